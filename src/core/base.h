@@ -1,0 +1,66 @@
+/* What the compiler and the system offer, and the small helpers that every part uses. */
+#ifndef RBMVI_CORE_BASE_H
+#define RBMVI_CORE_BASE_H
+
+#include "api.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#if defined(__GNUC__)
+#define RBMVI_INLINE static inline __attribute__((always_inline, unused))
+#define RBMVI_PRINTF(text, first) __attribute__((format(printf, text, first)))
+#define RBMVI_NO_INLINE __attribute__((noinline))
+#else
+#define RBMVI_INLINE static inline
+#define RBMVI_PRINTF(text, first)
+#define RBMVI_NO_INLINE
+#endif
+
+#if defined(__unix__) || defined(__APPLE__)
+#define RBMVI_POSIX 1
+#else
+#define RBMVI_POSIX 0
+#endif
+
+#define RBMVI_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
+#define RBMVI_CLEAR(object) memset(&(object), 0, sizeof(object))
+
+/* Returns from the enclosing function unless the call succeeds. */
+#define RBMVI_TRY(call)                                                                                                \
+    do {                                                                                                               \
+        rbmv_status rbmvi_tried = (call);                                                                              \
+        if (rbmvi_tried != RBMV_OK)                                                                                    \
+            return rbmvi_tried;                                                                                        \
+    } while (0)
+
+RBMVI_INLINE int rbmvi_min(int a, int b) { return a < b ? a : b; }
+RBMVI_INLINE int rbmvi_max(int a, int b) { return a > b ? a : b; }
+RBMVI_INLINE int rbmvi_clamp(int x, int low, int high) { return rbmvi_min(rbmvi_max(x, low), high); }
+RBMVI_INLINE int rbmvi_divide_up(int x, int step) { return x / step + (x % step != 0); }
+RBMVI_INLINE float rbmvi_clampf(float x, float low, float high) { return x < low ? low : x > high ? high : x; }
+
+/* Sizes saturate at SIZE_MAX, which no allocation grants, so one check at the end covers a whole sum. */
+RBMVI_INLINE size_t rbmvi_size_add(size_t a, size_t b) { return a > SIZE_MAX - b ? SIZE_MAX : a + b; }
+RBMVI_INLINE size_t rbmvi_size_multiply(size_t a, size_t b) { return b && a > SIZE_MAX / b ? SIZE_MAX : a * b; }
+
+RBMVI_INLINE uint32_t rbmvi_float_bits(float x) {
+    uint32_t bits;
+    memcpy(&bits, &x, sizeof bits);
+    return bits;
+}
+
+RBMVI_INLINE float rbmvi_bits_float(uint32_t bits) {
+    float x;
+    memcpy(&x, &bits, sizeof x);
+    return x;
+}
+
+/* -ffast-math folds isfinite to true, and a clever compiler does the same to a plain test of the bits. */
+RBMVI_INLINE int rbmvi_is_finite(float x) {
+    volatile uint32_t bits = rbmvi_float_bits(x);
+    return (bits & 0x7f800000u) != 0x7f800000u;
+}
+
+#endif

@@ -1,0 +1,79 @@
+/* The context's contents, and how a call reports failure. */
+#ifndef RBMVI_CORE_CONTEXT_H
+#define RBMVI_CORE_CONTEXT_H
+
+#include "base.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#define RBMVI_MAX_THREADS 256
+#define RBMVI_ERROR_SIZE 1024
+
+/* What one thread computes with. */
+typedef struct rbmvi_worker {
+    int index;
+    rbmv_isa isa;
+    const struct rbmvi_kernels *kernels;
+    float *scratch;
+} rbmvi_worker;
+
+struct rbmv_context {
+    rbmv_context_desc desc; /* with the tier that was chosen */
+    rbmvi_worker *workers;  /* one a thread; the first is the caller's */
+    float *scratch;
+    struct rbmvi_pool *pool;
+    char error[RBMVI_ERROR_SIZE];
+};
+
+RBMVI_PRINTF(2, 3) static void rbmvi_explain(rbmv_context *context, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(context->error, sizeof context->error, format, arguments);
+    va_end(arguments);
+}
+
+/* A macro, so that compilers and analysers see which status comes back. */
+#define RBMVI_FAIL(context, status, ...) (rbmvi_explain(context, __VA_ARGS__), (status))
+
+/* Refuses a null argument by name. */
+#define RBMVI_REQUIRE(context, argument)                                                                               \
+    do {                                                                                                               \
+        if (!(context))                                                                                                \
+            return RBMV_ERROR_ARGUMENT;                                                                                \
+        if (!(argument))                                                                                               \
+            return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "%s: %s is null", __func__, #argument);                    \
+    } while (0)
+
+/* Puts "subject: " before the message of a failure, and passes the status on. */
+static rbmv_status rbmvi_blame(rbmv_context *context, rbmv_status status, const char *subject) {
+    char cause[RBMVI_ERROR_SIZE];
+    if (status == RBMV_OK || status == RBMV_END || !subject)
+        return status;
+    memcpy(cause, context->error, sizeof cause);
+    rbmvi_explain(context, "%.400s: %.600s", subject, cause);
+    return status;
+}
+
+RBMV_API const char *rbmv_context_error(const rbmv_context *context) {
+    return context ? context->error : "there is no context";
+}
+
+RBMV_API rbmv_isa rbmv_context_isa(const rbmv_context *context) {
+    return context ? context->desc.isa : RBMV_ISA_SCALAR;
+}
+
+RBMV_API const char *rbmv_status_text(rbmv_status status) {
+    static const char *const texts[] = {"success",          "no more frames",       "cancelled",
+                                        "invalid argument", "out of memory",        "a read or write failed",
+                                        "malformed input",  "input beyond a limit", "NaN or infinity",
+                                        "not supported"};
+    return (unsigned)status < (unsigned)RBMVI_COUNT(texts) ? texts[status] : "unknown status";
+}
+
+RBMV_API const char *rbmv_isa_name(rbmv_isa isa) {
+    static const char *const names[] = {"best", "scalar", "sse2", "avx2", "avx512", "neon"};
+    return (unsigned)isa < (unsigned)RBMVI_COUNT(names) ? names[isa] : NULL;
+}
+
+#endif

@@ -1,0 +1,108 @@
+/* Allocation through the context: zeroed, aligned to a cache line, and checked. */
+#ifndef RBMVI_CORE_MEMORY_H
+#define RBMVI_CORE_MEMORY_H
+
+#include "context.h"
+
+#define RBMVI_LINE 64
+
+static void *rbmvi_libc_allocate(void *user, size_t size) {
+    (void)user;
+    return malloc(size);
+}
+
+static void rbmvi_libc_release(void *user, void *memory) {
+    (void)user;
+    free(memory);
+}
+
+/* Not zeroed, so pages that are never written cost nothing. The byte before the result says how far it was moved. */
+static void *rbmvi_reserve(rbmv_context *context, size_t size) {
+    const rbmv_allocator *allocator = &context->desc.allocator;
+    unsigned char *start = NULL, *aligned;
+    if (size <= SIZE_MAX / 2)
+        start = (unsigned char *)allocator->allocate(allocator->user, size + RBMVI_LINE);
+    if (!start) {
+        rbmvi_explain(context, "out of memory: could not allocate %.0f bytes", (double)size);
+        return NULL;
+    }
+    aligned = start + (RBMVI_LINE - (uintptr_t)start % RBMVI_LINE);
+    aligned[-1] = (unsigned char)(aligned - start);
+    return aligned;
+}
+
+/* Null, with the context's message set, if there is no room. */
+static void *rbmvi_allocate(rbmv_context *context, size_t size) {
+    void *memory = rbmvi_reserve(context, size);
+    return memory ? memset(memory, 0, size) : NULL;
+}
+
+static void rbmvi_release(rbmv_context *context, void *memory) {
+    unsigned char *aligned = (unsigned char *)memory;
+    if (aligned)
+        context->desc.allocator.release(context->desc.allocator.user, aligned - aligned[-1]);
+}
+
+/* An object lies in one block with all its arrays. Its layout function runs twice: with no base, to add up the size, and
+ * then to hand out the pieces. */
+typedef struct rbmvi_block {
+    unsigned char *base;
+    size_t size;
+} rbmvi_block;
+
+static void *rbmvi_block_take(rbmvi_block *block, size_t count, size_t item_size) {
+    void *piece = block->base ? block->base + block->size : NULL;
+    size_t size = rbmvi_size_add(rbmvi_size_multiply(count, item_size), RBMVI_LINE - 1);
+    block->size = rbmvi_size_add(block->size, size / RBMVI_LINE * RBMVI_LINE);
+    return piece;
+}
+
+static float *rbmvi_block_floats(rbmvi_block *block, size_t count) {
+    return (float *)rbmvi_block_take(block, count, sizeof(float));
+}
+
+/* A copy of the `size` bytes of `plan`, followed by its zeroed arrays; or null. One rbmvi_release frees it all. */
+static void *rbmvi_object_create(rbmv_context *context, void (*layout)(void *object, rbmvi_block *block), void *plan,
+                                 size_t size) {
+    rbmvi_block block = {NULL, 0};
+    rbmvi_block_take(&block, 1, size);
+    layout(plan, &block);
+    block.base = (unsigned char *)rbmvi_allocate(context, block.size);
+    block.size = 0;
+    if (block.base)
+        layout(memcpy(rbmvi_block_take(&block, 1, size), plan, size), &block);
+    return block.base;
+}
+
+/* Bytes that grow as they are needed. */
+typedef struct rbmvi_buffer {
+    unsigned char *bytes;
+    size_t size, capacity;
+} rbmvi_buffer;
+
+/* Makes room for `capacity` bytes, and keeps the first `size`. */
+static rbmv_status rbmvi_buffer_reserve(rbmv_context *context, rbmvi_buffer *buffer, size_t capacity) {
+    unsigned char *bytes;
+    if (buffer->bytes && capacity <= buffer->capacity)
+        return RBMV_OK;
+    bytes = (unsigned char *)rbmvi_reserve(context, capacity);
+    if (!bytes)
+        return RBMV_ERROR_MEMORY;
+    if (buffer->bytes)
+        memcpy(bytes, buffer->bytes, buffer->size);
+    rbmvi_release(context, buffer->bytes);
+    buffer->bytes = bytes;
+    buffer->capacity = capacity;
+    return RBMV_OK;
+}
+
+static rbmv_status rbmvi_buffer_append(rbmv_context *context, rbmvi_buffer *buffer, const void *bytes, size_t size) {
+    size_t needed = rbmvi_size_add(buffer->size, size);
+    if (!buffer->bytes || needed > buffer->capacity)
+        RBMVI_TRY(rbmvi_buffer_reserve(context, buffer, rbmvi_size_add(needed, needed / 2 + 256)));
+    memcpy(buffer->bytes + buffer->size, bytes, size);
+    buffer->size = needed;
+    return RBMV_OK;
+}
+
+#endif

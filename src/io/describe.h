@@ -1,0 +1,83 @@
+/* What a file holds, as `name value` lines. */
+#ifndef RBMVI_IO_DESCRIBE_H
+#define RBMVI_IO_DESCRIBE_H
+
+#include "output.h"
+#include "safetensors.h"
+#include "video.h"
+
+/* Text from a file, with nothing that would break the line or steer a terminal. */
+static void rbmvi_describe_text(rbmvi_output *output, const char *text, const char *after) {
+    for (; *text; text++)
+        rbmvi_output_write(output, (unsigned char)*text < ' ' || *text == 127 ? "?" : text, 1);
+    rbmvi_output_text(output, after);
+}
+
+static rbmv_status rbmvi_describe_archive(rbmvi_input *input, rbmvi_output *output) {
+    const rbmvi_stored_tensor *tensor;
+    const rbmvi_stored_text *text;
+    rbmvi_archive archive;
+    const rbmv_status status = rbmvi_input_verdict(input, rbmvi_archive_read(&archive, input));
+    if (status == RBMV_OK) {
+        rbmvi_output_text(output, "container safetensors\n");
+        for (size_t i = 0; (text = rbmvi_archive_text(&archive, i)) != NULL; i++) {
+            rbmvi_describe_text(output, text->key, " ");
+            rbmvi_describe_text(output, text->value, "\n");
+        }
+        for (size_t i = 0; (tensor = rbmvi_archive_tensor(&archive, i)) != NULL; i++) {
+            rbmvi_output_text(output, "tensor ");
+            rbmvi_describe_text(output, tensor->name, " ");
+            rbmvi_describe_text(output, tensor->type, " [");
+            for (int side = 0; side < tensor->rank; side++)
+                rbmvi_output_print(output, "%s%.0f", side ? "," : "", (double)tensor->shape[side]);
+            rbmvi_output_text(output, "]\n");
+        }
+    }
+    rbmvi_archive_release(&archive);
+    return status;
+}
+
+/* The size and the format are the first frame's. */
+static rbmv_status rbmvi_describe_video(rbmv_video *video, rbmvi_output *output) {
+    static const char *const containers[] = {"y4m", "netpbm", "netpbm", "raw"};
+    rbmv_image first, frame;
+    rbmv_status status;
+    RBMVI_TRY(rbmvi_input_verdict(&video->input, rbmvi_video_begin(video)));
+    status = rbmv_video_read(video, &first);
+    if (status == RBMV_END)
+        return rbmvi_blame(video->context, RBMV_ERROR_FORMAT, video->input.source.path);
+    while (status == RBMV_OK)
+        status = rbmv_video_read(video, &frame);
+    if (status != RBMV_END)
+        return status;
+    rbmvi_output_print(output, "container %s\nwidth %d\nheight %d\nformat %s\nrange %s\nframes %.0f\n",
+                       containers[video->info.container], first.width, first.height, rbmv_format_name(first.format),
+                       first.limited_range ? "limited" : "full", (double)video->info.frames);
+    if (video->info.rate_numerator)
+        rbmvi_output_print(output, "rate %d/%d\n", video->info.rate_numerator, video->info.rate_denominator);
+    return RBMV_OK;
+}
+
+RBMV_API rbmv_status rbmv_source_describe(rbmv_context *context, const rbmv_video_desc *desc, rbmv_source source,
+                                          rbmv_sink sink) {
+    rbmvi_output output;
+    rbmv_video *video;
+    rbmv_status status;
+    if (!context)
+        return RBMV_ERROR_ARGUMENT;
+    RBMVI_TRY(rbmvi_video_create(context, desc, 0, &video));
+    status = rbmvi_blame(context, rbmvi_input_open(&video->input, context, source), source.path);
+    if (status == RBMV_OK)
+        status = rbmvi_output_open(&output, context, sink);
+    if (status == RBMV_OK) {
+        const int model = !rbmvi_video_is_raw(&video->desc) && rbmvi_archive_is_next(&video->input);
+        const rbmv_status read =
+            model ? rbmvi_describe_archive(&video->input, &output) : rbmvi_describe_video(video, &output);
+        status = rbmvi_output_close(&output);
+        status = status == RBMV_OK ? read : status;
+    }
+    rbmv_video_close(video);
+    return status;
+}
+
+#endif

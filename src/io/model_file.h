@@ -1,0 +1,199 @@
+/* A model as a safetensors file: its kind, the format version, its settings, a checksum, and float32 tensors. */
+#ifndef RBMVI_IO_MODEL_FILE_H
+#define RBMVI_IO_MODEL_FILE_H
+
+#include "../simd/matrix.h"
+#include "replace.h"
+#include "safetensors.h"
+#include "settings.h"
+
+#define RBMVI_FORMAT_VERSION 1
+#define RBMVI_MAX_TENSORS 16
+#define RBMVI_NAME_SIZE 48
+/* No sound model holds a weight this large, and products of such weights would overflow. */
+#define RBMVI_MAX_WEIGHT 1e6f
+
+typedef struct rbmvi_tensor {
+    char name[RBMVI_NAME_SIZE];
+    int rank; /* 1 for a single row that is stored as a vector, else 2 */
+    rbmv_matrix values;
+} rbmvi_tensor;
+
+/* What a model puts in its file. Tensors are kept in order of name, as the Python package writes them, so that the
+ * checksum survives being loaded and saved there. */
+typedef struct rbmvi_manifest {
+    const char *kind;
+    const rbmvi_setting *settings;
+    const void *desc;
+    int count;
+    rbmvi_tensor tensors[RBMVI_MAX_TENSORS];
+} rbmvi_manifest;
+
+static void rbmvi_manifest_start(rbmvi_manifest *manifest, const char *kind, const rbmvi_setting *settings,
+                                 const void *desc) {
+    manifest->kind = kind;
+    manifest->settings = settings;
+    manifest->desc = desc;
+    manifest->count = 0;
+}
+
+static void rbmvi_manifest_add(rbmvi_manifest *manifest, const char *prefix, const char *name, int rank,
+                               rbmv_matrix values) {
+    rbmvi_tensor tensor = {"", rank, values};
+    int place = manifest->count++;
+    snprintf(tensor.name, sizeof tensor.name, "%s%s", prefix, name);
+    for (; place && strcmp(manifest->tensors[place - 1].name, tensor.name) > 0; place--)
+        manifest->tensors[place] = manifest->tensors[place - 1];
+    manifest->tensors[place] = tensor;
+}
+
+static void rbmvi_manifest_data(rbmvi_output *output, const rbmvi_manifest *manifest) {
+    unsigned char bytes[4096];
+    size_t size = 0;
+    for (int t = 0; t < manifest->count; t++) {
+        const rbmv_matrix values = manifest->tensors[t].values;
+        for (int r = 0; r < values.rows; r++) {
+            for (int c = 0; c < values.columns; c++, size += 4) {
+                if (size == sizeof bytes) {
+                    rbmvi_output_write(output, bytes, size);
+                    size = 0;
+                }
+                rbmvi_store_little(bytes + size, 4, rbmvi_float_bits(*rbmvi_at(values, r, c)));
+            }
+        }
+    }
+    rbmvi_output_write(output, bytes, size);
+}
+
+static void rbmvi_manifest_header(rbmvi_output *output, const rbmvi_manifest *manifest, uint32_t crc) {
+    char text[RBMVI_NUMBER_SIZE];
+    double offset = 0;
+    rbmvi_checksum_text(text, crc);
+    rbmvi_output_print(output, "{\"__metadata__\":{\"kind\":\"%s\",\"format_version\":\"%d\",\"checksum\":\"%s\"",
+                       manifest->kind, RBMVI_FORMAT_VERSION, text);
+    for (const rbmvi_setting *setting = manifest->settings; setting->name; setting++) {
+        rbmvi_setting_format(setting, manifest->desc, text);
+        rbmvi_output_print(output, ",\"%s\":\"%s\"", setting->name, text);
+    }
+    rbmvi_output_text(output, "}");
+    for (int t = 0; t < manifest->count; t++) {
+        const rbmvi_tensor *tensor = &manifest->tensors[t];
+        const double end = offset + 4.0 * tensor->values.rows * tensor->values.columns;
+        rbmvi_output_print(output, ",\"%s\":{\"dtype\":\"F32\",\"shape\":[", tensor->name);
+        if (tensor->rank == 2)
+            rbmvi_output_print(output, "%d,", tensor->values.rows);
+        rbmvi_output_print(output, "%d],\"data_offsets\":[%.0f,%.0f]}", tensor->values.columns, offset, end);
+        offset = end;
+    }
+    rbmvi_output_text(output, "}");
+}
+
+typedef struct rbmvi_tally {
+    size_t size;
+    uint32_t crc;
+} rbmvi_tally;
+
+static int rbmvi_tally_write(void *user, const void *bytes, size_t size) {
+    rbmvi_tally *tally = (rbmvi_tally *)user;
+    tally->size += size;
+    tally->crc = rbmvi_crc32(tally->crc, (const unsigned char *)bytes, size);
+    return 0;
+}
+
+/* The checksum and the header's length come before what they measure, so each part is first written to a tally. */
+static void rbmvi_manifest_write(rbmvi_output *output, const void *user) {
+    const rbmvi_manifest *manifest = (const rbmvi_manifest *)user;
+    rbmvi_tally data = {0, 0}, header = {0, 0};
+    rbmvi_output rehearsal = {output->context, {NULL, rbmvi_tally_write, &data}, 0, 0};
+    unsigned char length[8];
+    size_t padding;
+    rbmvi_manifest_data(&rehearsal, manifest);
+    rehearsal.sink.user = &header;
+    rbmvi_manifest_header(&rehearsal, manifest, data.crc);
+    padding = (8 - header.size % 8) % 8;
+    rbmvi_store_little(length, 8, header.size + padding);
+    rbmvi_output_write(output, length, sizeof length);
+    rbmvi_manifest_header(output, manifest, data.crc);
+    rbmvi_output_write(output, "        ", padding);
+    rbmvi_manifest_data(output, manifest);
+}
+
+static rbmv_status rbmvi_model_save(rbmv_context *context, const rbmvi_manifest *manifest, rbmv_sink sink) {
+    return rbmvi_save(context, sink, rbmvi_manifest_write, manifest);
+}
+
+/* Checks the kind and the version, and fills in `desc`. */
+static rbmv_status rbmvi_model_settings(const rbmvi_archive *archive, const char *kind, const rbmvi_setting *settings,
+                                        void *desc) {
+    const char *stored = rbmvi_archive_get(archive, "kind"), *text = rbmvi_archive_get(archive, "format_version");
+    rbmv_context *context = archive->context;
+    int64_t version = 0;
+    if (!stored || !text || !rbmvi_parse_count(text, &version) || !version)
+        return RBMVI_FAIL(context, RBMV_ERROR_FORMAT,
+                          "this safetensors file is no rbmvision model: its metadata lacks a kind or a format_version");
+    if (strcmp(stored, kind) != 0)
+        return RBMVI_FAIL(context, RBMV_ERROR_FORMAT, "this model's kind is \"%.99s\", not \"%s\"", stored, kind);
+    if (version > RBMVI_FORMAT_VERSION)
+        return RBMVI_FAIL(context, RBMV_ERROR_UNSUPPORTED, "format_version %.20s needs a newer release than %s", text,
+                          RBMV_VERSION);
+    for (const rbmvi_setting *setting = settings; setting->name; setting++) {
+        text = rbmvi_archive_get(archive, setting->name);
+        if (!text)
+            return RBMVI_FAIL(context, RBMV_ERROR_FORMAT, "the model's metadata lacks \"%s\"", setting->name);
+        if (!rbmvi_setting_parse(setting, desc, text))
+            return RBMVI_FAIL(context, RBMV_ERROR_FORMAT, "the model's %s cannot be \"%.99s\"", setting->name, text);
+    }
+    return rbmvi_settings_check(context, settings, desc) == RBMV_OK ? RBMV_OK : RBMV_ERROR_FORMAT;
+}
+
+static rbmv_status rbmvi_model_tensor(const rbmvi_archive *archive, const rbmvi_tensor *tensor) {
+    const rbmv_matrix values = tensor->values;
+    const rbmvi_stored_tensor *stored;
+    const unsigned char *bytes;
+    size_t index = 0;
+    while ((stored = rbmvi_archive_tensor(archive, index++)) != NULL && strcmp(stored->name, tensor->name) != 0)
+        continue;
+    if (!stored)
+        return RBMVI_FAIL(archive->context, RBMV_ERROR_FORMAT, "the model lacks the tensor \"%s\"", tensor->name);
+    if (strcmp(stored->type, "F32") != 0)
+        return RBMVI_FAIL(archive->context, RBMV_ERROR_FORMAT, "tensor \"%s\" is %.20s; it must be F32", tensor->name,
+                          stored->type);
+    if (stored->rank != tensor->rank || stored->shape[tensor->rank - 1] != (uint64_t)values.columns ||
+        (tensor->rank == 2 && stored->shape[0] != (uint64_t)values.rows))
+        return RBMVI_FAIL(archive->context, RBMV_ERROR_FORMAT,
+                          "tensor \"%s\" has the wrong shape: the model's settings call for %d x %d", tensor->name,
+                          values.rows, values.columns);
+    bytes = archive->data.bytes + stored->begin;
+    for (int r = 0; values.data && r < values.rows; r++)
+        for (int c = 0; c < values.columns; c++, bytes += 4)
+            *rbmvi_at(values, r, c) = rbmvi_bits_float((uint32_t)rbmvi_load_little(bytes, 4));
+    if (values.data && !rbmvi_matrix_bounded(archive->context->workers->kernels, values, RBMVI_MAX_WEIGHT))
+        return RBMVI_FAIL(archive->context, RBMV_ERROR_NUMERIC, "tensor \"%s\" holds NaN, infinity or a value beyond 1e6",
+                          tensor->name);
+    return RBMV_OK;
+}
+
+/* Fills the manifest's tensors. Those with no memory yet are only checked, which a loader does before it allocates. */
+static rbmv_status rbmvi_model_tensors(const rbmvi_archive *archive, const rbmvi_manifest *manifest) {
+    for (int t = 0; t < manifest->count; t++)
+        RBMVI_TRY(rbmvi_model_tensor(archive, &manifest->tensors[t]));
+    return RBMV_OK;
+}
+
+/* Reads a source, and has `build` make a model of it. */
+static rbmv_status rbmvi_model_load(rbmv_context *context, rbmv_source source,
+                                    rbmv_status (*build)(const rbmvi_archive *archive, void *result), void *result) {
+    rbmvi_archive archive;
+    rbmvi_input input;
+    rbmv_status status = rbmvi_input_open(&input, context, source);
+    if (status == RBMV_OK) {
+        status = rbmvi_archive_read(&archive, &input);
+        if (status == RBMV_OK && !input.failed)
+            status = build(&archive, result);
+        rbmvi_archive_release(&archive);
+    }
+    rbmvi_input_close(&input);
+    return rbmvi_input_verdict(&input, status);
+}
+
+#endif

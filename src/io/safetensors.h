@@ -1,0 +1,179 @@
+/* Reading a safetensors file: 8 bytes of length, a JSON header, and the tensors' bytes. */
+#ifndef RBMVI_IO_SAFETENSORS_H
+#define RBMVI_IO_SAFETENSORS_H
+
+#include "foreign.h"
+#include "json.h"
+
+#define RBMVI_MAX_MODEL_HEADER (16L << 20)
+#define RBMVI_MAX_RANK 8
+
+typedef struct rbmvi_stored_tensor {
+    const char *name, *type;
+    int rank;
+    uint64_t shape[RBMVI_MAX_RANK], begin, end;
+} rbmvi_stored_tensor;
+
+typedef struct rbmvi_stored_text {
+    const char *key, *value;
+} rbmvi_stored_text;
+
+/* A whole file in memory. Names point into `header`. */
+typedef struct rbmvi_archive {
+    rbmv_context *context;
+    rbmvi_buffer header, data, tensors, metadata;
+} rbmvi_archive;
+
+static const rbmvi_stored_tensor *rbmvi_archive_tensor(const rbmvi_archive *archive, size_t index) {
+    const rbmvi_stored_tensor *tensors = (const rbmvi_stored_tensor *)(const void *)archive->tensors.bytes;
+    return index < archive->tensors.size / sizeof *tensors ? tensors + index : NULL;
+}
+
+static const rbmvi_stored_text *rbmvi_archive_text(const rbmvi_archive *archive, size_t index) {
+    const rbmvi_stored_text *texts = (const rbmvi_stored_text *)(const void *)archive->metadata.bytes;
+    return index < archive->metadata.size / sizeof *texts ? texts + index : NULL;
+}
+
+/* The metadata under `key`, or null. */
+static const char *rbmvi_archive_get(const rbmvi_archive *archive, const char *key) {
+    const rbmvi_stored_text *text;
+    for (size_t i = 0; (text = rbmvi_archive_text(archive, i)) != NULL; i++)
+        if (strcmp(text->key, key) == 0)
+            return text->value;
+    return NULL;
+}
+
+/* The CRC-32 of zlib, continued from `crc`. */
+static uint32_t rbmvi_crc32(uint32_t crc, const unsigned char *bytes, size_t size) {
+    uint32_t table[256] = {0}, term = 1;
+    for (int bit = 128; bit; bit /= 2) {
+        term = term >> 1 ^ (term & 1 ? 0xedb88320u : 0);
+        for (int i = 0; i < 256; i += 2 * bit)
+            table[i + bit] = table[i] ^ term;
+    }
+    crc = ~crc;
+    for (size_t i = 0; i < size; i++)
+        crc = table[(crc ^ bytes[i]) & 255] ^ crc >> 8;
+    return ~crc;
+}
+
+static void rbmvi_checksum_text(char text[RBMVI_NUMBER_SIZE], uint32_t crc) {
+    snprintf(text, RBMVI_NUMBER_SIZE, "crc32:%08lx", (unsigned long)crc);
+}
+
+/* The bits of one element, from the first number in a name such as F32, BF16 or F8_E4M3. */
+static uint64_t rbmvi_type_bits(const char *type) {
+    uint64_t bits = 8; /* BOOL */
+    rbmvi_parse_whole(type + strcspn(type, "0123456789"), &bits);
+    return bits;
+}
+
+static rbmv_status rbmvi_archive_parse_tensor(rbmvi_archive *archive, rbmvi_json *json, const char *name) {
+    rbmvi_stored_tensor tensor = {name, NULL, -1, {0}, 0, 0};
+    const char *field;
+    int offsets = 0;
+    double size;
+    for (int i = 0; rbmvi_json_member(json, i, &field); i++) {
+        if (strcmp(field, "dtype") == 0) {
+            tensor.type = rbmvi_json_string(json);
+        } else if (strcmp(field, "shape") == 0) {
+            for (tensor.rank = 0; rbmvi_json_item(json, "[]", tensor.rank); tensor.rank++)
+                tensor.shape[tensor.rank % RBMVI_MAX_RANK] = rbmvi_json_whole(json);
+        } else if (strcmp(field, "data_offsets") == 0) {
+            for (offsets = 0; rbmvi_json_item(json, "[]", offsets); offsets++)
+                *(offsets ? &tensor.end : &tensor.begin) = rbmvi_json_whole(json);
+        } else {
+            rbmvi_json_skip(json);
+        }
+    }
+    if (json->fault)
+        return RBMV_OK;
+    if (!tensor.type || tensor.rank < 0 || tensor.rank > RBMVI_MAX_RANK || offsets != 2)
+        return RBMVI_FAIL(archive->context, RBMV_ERROR_FORMAT,
+                          "tensor \"%.99s\" needs a dtype, a shape of at most 8 sides and two data_offsets", name);
+    size = (double)rbmvi_type_bits(tensor.type) / 8;
+    for (int i = 0; i < tensor.rank; i++)
+        size *= (double)tensor.shape[i];
+    if (tensor.end < tensor.begin || size != (double)(tensor.end - tensor.begin))
+        return RBMVI_FAIL(archive->context, RBMV_ERROR_FORMAT,
+                          "tensor \"%.99s\" has a shape of %.0f bytes, but offsets from %.0f to %.0f", name, size,
+                          (double)tensor.begin, (double)tensor.end);
+    return rbmvi_buffer_append(archive->context, &archive->tensors, &tensor, sizeof tensor);
+}
+
+static rbmv_status rbmvi_archive_parse(rbmvi_archive *archive) {
+    char *start = (char *)archive->header.bytes;
+    rbmvi_json json = {start, 0, NULL};
+    rbmvi_stored_text text;
+    const char *name;
+    for (int i = 0; rbmvi_json_member(&json, i, &name); i++) {
+        if (strcmp(name, "__metadata__") != 0) {
+            RBMVI_TRY(rbmvi_archive_parse_tensor(archive, &json, name));
+        } else if (rbmvi_json_peek(&json) == 'n') {
+            rbmvi_json_skip(&json);
+        } else {
+            for (int j = 0; rbmvi_json_member(&json, j, &text.key); j++) {
+                text.value = rbmvi_json_string(&json);
+                RBMVI_TRY(rbmvi_buffer_append(archive->context, &archive->metadata, &text, sizeof text));
+            }
+        }
+    }
+    if (rbmvi_json_peek(&json))
+        rbmvi_json_fail(&json, "text follows the closing brace");
+    if (json.fault)
+        return RBMVI_FAIL(archive->context, json.depth > RBMVI_JSON_DEPTH ? RBMV_ERROR_LIMIT : RBMV_ERROR_FORMAT,
+                          "the model's JSON header is refused at byte %ld: %s", (long)(json.at - start), json.fault);
+    return RBMV_OK;
+}
+
+static int rbmvi_archive_is_next(rbmvi_input *input) {
+    return rbmvi_input_look(input, 9) >= 9 && input->ahead[8] == '{' && !input->ahead[7];
+}
+
+static rbmv_status rbmvi_archive_verify(const rbmvi_archive *archive) {
+    const char *claimed = rbmvi_archive_get(archive, "checksum");
+    char actual[RBMVI_NUMBER_SIZE];
+    if (!claimed || !rbmvi_archive_get(archive, "format_version")) /* another program's checksum is its own affair */
+        return RBMV_OK;
+    rbmvi_checksum_text(actual, rbmvi_crc32(0, archive->data.bytes, archive->data.size));
+    if (strcmp(claimed, actual) != 0)
+        return RBMVI_FAIL(archive->context, RBMV_ERROR_FORMAT,
+                          "the tensors do not match their checksum, so the file is damaged; if they were edited on "
+                          "purpose, drop the \"checksum\" key from the metadata");
+    return RBMV_OK;
+}
+
+/* rbmvi_archive_release is due after this, whatever it returns. */
+static rbmv_status rbmvi_archive_read(rbmvi_archive *archive, rbmvi_input *input) {
+    const rbmvi_stored_tensor *tensor;
+    unsigned char bytes[8] = {0};
+    uint64_t length, end = 0;
+    RBMVI_CLEAR(*archive);
+    archive->context = input->context;
+    if (!rbmvi_archive_is_next(input))
+        return rbmvi_refuse_foreign(input, "a safetensors model", "");
+    rbmvi_input_read(input, bytes, sizeof bytes);
+    length = rbmvi_load_little(bytes, 8);
+    if (length > RBMVI_MAX_MODEL_HEADER)
+        return RBMVI_FAIL(input->context, RBMV_ERROR_LIMIT, "the model's header claims %.0f bytes; the limit is 16 MiB",
+                          (double)length);
+    RBMVI_TRY(rbmvi_input_require(input, &archive->header, (size_t)length, "the model's header"));
+    RBMVI_TRY(rbmvi_buffer_append(input->context, &archive->header, "", 1));
+    RBMVI_TRY(rbmvi_archive_parse(archive));
+    for (size_t i = 0; (tensor = rbmvi_archive_tensor(archive, i)) != NULL; i++)
+        end = tensor->end > end ? tensor->end : end;
+    if (end > SIZE_MAX / 2 || end >> 40)
+        return RBMVI_FAIL(input->context, RBMV_ERROR_LIMIT, "the model claims %.0f bytes of tensors, over the limit",
+                          (double)end);
+    RBMVI_TRY(rbmvi_input_require(input, &archive->data, (size_t)end, "the model's tensor data"));
+    return rbmvi_archive_verify(archive);
+}
+
+static void rbmvi_archive_release(rbmvi_archive *archive) {
+    rbmvi_release(archive->context, archive->header.bytes);
+    rbmvi_release(archive->context, archive->data.bytes);
+    rbmvi_release(archive->context, archive->tensors.bytes);
+    rbmvi_release(archive->context, archive->metadata.bytes);
+}
+
+#endif

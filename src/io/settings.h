@@ -1,0 +1,88 @@
+/* A descriptor's fields as a table, which checks them, saves them and loads them. */
+#ifndef RBMVI_IO_SETTINGS_H
+#define RBMVI_IO_SETTINGS_H
+
+#include "../core/context.h"
+#include "bytes.h"
+
+typedef struct rbmvi_setting {
+    const char *name; /* null ends a table */
+    size_t offset, size;
+    int is_float;
+    double low, high;
+    const char *const *choices; /* the names of the values from 0 to `high`, or null */
+} rbmvi_setting;
+
+#define RBMVI_FIELD(type, field) #field, offsetof(type, field), sizeof(((type *)0)->field)
+#define RBMVI_WHOLE(type, field, low, high) {RBMVI_FIELD(type, field), 0, low, high, NULL}
+#define RBMVI_REAL(type, field, low, high) {RBMVI_FIELD(type, field), 1, low, high, NULL}
+#define RBMVI_CHOICE(type, field, names) {RBMVI_FIELD(type, field), 0, 0, RBMVI_COUNT(names) - 1, names}
+#define RBMVI_SEED(type, field) RBMVI_WHOLE(type, field, 0, 2e19)
+#define RBMVI_LAST_SETTING {NULL, 0, 0, 0, 0, 0, NULL}
+
+/* Fields of 8 bytes are taken as unsigned, so a negative count is simply too large. Some ABIs give an enum 1 byte. */
+static uint64_t rbmvi_setting_whole(const rbmvi_setting *setting, const void *desc) {
+    const unsigned char *field = (const unsigned char *)desc + setting->offset;
+    uint64_t wide = *field;
+    uint32_t narrow;
+    if (setting->size == sizeof narrow) {
+        memcpy(&narrow, field, sizeof narrow);
+        wide = narrow;
+    } else if (setting->size == sizeof wide) {
+        memcpy(&wide, field, sizeof wide);
+    }
+    return wide;
+}
+
+static float rbmvi_setting_float(const rbmvi_setting *setting, const void *desc) {
+    return rbmvi_bits_float((uint32_t)rbmvi_setting_whole(setting, desc));
+}
+
+static rbmv_status rbmvi_settings_check(rbmv_context *context, const rbmvi_setting *setting, const void *desc) {
+    for (; setting->name; setting++) {
+        const uint64_t whole = rbmvi_setting_whole(setting, desc);
+        const float real = rbmvi_setting_float(setting, desc);
+        const double signed_whole = setting->size == 8 ? (double)(int64_t)whole : (double)(int32_t)whole;
+        if (setting->is_float ? !rbmvi_is_finite(real) || real < (float)setting->low || real > (float)setting->high
+                              : (double)whole < setting->low || (double)whole > setting->high)
+            return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "%s is %g; it must be from %g to %g", setting->name,
+                              setting->is_float ? (double)real : signed_whole, setting->low, setting->high);
+    }
+    return RBMV_OK;
+}
+
+static void rbmvi_setting_format(const rbmvi_setting *setting, const void *desc, char text[RBMVI_NUMBER_SIZE]) {
+    if (setting->is_float)
+        rbmvi_format_float(text, rbmvi_setting_float(setting, desc));
+    else if (setting->choices)
+        snprintf(text, RBMVI_NUMBER_SIZE, "%s", setting->choices[rbmvi_setting_whole(setting, desc)]);
+    else
+        snprintf(text, RBMVI_NUMBER_SIZE, "%llu", (unsigned long long)rbmvi_setting_whole(setting, desc));
+}
+
+/* Whether `text` is a value of the setting's type. Its range is for rbmvi_settings_check. */
+static int rbmvi_setting_parse(const rbmvi_setting *setting, void *desc, const char *text) {
+    unsigned char *field = (unsigned char *)desc + setting->offset;
+    uint64_t wide = 0;
+    uint32_t narrow;
+    float real;
+    if (setting->is_float) {
+        if (!rbmvi_parse_float(text, &real))
+            return 0;
+        wide = rbmvi_float_bits(real);
+    } else if (setting->choices) {
+        while (strcmp(text, setting->choices[wide]) != 0)
+            if ((double)++wide > setting->high)
+                return 0;
+    } else if (!(text = rbmvi_parse_whole(text, &wide)) || *text || (setting->size < 8 && wide > INT32_MAX)) {
+        return 0;
+    }
+    narrow = (uint32_t)wide;
+    if (setting->size == 1)
+        *field = (unsigned char)wide;
+    else
+        memcpy(field, setting->size == sizeof narrow ? (const void *)&narrow : (const void *)&wide, setting->size);
+    return 1;
+}
+
+#endif

@@ -1,0 +1,63 @@
+/* Template: arithmetic on whole arrays. */
+#include "kernels.h"
+
+/* out[i] = `value`, in which RBMVI_AT(x) is x[i]. */
+#define RBMVI_EACH(value)                                                                                              \
+    int i = 0;                                                                                                         \
+    for (; i + RBMVI_LANES <= count; i += RBMVI_LANES) {                                                               \
+        const int left = RBMVI_LANES;                                                                                  \
+        rbmvi_vstore(out + i, value);                                                                                  \
+    }                                                                                                                  \
+    if (i < count) {                                                                                                   \
+        const int left = count - i;                                                                                    \
+        rbmvi_vstore_part(out + i, value, left);                                                                       \
+    }
+#define RBMVI_AT(x) rbmvi_vload_up_to((x) + i, left)
+
+RBMVI_KERNEL void RBMVI_V(blend)(float *out, float a, const float *x, float b, const float *y, int count) {
+    RBMVI_EACH(rbmvi_vfma(rbmvi_vset(a), RBMVI_AT(x), rbmvi_vmul(rbmvi_vset(b), RBMVI_AT(y))))
+}
+
+RBMVI_KERNEL void RBMVI_V(affine)(float *out, float a, const float *x, float b, int count) {
+    RBMVI_EACH(rbmvi_vfma(rbmvi_vset(a), RBMVI_AT(x), rbmvi_vset(b)))
+}
+
+RBMVI_KERNEL void RBMVI_V(product)(float *out, float a, const float *x, const float *y, int count) {
+    RBMVI_EACH(rbmvi_vmul(rbmvi_vmul(rbmvi_vset(a), RBMVI_AT(x)), RBMVI_AT(y)))
+}
+
+RBMVI_KERNEL void RBMVI_V(add_product)(float *out, float a, const float *x, const float *y, int count) {
+    RBMVI_EACH(rbmvi_vfma(rbmvi_vmul(rbmvi_vset(a), RBMVI_AT(x)), RBMVI_AT(y), RBMVI_AT(out)))
+}
+
+#undef RBMVI_EACH
+#undef RBMVI_AT
+
+RBMVI_KERNEL void RBMVI_V(moments)(const float *x, int count, float origin, float sums[2]) {
+    rbmvi_vf sum = rbmvi_vset(0), squares = sum;
+    float totals[4];
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        rbmvi_vf d = rbmvi_vsub(rbmvi_vload_up_to(x + i, count - i), rbmvi_vset(origin));
+        if (count - i < RBMVI_LANES)
+            d = rbmvi_vif_less(rbmvi_vto_float(rbmvi_viramp()), rbmvi_vset((float)(count - i)), d, rbmvi_vset(0));
+        sum = rbmvi_vadd(sum, d);
+        squares = rbmvi_vfma(d, d, squares);
+    }
+    rbmvi_vsums(sum, squares, sum, squares, totals);
+    sums[0] = totals[0];
+    sums[1] = totals[1];
+}
+
+/* On the bits, so that -ffast-math cannot assume NaN away: a magnitude at or over the limit carries into bit 31. */
+RBMVI_KERNEL int RBMVI_V(bounded)(const float *x, int count, float limit) {
+    rbmvi_vi headroom = rbmvi_viset(0x80000000u - rbmvi_float_bits(limit)), over = rbmvi_viset(0);
+    rbmvi_vf counts;
+    float totals[4];
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        rbmvi_vi magnitude = rbmvi_viand(rbmvi_vbits(rbmvi_vload_up_to(x + i, count - i)), rbmvi_viset(0x7fffffff));
+        over = rbmvi_viadd(over, rbmvi_viright(rbmvi_viadd(magnitude, headroom), 31));
+    }
+    counts = rbmvi_vto_float(over);
+    rbmvi_vsums(counts, counts, counts, counts, totals);
+    return totals[0] < 0.5f;
+}

@@ -1,0 +1,67 @@
+/* Which tiers this build holds, and which of them the CPU runs. */
+#ifndef RBMVI_SIMD_CPU_H
+#define RBMVI_SIMD_CPU_H
+
+#include "../core/base.h"
+
+#if defined(__GNUC__) && !defined(__TINYC__) && !defined(RBMV_NO_SIMD)
+#if defined(__x86_64__) || defined(__i386__)
+#define RBMVI_X86
+#elif defined(__ARM_NEON)
+#define RBMVI_NEON
+#elif defined(__arm__) && defined(__ARM_FP) && defined(__linux__) && !defined(__clang__) && __GNUC__ >= 8 &&           \
+    __ARM_ARCH >= 7
+/* GCC compiles NEON functions into a program whose flags leave it off. Clang needs -mfpu=neon. */
+#define RBMVI_NEON
+#define RBMVI_NEON_OPTIONAL
+#endif
+#endif
+
+#if defined(RBMVI_X86)
+#include <cpuid.h>
+#include <immintrin.h>
+
+/* The highest tier that both the CPU and the system support. Some virtual machines advertise AVX-512 and do not save
+ * its registers, so XCR0 has the last word. */
+static rbmv_isa rbmvi_cpu_best(void) {
+    const unsigned sse2 = 1u << 26, fma_osxsave_avx = 1u << 12 | 1u << 27 | 1u << 28, avx2 = 1u << 5, avx512 = 1u << 16;
+    const unsigned ymm_saved = 0x06, zmm_saved = 0xe6;
+    unsigned a, b, c, d, xcr0;
+    if (!__get_cpuid(1, &a, &b, &c, &d) || !(d & sse2))
+        return RBMV_ISA_SCALAR;
+    if ((c & fma_osxsave_avx) != fma_osxsave_avx || __get_cpuid_max(0, NULL) < 7)
+        return RBMV_ISA_SSE2;
+    __asm__ __volatile__("xgetbv" : "=a"(xcr0), "=d"(d) : "c"(0));
+    __cpuid_count(7, 0, a, b, c, d);
+    if ((xcr0 & ymm_saved) != ymm_saved || !(b & avx2))
+        return RBMV_ISA_SSE2;
+#ifdef RBMVI_EMULATED_AVX512 /* the tests' stand-in for a CPU that has it */
+    b |= avx512;
+    xcr0 |= zmm_saved;
+#endif
+    return (xcr0 & zmm_saved) == zmm_saved && (b & avx512) ? RBMV_ISA_AVX512 : RBMV_ISA_AVX2;
+}
+
+#elif defined(RBMVI_NEON_OPTIONAL)
+#include <sys/auxv.h>
+static rbmv_isa rbmvi_cpu_best(void) { return getauxval(AT_HWCAP) & 1u << 12 ? RBMV_ISA_NEON : RBMV_ISA_SCALAR; }
+#elif defined(RBMVI_NEON)
+static rbmv_isa rbmvi_cpu_best(void) { return RBMV_ISA_NEON; }
+#else
+static rbmv_isa rbmvi_cpu_best(void) { return RBMV_ISA_SCALAR; }
+#endif
+
+/* The best tier under `cap`. A cap from another family of CPUs leaves only the scalar tier. */
+static rbmv_isa rbmvi_cpu_choose(rbmv_isa best, rbmv_isa cap) {
+#if defined(__MINGW32__) && !defined(__clang__)
+    if (cap == RBMV_ISA_BEST) /* MinGW's GCC misaligns the AVX registers that it spills */
+        cap = RBMV_ISA_SSE2;
+#endif
+    if (cap == RBMV_ISA_BEST)
+        return best;
+    if ((cap == RBMV_ISA_NEON) != (best == RBMV_ISA_NEON))
+        return RBMV_ISA_SCALAR;
+    return cap < best ? cap : best;
+}
+
+#endif

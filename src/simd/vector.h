@@ -1,0 +1,56 @@
+/* The vocabulary that kernels are written in. A template (a .inc file) is pasted once a tier with RBMVI_TIER set to
+ * the tier's prefix, and every name below then means that tier's own. */
+#ifndef RBMVI_SIMD_VECTOR_H
+#define RBMVI_SIMD_VECTOR_H
+
+#include "scalar.h"
+#include "sse2.h"
+#include "avx2.h"
+#include "avx512.h"
+#include "neon.h"
+
+#define RBMVI_PASTE(a, b) a##b
+#define RBMVI_JOIN(a, b) RBMVI_PASTE(a, b)
+#define RBMVI_V(name) RBMVI_JOIN(RBMVI_TIER, _##name)
+
+#define RBMVI_KERNEL static RBMVI_V(target)
+#define RBMVI_KERNEL_INLINE RBMVI_INLINE RBMVI_V(target)
+#define RBMVI_LANES RBMVI_V(lanes)
+#define RBMVI_MAX_LANES 16
+
+#define rbmvi_vf RBMVI_V(floats)
+#define rbmvi_vi RBMVI_V(ints)
+#define rbmvi_vset RBMVI_V(set)
+#define rbmvi_vload RBMVI_V(load)
+#define rbmvi_vstore RBMVI_V(store)
+#define rbmvi_vload_part RBMVI_V(load_part)
+#define rbmvi_vstore_part RBMVI_V(store_part)
+#define rbmvi_vload_columns RBMVI_V(load_columns)
+#define rbmvi_vsums RBMVI_V(sums)
+#define rbmvi_vadd RBMVI_V(add)
+#define rbmvi_vsub RBMVI_V(sub)
+#define rbmvi_vmul RBMVI_V(mul)
+#define rbmvi_vdiv RBMVI_V(div)
+#define rbmvi_vsqrt RBMVI_V(sqrt)
+#define rbmvi_vfma RBMVI_V(fma)
+#define rbmvi_vmin RBMVI_V(min)
+#define rbmvi_vmax RBMVI_V(max)
+#define rbmvi_vif_less RBMVI_V(if_less)
+#define rbmvi_vround RBMVI_V(round)
+#define rbmvi_vto_float RBMVI_V(to_float)
+#define rbmvi_vbits RBMVI_V(bits)
+#define rbmvi_vfrom_bits RBMVI_V(from_bits)
+#define rbmvi_viset RBMVI_V(iset)
+#define rbmvi_viramp RBMVI_V(iramp)
+#define rbmvi_viadd RBMVI_V(iadd)
+#define rbmvi_vimul RBMVI_V(imul)
+#define rbmvi_viand RBMVI_V(iand)
+#define rbmvi_vixor RBMVI_V(ixor)
+#define rbmvi_vileft RBMVI_V(ileft)
+#define rbmvi_viright RBMVI_V(iright)
+
+/* For the step of a loop with `left` floats to go, so that the body and the tail are the same code. */
+#define rbmvi_vload_up_to(p, left) ((left) >= RBMVI_LANES ? rbmvi_vload(p) : rbmvi_vload_part(p, left))
+#define rbmvi_vstore_up_to(p, x, left) ((left) >= RBMVI_LANES ? rbmvi_vstore(p, x) : rbmvi_vstore_part(p, x, left))
+
+#endif
