@@ -23,15 +23,24 @@ typedef struct shape {
 } shape;
 
 static const shape shapes[] = {
-    {100, 200, 196, "NN", "gated RBM, factors"},   {100, 100, 200, "NT", "gated RBM, hidden"},
-    {100, 196, 200, "NT", "gated RBM, visible"},   {196, 200, 100, "TN", "gated RBM, update"},
-    {100, 500, 784, "NT", "784x500 RBM, up"},      {100, 784, 500, "NN", "784x500 RBM, down"},
-    {500, 784, 100, "TN", "784x500 RBM, update"},  {729, 400, 108, "NT", "patch features"},
-    {512, 512, 512, "NN", "square"},               {256, 256, 256, "TT", "square, both transposed"},
-    {9, 200, 196, "NN", "tracker, nine windows"},  {9, 100, 200, "NT", "tracker, nine codes"},
-    {1, 200, 196, "NN", "one window"},             {1, 64, 110, "NT", "one gaze"},
-    {1, 500, 784, "NT", "one digit, up"},          {1, 784, 500, "NN", "one digit, down"},
-    {100, 10, 500, "NT", "ten labels"},            {500, 1, 784, "NN", "one column"},
+    {100, 200, 196, "NN", "gated RBM, factors"},
+    {100, 100, 200, "NT", "gated RBM, hidden"},
+    {100, 196, 200, "NT", "gated RBM, visible"},
+    {196, 200, 100, "TN", "gated RBM, update"},
+    {100, 500, 784, "NT", "784x500 RBM, up"},
+    {100, 784, 500, "NN", "784x500 RBM, down"},
+    {500, 784, 100, "TN", "784x500 RBM, update"},
+    {729, 400, 108, "NT", "patch features"},
+    {512, 512, 512, "NN", "square"},
+    {256, 256, 256, "TT", "square, both transposed"},
+    {9, 200, 196, "NN", "tracker, nine windows"},
+    {9, 100, 200, "NT", "tracker, nine codes"},
+    {1, 200, 196, "NN", "one window"},
+    {1, 64, 110, "NT", "one gaze"},
+    {1, 500, 784, "NT", "one digit, up"},
+    {1, 784, 500, "NN", "one digit, down"},
+    {100, 10, 500, "NT", "ten labels"},
+    {500, 1, 784, "NN", "one column"},
 };
 
 typedef void sgemm_call(int, int, int, int, int, int, float, const float *, int, const float *, int, float, float *,

@@ -1,9 +1,76 @@
+/* rbmvision.h: vision that teaches itself, in one C header.
+ *
+ * Matrix kernels for SSE2, AVX2, AVX-512 and NEON, readers for Netpbm, Y4M and raw video, gated restricted Boltzmann
+ * machines, and a tracker that learns to follow motion with no labels. It is C99 that also compiles as C++11, and it
+ * needs libc and libm alone. This file is generated: make changes in src/.
+ *
+ * BUILDING
+ *
+ * In one source file, define RBMV_IMPLEMENTATION before including this header. Build with `cc -O2 app.c -lm`; the
+ * kernels are chosen at run time. Before glibc 2.34, add -pthread. On 32-bit ARM, clang needs -mfpu=neon to use NEON.
+ *
+ *     RBMV_IMPLEMENTATION  compile the library here
+ *     RBMV_STATIC          keep it private to this source file
+ *     RBMV_NO_STDIO        no paths or FILEs: sources and sinks are memory and callbacks
+ *     RBMV_NO_THREADS      start no threads; a scheduler of the host's still works
+ *     RBMV_NO_SIMD         scalar kernels only
+ *
+ * TRACKING
+ *
+ *     rbmv_context_create(NULL, &context);
+ *     rbmv_video_open(context, NULL, rbmv_source_path("clip.y4m"), &video);
+ *     rbmv_tracker_create(context, NULL, &tracker);
+ *     rbmv_video_read(video, &frame);
+ *     rbmv_tracker_start(tracker, frame, box);
+ *     while (rbmv_video_read(video, &frame) == RBMV_OK) {
+ *         rbmv_tracker_update(tracker, frame, &target);
+ *         printf("%g %g %g\n", target.box.x, target.box.y, target.confidence);
+ *     }
+ *
+ * A camera's buffer needs no reader: rbmv_image_view(pixels, RBMV_FORMAT_NV12, width, height, stride) is a frame.
+ *
+ * CONVENTIONS
+ *
+ * - A call that can fail returns a status, and rbmv_context_error then names the cause. The library never prints,
+ *   exits or aborts.
+ * - Start a descriptor from its rbmv_*_defaults(), because fields may be added. A null descriptor means the defaults.
+ * - A create, load or open that fails leaves a null object, and destroying or closing a null object does nothing.
+ * - Images and matrices are borrowed views. No call keeps one, and results go into the caller's memory.
+ * - One build on one tier gives the same bits for the same seed at any number of threads.
+ *
+ * The declarations below are the reference, and docs/ in the source tree is the manual.
+ *
+ * LICENCE
+ *
+ * MIT or public domain (the Unlicense), as you choose. See LICENSE in the source tree.
+ * SPDX-License-Identifier: MIT OR Unlicense */
 #ifndef RBMVISION_H
 #define RBMVISION_H
+
 #include "core/api.h"
 #include "simd/api.h"
+#include "image/api.h"
+#include "io/api.h"
+#include "train/api.h"
+#include "rbm/api.h"
+#include "pursuit/api.h"
+
 #endif
-#ifdef RBMV_IMPLEMENTATION
+
+#if defined(RBMV_IMPLEMENTATION) && !defined(RBMVI_IMPLEMENTED)
+#define RBMVI_IMPLEMENTED
+
 #include "simd/startup.h"
 #include "simd/multiply.h"
+#include "image/convert.h"
+#include "image/draw.h"
+#include "io/video.h"
+#include "io/writer.h"
+#include "io/describe.h"
+#include "rbm/gated_model.h"
+#include "rbm/gated_training.h"
+#include "pursuit/course.h"
+#include "pursuit/score.h"
+#include "pursuit/tracker.h"
+
 #endif

@@ -9,13 +9,20 @@
 
 #define RBMVI_MAX_THREADS 256
 #define RBMVI_ERROR_SIZE 1024
+#define RBMVI_SPARE_FLOATS 65536
 
-/* What one thread computes with. */
+/* Memory that is handed out piece by piece. `size` is how much has gone. */
+typedef struct rbmvi_block {
+    unsigned char *base;
+    size_t size;
+} rbmvi_block;
+
+/* What one thread computes with. A function that needs room for a while copies the worker, takes from the copy's
+ * `spare`, and passes the copy on. The limits on a model's settings keep the total within RBMVI_SPARE_FLOATS. */
 typedef struct rbmvi_worker {
-    int index;
-    rbmv_isa isa;
     const struct rbmvi_kernels *kernels;
-    float *scratch;
+    float *scratch; /* the matrix product's own */
+    rbmvi_block spare;
 } rbmvi_worker;
 
 struct rbmv_context {

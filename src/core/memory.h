@@ -43,12 +43,9 @@ static void rbmvi_release(rbmv_context *context, void *memory) {
         context->desc.allocator.release(context->desc.allocator.user, aligned - aligned[-1]);
 }
 
-/* An object lies in one block with all its arrays. Its layout function runs twice: with no base, to add up the size, and
- * then to hand out the pieces. */
-typedef struct rbmvi_block {
-    unsigned char *base;
-    size_t size;
-} rbmvi_block;
+/* An object lies in one block with all its arrays. Its layout function runs twice: with no base, to add up the size,
+ * and then to hand out the pieces. */
+typedef void rbmvi_layout_function(void *object, rbmvi_block *block);
 
 static void *rbmvi_block_take(rbmvi_block *block, size_t count, size_t item_size) {
     void *piece = block->base ? block->base + block->size : NULL;
@@ -62,8 +59,7 @@ static float *rbmvi_block_floats(rbmvi_block *block, size_t count) {
 }
 
 /* A copy of the `size` bytes of `plan`, followed by its zeroed arrays; or null. One rbmvi_release frees it all. */
-static void *rbmvi_object_create(rbmv_context *context, void (*layout)(void *object, rbmvi_block *block), void *plan,
-                                 size_t size) {
+static void *rbmvi_object_create(rbmv_context *context, rbmvi_layout_function *layout, void *plan, size_t size) {
     rbmvi_block block = {NULL, 0};
     rbmvi_block_take(&block, 1, size);
     layout(plan, &block);

@@ -39,8 +39,14 @@ static rbmvi_samples rbmvi_samples_of(const rbmv_image *image, int channel, int 
 
 /* The channel's value at each of `count` pixels from x. Returns 0 if a float is NaN, infinite or absurd. */
 static int rbmvi_samples_read(rbmvi_samples samples, int x, int count, float *values) {
-    int sane = 1;
-    for (int i = 0; samples.size == 1 && i < count; i++)
+    int sane = 1, done = 0;
+    for (; samples.step == 1 && !samples.shift && done + 16 <= count; done += 16) {
+        unsigned char bytes[16]; /* a fixed count from a local array is what compilers vectorise at -O2 */
+        memcpy(bytes, samples.row + x + done, sizeof bytes);
+        for (int i = 0; i < 16; i++)
+            values[done + i] = (float)bytes[i] * samples.gain + samples.offset;
+    }
+    for (int i = done; samples.size == 1 && i < count; i++)
         values[i] = (float)samples.row[((x + i) >> samples.shift) * samples.step] * samples.gain + samples.offset;
     for (int i = 0; samples.size == 2 && i < count; i++) {
         uint16_t sample;
@@ -103,7 +109,8 @@ static void rbmvi_run_to_yuv(rbmvi_run *run, int count, int bt709) {
 static int rbmvi_run_read(const rbmv_image *image, int x, int y, int count, rbmvi_colour colour, int bt709,
                           rbmvi_run *run) {
     const rbmvi_colour stored = rbmvi_layouts[image->format].colour;
-    const int same_luma = stored == RBMVI_YUV && colour != RBMVI_RGB && !image->bt709 == !(colour == RBMVI_YUV && bt709);
+    const int same_luma =
+        stored == RBMVI_YUV && colour != RBMVI_RGB && !image->bt709 == !(colour == RBMVI_YUV && bt709);
     int sane = rbmvi_samples_read(rbmvi_samples_of(image, 0, y), x, count, run->channels[0]);
     if (colour == RBMVI_GREY && (stored == RBMVI_GREY || same_luma))
         return sane;
@@ -124,18 +131,25 @@ static rbmv_status rbmvi_pixels_not_finite(rbmv_context *context, int y) {
     return RBMVI_FAIL(context, RBMV_ERROR_NUMERIC, "row %d of the image holds NaN, infinity or a value beyond 1e9", y);
 }
 
-/* The grey of a width x height window at (x, y), which may overhang the image: the edge pixels repeat. */
-static rbmv_status rbmvi_window_read(rbmv_context *context, const rbmv_image *image, int x, int y, int width,
-                                     int height, float *grey) {
+/* The grey of a width x height window at (x, y), which may overhang the image: the edge pixels repeat. Returns 0 if a
+ * float is NaN, infinite or absurd. */
+static int rbmvi_window_read(const rbmv_image *image, int x, int y, int width, int height, float *grey) {
     const int first = rbmvi_clamp(x, 0, image->width - 1), last = rbmvi_clamp(x + width - 1, 0, image->width - 1);
     const int before = rbmvi_clamp(first - x, 0, width - 1), inside = last - first + 1;
-    rbmvi_run run;
+    const int is_luma = rbmvi_layouts[image->format].colour == RBMVI_GREY ||
+                        (rbmvi_layouts[image->format].colour == RBMVI_YUV && !image->bt709);
+    const rbmvi_samples top = rbmvi_samples_of(image, 0, 0);
+    int sane = 1;
     for (int r = 0; r < height; r++, grey += width) {
         const int row = rbmvi_clamp(y + r, 0, image->height - 1);
-        for (int i = 0; i < inside; i += RBMVI_RUN) {
-            int count = rbmvi_min(inside - i, RBMVI_RUN);
-            if (!rbmvi_run_read(image, first + i, row, count, RBMVI_GREY, 0, &run))
-                return rbmvi_pixels_not_finite(context, row);
+        rbmvi_samples luma = top;
+        luma.row += row * image->strides[0];
+        if (is_luma)
+            sane &= rbmvi_samples_read(luma, first, inside, grey + before);
+        for (int i = 0; !is_luma && i < inside; i += RBMVI_RUN) {
+            const int count = rbmvi_min(inside - i, RBMVI_RUN);
+            rbmvi_run run;
+            sane &= rbmvi_run_read(image, first + i, row, count, RBMVI_GREY, 0, &run);
             memcpy(grey + before + i, run.channels[0], (size_t)count * sizeof *grey);
         }
         for (int i = 0; i < before; i++)
@@ -143,7 +157,7 @@ static rbmv_status rbmvi_window_read(rbmv_context *context, const rbmv_image *im
         for (int i = before + inside; i < width; i++)
             grey[i] = grey[i - 1];
     }
-    return RBMV_OK;
+    return sane;
 }
 
 #endif

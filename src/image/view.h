@@ -70,7 +70,8 @@ static int rbmvi_size_allowed(int64_t width, int64_t height) {
 static rbmv_status rbmvi_size_check(rbmv_context *context, const char *name, int64_t width, int64_t height,
                                     rbmv_status empty) {
     if (width < 1 || height < 1)
-        return RBMVI_FAIL(context, empty, "%s is %.0fx%.0f pixels, which is empty", name, (double)width, (double)height);
+        return RBMVI_FAIL(context, empty, "%s is %.0fx%.0f pixels, which is empty", name, (double)width,
+                          (double)height);
     if (!rbmvi_size_allowed(width, height))
         return RBMVI_FAIL(context, RBMV_ERROR_LIMIT, "%s is %.0fx%.0f pixels; the limit is %d a side and 2^28 in all",
                           name, (double)width, (double)height, RBMV_MAX_SIDE);
@@ -121,9 +122,9 @@ static rbmv_status rbmvi_image_check(rbmv_context *context, const char *name, co
         if (!image->planes[p])
             return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "%s.planes[%d] is null", name, p);
         if (image->strides[p] < bytes && image->strides[p] > -bytes)
-            return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "%s.strides[%d] is %ld, but a row of %d %s pixels needs %ld",
-                              name, p, (long)image->strides[p], image->width, rbmv_format_name(image->format),
-                              (long)bytes);
+            return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT,
+                              "%s.strides[%d] is %ld, but a row of %d %s pixels needs %ld", name, p,
+                              (long)image->strides[p], image->width, rbmv_format_name(image->format), (long)bytes);
     }
     return RBMV_OK;
 }

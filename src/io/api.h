@@ -49,12 +49,12 @@ typedef enum rbmv_container {
 } rbmv_container;
 
 typedef struct rbmv_video_desc {
-    int bt709;            /* YUV is BT.709; default 0, for BT.601. Y4M does not say which. */
-    int raw_width;        /* not 0 for raw video, which has no header and is described here */
+    int bt709;     /* YUV is BT.709; default 0, for BT.601. Y4M does not say which. */
+    int raw_width; /* not 0 for raw video, which has no header and is described here */
     int raw_height;
-    int raw_stride;       /* bytes a row of the first plane, or 0 if rows are not padded */
+    int raw_stride;         /* bytes a row of the first plane, or 0 if rows are not padded */
     rbmv_format raw_format; /* default I420 */
-    int raw_full_range;   /* raw YUV runs from 0 to 255; default 0 */
+    int raw_full_range;     /* raw YUV runs from 0 to 255; default 0 */
 } rbmv_video_desc;
 
 typedef struct rbmv_video_info {

@@ -154,8 +154,9 @@ static rbmv_status rbmvi_input_fill(rbmvi_input *input, rbmvi_buffer *buffer, si
 static rbmv_status rbmvi_input_require(rbmvi_input *input, rbmvi_buffer *buffer, size_t size, const char *what) {
     RBMVI_TRY(rbmvi_input_fill(input, buffer, size));
     if (buffer->size < size)
-        return RBMVI_FAIL(input->context, RBMV_ERROR_FORMAT, "%s is cut short: the input ends after %.0f of its %.0f bytes",
-                          what, (double)buffer->size, (double)size);
+        return RBMVI_FAIL(input->context, RBMV_ERROR_FORMAT,
+                          "%s is cut short: the input ends after %.0f of its %.0f bytes", what, (double)buffer->size,
+                          (double)size);
     return RBMV_OK;
 }
 

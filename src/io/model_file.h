@@ -29,6 +29,8 @@ typedef struct rbmvi_manifest {
     rbmvi_tensor tensors[RBMVI_MAX_TENSORS];
 } rbmvi_manifest;
 
+typedef void rbmvi_lister(const void *model, rbmvi_manifest *manifest);
+
 static void rbmvi_manifest_start(rbmvi_manifest *manifest, const char *kind, const rbmvi_setting *settings,
                                  const void *desc) {
     manifest->kind = kind;
@@ -168,31 +170,49 @@ static rbmv_status rbmvi_model_tensor(const rbmvi_archive *archive, const rbmvi_
         for (int c = 0; c < values.columns; c++, bytes += 4)
             *rbmvi_at(values, r, c) = rbmvi_bits_float((uint32_t)rbmvi_load_little(bytes, 4));
     if (values.data && !rbmvi_matrix_bounded(archive->context->workers->kernels, values, RBMVI_MAX_WEIGHT))
-        return RBMVI_FAIL(archive->context, RBMV_ERROR_NUMERIC, "tensor \"%s\" holds NaN, infinity or a value beyond 1e6",
-                          tensor->name);
+        return RBMVI_FAIL(archive->context, RBMV_ERROR_NUMERIC,
+                          "tensor \"%s\" holds NaN, infinity or a value beyond 1e6", tensor->name);
     return RBMV_OK;
 }
 
-/* Fills the manifest's tensors. Those with no memory yet are only checked, which a loader does before it allocates. */
-static rbmv_status rbmvi_model_tensors(const rbmvi_archive *archive, const rbmvi_manifest *manifest) {
-    for (int t = 0; t < manifest->count; t++)
-        RBMVI_TRY(rbmvi_model_tensor(archive, &manifest->tensors[t]));
+/* Fills the tensors that `list` names. Those with no memory yet are only checked. */
+static rbmv_status rbmvi_model_tensors(const rbmvi_archive *archive, rbmvi_lister *list, const void *model) {
+    rbmvi_manifest manifest;
+    list(model, &manifest);
+    for (int t = 0; t < manifest.count; t++)
+        RBMVI_TRY(rbmvi_model_tensor(archive, &manifest.tensors[t]));
     return RBMV_OK;
 }
 
-/* Reads a source, and has `build` make a model of it. */
+/* Makes the object that `plan` describes, and fills it. Nothing is allocated until the file has shown that it holds
+ * tensors of the size that its settings claim. */
+static rbmv_status rbmvi_model_fill(const rbmvi_archive *archive, rbmvi_layout_function *layout, rbmvi_lister *list,
+                                    void *plan, size_t size, void **model) {
+    rbmvi_block nowhere = {NULL, 0};
+    layout(plan, &nowhere);
+    RBMVI_TRY(rbmvi_model_tensors(archive, list, plan));
+    *model = rbmvi_object_create(archive->context, layout, plan, size);
+    return *model ? rbmvi_model_tensors(archive, list, *model) : RBMV_ERROR_MEMORY;
+}
+
+/* Reads a source, and has `build` make a model of it. `*model` is null after a failure. */
 static rbmv_status rbmvi_model_load(rbmv_context *context, rbmv_source source,
-                                    rbmv_status (*build)(const rbmvi_archive *archive, void *result), void *result) {
+                                    rbmv_status (*build)(const rbmvi_archive *archive, void **model), void **model) {
     rbmvi_archive archive;
     rbmvi_input input;
     rbmv_status status = rbmvi_input_open(&input, context, source);
+    *model = NULL;
     if (status == RBMV_OK) {
         status = rbmvi_archive_read(&archive, &input);
         if (status == RBMV_OK && !input.failed)
-            status = build(&archive, result);
+            status = build(&archive, model);
         rbmvi_archive_release(&archive);
     }
     rbmvi_input_close(&input);
+    if (status != RBMV_OK) {
+        rbmvi_release(context, *model);
+        *model = NULL;
+    }
     return rbmvi_input_verdict(&input, status);
 }
 

@@ -37,7 +37,8 @@ static rbmv_status rbmvi_netpbm_plain(const rbmvi_netpbm *header, rbmvi_buffer *
         if (value > header->maxval)
             return rbmvi_netpbm_over_maxval(header, i);
         if (buffer->size + size > buffer->capacity)
-            RBMVI_TRY(rbmvi_buffer_reserve(input->context, buffer, rbmvi_next_capacity(buffer->size + size, count * size)));
+            RBMVI_TRY(
+                rbmvi_buffer_reserve(input->context, buffer, rbmvi_next_capacity(buffer->size + size, count * size)));
         if (size == 2)
             buffer->bytes[buffer->size++] = (unsigned char)(value >> 8);
         buffer->bytes[buffer->size++] = (unsigned char)(header->kind == '1' ? !value : value);
@@ -107,7 +108,8 @@ static rbmv_status rbmvi_netpbm_read(rbmvi_input *input, rbmvi_buffer *buffer, r
         rbmvi_netpbm_floats(&header, buffer->bytes, count);
     else
         RBMVI_TRY(rbmvi_netpbm_scale(&header, buffer->bytes, count, size));
-    *frame = rbmv_image_view(buffer->bytes, formats[header.depth > 2][size / 2], (int)header.width, (int)header.height, 0);
+    *frame =
+        rbmv_image_view(buffer->bytes, formats[header.depth > 2][size / 2], (int)header.width, (int)header.height, 0);
     if (size == 4) { /* PFM rows run upwards */
         frame->planes[0] = rbmvi_plane_row(frame, 0, frame->height - 1);
         frame->strides[0] = -frame->strides[0];

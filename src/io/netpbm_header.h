@@ -8,11 +8,11 @@
 
 typedef struct rbmvi_netpbm {
     rbmvi_input *input;
-    int64_t start;   /* of the header, in the input */
-    int last, crlf;  /* the last byte taken, and whether the last line ended in CR LF */
-    int kind;        /* the letter after P */
+    int64_t start;  /* of the header, in the input */
+    int last, crlf; /* the last byte taken, and whether the last line ended in CR LF */
+    int kind;       /* the letter after P */
     int64_t width, height, depth, maxval;
-    float scale;     /* of PFM */
+    float scale; /* of PFM */
 } rbmvi_netpbm;
 
 static int rbmvi_netpbm_is_next(rbmvi_input *input) {
@@ -62,8 +62,8 @@ static rbmv_status rbmvi_netpbm_number(rbmvi_netpbm *header, const char *name, i
     char word[RBMVI_NUMBER_SIZE];
     RBMVI_TRY(rbmvi_netpbm_word(header, name, word));
     if (!rbmvi_parse_count(word, value))
-        return RBMVI_FAIL(header->input->context, RBMV_ERROR_FORMAT, "the Netpbm %s is \"%s\", not a whole number", name,
-                          word);
+        return RBMVI_FAIL(header->input->context, RBMV_ERROR_FORMAT, "the Netpbm %s is \"%s\", not a whole number",
+                          name, word);
     return RBMV_OK;
 }
 
@@ -108,8 +108,8 @@ static rbmv_status rbmvi_pnm_fields(rbmvi_netpbm *header) {
     if (rbmvi_netpbm_is_float(header->kind)) {
         RBMVI_TRY(rbmvi_netpbm_word(header, "scale", word));
         if (!rbmvi_parse_float(word, &header->scale) || fabsf(header->scale) < 1e-30f)
-            return RBMVI_FAIL(header->input->context, RBMV_ERROR_FORMAT, "the PFM scale is \"%s\", not a nonzero number",
-                              word);
+            return RBMVI_FAIL(header->input->context, RBMV_ERROR_FORMAT,
+                              "the PFM scale is \"%s\", not a nonzero number", word);
     } else if (!rbmvi_netpbm_is_bitmap(header->kind)) {
         RBMVI_TRY(rbmvi_netpbm_number(header, "maxval", &header->maxval));
     }
@@ -133,7 +133,8 @@ static rbmv_status rbmvi_netpbm_header(rbmvi_input *input, rbmvi_netpbm *header)
                           (double)header->maxval);
     if (header->depth < 1 || header->depth > 4)
         return RBMVI_FAIL(input->context, RBMV_ERROR_FORMAT,
-                          "the PAM depth is %.0f; grey and RGB, with or without alpha, have 1 to 4", (double)header->depth);
+                          "the PAM depth is %.0f; grey and RGB, with or without alpha, have 1 to 4",
+                          (double)header->depth);
     return RBMV_OK;
 }
 

@@ -67,7 +67,9 @@ static void rbmvi_output_write(rbmvi_output *output, const void *bytes, size_t s
         rbmvi_output_note(output, output->sink.write(output->sink.user, bytes, size));
 }
 
-static void rbmvi_output_text(rbmvi_output *output, const char *text) { rbmvi_output_write(output, text, strlen(text)); }
+static void rbmvi_output_text(rbmvi_output *output, const char *text) {
+    rbmvi_output_write(output, text, strlen(text));
+}
 
 /* For short lines: the text is cut at 255 bytes. */
 RBMVI_PRINTF(2, 3) static void rbmvi_output_print(rbmvi_output *output, const char *format, ...) {

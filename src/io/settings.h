@@ -14,11 +14,15 @@ typedef struct rbmvi_setting {
 } rbmvi_setting;
 
 #define RBMVI_FIELD(type, field) #field, offsetof(type, field), sizeof(((type *)0)->field)
-#define RBMVI_WHOLE(type, field, low, high) {RBMVI_FIELD(type, field), 0, low, high, NULL}
-#define RBMVI_REAL(type, field, low, high) {RBMVI_FIELD(type, field), 1, low, high, NULL}
-#define RBMVI_CHOICE(type, field, names) {RBMVI_FIELD(type, field), 0, 0, RBMVI_COUNT(names) - 1, names}
+#define RBMVI_WHOLE(type, field, low, high)                                                                            \
+    { RBMVI_FIELD(type, field), 0, low, high, NULL }
+#define RBMVI_REAL(type, field, low, high)                                                                             \
+    { RBMVI_FIELD(type, field), 1, low, high, NULL }
+#define RBMVI_CHOICE(type, field, names)                                                                               \
+    { RBMVI_FIELD(type, field), 0, 0, RBMVI_COUNT(names) - 1, names }
 #define RBMVI_SEED(type, field) RBMVI_WHOLE(type, field, 0, 2e19)
-#define RBMVI_LAST_SETTING {NULL, 0, 0, 0, 0, 0, NULL}
+#define RBMVI_LAST_SETTING                                                                                             \
+    { NULL, 0, 0, 0, 0, 0, NULL }
 
 /* Fields of 8 bytes are taken as unsigned, so a negative count is simply too large. Some ABIs give an enum 1 byte. */
 static uint64_t rbmvi_setting_whole(const rbmvi_setting *setting, const void *desc) {
@@ -83,6 +87,31 @@ static int rbmvi_setting_parse(const rbmvi_setting *setting, void *desc, const c
     else
         memcpy(field, setting->size == sizeof narrow ? (const void *)&narrow : (const void *)&wide, setting->size);
     return 1;
+}
+
+/* Sets one field by name. `desc` is left as it was on failure. */
+static rbmv_status rbmvi_settings_set(rbmv_context *context, const rbmvi_setting *setting, void *desc, const char *name,
+                                      const char *value) {
+    rbmvi_setting alone[2] = {RBMVI_LAST_SETTING, RBMVI_LAST_SETTING};
+    char choices[200] = "";
+    uint64_t field = 0;
+    while (setting->name && strcmp(setting->name, name) != 0)
+        setting++;
+    if (!setting->name)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "there is no setting named \"%.99s\"", name);
+    alone[0] = *setting;
+    alone[0].offset = 0;
+    if (rbmvi_setting_parse(alone, &field, value)) {
+        RBMVI_TRY(rbmvi_settings_check(context, alone, &field));
+        memcpy((unsigned char *)desc + setting->offset, &field, setting->size);
+        return RBMV_OK;
+    }
+    if (!setting->choices)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "%s is \"%.99s\"; it must be a %snumber from %g to %g", name,
+                          value, setting->is_float ? "" : "whole ", setting->low, setting->high);
+    for (int i = 0; i <= (int)setting->high; i++)
+        snprintf(choices + strlen(choices), sizeof choices - strlen(choices), " %s", setting->choices[i]);
+    return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "%s is \"%.99s\"; it must be one of:%s", name, value, choices);
 }
 
 #endif

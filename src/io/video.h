@@ -36,8 +36,9 @@ static rbmv_status rbmvi_raw_check(rbmv_context *context, const rbmv_video_desc 
         return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "raw_format %d is unknown", (int)desc->raw_format);
     RBMVI_TRY(rbmvi_size_check(context, "the raw video", desc->raw_width, desc->raw_height, RBMV_ERROR_ARGUMENT));
     if (!rbmvi_raw_size(desc))
-        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "the raw stride is %d; it must be from a row's %ld bytes to 2^28",
-                          desc->raw_stride, (long)rbmvi_plane_bytes(desc->raw_format, 0, desc->raw_width));
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT,
+                          "the raw stride is %d; it must be from a row's %ld bytes to 2^28", desc->raw_stride,
+                          (long)rbmvi_plane_bytes(desc->raw_format, 0, desc->raw_width));
     return RBMV_OK;
 }
 
@@ -46,7 +47,8 @@ static rbmv_status rbmvi_raw_read(rbmv_video *video, rbmv_image *frame) {
     if (rbmvi_input_peek(&video->input) == RBMVI_NO_BYTE)
         return RBMV_END;
     RBMVI_TRY(rbmvi_input_require(&video->input, &video->pixels, rbmvi_raw_size(desc), "the raw frame"));
-    *frame = rbmv_image_view(video->pixels.bytes, desc->raw_format, desc->raw_width, desc->raw_height, desc->raw_stride);
+    *frame =
+        rbmv_image_view(video->pixels.bytes, desc->raw_format, desc->raw_width, desc->raw_height, desc->raw_stride);
     frame->limited_range = frame->limited_range && !desc->raw_full_range;
     return RBMV_OK;
 }
@@ -126,7 +128,8 @@ static void rbmvi_video_layout(void *object, rbmvi_block *block) {
 }
 
 /* A reader with no source open yet. */
-static rbmv_status rbmvi_video_create(rbmv_context *context, const rbmv_video_desc *desc, int count, rbmv_video **video) {
+static rbmv_status rbmvi_video_create(rbmv_context *context, const rbmv_video_desc *desc, int count,
+                                      rbmv_video **video) {
     rbmv_video plan;
     RBMVI_CLEAR(plan);
     plan.context = context;

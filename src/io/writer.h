@@ -13,7 +13,7 @@ struct rbmv_writer {
     rbmv_image stored; /* how frames go into the file */
     rbmvi_buffer pixels;
     int64_t frames;
-    int holding;       /* an array's header gives its length, so on a sink that cannot seek its frames wait in `held` */
+    int holding; /* an array's header gives its length, so on a sink that cannot seek its frames wait in `held` */
     rbmvi_buffer held;
 };
 
@@ -92,8 +92,8 @@ RBMV_API rbmv_status rbmv_writer_open(rbmv_context *context, const rbmv_writer_d
     RBMVI_REQUIRE(context, writer);
     *writer = NULL;
     if ((unsigned)chosen.container > RBMV_CONTAINER_NPY || !rbmv_format_name(chosen.raw_format))
-        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "container %d or raw_format %d is unknown", (int)chosen.container,
-                          (int)chosen.raw_format);
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "container %d or raw_format %d is unknown",
+                          (int)chosen.container, (int)chosen.raw_format);
     if (chosen.rate_numerator < 1 || chosen.rate_denominator < 1)
         return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "the rate is %d/%d; both parts must be positive",
                           chosen.rate_numerator, chosen.rate_denominator);
@@ -122,7 +122,8 @@ RBMV_API rbmv_status rbmv_writer_write(rbmv_writer *writer, rbmv_image frame) {
     if (writer->frames && resized && !netpbm)
         return RBMVI_FAIL(writer->context, RBMV_ERROR_FORMAT,
                           "frame %.0f is %dx%d, but those before it were %dx%d; only Netpbm can hold both",
-                          (double)writer->frames, frame.width, frame.height, writer->stored.width, writer->stored.height);
+                          (double)writer->frames, frame.width, frame.height, writer->stored.width,
+                          writer->stored.height);
     if (resized || !writer->frames)
         RBMVI_TRY(rbmvi_writer_prepare(writer, &frame));
     RBMVI_TRY(rbmv_image_convert(writer->context, frame, writer->stored));

@@ -74,7 +74,9 @@ RBMVI_AVX512 __m512i rbmvi_avx512_bits(__m512 x) { return _mm512_castps_si512(x)
 RBMVI_AVX512 __m512 rbmvi_avx512_from_bits(__m512i x) { return _mm512_castsi512_ps(x); }
 
 RBMVI_AVX512 __m512i rbmvi_avx512_iset(uint32_t x) { return _mm512_set1_epi32((int)x); }
-RBMVI_AVX512 __m512i rbmvi_avx512_iramp(void) { return _mm512_set_epi32(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0); }
+RBMVI_AVX512 __m512i rbmvi_avx512_iramp(void) {
+    return _mm512_set_epi32(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0);
+}
 RBMVI_AVX512 __m512i rbmvi_avx512_iadd(__m512i a, __m512i b) { return _mm512_add_epi32(a, b); }
 RBMVI_AVX512 __m512i rbmvi_avx512_iand(__m512i a, __m512i b) { return _mm512_and_si512(a, b); }
 RBMVI_AVX512 __m512i rbmvi_avx512_ixor(__m512i a, __m512i b) { return _mm512_xor_si512(a, b); }

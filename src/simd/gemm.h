@@ -22,6 +22,13 @@ static rbmvi_gemm rbmvi_gemm_of(rbmv_matrix a, rbmv_matrix b, rbmv_matrix c) {
     return gemm;
 }
 
+/* c = activation(a b + bias) */
+static rbmvi_gemm rbmvi_layer_of(rbmv_matrix a, rbmv_matrix b, const float *bias, rbmv_activation activation,
+                                 rbmv_matrix c) {
+    rbmvi_gemm gemm = {a, b, c, {1, 0, bias, activation}, 0};
+    return gemm;
+}
+
 /* Each worker's scratch: a panel of b, then a block of a. */
 static size_t rbmvi_gemm_scratch(const rbmvi_kernels *kernels) {
     return (size_t)kernels->depth * (size_t)kernels->panel +
@@ -52,7 +59,8 @@ static int rbmvi_reads_in_place(const rbmvi_kernels *kernels, rbmv_matrix b, int
 }
 
 /* One block of a, against rows [p, p + depth) of every panel of b. */
-static void rbmvi_gemm_block(const rbmvi_worker *worker, const rbmvi_gemm *gemm, rbmvi_strip strip, int p, int one_row) {
+static void rbmvi_gemm_block(const rbmvi_worker *worker, const rbmvi_gemm *gemm, rbmvi_strip strip, int p,
+                             int one_row) {
     const rbmvi_kernels *kernels = worker->kernels;
     const float *bias = strip.bias;
     float *c = strip.c;

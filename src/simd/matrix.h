@@ -52,6 +52,8 @@ static rbmv_matrix rbmvi_block_matrix(rbmvi_block *block, int rows, int columns)
     return matrix;
 }
 
+static rbmv_matrix rbmvi_row_view(const float *row, int columns) { return rbmv_matrix_view(row, 1, columns); }
+
 /* `to` is not transposed. */
 static void rbmvi_matrix_copy(rbmv_matrix to, rbmv_matrix from) {
     for (int r = 0; r < from.rows; r++) {
@@ -88,6 +90,15 @@ static rbmv_status rbmvi_matrix_check(rbmv_context *context, const char *name, r
     if (matrix.stride < length)
         return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "%s.stride is %ld, less than the %d floats of a stored row",
                           name, (long)matrix.stride, length);
+    return RBMV_OK;
+}
+
+/* The same for data that a model takes in. */
+static rbmv_status rbmvi_data_check(rbmv_context *context, const char *name, rbmv_matrix matrix, int rows,
+                                    int columns) {
+    RBMVI_TRY(rbmvi_matrix_check(context, name, matrix, rows, columns));
+    if (rows && !rbmvi_matrix_bounded(context->workers->kernels, matrix, 1e6f))
+        return RBMVI_FAIL(context, RBMV_ERROR_NUMERIC, "%s holds NaN, infinity or a value beyond 1e6", name);
     return RBMV_OK;
 }
 

@@ -70,7 +70,8 @@ static void rbmvi_packed_layout(void *object, rbmvi_block *block) {
     const int panel = packed->context->workers->kernels->panel;
     const int rows = packed->weights.rows, columns = packed->weights.columns;
     if (packed->in_panels)
-        packed->weights.data = (float *)rbmvi_block_take(block, (size_t)rows,
+        packed->weights.data = (float *)rbmvi_block_take(
+            block, (size_t)rows,
             rbmvi_size_multiply((size_t)rbmvi_divide_up(columns, panel), (size_t)panel * sizeof(float)));
     else
         packed->weights = rbmv_matrix_transpose(rbmvi_block_matrix(block, columns, rows));

@@ -8,7 +8,8 @@ RBMVI_KERNEL void RBMVI_V(copy)(float *to, ptrdiff_t to_stride, const float *fro
         if (left >= 2 * RBMVI_LANES) {
             for (int r = 0; r < rows; r++) {
                 rbmvi_vstore(to + r * to_stride + j, rbmvi_vload(from + r * from_stride + j));
-                rbmvi_vstore(to + r * to_stride + j + RBMVI_LANES, rbmvi_vload(from + r * from_stride + j + RBMVI_LANES));
+                rbmvi_vstore(to + r * to_stride + j + RBMVI_LANES,
+                             rbmvi_vload(from + r * from_stride + j + RBMVI_LANES));
             }
             continue;
         }

@@ -13,7 +13,7 @@ RBMV_API rbmv_context_desc rbmv_context_defaults(void) {
 
 static rbmv_status rbmvi_context_start(rbmv_context *context) {
     const rbmvi_kernels *kernels = rbmvi_kernels_for(context->desc.isa);
-    const size_t floats = rbmvi_gemm_scratch(kernels);
+    const size_t floats = rbmvi_gemm_scratch(kernels) + RBMVI_SPARE_FLOATS;
     if (context->desc.threads > 1 && !context->desc.scheduler.run)
         RBMVI_TRY(rbmvi_pool_start(context));
     context->workers = (rbmvi_worker *)rbmvi_allocate(context, (size_t)context->desc.threads * sizeof(rbmvi_worker));
@@ -21,7 +21,8 @@ static rbmv_status rbmvi_context_start(rbmv_context *context) {
     if (!context->workers || !context->scratch)
         return RBMV_ERROR_MEMORY;
     for (int i = 0; i < context->desc.threads; i++) {
-        rbmvi_worker worker = {i, context->desc.isa, kernels, context->scratch + (size_t)i * floats};
+        float *scratch = context->scratch + (size_t)i * floats;
+        rbmvi_worker worker = {kernels, scratch, {(unsigned char *)(scratch + rbmvi_gemm_scratch(kernels)), 0}};
         context->workers[i] = worker;
     }
     return RBMV_OK;

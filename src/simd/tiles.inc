@@ -46,7 +46,12 @@ RBMVI_KERNEL_INLINE void RBMVI_V(tile)(const int rows, const int vectors, const 
     rbmvi_vf zero = rbmvi_vset(0), alpha, beta;
     ptrdiff_t at_a = 0, at_b = 0;
     int left = strip->depth;
-    RBMVI_ROW_START(0) RBMVI_ROW_START(1) RBMVI_ROW_START(2) RBMVI_ROW_START(3) RBMVI_ROW_START(4) RBMVI_ROW_START(5)
+    RBMVI_ROW_START(0)
+    RBMVI_ROW_START(1)
+    RBMVI_ROW_START(2)
+    RBMVI_ROW_START(3)
+    RBMVI_ROW_START(4)
+    RBMVI_ROW_START(5)
     if (rows == RBMVI_TILE_ROWS && vectors == RBMVI_V(tile_vectors))
         for (; left >= 2; left -= 2) {
             RBMVI_TILE_STEP()
@@ -64,7 +69,9 @@ RBMVI_KERNEL_INLINE void RBMVI_V(tile)(const int rows, const int vectors, const 
 }
 
 #define RBMVI_TILE_CASE(rows, vectors)                                                                                 \
-    case (vectors)*8 + (rows): RBMVI_V(tile)(rows, vectors, strip, a, bias, c, c_row); break;
+    case (vectors)*8 + (rows):                                                                                         \
+        RBMVI_V(tile)(rows, vectors, strip, a, bias, c, c_row);                                                        \
+        break;
 #define RBMVI_TILE_CASES(vectors)                                                                                      \
     RBMVI_TILE_CASE(1, vectors)                                                                                        \
     RBMVI_TILE_CASE(2, vectors)                                                                                        \

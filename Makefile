@@ -1,0 +1,82 @@
+# make          build/rbmv and the examples
+# make demo     track a cup in a real clip, and draw the result
+# make test     run the tests
+# These need only a C compiler. docs/development.md lists the other targets.
+
+CFLAGS ?= -O2
+WARNINGS ?= -Wall -Wextra
+BUILD ?= build
+DATA ?= ../shared/data
+HOST_CC ?= cc
+LDLIBS += -lm -pthread
+
+COMPILE = $(CC) -std=c99 $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
+LINK = $(COMPILE) $(LDFLAGS) -o $@ $(filter %.c %.o,$^) $(LDLIBS)
+SOURCES = $(wildcard src/*.h src/*/*.h src/*/*.inc)
+EXAMPLES = $(patsubst examples/%.c,$(BUILD)/examples/%,$(wildcard examples/*.c))
+
+.PHONY: all demo test header model clean
+.DELETE_ON_ERROR:
+
+all: $(BUILD)/rbmv $(EXAMPLES)
+
+# The header is committed, and is rewritten only when src/ would make a different one.
+rbmvision.h: $(BUILD)/amalgamated.h
+	@cmp -s $< $@ || cp $< $@
+
+header: rbmvision.h
+
+$(BUILD)/amalgamated.h: $(BUILD)/amalgamate $(SOURCES)
+	$(BUILD)/amalgamate src/library.h > $@
+
+$(BUILD)/amalgamate: tools/amalgamate.c
+	@mkdir -p $(@D)
+	$(HOST_CC) -std=c99 $(WARNINGS) -O2 -o $@ $<
+
+$(BUILD)/rbmvision.o: rbmvision.h
+	$(COMPILE) -DRBMV_IMPLEMENTATION -x c -c -o $@ $<
+
+$(BUILD)/rbmv: $(wildcard tools/rbmv/*.[ch]) $(BUILD)/rbmvision.o
+	$(LINK)
+
+$(BUILD)/examples/%: examples/%.c rbmvision.h
+	@mkdir -p $(@D)
+	$(LINK) -I.
+
+$(BUILD)/demo: demo/demo.c $(BUILD)/rbmvision.o
+	$(LINK)
+
+demo: $(BUILD)/demo $(BUILD)/rbmv
+	$(BUILD)/demo demo/cup.y4m $(BUILD)/demo.ppm
+
+$(BUILD)/tests: tests/main.c $(wildcard tests/*.h tests/*/*.h) $(SOURCES)
+	@mkdir -p $(@D)
+	$(LINK)
+
+# RUN is an emulator, for a cross build. ONLY picks the tests whose names hold it.
+test: $(BUILD)/tests all
+	RBMV_BUILD='$(BUILD)' RBMV_RUN='$(RUN)' $(RUN) $(BUILD)/tests $(ONLY)
+
+PHOTOS = $(foreach n,$(1),$(BUILD)/photos/kodim$(n).ppm)
+TRAINING_PHOTOS = $(call PHOTOS,01 02 03 04 05 06 07 08 09 10 11 12 13 14 15 16 17 18)
+TEST_PHOTOS = $(call PHOTOS,19 20 21 22 23 24)
+
+$(BUILD)/photos/%.ppm: $(DATA)/photos/%.png
+	@mkdir -p $(@D)
+	ffmpeg -v error -y -i $< $@
+
+$(BUILD)/embed: tools/embed.c $(SOURCES)
+	@mkdir -p $(@D)
+	$(LINK)
+
+# Retrains the built-in model, and puts it in the header.
+model: $(BUILD)/rbmv $(BUILD)/embed $(TRAINING_PHOTOS)
+	$(BUILD)/rbmv teach --out $(BUILD)/builtin.safetensors --samples 10000000 --threads 2 $(TRAINING_PHOTOS)
+	$(BUILD)/embed $(BUILD)/builtin.safetensors > $(BUILD)/builtin_data.h
+	mv $(BUILD)/builtin_data.h src/pursuit/builtin_data.h
+	$(MAKE) $(BUILD)/rbmv
+
+-include bench/bench.mk
+
+clean:
+	rm -rf $(BUILD)

@@ -1,0 +1,38 @@
+/* The model that is compiled in. */
+#ifndef RBMVI_PURSUIT_BUILTIN_H
+#define RBMVI_PURSUIT_BUILTIN_H
+
+#include "builtin_data.h"
+#include "model.h"
+
+/* A weight is two digits in base 64, counted from '#' and leaving out the question mark, which could start a
+ * trigraph, and the backslash. 2048 stands for zero, and each tensor has a step of its own. */
+#define RBMVI_BUILTIN_ZERO 2048
+
+static int rbmvi_builtin_digit(char c) { return c - '#' - (c > '?') - (c > '\\'); }
+
+RBMV_API rbmv_status rbmv_pursuit_builtin(rbmv_context *context, rbmv_pursuit **model) {
+    rbmv_pursuit_desc desc = rbmv_pursuit_defaults();
+    const char *const *line = rbmvi_builtin_weights, *digits = *line;
+    rbmvi_manifest manifest;
+    RBMVI_REQUIRE(context, model);
+    *model = NULL;
+    for (int i = 0; i < RBMVI_COUNT(rbmvi_builtin_settings); i++)
+        RBMVI_TRY(rbmv_pursuit_set(context, &desc, rbmvi_builtin_settings[i][0], rbmvi_builtin_settings[i][1]));
+    RBMVI_TRY(rbmvi_pursuit_blank(context, &desc, model));
+    rbmvi_pursuit_manifest(*model, &manifest);
+    for (int t = 0; t < RBMVI_COUNT(rbmvi_builtin_steps); t++) {
+        const rbmv_matrix values = manifest.tensors[t].values;
+        for (int r = 0; r < values.rows; r++) {
+            for (int c = 0; c < values.columns; c++, digits += 2) {
+                int level;
+                digits = *digits ? digits : *++line;
+                level = 64 * rbmvi_builtin_digit(digits[0]) + rbmvi_builtin_digit(digits[1]);
+                rbmvi_row(values, r)[c] = rbmvi_builtin_steps[t] * (float)(level - RBMVI_BUILTIN_ZERO);
+            }
+        }
+    }
+    return RBMV_OK;
+}
+
+#endif

@@ -1,0 +1,65 @@
+/* Running the model: from two windows to a code of their motion, and from the code to a belief about the saccade. */
+#ifndef RBMVI_PURSUIT_PERCEIVE_H
+#define RBMVI_PURSUIT_PERCEIVE_H
+
+#include "field.h"
+#include "model.h"
+
+/* The side of the window that the encoder takes, with every field that it pools. */
+static int rbmvi_look_side(const rbmv_pursuit_desc *desc) { return rbmvi_window_side(desc, rbmvi_pooled_across(desc)); }
+
+static float *rbmvi_look_take(rbmvi_block *block, const rbmv_pursuit_desc *desc) {
+    return rbmvi_block_floats(block, (size_t)rbmvi_look_side(desc) * (size_t)rbmvi_look_side(desc));
+}
+
+/* `before` and `after` are the same window in two frames. */
+static void rbmvi_motion_encode(const rbmvi_worker *outer, const rbmv_pursuit *model, const float *before,
+                                const float *after, float *code) {
+    const int across = rbmvi_pooled_across(&model->desc), count = across * across;
+    rbmvi_worker worker = *outer;
+    const rbmv_matrix x = rbmvi_block_matrix(&worker.spare, count, RBMVI_FIELD_PIXELS);
+    const rbmv_matrix y = rbmvi_block_matrix(&worker.spare, count, RBMVI_FIELD_PIXELS);
+    const rbmv_matrix codes = rbmvi_block_matrix(&worker.spare, count, model->desc.hidden);
+    const rbmvi_gating up = rbmvi_gated_up(&model->encoder, x, y, codes);
+    rbmvi_fields_see(&worker, &model->desc, before, across, x);
+    rbmvi_fields_see(&worker, &model->desc, after, across, y);
+    rbmvi_gating_run(&worker, &up, 0, count);
+    memset(code, 0, (size_t)codes.columns * sizeof *code);
+    rbmvi_rows_add(worker.kernels, code, 1 / (float)count, codes);
+}
+
+/* Up and down once, from the gaze units' average activity. */
+static void rbmvi_gaze_one_pass(const rbmvi_worker *worker, const rbmv_pursuit *model, const float *code,
+                                float *belief) {
+    const rbmvi_rbm *gaze = &model->gaze;
+    rbmvi_block spare = worker->spare;
+    const rbmv_matrix visible = rbmvi_block_matrix(&spare, 1, gaze->weight.columns);
+    const rbmv_matrix hidden = rbmvi_block_matrix(&spare, 1, gaze->shape.hidden);
+    float *units = visible.data + gaze->shape.inputs;
+    memcpy(visible.data, code, (size_t)gaze->shape.inputs * sizeof *code);
+    memcpy(units, model->gaze_mean, (size_t)gaze->shape.labels * sizeof *units);
+    rbmvi_rbm_up(worker, gaze, visible, hidden);
+    rbmvi_rbm_down(worker, gaze, hidden, visible);
+    rbmvi_gaze_interpret(worker->kernels, &model->desc, gaze, units, belief);
+}
+
+/* A chance for each saccade. */
+static void rbmvi_gaze_believe(const rbmvi_worker *worker, const rbmv_pursuit *model, const float *code,
+                               float *belief) {
+    if (model->desc.readout == RBMV_READOUT_FREE_ENERGY)
+        rbmvi_rbm_believe(worker, &model->gaze, code, belief);
+    else
+        rbmvi_gaze_one_pass(worker, model, code, belief);
+}
+
+/* The saccade that the model believes in most. */
+static rbmvi_offset rbmvi_gaze_choose(const rbmvi_worker *outer, const rbmv_pursuit *model, const float *before,
+                                      const float *after) {
+    rbmvi_worker worker = *outer;
+    float *code = rbmvi_block_floats(&worker.spare, (size_t)model->desc.hidden), belief[RBMVI_MAX_SACCADES] = {0};
+    rbmvi_motion_encode(&worker, model, before, after, code);
+    rbmvi_gaze_believe(&worker, model, code, belief);
+    return rbmvi_saccade_offset(model->desc.range, rbmvi_strongest(belief, model->gaze.shape.choices));
+}
+
+#endif

@@ -1,0 +1,142 @@
+/* The factored gated RBM. With fx = x Wx, fy = y Wy and fh = h Wh, its energy is -sum(fx fy fh) - c.h - b.y, plus
+ * |y|^2 / 2 if y is Gaussian. */
+#ifndef RBMVI_RBM_GATED_H
+#define RBMVI_RBM_GATED_H
+
+#include "../core/parallel.h"
+#include "../train/learning.h"
+#include "units.h"
+
+#define RBMVI_MAX_FACTORS 4096
+
+struct rbmv_gated {
+    rbmv_context *context;
+    rbmv_gated_desc desc;
+    rbmvi_parameters parameters;
+    rbmv_matrix input_weight, output_weight, hidden_weight; /* a row for each unit, a column for each factor */
+    float *output_bias, *hidden_bias;
+};
+
+static const rbmvi_setting rbmvi_gated_settings[] = {
+    RBMVI_WHOLE(rbmv_gated_desc, inputs, 1, 65536),
+    RBMVI_WHOLE(rbmv_gated_desc, outputs, 1, 65536),
+    RBMVI_WHOLE(rbmv_gated_desc, factors, 1, RBMVI_MAX_FACTORS),
+    RBMVI_WHOLE(rbmv_gated_desc, hidden, 1, 4096),
+    RBMVI_CHOICE(rbmv_gated_desc, units, rbmvi_units_names),
+    RBMVI_REAL(rbmv_gated_desc, initial_deviation, 0, 10),
+    RBMVI_SEED(rbmv_gated_desc, seed),
+    RBMVI_LAST_SETTING,
+};
+
+static void rbmvi_gated_layout(void *object, rbmvi_block *block) {
+    rbmv_gated *gated = (rbmv_gated *)object;
+    const rbmv_gated_desc *desc = &gated->desc;
+    const size_t start = block->size;
+    gated->input_weight = rbmvi_block_matrix(block, desc->inputs, desc->factors);
+    gated->output_weight = rbmvi_block_matrix(block, desc->outputs, desc->factors);
+    gated->hidden_weight = rbmvi_block_matrix(block, desc->hidden, desc->factors);
+    gated->output_bias = rbmvi_block_floats(block, (size_t)desc->outputs);
+    gated->hidden_bias = rbmvi_block_floats(block, (size_t)desc->hidden);
+    gated->parameters = rbmvi_parameters_since(block, start);
+}
+
+static void rbmvi_gated_scatter(const rbmvi_kernels *kernels, rbmv_gated *gated, rbmvi_random *random) {
+    rbmvi_weights_scatter(kernels, gated->input_weight, gated->desc.initial_deviation, random);
+    rbmvi_weights_scatter(kernels, gated->output_weight, gated->desc.initial_deviation, random);
+    rbmvi_weights_scatter(kernels, gated->hidden_weight, gated->desc.initial_deviation, random);
+}
+
+static void rbmvi_gated_list(const rbmv_gated *gated, const char *prefix, rbmvi_manifest *manifest) {
+    rbmvi_manifest_add(manifest, prefix, "input_weight", 2, gated->input_weight);
+    rbmvi_manifest_add(manifest, prefix, "output_weight", 2, gated->output_weight);
+    rbmvi_manifest_add(manifest, prefix, "hidden_weight", 2, gated->hidden_weight);
+    rbmvi_manifest_add(manifest, prefix, "output_bias", 1, rbmvi_row_view(gated->output_bias, gated->desc.outputs));
+    rbmvi_manifest_add(manifest, prefix, "hidden_bias", 1, rbmvi_row_view(gated->hidden_bias, gated->desc.hidden));
+}
+
+/* out = scale a b, element by element, in rows [begin, end). */
+static void rbmvi_factors_join(const rbmvi_kernels *kernels, rbmv_matrix out, float scale, rbmv_matrix a, rbmv_matrix b,
+                               int begin, int end) {
+    for (int r = begin; r < end; r++)
+        kernels->product(rbmvi_row(out, r), scale, rbmvi_row(a, r), rbmvi_row(b, r), out.columns);
+}
+
+/* One side's means given x and the other side: activation((x Wx)(given Wg) W' + bias). */
+typedef struct rbmvi_gating {
+    rbmv_matrix x, input_weight, given, given_weight, result, result_weight;
+    const float *bias;
+    rbmv_activation activation;
+} rbmvi_gating;
+
+static rbmvi_gating rbmvi_gated_up(const rbmv_gated *gated, rbmv_matrix x, rbmv_matrix y, rbmv_matrix hidden) {
+    rbmvi_gating up = {x,
+                       gated->input_weight,
+                       y,
+                       gated->output_weight,
+                       hidden,
+                       gated->hidden_weight,
+                       gated->hidden_bias,
+                       RBMV_ACTIVATION_LOGISTIC};
+    return up;
+}
+
+static rbmvi_gating rbmvi_gated_down(const rbmv_gated *gated, rbmv_matrix x, rbmv_matrix hidden, rbmv_matrix y) {
+    rbmvi_gating down = {x,
+                         gated->input_weight,
+                         hidden,
+                         gated->hidden_weight,
+                         y,
+                         gated->output_weight,
+                         gated->output_bias,
+                         rbmvi_units_activation(gated->desc.units)};
+    return down;
+}
+
+/* The rows whose two sets of factors fit in a worker's spare room. */
+static int rbmvi_gating_rows(const rbmvi_gating *gating) {
+    return RBMVI_SPARE_FLOATS / 2 / rbmvi_roomy_stride(gating->input_weight.columns);
+}
+
+static void rbmvi_gating_run(const rbmvi_worker *worker, const rbmvi_gating *gating, int begin, int end) {
+    rbmvi_block spare = worker->spare;
+    const rbmv_matrix fx = rbmvi_block_matrix(&spare, end - begin, gating->input_weight.columns);
+    const rbmv_matrix other = rbmvi_block_matrix(&spare, end - begin, gating->input_weight.columns);
+    rbmvi_gemm_run(worker, rbmvi_gemm_of(rbmvi_rows(gating->x, begin, end), gating->input_weight, fx));
+    rbmvi_gemm_run(worker, rbmvi_gemm_of(rbmvi_rows(gating->given, begin, end), gating->given_weight, other));
+    rbmvi_factors_join(worker->kernels, fx, 1, fx, other, 0, fx.rows);
+    rbmvi_gemm_run(worker, rbmvi_layer_of(fx, rbmv_matrix_transpose(gating->result_weight), gating->bias,
+                                          gating->activation, rbmvi_rows(gating->result, begin, end)));
+}
+
+static void rbmvi_gating_task(void *job, const rbmvi_worker *worker, int begin, int end) {
+    const rbmvi_gating *gating = (const rbmvi_gating *)job;
+    const int rows = rbmvi_gating_rows(gating);
+    for (int i = begin; i < end; i++)
+        rbmvi_gating_run(worker, gating, i * rows, rbmvi_min((i + 1) * rows, gating->x.rows));
+}
+
+static rbmv_status rbmvi_gating_apply(rbmv_context *context, rbmvi_gating gating, const char *given,
+                                      const char *result) {
+    const int rows = gating.x.rows;
+    const double units = gating.input_weight.rows + gating.given_weight.rows + gating.result_weight.rows;
+    RBMVI_TRY(rbmvi_data_check(context, "x", gating.x, rows, gating.input_weight.rows));
+    RBMVI_TRY(rbmvi_data_check(context, given, gating.given, rows, gating.given_weight.rows));
+    RBMVI_TRY(rbmvi_result_check(context, result, gating.result, rows, gating.result_weight.rows));
+    rbmvi_parallel(context, rbmvi_divide_up(rows, rbmvi_gating_rows(&gating)),
+                   units * rows * gating.input_weight.columns, rbmvi_gating_task, &gating);
+    return RBMV_OK;
+}
+
+RBMV_API rbmv_status rbmv_gated_infer(rbmv_context *context, const rbmv_gated *gated, rbmv_matrix x, rbmv_matrix y,
+                                      rbmv_matrix hidden) {
+    RBMVI_REQUIRE(context, gated);
+    return rbmvi_gating_apply(context, rbmvi_gated_up(gated, x, y, hidden), "y", "hidden");
+}
+
+RBMV_API rbmv_status rbmv_gated_predict(rbmv_context *context, const rbmv_gated *gated, rbmv_matrix x,
+                                        rbmv_matrix hidden, rbmv_matrix y) {
+    RBMVI_REQUIRE(context, gated);
+    return rbmvi_gating_apply(context, rbmvi_gated_down(gated, x, hidden, y), "hidden", "y");
+}
+
+#endif

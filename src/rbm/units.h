@@ -1,0 +1,46 @@
+/* Kinds of unit, and the rows that a chain keeps of them. */
+#ifndef RBMVI_RBM_UNITS_H
+#define RBMVI_RBM_UNITS_H
+
+#include "../core/random.h"
+#include "../simd/matrix.h"
+#include "api.h"
+
+static const char *const rbmvi_units_names[] = {"binary", "gaussian"};
+
+/* From a unit's input to its mean. */
+static rbmv_activation rbmvi_units_activation(rbmv_units units) {
+    return units == RBMV_UNITS_BINARY ? RBMV_ACTIVATION_LOGISTIC : RBMV_ACTIVATION_NONE;
+}
+
+/* The first of the largest. */
+static int rbmvi_strongest(const float *x, int count) {
+    int best = 0;
+    for (int i = 1; i < count; i++)
+        best = x[i] > x[best] ? i : best;
+    return best;
+}
+
+static void rbmvi_softmax(const rbmvi_kernels *kernels, float *x, int count) {
+    float sums[2];
+    kernels->affine(x, 1, x, -x[rbmvi_strongest(x, count)], count);
+    kernels->activate(RBMV_ACTIVATION_EXP, x, 0, 1, count);
+    kernels->moments(x, count, 0, sums);
+    kernels->affine(x, 1 / sums[0], x, 0, count);
+}
+
+/* Binary states for rows [begin, end). A row's draws depend on `key` and its number alone. */
+static void rbmvi_states_sample(const rbmvi_kernels *kernels, rbmv_matrix states, rbmv_matrix chances, uint64_t key,
+                                int begin, int end) {
+    for (int r = begin; r < end; r++)
+        kernels->bernoulli(rbmvi_row(states, r), rbmvi_row(chances, r), states.columns,
+                           rbmvi_random_stream(key, (uint64_t)r).counter);
+}
+
+/* A chain keeps the data phase of a batch and then its model phase in one matrix, so that a single product gives the
+ * difference of their statistics. */
+static rbmv_matrix rbmvi_data_phase(rbmv_matrix phases, int rows) { return rbmvi_rows(phases, 0, rows); }
+static rbmv_matrix rbmvi_model_phase(rbmv_matrix phases, int rows) { return rbmvi_rows(phases, rows, 2 * rows); }
+static rbmv_matrix rbmvi_both_phases(rbmv_matrix phases, int rows) { return rbmvi_rows(phases, 0, 2 * rows); }
+
+#endif

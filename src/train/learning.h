@@ -1,0 +1,89 @@
+/* Gradient ascent with momentum. A step first brings the velocity up to date and only then moves the parameters, so
+ * one that diverges leaves them as they were. */
+#ifndef RBMVI_TRAIN_LEARNING_H
+#define RBMVI_TRAIN_LEARNING_H
+
+#include "../io/model_file.h"
+#include "../simd/gemm.h"
+#include "api.h"
+#include "parameters.h"
+
+/* The rows of a settings table for a descriptor's rbmv_learning. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `field` is a member's name */
+#define RBMVI_LEARNING_SETTINGS(type, field)                                                                           \
+    RBMVI_WHOLE(type, field.batch, 1, 65536), RBMVI_REAL(type, field.rate, 0, 1000),                                   \
+        RBMVI_REAL(type, field.momentum, 0, 0.9999), RBMVI_REAL(type, field.decay, 0, 1),                              \
+        RBMVI_REAL(type, field.sparsity, 0, 1), RBMVI_REAL(type, field.sparsity_rate, 0, 1)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+RBMV_API rbmv_learning rbmv_learning_defaults(void) {
+    rbmv_learning learning = {100, 0.001f, 0.9f, 0, 0.2f, 0.01f};
+    return learning;
+}
+
+static rbmv_status rbmvi_learning_check(rbmv_context *context, const rbmv_learning *learning) {
+    typedef struct holder {
+        rbmv_learning learning;
+    } holder;
+    static const rbmvi_setting settings[] = {RBMVI_LEARNING_SETTINGS(holder, learning), RBMVI_LAST_SETTING};
+    return rbmvi_settings_check(context, settings, learning);
+}
+
+/* A weight matrix whose gradient, summed over a batch, is the transpose of `left` times `right`. */
+typedef struct rbmvi_gradient {
+    rbmv_matrix weights, velocity, left, right;
+} rbmvi_gradient;
+
+/* Brings those of rows [begin, end) of the velocity that exist up to date. */
+static void rbmvi_weights_accelerate(const rbmvi_worker *worker, const rbmv_learning *learning, int batch,
+                                     const rbmvi_gradient *gradient, int begin, int end) {
+    const rbmv_matrix velocity = gradient->velocity;
+    rbmvi_gemm gemm = rbmvi_gemm_of(rbmv_matrix_transpose(gradient->left), gradient->right, velocity);
+    begin = rbmvi_max(begin, 0);
+    end = rbmvi_min(end, velocity.rows);
+    if (begin >= end)
+        return;
+    gemm.desc.alpha = learning->rate / (float)batch;
+    gemm.desc.beta = learning->momentum;
+    rbmvi_gemm_rows(worker, gemm, begin, end);
+    for (int r = begin; learning->decay > 0 && r < end; r++)
+        worker->kernels->blend(rbmvi_row(velocity, r), -learning->rate * learning->decay,
+                               rbmvi_row(gradient->weights, r), 1, rbmvi_row(velocity, r), velocity.columns);
+}
+
+/* out += scale times the sum of the rows. */
+static void rbmvi_rows_add(const rbmvi_kernels *kernels, float *out, float scale, rbmv_matrix rows) {
+    kernels->add_rows(out, rows.columns, &scale, 0, rows.data, rows.stride, rows.rows);
+}
+
+/* For a bias whose units' states are `phases`: a row for each datum, then a row for each reconstruction. `shares`
+ * holds what each row counts for, with its sign. */
+static void rbmvi_bias_accelerate(const rbmvi_kernels *kernels, const rbmv_learning *learning, float *velocity,
+                                  rbmv_matrix phases, const float *shares) {
+    kernels->affine(velocity, learning->momentum, velocity, 0, phases.columns);
+    kernels->add_rows(velocity, phases.columns, shares, 1, phases.data, phases.stride, phases.rows);
+}
+
+/* Target sparsity: bias += rate (target - the mean of `hidden`). */
+static void rbmvi_sparsity_pull(const rbmvi_kernels *kernels, const rbmv_learning *learning, float *bias,
+                                rbmv_matrix hidden) {
+    if (learning->sparsity_rate <= 0)
+        return;
+    kernels->affine(bias, 1, bias, learning->sparsity_rate * learning->sparsity, hidden.columns);
+    rbmvi_rows_add(kernels, bias, -learning->sparsity_rate / (float)hidden.rows, hidden);
+}
+
+/* parameters += velocity, unless that would take one past what a model file may hold. */
+static rbmv_status rbmvi_parameters_move(rbmv_context *context, rbmvi_parameters parameters,
+                                         rbmvi_parameters velocity) {
+    const rbmvi_kernels *kernels = context->workers->kernels;
+    if (!kernels->bounded(velocity.values, velocity.count, RBMVI_MAX_WEIGHT / 4) ||
+        !kernels->bounded(parameters.values, parameters.count, RBMVI_MAX_WEIGHT / 2)) {
+        rbmvi_parameters_clear(velocity);
+        return RBMVI_FAIL(context, RBMV_ERROR_NUMERIC, "training diverged; lower the rate or the momentum");
+    }
+    kernels->blend(parameters.values, 1, parameters.values, 1, velocity.values, parameters.count);
+    return RBMV_OK;
+}
+
+#endif

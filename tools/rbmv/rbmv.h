@@ -1,0 +1,88 @@
+/* What the subcommands share. They use the library's public API alone. */
+#ifndef RBMV_TOOL_H
+#define RBMV_TOOL_H
+
+#define _POSIX_C_SOURCE 200809L
+#include "../../rbmvision.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { EXIT_INPUT = 1, EXIT_USAGE = 2, MOST_SETTINGS = 128 };
+
+typedef struct flag {
+    const char *name;  /* null ends a list */
+    const char *value; /* what --help calls its value, or null if it takes none */
+    const char *help;
+} flag;
+
+typedef struct setting {
+    const char *name, *value;
+} setting;
+
+/* One run of a subcommand. */
+typedef struct tool_job {
+    const struct tool_command *command;
+    setting settings[MOST_SETTINGS]; /* the flags that were given, in order */
+    int setting_count;
+    char **operands;
+    int operand_count;
+    rbmv_context *context;
+    rbmv_video_desc video;
+    /* Released when the run ends. */
+    rbmv_source *sources;
+    rbmv_video *input;
+    rbmv_writer *output;
+    rbmv_footage *footage;
+    rbmv_pursuit *model;
+    rbmv_tracker *tracker;
+} tool_job;
+
+typedef struct tool_command {
+    const char *name, *operands, *summary, *details, *example;
+    const flag *flags;
+    int least_operands, most_operands;
+    void (*run)(tool_job *job);
+} tool_command;
+
+extern const tool_command info_command, convert_command, track_command, teach_command, shifts_command;
+
+#ifdef __GNUC__
+#define STOPS __attribute__((noreturn, format(printf, 3, 4)))
+#else
+#define STOPS
+#endif
+
+/* job.c: how a run ends */
+STOPS void stop(tool_job *job, int code, const char *format, ...);
+void check(tool_job *job, rbmv_status status);       /* a failure is bad input */
+void check_usage(tool_job *job, rbmv_status status); /* a failure is bad usage */
+void flush_results(tool_job *job);
+void release(tool_job *job);
+
+/* flags.c */
+void parse_flags(tool_job *job, int argc, char **argv);
+const char *flag_text(const tool_job *job, const char *name); /* the last value given, or null */
+const char *flag_required(tool_job *job, const char *name);
+uint64_t flag_whole(tool_job *job, const char *name, uint64_t otherwise, uint64_t least, uint64_t most);
+int parse_numbers(const char *text, float *numbers, int count);
+void apply_common_flags(tool_job *job);
+
+/* files.c */
+rbmv_source source_of(const char *path);
+rbmv_sink sink_of(const char *path);
+rbmv_container container_of(tool_job *job, const char *path, const char *type);
+void check_destination(tool_job *job, const char *path, int input_count);
+void open_input(tool_job *job, char **paths, int count, rbmv_image *first);
+int read_frame(tool_job *job, rbmv_image *frame);
+void open_output(tool_job *job, const char *path, rbmv_container container);
+void close_output(tool_job *job);
+void load_footage(tool_job *job, int as_one_video);
+void load_model(tool_job *job);
+
+/* bar.c: a progress bar on standard error, if that is a terminal */
+rbmv_progress bar_progress(void);
+void bar_show_frames(const tool_job *job, int input_count);
+void bar_clear(void);
+
+#endif
