@@ -359,6 +359,7 @@ typedef struct rbmv_learning {
     float decay;         /* on weights, not biases; default 0 */
     float sparsity;      /* the mean activation that each hidden unit is drawn to; default 0.2 */
     float sparsity_rate; /* each step adds this times the shortfall to the unit's bias; default 0.01 */
+    float longest_step;  /* the velocity is cut to this Euclidean length, or 0 for no limit; default 0 */
 } rbmv_learning;
 
 RBMV_API rbmv_learning rbmv_learning_defaults(void);
@@ -444,7 +445,8 @@ typedef struct rbmv_pursuit_desc {
 
     int factors, hidden; /* of the motion encoder, a gated RBM */
     rbmv_units units;
-    int pooling; /* average the codes of the window and its eight neighbours */
+    float initial_deviation; /* of its weights */
+    int pooling;             /* average the codes of the window and its eight neighbours */
     rbmv_learning encoder;
 
     rbmv_gaze_code code;
@@ -464,6 +466,8 @@ typedef struct rbmv_pursuit_desc {
     float gaze_share; /* scenes that the gaze RBM learns from, for each of those pairs */
     float real_share; /* the share of scenes that take two frames of a video, not one frame twice */
     int drift;        /* shift those scenes as well, so that a still video shows every motion */
+    float noise;      /* each scene's looks get sensor noise of a deviation up to this many grey levels */
+    float tremor;     /* and each look is off by up to this share of a pixel, as real motion always is */
     float final_rate; /* rates fall in a line to this share of their first values */
     uint64_t seed;
 } rbmv_pursuit_desc;
@@ -7537,11 +7541,12 @@ static void rbmvi_weights_scatter(const rbmvi_kernels *kernels, rbmv_matrix weig
 #define RBMVI_LEARNING_SETTINGS(type, field)                                                                           \
     RBMVI_WHOLE(type, field.batch, 1, 65536), RBMVI_REAL(type, field.rate, 0, 1000),                                   \
         RBMVI_REAL(type, field.momentum, 0, 0.9999), RBMVI_REAL(type, field.decay, 0, 1),                              \
-        RBMVI_REAL(type, field.sparsity, 0, 1), RBMVI_REAL(type, field.sparsity_rate, 0, 1)
+        RBMVI_REAL(type, field.sparsity, 0, 1), RBMVI_REAL(type, field.sparsity_rate, 0, 1),                           \
+        RBMVI_REAL(type, field.longest_step, 0, 1e6)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 RBMV_API rbmv_learning rbmv_learning_defaults(void) {
-    rbmv_learning learning = {100, 0.001f, 0.9f, 0, 0.2f, 0.01f};
+    rbmv_learning learning = {100, 0.001f, 0.9f, 0, 0.2f, 0.01f, 0};
     return learning;
 }
 
@@ -7597,15 +7602,20 @@ static void rbmvi_sparsity_pull(const rbmvi_kernels *kernels, const rbmv_learnin
     rbmvi_rows_add(kernels, bias, -learning->sparsity_rate / (float)hidden.rows, hidden);
 }
 
-/* parameters += velocity, unless that would take one past what a model file may hold. */
-static rbmv_status rbmvi_parameters_move(rbmv_context *context, rbmvi_parameters parameters,
-                                         rbmvi_parameters velocity) {
+/* parameters += velocity, unless that could take one past what a model file may hold. */
+static rbmv_status rbmvi_parameters_move(rbmv_context *context, const rbmv_learning *learning,
+                                         rbmvi_parameters parameters, rbmvi_parameters velocity) {
     const rbmvi_kernels *kernels = context->workers->kernels;
-    if (!kernels->bounded(velocity.values, velocity.count, RBMVI_MAX_WEIGHT / 4) ||
+    float sums[2], length;
+    kernels->moments(velocity.values, velocity.count, 0, sums);
+    if (!kernels->bounded(sums + 1, 1, RBMVI_MAX_WEIGHT * RBMVI_MAX_WEIGHT / 16) ||
         !kernels->bounded(parameters.values, parameters.count, RBMVI_MAX_WEIGHT / 2)) {
         rbmvi_parameters_clear(velocity);
         return RBMVI_FAIL(context, RBMV_ERROR_NUMERIC, "training diverged; lower the rate or the momentum");
     }
+    length = sqrtf(sums[1]);
+    if (learning->longest_step > 0 && length > learning->longest_step)
+        kernels->affine(velocity.values, learning->longest_step / length, velocity.values, 0, velocity.count);
     kernels->blend(parameters.values, 1, parameters.values, 1, velocity.values, parameters.count);
     return RBMV_OK;
 }
@@ -7879,15 +7889,15 @@ static int rbmvi_window_span(rbmv_matrix window) { return (window.rows - 1) * (i
 
 /* Filters along rows and then columns. The result is smaller by tap_count - 1 each way, keeps the stride, and lies in
  * `out`, which may be the window's own memory. */
-static rbmv_matrix rbmvi_filter_both_ways(const rbmvi_worker *worker, rbmv_matrix window, const float *taps,
-                                          int tap_count, float *out) {
+static rbmv_matrix rbmvi_filter_both_ways(const rbmvi_worker *worker, rbmv_matrix window, const float *across,
+                                          const float *down, int tap_count, float *out) {
     rbmvi_block spare = worker->spare;
     const float *in = window.data;
-    float *across = rbmvi_block_floats(&spare, (size_t)rbmvi_window_span(window));
+    float *half = rbmvi_block_floats(&spare, (size_t)rbmvi_window_span(window));
     window.columns -= tap_count - 1;
-    rbmvi_filter_line(worker->kernels, across, in, rbmvi_window_span(window), taps, tap_count, 1);
+    rbmvi_filter_line(worker->kernels, half, in, rbmvi_window_span(window), across, tap_count, 1);
     window.rows -= tap_count - 1;
-    rbmvi_filter_line(worker->kernels, out, across, rbmvi_window_span(window), taps, tap_count, window.stride);
+    rbmvi_filter_line(worker->kernels, out, half, rbmvi_window_span(window), down, tap_count, window.stride);
     window.data = out;
     return window;
 }
@@ -8054,7 +8064,7 @@ static rbmv_status rbmvi_gated_step(rbmv_gated_trainer *trainer, int rows) {
                           trainer->shares);
     rbmvi_bias_accelerate(kernels, learning, velocity->hidden_bias, rbmvi_both_phases(trainer->hidden, rows),
                           trainer->shares);
-    RBMVI_TRY(rbmvi_parameters_move(trainer->context, gated->parameters, velocity->parameters));
+    RBMVI_TRY(rbmvi_parameters_move(trainer->context, learning, gated->parameters, velocity->parameters));
     rbmvi_sparsity_pull(kernels, learning, gated->hidden_bias, rbmvi_data_phase(trainer->hidden, rows));
     return RBMV_OK;
 }
@@ -8313,7 +8323,7 @@ static rbmv_status rbmvi_rbm_step(rbmvi_rbm_trainer *trainer, int rows) {
     rbmvi_weights_accelerate(worker, learning, rows, &gradient, 0, hidden.columns);
     rbmvi_bias_accelerate(worker->kernels, learning, velocity->visible_bias, visible, trainer->shares);
     rbmvi_bias_accelerate(worker->kernels, learning, velocity->hidden_bias, hidden, trainer->shares);
-    RBMVI_TRY(rbmvi_parameters_move(trainer->context, rbm->parameters, velocity->parameters));
+    RBMVI_TRY(rbmvi_parameters_move(trainer->context, learning, rbm->parameters, velocity->parameters));
     rbmvi_sparsity_pull(worker->kernels, learning, rbm->hidden_bias, rbmvi_data_phase(hidden, rows));
     return RBMV_OK;
 }
@@ -8362,6 +8372,7 @@ static const rbmvi_setting rbmvi_pursuit_settings[] = {
     RBMVI_WHOLE(rbmv_pursuit_desc, factors, 1, 1024),
     RBMVI_WHOLE(rbmv_pursuit_desc, hidden, 1, 512),
     RBMVI_CHOICE(rbmv_pursuit_desc, units, rbmvi_units_names),
+    RBMVI_REAL(rbmv_pursuit_desc, initial_deviation, 0, 10),
     RBMVI_WHOLE(rbmv_pursuit_desc, pooling, 0, 1),
     RBMVI_LEARNING_SETTINGS(rbmv_pursuit_desc, encoder),
     RBMVI_CHOICE(rbmv_pursuit_desc, code, rbmvi_gaze_code_names),
@@ -8379,13 +8390,15 @@ static const rbmvi_setting rbmvi_pursuit_settings[] = {
     RBMVI_REAL(rbmv_pursuit_desc, gaze_share, 0, 100),
     RBMVI_REAL(rbmv_pursuit_desc, real_share, 0, 1),
     RBMVI_WHOLE(rbmv_pursuit_desc, drift, 0, 1),
+    RBMVI_REAL(rbmv_pursuit_desc, noise, 0, 100),
+    RBMVI_REAL(rbmv_pursuit_desc, tremor, 0, 0.5),
     RBMVI_REAL(rbmv_pursuit_desc, final_rate, 0, 1),
     RBMVI_SEED(rbmv_pursuit_desc, seed),
     RBMVI_LAST_SETTING,
 };
 
 RBMV_API rbmv_pursuit_desc rbmv_pursuit_defaults(void) {
-    const rbmv_learning gaze = {10, 0.1f, 0.9f, 0, 0, 0};
+    const rbmv_learning encoder = {100, 0.006f, 0.9f, 0, 0.2f, 0.01f, 0.2f}, gaze = {10, 0.1f, 0.9f, 0, 0, 0, 0};
     rbmv_pursuit_desc desc;
     RBMVI_CLEAR(desc);
     desc.range = 2;
@@ -8395,8 +8408,9 @@ RBMV_API rbmv_pursuit_desc rbmv_pursuit_defaults(void) {
     desc.factors = 200;
     desc.hidden = 100;
     desc.units = RBMV_UNITS_GAUSSIAN;
+    desc.initial_deviation = 0.05f;
     desc.pooling = 1;
-    desc.encoder = rbmv_learning_defaults();
+    desc.encoder = encoder;
     desc.gaze_hidden = 64;
     desc.conditional = 1;
     desc.gaze = gaze;
@@ -8404,7 +8418,7 @@ RBMV_API rbmv_pursuit_desc rbmv_pursuit_defaults(void) {
     desc.stillness = 0.5f;
     desc.alpha = 5;
     desc.tolerance = 0.1f;
-    desc.samples = 2000000;
+    desc.samples = 1000000;
     desc.gaze_share = 0.1f;
     desc.real_share = 0.5f;
     desc.drift = 1;
@@ -8413,12 +8427,13 @@ RBMV_API rbmv_pursuit_desc rbmv_pursuit_defaults(void) {
 }
 
 static rbmv_pursuit_desc rbmvi_pursuit_printed(void) {
-    const rbmv_learning encoder = {100, 0.01f, 0, 0, 0.2f, 0.01f}, gaze = {1, 0.01f, 0, 0, 0, 0};
+    const rbmv_learning encoder = {100, 0.01f, 0, 0, 0.2f, 0.01f, 0}, gaze = {1, 0.01f, 0, 0, 0, 0, 0};
     rbmv_pursuit_desc desc = rbmv_pursuit_defaults();
     desc.rectify = 1;
     desc.blur = 1;
     desc.scaling = RBMV_SCALING_MAXIMUM;
     desc.units = RBMV_UNITS_BINARY;
+    desc.initial_deviation = 0.02f;
     desc.encoder = encoder;
     desc.gaze_hidden = 25;
     desc.readout = RBMV_READOUT_ONE_PASS;
@@ -8430,6 +8445,7 @@ static rbmv_pursuit_desc rbmvi_pursuit_printed(void) {
     desc.gaze_share = 0.05f;
     desc.real_share = 1;
     desc.drift = 0;
+    desc.noise = desc.tremor = 0;
     desc.final_rate = 1;
     return desc;
 }
@@ -8626,7 +8642,7 @@ static int rbmvi_pooled_across(const rbmv_pursuit_desc *desc) { return desc->poo
 static rbmv_matrix rbmvi_centre_surround(const rbmvi_worker *worker, rbmv_matrix window, int radius, float *out) {
     const float ones[2 * RBMVI_MAX_SURROUND + 1] = {1, 1, 1, 1, 1, 1, 1};
     const int side = 2 * radius + 1;
-    const rbmv_matrix sums = rbmvi_filter_both_ways(worker, window, ones, side, out);
+    const rbmv_matrix sums = rbmvi_filter_both_ways(worker, window, ones, ones, side, out);
     worker->kernels->blend(out, (float)(side * side), rbmvi_at(window, radius, radius), -1, out,
                            rbmvi_window_span(sums));
     return sums;
@@ -8657,7 +8673,7 @@ static void rbmvi_fields_see(const rbmvi_worker *outer, const rbmv_pursuit_desc 
     }
     if (desc->blur > 0) {
         rbmvi_gaussian_taps(desc->blur, taps);
-        window = rbmvi_filter_both_ways(&worker, window, taps, 3, filtered);
+        window = rbmvi_filter_both_ways(&worker, window, taps, taps, 3, filtered);
     }
     for (int f = 0; f < across * across; f++) {
         const float *corner = rbmvi_at(window, f / across * RBMVI_FIELD_SIDE, f % across * RBMVI_FIELD_SIDE);
@@ -8809,6 +8825,7 @@ static void rbmvi_pursuit_layout(void *object, rbmvi_block *block) {
     model->encoder.desc.factors = desc->factors;
     model->encoder.desc.hidden = desc->hidden;
     model->encoder.desc.units = desc->units;
+    model->encoder.desc.initial_deviation = desc->initial_deviation;
     model->gaze.shape = rbmvi_gaze_shape(desc);
     model->patches.shape = patches;
     rbmvi_gated_layout(&model->encoder, block);
@@ -8985,10 +9002,18 @@ static rbmvi_offset rbmvi_gaze_choose(const rbmvi_worker *outer, const rbmv_purs
 
 typedef enum rbmvi_moment { RBMVI_FIRST_LOOK, RBMVI_SECOND_LOOK, RBMVI_LANDING, RBMVI_MOMENTS } rbmvi_moment;
 
+/* How a look falls short of the picture. */
+typedef struct rbmvi_flaws {
+    float x, y;  /* it is off by this, in pixels */
+    float noise; /* a deviation, in grey levels */
+    uint64_t key;
+} rbmvi_flaws;
+
 typedef struct rbmvi_scene {
     int width, height;
     const unsigned char *frames[RBMVI_MOMENTS];
     rbmvi_offset centres[RBMVI_MOMENTS];
+    rbmvi_flaws flaws[RBMVI_MOMENTS];
     int real;       /* the frames differ */
     float variance; /* of the middle field at the first look */
 } rbmvi_scene;
@@ -8998,6 +9023,26 @@ static void rbmvi_scene_read(const rbmvi_scene *scene, rbmvi_moment moment, int 
     const rbmv_image frame = rbmv_image_view(scene->frames[moment], RBMV_FORMAT_GREY8, scene->width, scene->height, 0);
     const rbmvi_offset centre = scene->centres[moment];
     rbmvi_window_read(&frame, centre.x - side / 2, centre.y - side / 2, side, side, pixels);
+}
+
+/* The same as the eye gets them, flaws and all. */
+static void rbmvi_scene_view(const rbmvi_worker *worker, const rbmvi_scene *scene, rbmvi_moment moment, int side,
+                             float *pixels) {
+    const rbmvi_flaws flaws = scene->flaws[moment];
+    if (flaws.x == 0 && flaws.y == 0) {
+        rbmvi_scene_read(scene, moment, side, pixels);
+    } else {
+        const float across[3] = {fmaxf(-flaws.x, 0), 1 - fabsf(flaws.x), fmaxf(flaws.x, 0)};
+        const float down[3] = {fmaxf(-flaws.y, 0), 1 - fabsf(flaws.y), fmaxf(flaws.y, 0)};
+        rbmvi_worker inner = *worker;
+        float *wider = rbmvi_block_floats(&inner.spare, (size_t)(side + 2) * (size_t)(side + 2));
+        rbmvi_scene_read(scene, moment, side + 2, wider);
+        rbmvi_matrix_copy(
+            rbmv_matrix_view(pixels, side, side),
+            rbmvi_filter_both_ways(&inner, rbmv_matrix_view(wider, side + 2, side + 2), across, down, 3, wider));
+    }
+    if (flaws.noise > 0)
+        worker->kernels->normal(pixels, pixels, flaws.noise, side * side, flaws.key);
 }
 
 /* A centre that keeps `reach` pixels on each side inside the frame, as far as the frame allows. */
@@ -9015,6 +9060,7 @@ static void rbmvi_scene_pick(const rbmvi_kernels *kernels, const rbmv_pursuit_de
     float field[RBMVI_FIELD_PIXELS];
     rbmvi_offset centre;
     int first;
+    RBMVI_CLEAR(scene->flaws);
     scene->width = shot->width;
     scene->height = shot->height;
     scene->real = shot->count > rbmvi_cycle(desc) && rbmvi_random_uniform(random) < desc->real_share;
@@ -9052,6 +9098,18 @@ static rbmvi_offset rbmvi_scene_shift(const rbmv_pursuit_desc *desc, int range, 
     return landed;
 }
 
+/* A photograph shifted by whole pixels is cleaner than any video, and a model that knows nothing else leans on detail
+ * that video lacks. */
+static void rbmvi_scene_roughen(const rbmv_pursuit_desc *desc, rbmvi_random *random, rbmvi_scene *scene) {
+    const float noise = desc->noise * rbmvi_random_uniform(random);
+    for (int look = 0; look < 2; look++) {
+        scene->flaws[look].x = desc->tremor * (2 * rbmvi_random_uniform(random) - 1);
+        scene->flaws[look].y = desc->tremor * (2 * rbmvi_random_uniform(random) - 1);
+        scene->flaws[look].noise = noise;
+        scene->flaws[look].key = rbmvi_random_next(random);
+    }
+}
+
 /* A scene to learn from. */
 static rbmvi_scene rbmvi_scene_draw(const rbmvi_kernels *kernels, const rbmv_pursuit_desc *desc, rbmvi_reel reel,
                                     rbmvi_random *random) {
@@ -9059,6 +9117,8 @@ static rbmvi_scene rbmvi_scene_draw(const rbmvi_kernels *kernels, const rbmv_pur
     rbmvi_scene_find(kernels, desc, reel, random, 32, &scene);
     if (!scene.real || desc->drift)
         rbmvi_scene_shift(desc, desc->range, random, &scene);
+    if (!scene.real)
+        rbmvi_scene_roughen(desc, random, &scene);
     return scene;
 }
 
@@ -9068,7 +9128,7 @@ static void rbmvi_scene_field(const rbmvi_worker *outer, const rbmv_pursuit_desc
     const int side = rbmvi_window_side(desc, 1);
     rbmvi_worker worker = *outer;
     float *pixels = rbmvi_block_floats(&worker.spare, (size_t)side * (size_t)side);
-    rbmvi_scene_read(scene, moment, side, pixels);
+    rbmvi_scene_view(&worker, scene, moment, side, pixels);
     rbmvi_fields_see(&worker, desc, pixels, 1, rbmvi_row_view(field, RBMVI_FIELD_PIXELS));
 }
 
@@ -9077,7 +9137,7 @@ static void rbmvi_scene_look(rbmvi_worker *worker, const rbmv_pursuit_desc *desc
                              float *looks[2]) {
     for (int m = RBMVI_FIRST_LOOK; m <= RBMVI_SECOND_LOOK; m++) {
         looks[m] = rbmvi_look_take(&worker->spare, desc);
-        rbmvi_scene_read(scene, (rbmvi_moment)m, rbmvi_look_side(desc), looks[m]);
+        rbmvi_scene_view(worker, scene, (rbmvi_moment)m, rbmvi_look_side(desc), looks[m]);
     }
 }
 
@@ -9098,7 +9158,7 @@ static rbmv_status rbmvi_reel_check(rbmv_context *context, const rbmv_pursuit_de
 
 typedef struct rbmvi_constancy {
     const rbmv_pursuit *model;
-    const rbmvi_scene *scene;
+    rbmvi_scene scene;               /* without its flaws */
     float first[RBMVI_FIELD_PIXELS]; /* what the first look held */
     int count;
     float worst; /* the error at which the reward reaches zero */
@@ -9121,8 +9181,9 @@ static int rbmvi_constancy_sense(const rbmvi_worker *worker, const rbmv_pursuit 
 static void rbmvi_constancy_start(const rbmvi_worker *worker, const rbmv_pursuit *model, const rbmvi_scene *scene,
                                   rbmvi_constancy *constancy) {
     constancy->model = model;
-    constancy->scene = scene;
-    constancy->count = rbmvi_constancy_sense(worker, model, scene, RBMVI_FIRST_LOOK, constancy->first);
+    constancy->scene = *scene;
+    RBMVI_CLEAR(constancy->scene.flaws);
+    constancy->count = rbmvi_constancy_sense(worker, model, &constancy->scene, RBMVI_FIRST_LOOK, constancy->first);
     constancy->worst = 1 / model->desc.alpha;
     if (scene->real) /* noise and motion between pixels leave an error after even the best saccade */
         constancy->worst +=
@@ -9131,7 +9192,7 @@ static void rbmvi_constancy_start(const rbmvi_worker *worker, const rbmv_pursuit
 
 /* From 0 to 1. */
 static float rbmvi_constancy_after(const rbmvi_worker *worker, const rbmvi_constancy *constancy, rbmvi_offset saccade) {
-    rbmvi_scene moved = *constancy->scene;
+    rbmvi_scene moved = constancy->scene;
     float landing[RBMVI_FIELD_PIXELS], error;
     moved.centres[RBMVI_LANDING].x += saccade.x;
     moved.centres[RBMVI_LANDING].y += saccade.y;

@@ -18,15 +18,15 @@ static int rbmvi_window_span(rbmv_matrix window) { return (window.rows - 1) * (i
 
 /* Filters along rows and then columns. The result is smaller by tap_count - 1 each way, keeps the stride, and lies in
  * `out`, which may be the window's own memory. */
-static rbmv_matrix rbmvi_filter_both_ways(const rbmvi_worker *worker, rbmv_matrix window, const float *taps,
-                                          int tap_count, float *out) {
+static rbmv_matrix rbmvi_filter_both_ways(const rbmvi_worker *worker, rbmv_matrix window, const float *across,
+                                          const float *down, int tap_count, float *out) {
     rbmvi_block spare = worker->spare;
     const float *in = window.data;
-    float *across = rbmvi_block_floats(&spare, (size_t)rbmvi_window_span(window));
+    float *half = rbmvi_block_floats(&spare, (size_t)rbmvi_window_span(window));
     window.columns -= tap_count - 1;
-    rbmvi_filter_line(worker->kernels, across, in, rbmvi_window_span(window), taps, tap_count, 1);
+    rbmvi_filter_line(worker->kernels, half, in, rbmvi_window_span(window), across, tap_count, 1);
     window.rows -= tap_count - 1;
-    rbmvi_filter_line(worker->kernels, out, across, rbmvi_window_span(window), taps, tap_count, window.stride);
+    rbmvi_filter_line(worker->kernels, out, half, rbmvi_window_span(window), down, tap_count, window.stride);
     window.data = out;
     return window;
 }

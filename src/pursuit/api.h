@@ -30,7 +30,8 @@ typedef struct rbmv_pursuit_desc {
 
     int factors, hidden; /* of the motion encoder, a gated RBM */
     rbmv_units units;
-    int pooling; /* average the codes of the window and its eight neighbours */
+    float initial_deviation; /* of its weights */
+    int pooling;             /* average the codes of the window and its eight neighbours */
     rbmv_learning encoder;
 
     rbmv_gaze_code code;
@@ -50,6 +51,8 @@ typedef struct rbmv_pursuit_desc {
     float gaze_share; /* scenes that the gaze RBM learns from, for each of those pairs */
     float real_share; /* the share of scenes that take two frames of a video, not one frame twice */
     int drift;        /* shift those scenes as well, so that a still video shows every motion */
+    float noise;      /* each scene's looks get sensor noise of a deviation up to this many grey levels */
+    float tremor;     /* and each look is off by up to this share of a pixel, as real motion always is */
     float final_rate; /* rates fall in a line to this share of their first values */
     uint64_t seed;
 } rbmv_pursuit_desc;

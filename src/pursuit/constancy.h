@@ -6,7 +6,7 @@
 
 typedef struct rbmvi_constancy {
     const rbmv_pursuit *model;
-    const rbmvi_scene *scene;
+    rbmvi_scene scene;               /* without its flaws */
     float first[RBMVI_FIELD_PIXELS]; /* what the first look held */
     int count;
     float worst; /* the error at which the reward reaches zero */
@@ -29,8 +29,9 @@ static int rbmvi_constancy_sense(const rbmvi_worker *worker, const rbmv_pursuit 
 static void rbmvi_constancy_start(const rbmvi_worker *worker, const rbmv_pursuit *model, const rbmvi_scene *scene,
                                   rbmvi_constancy *constancy) {
     constancy->model = model;
-    constancy->scene = scene;
-    constancy->count = rbmvi_constancy_sense(worker, model, scene, RBMVI_FIRST_LOOK, constancy->first);
+    constancy->scene = *scene;
+    RBMVI_CLEAR(constancy->scene.flaws);
+    constancy->count = rbmvi_constancy_sense(worker, model, &constancy->scene, RBMVI_FIRST_LOOK, constancy->first);
     constancy->worst = 1 / model->desc.alpha;
     if (scene->real) /* noise and motion between pixels leave an error after even the best saccade */
         constancy->worst +=
@@ -39,7 +40,7 @@ static void rbmvi_constancy_start(const rbmvi_worker *worker, const rbmv_pursuit
 
 /* From 0 to 1. */
 static float rbmvi_constancy_after(const rbmvi_worker *worker, const rbmvi_constancy *constancy, rbmvi_offset saccade) {
-    rbmvi_scene moved = *constancy->scene;
+    rbmvi_scene moved = constancy->scene;
     float landing[RBMVI_FIELD_PIXELS], error;
     moved.centres[RBMVI_LANDING].x += saccade.x;
     moved.centres[RBMVI_LANDING].y += saccade.y;

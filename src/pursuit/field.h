@@ -19,7 +19,7 @@ static int rbmvi_pooled_across(const rbmv_pursuit_desc *desc) { return desc->poo
 static rbmv_matrix rbmvi_centre_surround(const rbmvi_worker *worker, rbmv_matrix window, int radius, float *out) {
     const float ones[2 * RBMVI_MAX_SURROUND + 1] = {1, 1, 1, 1, 1, 1, 1};
     const int side = 2 * radius + 1;
-    const rbmv_matrix sums = rbmvi_filter_both_ways(worker, window, ones, side, out);
+    const rbmv_matrix sums = rbmvi_filter_both_ways(worker, window, ones, ones, side, out);
     worker->kernels->blend(out, (float)(side * side), rbmvi_at(window, radius, radius), -1, out,
                            rbmvi_window_span(sums));
     return sums;
@@ -50,7 +50,7 @@ static void rbmvi_fields_see(const rbmvi_worker *outer, const rbmv_pursuit_desc 
     }
     if (desc->blur > 0) {
         rbmvi_gaussian_taps(desc->blur, taps);
-        window = rbmvi_filter_both_ways(&worker, window, taps, 3, filtered);
+        window = rbmvi_filter_both_ways(&worker, window, taps, taps, 3, filtered);
     }
     for (int f = 0; f < across * across; f++) {
         const float *corner = rbmvi_at(window, f / across * RBMVI_FIELD_SIDE, f % across * RBMVI_FIELD_SIDE);

@@ -31,6 +31,7 @@ static void rbmvi_pursuit_layout(void *object, rbmvi_block *block) {
     model->encoder.desc.factors = desc->factors;
     model->encoder.desc.hidden = desc->hidden;
     model->encoder.desc.units = desc->units;
+    model->encoder.desc.initial_deviation = desc->initial_deviation;
     model->gaze.shape = rbmvi_gaze_shape(desc);
     model->patches.shape = patches;
     rbmvi_gated_layout(&model->encoder, block);

@@ -30,6 +30,7 @@ static const rbmvi_setting rbmvi_pursuit_settings[] = {
     RBMVI_WHOLE(rbmv_pursuit_desc, factors, 1, 1024),
     RBMVI_WHOLE(rbmv_pursuit_desc, hidden, 1, 512),
     RBMVI_CHOICE(rbmv_pursuit_desc, units, rbmvi_units_names),
+    RBMVI_REAL(rbmv_pursuit_desc, initial_deviation, 0, 10),
     RBMVI_WHOLE(rbmv_pursuit_desc, pooling, 0, 1),
     RBMVI_LEARNING_SETTINGS(rbmv_pursuit_desc, encoder),
     RBMVI_CHOICE(rbmv_pursuit_desc, code, rbmvi_gaze_code_names),
@@ -47,13 +48,15 @@ static const rbmvi_setting rbmvi_pursuit_settings[] = {
     RBMVI_REAL(rbmv_pursuit_desc, gaze_share, 0, 100),
     RBMVI_REAL(rbmv_pursuit_desc, real_share, 0, 1),
     RBMVI_WHOLE(rbmv_pursuit_desc, drift, 0, 1),
+    RBMVI_REAL(rbmv_pursuit_desc, noise, 0, 100),
+    RBMVI_REAL(rbmv_pursuit_desc, tremor, 0, 0.5),
     RBMVI_REAL(rbmv_pursuit_desc, final_rate, 0, 1),
     RBMVI_SEED(rbmv_pursuit_desc, seed),
     RBMVI_LAST_SETTING,
 };
 
 RBMV_API rbmv_pursuit_desc rbmv_pursuit_defaults(void) {
-    const rbmv_learning gaze = {10, 0.1f, 0.9f, 0, 0, 0};
+    const rbmv_learning encoder = {100, 0.006f, 0.9f, 0, 0.2f, 0.01f, 0.2f}, gaze = {10, 0.1f, 0.9f, 0, 0, 0, 0};
     rbmv_pursuit_desc desc;
     RBMVI_CLEAR(desc);
     desc.range = 2;
@@ -63,8 +66,9 @@ RBMV_API rbmv_pursuit_desc rbmv_pursuit_defaults(void) {
     desc.factors = 200;
     desc.hidden = 100;
     desc.units = RBMV_UNITS_GAUSSIAN;
+    desc.initial_deviation = 0.05f;
     desc.pooling = 1;
-    desc.encoder = rbmv_learning_defaults();
+    desc.encoder = encoder;
     desc.gaze_hidden = 64;
     desc.conditional = 1;
     desc.gaze = gaze;
@@ -72,7 +76,7 @@ RBMV_API rbmv_pursuit_desc rbmv_pursuit_defaults(void) {
     desc.stillness = 0.5f;
     desc.alpha = 5;
     desc.tolerance = 0.1f;
-    desc.samples = 2000000;
+    desc.samples = 1000000;
     desc.gaze_share = 0.1f;
     desc.real_share = 0.5f;
     desc.drift = 1;
@@ -81,12 +85,13 @@ RBMV_API rbmv_pursuit_desc rbmv_pursuit_defaults(void) {
 }
 
 static rbmv_pursuit_desc rbmvi_pursuit_printed(void) {
-    const rbmv_learning encoder = {100, 0.01f, 0, 0, 0.2f, 0.01f}, gaze = {1, 0.01f, 0, 0, 0, 0};
+    const rbmv_learning encoder = {100, 0.01f, 0, 0, 0.2f, 0.01f, 0}, gaze = {1, 0.01f, 0, 0, 0, 0, 0};
     rbmv_pursuit_desc desc = rbmv_pursuit_defaults();
     desc.rectify = 1;
     desc.blur = 1;
     desc.scaling = RBMV_SCALING_MAXIMUM;
     desc.units = RBMV_UNITS_BINARY;
+    desc.initial_deviation = 0.02f;
     desc.encoder = encoder;
     desc.gaze_hidden = 25;
     desc.readout = RBMV_READOUT_ONE_PASS;
@@ -98,6 +103,7 @@ static rbmv_pursuit_desc rbmvi_pursuit_printed(void) {
     desc.gaze_share = 0.05f;
     desc.real_share = 1;
     desc.drift = 0;
+    desc.noise = desc.tremor = 0;
     desc.final_rate = 1;
     return desc;
 }

@@ -11,10 +11,18 @@
 
 typedef enum rbmvi_moment { RBMVI_FIRST_LOOK, RBMVI_SECOND_LOOK, RBMVI_LANDING, RBMVI_MOMENTS } rbmvi_moment;
 
+/* How a look falls short of the picture. */
+typedef struct rbmvi_flaws {
+    float x, y;  /* it is off by this, in pixels */
+    float noise; /* a deviation, in grey levels */
+    uint64_t key;
+} rbmvi_flaws;
+
 typedef struct rbmvi_scene {
     int width, height;
     const unsigned char *frames[RBMVI_MOMENTS];
     rbmvi_offset centres[RBMVI_MOMENTS];
+    rbmvi_flaws flaws[RBMVI_MOMENTS];
     int real;       /* the frames differ */
     float variance; /* of the middle field at the first look */
 } rbmvi_scene;
@@ -24,6 +32,26 @@ static void rbmvi_scene_read(const rbmvi_scene *scene, rbmvi_moment moment, int 
     const rbmv_image frame = rbmv_image_view(scene->frames[moment], RBMV_FORMAT_GREY8, scene->width, scene->height, 0);
     const rbmvi_offset centre = scene->centres[moment];
     rbmvi_window_read(&frame, centre.x - side / 2, centre.y - side / 2, side, side, pixels);
+}
+
+/* The same as the eye gets them, flaws and all. */
+static void rbmvi_scene_view(const rbmvi_worker *worker, const rbmvi_scene *scene, rbmvi_moment moment, int side,
+                             float *pixels) {
+    const rbmvi_flaws flaws = scene->flaws[moment];
+    if (flaws.x == 0 && flaws.y == 0) {
+        rbmvi_scene_read(scene, moment, side, pixels);
+    } else {
+        const float across[3] = {fmaxf(-flaws.x, 0), 1 - fabsf(flaws.x), fmaxf(flaws.x, 0)};
+        const float down[3] = {fmaxf(-flaws.y, 0), 1 - fabsf(flaws.y), fmaxf(flaws.y, 0)};
+        rbmvi_worker inner = *worker;
+        float *wider = rbmvi_block_floats(&inner.spare, (size_t)(side + 2) * (size_t)(side + 2));
+        rbmvi_scene_read(scene, moment, side + 2, wider);
+        rbmvi_matrix_copy(
+            rbmv_matrix_view(pixels, side, side),
+            rbmvi_filter_both_ways(&inner, rbmv_matrix_view(wider, side + 2, side + 2), across, down, 3, wider));
+    }
+    if (flaws.noise > 0)
+        worker->kernels->normal(pixels, pixels, flaws.noise, side * side, flaws.key);
 }
 
 /* A centre that keeps `reach` pixels on each side inside the frame, as far as the frame allows. */
@@ -41,6 +69,7 @@ static void rbmvi_scene_pick(const rbmvi_kernels *kernels, const rbmv_pursuit_de
     float field[RBMVI_FIELD_PIXELS];
     rbmvi_offset centre;
     int first;
+    RBMVI_CLEAR(scene->flaws);
     scene->width = shot->width;
     scene->height = shot->height;
     scene->real = shot->count > rbmvi_cycle(desc) && rbmvi_random_uniform(random) < desc->real_share;
@@ -78,6 +107,18 @@ static rbmvi_offset rbmvi_scene_shift(const rbmv_pursuit_desc *desc, int range, 
     return landed;
 }
 
+/* A photograph shifted by whole pixels is cleaner than any video, and a model that knows nothing else leans on detail
+ * that video lacks. */
+static void rbmvi_scene_roughen(const rbmv_pursuit_desc *desc, rbmvi_random *random, rbmvi_scene *scene) {
+    const float noise = desc->noise * rbmvi_random_uniform(random);
+    for (int look = 0; look < 2; look++) {
+        scene->flaws[look].x = desc->tremor * (2 * rbmvi_random_uniform(random) - 1);
+        scene->flaws[look].y = desc->tremor * (2 * rbmvi_random_uniform(random) - 1);
+        scene->flaws[look].noise = noise;
+        scene->flaws[look].key = rbmvi_random_next(random);
+    }
+}
+
 /* A scene to learn from. */
 static rbmvi_scene rbmvi_scene_draw(const rbmvi_kernels *kernels, const rbmv_pursuit_desc *desc, rbmvi_reel reel,
                                     rbmvi_random *random) {
@@ -85,6 +126,8 @@ static rbmvi_scene rbmvi_scene_draw(const rbmvi_kernels *kernels, const rbmv_pur
     rbmvi_scene_find(kernels, desc, reel, random, 32, &scene);
     if (!scene.real || desc->drift)
         rbmvi_scene_shift(desc, desc->range, random, &scene);
+    if (!scene.real)
+        rbmvi_scene_roughen(desc, random, &scene);
     return scene;
 }
 
@@ -94,7 +137,7 @@ static void rbmvi_scene_field(const rbmvi_worker *outer, const rbmv_pursuit_desc
     const int side = rbmvi_window_side(desc, 1);
     rbmvi_worker worker = *outer;
     float *pixels = rbmvi_block_floats(&worker.spare, (size_t)side * (size_t)side);
-    rbmvi_scene_read(scene, moment, side, pixels);
+    rbmvi_scene_view(&worker, scene, moment, side, pixels);
     rbmvi_fields_see(&worker, desc, pixels, 1, rbmvi_row_view(field, RBMVI_FIELD_PIXELS));
 }
 
@@ -103,7 +146,7 @@ static void rbmvi_scene_look(rbmvi_worker *worker, const rbmv_pursuit_desc *desc
                              float *looks[2]) {
     for (int m = RBMVI_FIRST_LOOK; m <= RBMVI_SECOND_LOOK; m++) {
         looks[m] = rbmvi_look_take(&worker->spare, desc);
-        rbmvi_scene_read(scene, (rbmvi_moment)m, rbmvi_look_side(desc), looks[m]);
+        rbmvi_scene_view(worker, scene, (rbmvi_moment)m, rbmvi_look_side(desc), looks[m]);
     }
 }
 

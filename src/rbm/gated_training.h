@@ -128,7 +128,7 @@ static rbmv_status rbmvi_gated_step(rbmv_gated_trainer *trainer, int rows) {
                           trainer->shares);
     rbmvi_bias_accelerate(kernels, learning, velocity->hidden_bias, rbmvi_both_phases(trainer->hidden, rows),
                           trainer->shares);
-    RBMVI_TRY(rbmvi_parameters_move(trainer->context, gated->parameters, velocity->parameters));
+    RBMVI_TRY(rbmvi_parameters_move(trainer->context, learning, gated->parameters, velocity->parameters));
     rbmvi_sparsity_pull(kernels, learning, gated->hidden_bias, rbmvi_data_phase(trainer->hidden, rows));
     return RBMV_OK;
 }

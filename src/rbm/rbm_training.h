@@ -82,7 +82,7 @@ static rbmv_status rbmvi_rbm_step(rbmvi_rbm_trainer *trainer, int rows) {
     rbmvi_weights_accelerate(worker, learning, rows, &gradient, 0, hidden.columns);
     rbmvi_bias_accelerate(worker->kernels, learning, velocity->visible_bias, visible, trainer->shares);
     rbmvi_bias_accelerate(worker->kernels, learning, velocity->hidden_bias, hidden, trainer->shares);
-    RBMVI_TRY(rbmvi_parameters_move(trainer->context, rbm->parameters, velocity->parameters));
+    RBMVI_TRY(rbmvi_parameters_move(trainer->context, learning, rbm->parameters, velocity->parameters));
     rbmvi_sparsity_pull(worker->kernels, learning, rbm->hidden_bias, rbmvi_data_phase(hidden, rows));
     return RBMV_OK;
 }

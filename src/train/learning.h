@@ -13,11 +13,12 @@
 #define RBMVI_LEARNING_SETTINGS(type, field)                                                                           \
     RBMVI_WHOLE(type, field.batch, 1, 65536), RBMVI_REAL(type, field.rate, 0, 1000),                                   \
         RBMVI_REAL(type, field.momentum, 0, 0.9999), RBMVI_REAL(type, field.decay, 0, 1),                              \
-        RBMVI_REAL(type, field.sparsity, 0, 1), RBMVI_REAL(type, field.sparsity_rate, 0, 1)
+        RBMVI_REAL(type, field.sparsity, 0, 1), RBMVI_REAL(type, field.sparsity_rate, 0, 1),                           \
+        RBMVI_REAL(type, field.longest_step, 0, 1e6)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 RBMV_API rbmv_learning rbmv_learning_defaults(void) {
-    rbmv_learning learning = {100, 0.001f, 0.9f, 0, 0.2f, 0.01f};
+    rbmv_learning learning = {100, 0.001f, 0.9f, 0, 0.2f, 0.01f, 0};
     return learning;
 }
 
@@ -73,15 +74,20 @@ static void rbmvi_sparsity_pull(const rbmvi_kernels *kernels, const rbmv_learnin
     rbmvi_rows_add(kernels, bias, -learning->sparsity_rate / (float)hidden.rows, hidden);
 }
 
-/* parameters += velocity, unless that would take one past what a model file may hold. */
-static rbmv_status rbmvi_parameters_move(rbmv_context *context, rbmvi_parameters parameters,
-                                         rbmvi_parameters velocity) {
+/* parameters += velocity, unless that could take one past what a model file may hold. */
+static rbmv_status rbmvi_parameters_move(rbmv_context *context, const rbmv_learning *learning,
+                                         rbmvi_parameters parameters, rbmvi_parameters velocity) {
     const rbmvi_kernels *kernels = context->workers->kernels;
-    if (!kernels->bounded(velocity.values, velocity.count, RBMVI_MAX_WEIGHT / 4) ||
+    float sums[2], length;
+    kernels->moments(velocity.values, velocity.count, 0, sums);
+    if (!kernels->bounded(sums + 1, 1, RBMVI_MAX_WEIGHT * RBMVI_MAX_WEIGHT / 16) ||
         !kernels->bounded(parameters.values, parameters.count, RBMVI_MAX_WEIGHT / 2)) {
         rbmvi_parameters_clear(velocity);
         return RBMVI_FAIL(context, RBMV_ERROR_NUMERIC, "training diverged; lower the rate or the momentum");
     }
+    length = sqrtf(sums[1]);
+    if (learning->longest_step > 0 && length > learning->longest_step)
+        kernels->affine(velocity.values, learning->longest_step / length, velocity.values, 0, velocity.count);
     kernels->blend(parameters.values, 1, parameters.values, 1, velocity.values, parameters.count);
     return RBMV_OK;
 }

@@ -51,7 +51,7 @@ static void run_teach(tool_job *job) {
 static const flag flags[] = {
     {"out", "FILE", "where to save the model (required)"},
     {"range", "R", "the longest saccade, from 1 to 4 pixels (default 2)"},
-    {"samples", "N", "pairs of patches to learn from (default 2000000); 0 leaves it untrained"},
+    {"samples", "N", "pairs of patches to learn from (default 1000000); 0 leaves it untrained"},
     {"filters", "F.pgm", "also draw the learned filters"},
     {"sequence", NULL, "the files are the frames of one video, not separate photographs"},
     {"memory", "MIB", "pixels to hold; a longer input is sampled (default 128)"},
