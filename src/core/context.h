@@ -52,6 +52,14 @@ RBMVI_PRINTF(2, 3) static void rbmvi_explain(rbmv_context *context, const char *
             return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "%s: %s is null", __func__, #argument);                    \
     } while (0)
 
+/* The same for where a new object goes, which is null from here until the call succeeds. */
+#define RBMVI_REQUIRE_OUT(context, out)                                                                                \
+    do {                                                                                                               \
+        if (out)                                                                                                       \
+            *(out) = NULL;                                                                                             \
+        RBMVI_REQUIRE(context, out);                                                                                   \
+    } while (0)
+
 /* Puts "subject: " before the message of a failure, and passes the status on. */
 static rbmv_status rbmvi_blame(rbmv_context *context, rbmv_status status, const char *subject) {
     char cause[RBMVI_ERROR_SIZE];

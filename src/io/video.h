@@ -144,8 +144,7 @@ static rbmv_status rbmvi_video_create(rbmv_context *context, const rbmv_video_de
 RBMV_API rbmv_status rbmv_video_open_list(rbmv_context *context, const rbmv_video_desc *desc,
                                           const rbmv_source *sources, int count, rbmv_video **video) {
     rbmv_status status;
-    RBMVI_REQUIRE(context, video);
-    *video = NULL;
+    RBMVI_REQUIRE_OUT(context, video);
     RBMVI_REQUIRE(context, sources);
     if (count < 1)
         return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "count is %d; a video needs at least one source", count);

@@ -89,8 +89,7 @@ RBMV_API rbmv_status rbmv_writer_open(rbmv_context *context, const rbmv_writer_d
                                       rbmv_writer **writer) {
     const rbmv_writer_desc chosen = desc ? *desc : rbmv_writer_defaults();
     rbmv_status status;
-    RBMVI_REQUIRE(context, writer);
-    *writer = NULL;
+    RBMVI_REQUIRE_OUT(context, writer);
     if ((unsigned)chosen.container > RBMV_CONTAINER_NPY || !rbmv_format_name(chosen.raw_format))
         return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "container %d or raw_format %d is unknown",
                           (int)chosen.container, (int)chosen.raw_format);

@@ -15,8 +15,7 @@ RBMV_API rbmv_status rbmv_pursuit_builtin(rbmv_context *context, rbmv_pursuit **
     rbmv_pursuit_desc desc = rbmv_pursuit_defaults();
     const char *const *line = rbmvi_builtin_weights, *digits = *line;
     rbmvi_manifest manifest;
-    RBMVI_REQUIRE(context, model);
-    *model = NULL;
+    RBMVI_REQUIRE_OUT(context, model);
     for (int i = 0; i < RBMVI_COUNT(rbmvi_builtin_settings); i++)
         RBMVI_TRY(rbmv_pursuit_set(context, &desc, rbmvi_builtin_settings[i][0], rbmvi_builtin_settings[i][1]));
     RBMVI_TRY(rbmvi_pursuit_blank(context, &desc, model));

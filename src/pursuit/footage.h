@@ -43,7 +43,7 @@ RBMV_API rbmv_footage_desc rbmv_footage_defaults(void) {
 }
 
 RBMV_API rbmv_status rbmv_footage_create(rbmv_context *context, const rbmv_footage_desc *desc, rbmv_footage **footage) {
-    RBMVI_REQUIRE(context, footage);
+    RBMVI_REQUIRE_OUT(context, footage);
     *footage = (rbmv_footage *)rbmvi_allocate(context, sizeof **footage);
     if (!*footage)
         return RBMV_ERROR_MEMORY;

@@ -64,8 +64,7 @@ RBMV_API rbmv_status rbmv_pursuit_create(rbmv_context *context, const rbmv_pursu
     rbmvi_random random = rbmvi_random_stream(chosen.seed, 0);
     const rbmvi_kernels *kernels;
     rbmv_matrix choices;
-    RBMVI_REQUIRE(context, model);
-    *model = NULL;
+    RBMVI_REQUIRE_OUT(context, model);
     RBMVI_TRY(rbmvi_pursuit_blank(context, &chosen, model));
     kernels = context->workers->kernels;
     choices = (*model)->gaze.choices;
@@ -114,7 +113,7 @@ static rbmv_status rbmvi_pursuit_build(const rbmvi_archive *archive, void **mode
 RBMV_API rbmv_status rbmv_pursuit_load(rbmv_context *context, rbmv_source source, rbmv_pursuit **model) {
     rbmv_status status;
     void *loaded;
-    RBMVI_REQUIRE(context, model);
+    RBMVI_REQUIRE_OUT(context, model);
     status = rbmvi_model_load(context, source, rbmvi_pursuit_build, &loaded);
     *model = (rbmv_pursuit *)loaded;
     return status;

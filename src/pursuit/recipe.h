@@ -80,6 +80,8 @@ RBMV_API rbmv_pursuit_desc rbmv_pursuit_defaults(void) {
     desc.gaze_share = 0.1f;
     desc.real_share = 0.5f;
     desc.drift = 1;
+    desc.noise = 8;
+    desc.tremor = 0.5f;
     desc.final_rate = 0.02f;
     return desc;
 }

@@ -55,8 +55,7 @@ RBMV_API rbmv_status rbmv_tracker_create(rbmv_context *context, const rbmv_track
     static const rbmvi_setting settings[] = {RBMVI_WHOLE(rbmv_tracker_desc, samples, 0, 1e6),
                                              RBMVI_REAL(rbmv_tracker_desc, plasticity, 0, 1), RBMVI_LAST_SETTING};
     rbmv_tracker plan;
-    RBMVI_REQUIRE(context, tracker);
-    *tracker = NULL;
+    RBMVI_REQUIRE_OUT(context, tracker);
     RBMVI_CLEAR(plan);
     plan.context = context;
     plan.desc = desc ? *desc : rbmv_tracker_defaults();

@@ -14,8 +14,7 @@ RBMV_API rbmv_gated_desc rbmv_gated_defaults(void) {
 RBMV_API rbmv_status rbmv_gated_create(rbmv_context *context, const rbmv_gated_desc *desc, rbmv_gated **gated) {
     rbmvi_random random;
     rbmv_gated plan;
-    RBMVI_REQUIRE(context, gated);
-    *gated = NULL;
+    RBMVI_REQUIRE_OUT(context, gated);
     plan.context = context;
     plan.desc = desc ? *desc : rbmv_gated_defaults();
     RBMVI_TRY(rbmvi_settings_check(context, rbmvi_gated_settings, &plan.desc));
@@ -60,7 +59,7 @@ static rbmv_status rbmvi_gated_build(const rbmvi_archive *archive, void **model)
 RBMV_API rbmv_status rbmv_gated_load(rbmv_context *context, rbmv_source source, rbmv_gated **gated) {
     rbmv_status status;
     void *model;
-    RBMVI_REQUIRE(context, gated);
+    RBMVI_REQUIRE_OUT(context, gated);
     status = rbmvi_model_load(context, source, rbmvi_gated_build, &model);
     *gated = (rbmv_gated *)model;
     return status;

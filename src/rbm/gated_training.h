@@ -136,8 +136,7 @@ static rbmv_status rbmvi_gated_step(rbmv_gated_trainer *trainer, int rows) {
 RBMV_API rbmv_status rbmv_gated_trainer_create(rbmv_context *context, rbmv_gated *gated, const rbmv_learning *learning,
                                                rbmv_gated_trainer **trainer) {
     rbmv_gated_trainer plan;
-    RBMVI_REQUIRE(context, trainer);
-    *trainer = NULL;
+    RBMVI_REQUIRE_OUT(context, trainer);
     RBMVI_REQUIRE(context, gated);
     plan = rbmvi_gated_trainer_plan(context, gated, learning ? *learning : rbmv_learning_defaults());
     RBMVI_TRY(rbmvi_learning_check(context, &plan.learning));

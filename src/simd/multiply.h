@@ -80,8 +80,7 @@ static void rbmvi_packed_layout(void *object, rbmvi_block *block) {
 RBMV_API rbmv_status rbmv_packed_create(rbmv_context *context, rbmv_matrix b, rbmv_packed **packed) {
     const rbmvi_kernels *kernels;
     rbmv_packed plan;
-    RBMVI_REQUIRE(context, packed);
-    *packed = NULL;
+    RBMVI_REQUIRE_OUT(context, packed);
     RBMVI_TRY(rbmvi_matrix_check(context, "b", b, b.rows, b.columns));
     kernels = context->workers->kernels;
     plan.context = context;

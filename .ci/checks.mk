@@ -1,0 +1,67 @@
+# What CI asks beyond `make test`. One check alone: make -f .ci/checks.mk tidy
+
+OUT = build/ci
+VENV ?= build/venv
+STRICT = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror
+FILES := $(filter-out rbmvision.h,$(wildcard $(shell git ls-files --cached --others --exclude-standard)))
+C_FILES = $(filter %.c %.h %.inc,$(FILES))
+PYTHON_FILES = $(filter %.py,$(FILES))
+
+all: tidy sanitized aarch64 fast-math headers twice parts programs format python
+
+fresh:
+	@mkdir -p $(OUT)
+	$(MAKE) BUILD=$(OUT)/fresh WARNINGS='$(STRICT)' $(OUT)/fresh/amalgamated.h
+	@cmp $(OUT)/fresh/amalgamated.h rbmvision.h || { echo 'rbmvision.h is stale: run make header'; exit 1; }
+
+format:
+	clang-format --dry-run --Werror $(C_FILES)
+
+# src/ and tests/*.h are seen through the files that include them.
+tidy: $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+tidy/%: fresh
+	clang-tidy --quiet $* -- -std=c99 -I. -fno-caret-diagnostics
+
+python:
+	$(VENV)/bin/ruff check $(PYTHON_FILES)
+	$(VENV)/bin/ruff format --check $(PYTHON_FILES)
+	$(VENV)/bin/mypy $(PYTHON_FILES)
+
+# Each part compiles alone.
+parts:
+	for part in $(filter src/%.h,$(C_FILES)); do \
+	    clang -std=c99 $(STRICT) -Wno-unused -Wno-empty-translation-unit -fsyntax-only -x c $$part || exit 1; done
+
+gcc-c99 = gcc -std=c99 -x c -O2
+gcc-c++11 = g++ -std=c++11 -x c++ -O2
+clang-c99 = clang -std=c99 -x c -O0
+clang-c++11 = clang++ -std=c++11 -x c++ -O0 -ffast-math
+bare = gcc -std=c99 -x c -Os -DRBMV_NO_STDIO -DRBMV_NO_THREADS -DRBMV_NO_SIMD
+armv7 = arm-linux-gnueabihf-gcc -std=c99 -x c -O1
+
+headers: $(addprefix header/,gcc-c99 gcc-c++11 clang-c99 clang-c++11 bare armv7)
+header/%: fresh
+	echo '#include "rbmvision.h"' | $($*) $(STRICT) -I. -DRBMV_IMPLEMENTATION -c -o $(OUT)/$*.o -
+
+twice: fresh
+	gcc -std=c99 $(STRICT) -O1 -DFIRST -c -o $(OUT)/first.o tests/builds/twice.c
+	clang -std=c99 $(STRICT) -O1 -o $(OUT)/twice $(OUT)/first.o tests/builds/twice.c -lm -pthread
+	$(OUT)/twice
+
+programs: fresh
+	$(MAKE) WARNINGS='$(STRICT)' demo bench-programs
+
+# The tests again, in another build. Only failures and the count are shown.
+RETEST = $(MAKE) BUILD=$(OUT)/$@ WARNINGS='$(STRICT)' $(1) test >$(OUT)/$@.log 2>&1; \
+    status=$$?; grep -v '^ok' $(OUT)/$@.log | sed 's/^/$@: /'; exit $$status
+
+sanitized: fresh
+	+$(call RETEST,CC=clang CFLAGS='-O1 -g -fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all')
+
+fast-math: fresh
+	+$(call RETEST,CFLAGS='-O2 -ffast-math')
+
+aarch64: fresh
+	+$(call RETEST,CC=aarch64-linux-gnu-gcc LDFLAGS=-static RUN=qemu-aarch64 ONLY='neon core/ image/ io/')
+
+.PHONY: all fresh format tidy python parts headers twice programs sanitized fast-math aarch64

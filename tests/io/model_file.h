@@ -1,0 +1,153 @@
+/* Safetensors files, through the smallest model that is saved as one. */
+#ifndef TESTS_IO_MODEL_FILE_H
+#define TESTS_IO_MODEL_FILE_H
+
+#include "../bytes.h"
+
+#include <signal.h>
+#include <sys/resource.h>
+
+static rbmv_gated *tiny_gated(fixture *t, uint64_t seed) {
+    const rbmv_gated_desc desc = {3, 4, 5, 2, RBMV_UNITS_BINARY, 0.3f, seed};
+    rbmv_gated *gated;
+    CHECK_OK(rbmv_gated_create(t->context, &desc, &gated));
+    return gated;
+}
+
+static bytes tiny_file(fixture *t) {
+    rbmv_gated *gated = tiny_gated(t, UINT64_MAX);
+    bytes file = empty_bytes(t, 2000);
+    CHECK_OK(rbmv_gated_save(t->context, gated, into(&file)));
+    rbmv_gated_destroy(gated);
+    return file;
+}
+
+static rbmv_status try_loading(fixture *t, bytes file) {
+    rbmv_gated *gated;
+    const rbmv_status status = rbmv_gated_load(t->context, from(file), &gated);
+    CHECK(!gated == (status != RBMV_OK));
+    rbmv_gated_destroy(gated);
+    return status;
+}
+
+static rbmv_status try_patched(fixture *t, const char *old, const char *replacement) {
+    const bytes file = tiny_file(t);
+    patch(file, old, replacement);
+    return try_loading(t, file);
+}
+
+static bytes with_header(fixture *t, const char *json, const char *data) {
+    bytes file = empty_bytes(t, 1000);
+    rbmvi_store_little((unsigned char *)file.data, 8, strlen(json));
+    file.size = 8;
+    append(&file, json);
+    append(&file, data);
+    return file;
+}
+
+static void a_model_comes_back_whole(fixture *t) {
+    const bytes file = tiny_file(t);
+    bytes trickle = file, again = empty_bytes(t, file.size);
+    rbmv_gated *original = tiny_gated(t, UINT64_MAX), *loaded;
+    CHECK_OK(rbmv_gated_load(t->context, rbmv_source_callback(bytes_trickle, &trickle), &loaded));
+    CHECK(same_bits(original->parameters.values, loaded->parameters.values, original->parameters.count));
+    CHECK(loaded->desc.seed == UINT64_MAX && loaded->desc.initial_deviation == 0.3f);
+    CHECK_OK(rbmv_gated_save(t->context, loaded, into(&again)));
+    CHECK(same_bytes(file, again));
+    CHECK(file.size == 8 + rbmvi_load_little((unsigned char *)file.data, 8) + sizeof(float) * (9 * 5 + 4 + 2));
+    rbmv_gated_destroy(original);
+    rbmv_gated_destroy(loaded);
+}
+
+static void the_checksum_guards_the_tensors_unless_it_is_dropped(fixture *t) {
+    const bytes file = tiny_file(t);
+    CHECK(rbmvi_crc32(0, (const unsigned char *)"123456789", 9) == 0xcbf43926u);
+    file.data[file.size - 4] ^= 1;
+    CHECK_FAILS(try_loading(t, file), RBMV_ERROR_FORMAT, "drop the \"checksum\" key");
+    patch(file, "checksum", "somekey_");
+    CHECK_OK(try_loading(t, file));
+    memcpy(file.data + file.size - 4, "\0\0\300\177", 4);
+    CHECK_FAILS(try_loading(t, file), RBMV_ERROR_NUMERIC, "holds NaN");
+}
+
+static void a_wrong_model_file_is_named(fixture *t) {
+    CHECK_FAILS(try_patched(t, "gated_rbm", "other_one"), RBMV_ERROR_FORMAT, "kind is \"other_one\"");
+    CHECK_FAILS(try_patched(t, "version\":\"1", "version\":\"9"), RBMV_ERROR_UNSUPPORTED, "newer release");
+    CHECK_FAILS(try_patched(t, "\"factors\":\"5", "\"factors\":\"6"), RBMV_ERROR_FORMAT, "wrong shape");
+    CHECK_FAILS(try_patched(t, "\"factors\":\"5", "\"factors\":\"0"), RBMV_ERROR_FORMAT, "factors is 0");
+    CHECK_FAILS(try_patched(t, "binary", "trinal"), RBMV_ERROR_FORMAT, "units cannot be");
+    CHECK_FAILS(try_patched(t, "hidden_bias", "hidden_bios"), RBMV_ERROR_FORMAT, "lacks the tensor");
+    CHECK_FAILS(try_patched(t, "F32", "I32"), RBMV_ERROR_FORMAT, "must be F32");
+    CHECK_FAILS(try_patched(t, "[0,8]", "[0,9]"), RBMV_ERROR_FORMAT, "offsets from 0 to 9");
+    CHECK_FAILS(try_loading(t, LITERAL("P5\n1 1 255\na")), RBMV_ERROR_FORMAT, "PGM image");
+}
+
+static void model_limits_are_refused_at_once(fixture *t) {
+    t->heap.largest = 0;
+    CHECK_FAILS(try_loading(t, LITERAL("\1\0\0\1\0\0\0\0{}")), RBMV_ERROR_LIMIT, "16 MiB");
+    CHECK_FAILS(try_loading(t, LITERAL("\0\0\0\1\0\0\0\0{}")), RBMV_ERROR_FORMAT, "cut short");
+    CHECK_FAILS(try_loading(t, with_header(t, "{\"a\":{\"b\":[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[", "")),
+                RBMV_ERROR_LIMIT, "32");
+    CHECK_FAILS(try_loading(t, with_header(t,
+                                           "{\"a\":{\"dtype\":\"U8\",\"shape\":[2000000000],"
+                                           "\"data_offsets\":[0,2000000000]}}",
+                                           "abc")),
+                RBMV_ERROR_FORMAT, "cut short");
+    CHECK(t->heap.largest < 1 << 17);
+}
+
+static void another_programs_file_is_described(fixture *t) {
+    const bytes file =
+        with_header(t,
+                    "{ \"bn.num_batches_tracked\" : {\"shape\":[],\"dtype\":\"I64\",\"data_offsets\":[3,11]},"
+                    "\"a\\u0041\\\"\":{\"dtype\":\"U8\",\"shape\":[1,3],\"data_offsets\":[0,3]}}  ",
+                    "abcdefghijk");
+    bytes text = empty_bytes(t, 300);
+    CHECK_OK(rbmv_source_describe(t->context, NULL, from(file), into(&text)));
+    CHECK(same_bytes(text,
+                     LITERAL("container safetensors\ntensor bn.num_batches_tracked I64 []\ntensor aA\" U8 [1,3]\n")));
+    CHECK_FAILS(try_loading(t, file), RBMV_ERROR_FORMAT, "no rbmvision model");
+}
+
+static void a_cut_or_damaged_model_never_crashes(fixture *t) {
+    bytes file = tiny_file(t);
+    for (size_t i = 0; i < file.size; i++) {
+        const char sound = file.data[i];
+        CHECK(try_loading(t, (bytes){file.data, i, 0}) == RBMV_ERROR_FORMAT);
+        for (const char *wrong = "9\"\\{[,"; *wrong; wrong++) {
+            file.data[i] = *wrong;
+            try_loading(t, file);
+        }
+        file.data[i] = sound;
+    }
+}
+
+/* A limit on the size of files stands in for a full disk. */
+static void a_failed_save_leaves_the_old_model(fixture *t) {
+    const bytes old = tiny_file(t);
+    rbmv_gated *gated = tiny_gated(t, 5);
+    struct rlimit limit, small;
+    rbmv_status status;
+    write_file("model", old);
+    CHECK(signal(SIGXFSZ, SIG_IGN) != SIG_ERR && getrlimit(RLIMIT_FSIZE, &limit) == 0);
+    small = (struct rlimit){100, limit.rlim_max};
+    CHECK(setrlimit(RLIMIT_FSIZE, &small) == 0);
+    status = rbmv_gated_save(t->context, gated, rbmv_sink_path("model"));
+    CHECK(setrlimit(RLIMIT_FSIZE, &limit) == 0);
+    CHECK_FAILS(status, RBMV_ERROR_IO, "model: cannot write");
+    CHECK(same_bytes(old, read_file(t, "model")) && !file_exists("model.0.tmp"));
+    CHECK_FAILS(rbmv_gated_save(t->context, gated, rbmv_sink_path("no/model")), RBMV_ERROR_IO, "no/model");
+    CHECK(symlink("model", "link") == 0);
+    CHECK_OK(rbmv_gated_save(t->context, gated, rbmv_sink_path("link")));
+    CHECK(!same_bytes(old, read_file(t, "model")));
+    rbmv_gated_destroy(gated);
+}
+
+static const test model_file_tests[] = {
+    TEST(a_model_comes_back_whole),           TEST(the_checksum_guards_the_tensors_unless_it_is_dropped),
+    TEST(a_wrong_model_file_is_named),        TEST(model_limits_are_refused_at_once),
+    TEST(another_programs_file_is_described), TEST(a_cut_or_damaged_model_never_crashes),
+    TEST(a_failed_save_leaves_the_old_model), NO_MORE_TESTS,
+};
+
+#endif
