@@ -76,7 +76,7 @@ model: $(BUILD)/rbmv $(BUILD)/embed $(TRAINING_PHOTOS)
 	mv $(BUILD)/builtin_data.h src/pursuit/builtin_data.h
 	$(MAKE) $(BUILD)/rbmv
 
--include bench/bench.mk
+include bench/bench.mk $(wildcard bench/*/*.mk)
 
 clean:
 	rm -rf $(BUILD)

@@ -36,7 +36,8 @@
  * - Start a descriptor from its rbmv_*_defaults(), because fields may be added. A null descriptor means the defaults.
  * - A create, load or open that fails leaves a null object, and destroying or closing a null object does nothing.
  * - Images and matrices are borrowed views. No call keeps one, and results go into the caller's memory.
- * - One build on one tier gives the same bits for the same seed at any number of threads.
+ * - One build on one tier gives the same bits for the same seed at any number of threads, unless -ffast-math
+ *   lets the compiler reorder sums.
  *
  * The declarations below are the reference, and docs/ in the source tree is the manual.
  *
@@ -560,6 +561,17 @@ RBMV_API void rbmv_tracker_destroy(rbmv_tracker *tracker);
 #if defined(RBMV_IMPLEMENTATION) && !defined(RBMVI_IMPLEMENTED)
 #define RBMVI_IMPLEMENTED
 
+#if defined(__cplusplus) && defined(__GNUC__) && !defined(__clang__) /* G++ 12 warns about its own AVX-512 intrinsics  \
+                                                                      */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+
+/* The parts that define this layer's public calls. */
+#ifndef RBMVI_SIMD_PARTS_H
+#define RBMVI_SIMD_PARTS_H
+
 /* Making a context. It lies in this layer because it chooses the kernels. */
 #ifndef RBMVI_SIMD_STARTUP_H
 #define RBMVI_SIMD_STARTUP_H
@@ -966,6 +978,9 @@ RBMVI_INLINE void rbmvi_scalar_store_part(float *p, float x, int count) {
         *p = x;
 }
 
+/* A byte for each lane, as a number from 0 to 255. */
+RBMVI_INLINE float rbmvi_scalar_load_bytes(const unsigned char *p) { return *p; }
+
 /* Lane i of columns[j] is p[i * stride + j]. */
 RBMVI_INLINE void rbmvi_scalar_load_columns(const float *p, ptrdiff_t stride, float columns[4]) {
     (void)stride;
@@ -1052,10 +1067,6 @@ static rbmv_isa rbmvi_cpu_best(void) {
     __cpuid_count(7, 0, a, b, c, d);
     if ((xcr0 & ymm_saved) != ymm_saved || !(b & avx2))
         return RBMV_ISA_SSE2;
-#ifdef RBMVI_EMULATED_AVX512 /* the tests' stand-in for a CPU that has it */
-    b |= avx512;
-    xcr0 |= zmm_saved;
-#endif
     return (xcr0 & zmm_saved) == zmm_saved && (b & avx512) ? RBMV_ISA_AVX512 : RBMV_ISA_AVX2;
 }
 
@@ -1107,6 +1118,13 @@ RBMVI_SSE2 void rbmvi_sse2_store_part(float *p, __m128 x, int count) {
         _mm_store_ss(p + 1, _mm_shuffle_ps(x, x, 1));
     if (count > 2)
         _mm_store_ss(p + 2, _mm_movehl_ps(x, x));
+}
+
+RBMVI_SSE2 __m128 rbmvi_sse2_load_bytes(const unsigned char *p) {
+    const __m128i zero = _mm_setzero_si128();
+    int bytes;
+    memcpy(&bytes, p, sizeof bytes);
+    return _mm_cvtepi32_ps(_mm_unpacklo_epi16(_mm_unpacklo_epi8(_mm_cvtsi32_si128(bytes), zero), zero));
 }
 
 RBMVI_SSE2 void rbmvi_sse2_load_columns(const float *p, ptrdiff_t stride, __m128 columns[4]) {
@@ -1198,6 +1216,10 @@ RBMVI_AVX2 void rbmvi_avx2_store_part(float *p, __m256 x, int count) {
         _mm_store_ss(p + count - 1, rest);
 }
 
+RBMVI_AVX2 __m256 rbmvi_avx2_load_bytes(const unsigned char *p) {
+    return _mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)(const void *)p)));
+}
+
 /* Four floats from each of rows 0 and 4. */
 RBMVI_AVX2 __m256 rbmvi_avx2_load_rows(const float *p, ptrdiff_t stride) {
     return _mm256_insertf128_ps(_mm256_castps128_ps256(_mm_loadu_ps(p)), _mm_loadu_ps(p + 4 * stride), 1);
@@ -1256,11 +1278,7 @@ RBMVI_AVX2 __m256i rbmvi_avx2_imul(__m256i a, __m256i b) { return _mm256_mullo_e
 
 
 #ifdef RBMVI_X86
-#ifdef RBMVI_EMULATED_AVX512
-#define rbmvi_avx512_target __attribute__((target("avx2,fma")))
-#else
 #define rbmvi_avx512_target __attribute__((target("avx512f,avx2,fma")))
-#endif
 #define rbmvi_avx512_lanes 16
 #define rbmvi_avx512_tile_vectors 4
 #define RBMVI_AVX512 RBMVI_INLINE rbmvi_avx512_target
@@ -1278,6 +1296,10 @@ RBMVI_AVX512 __m512 rbmvi_avx512_load_part(const float *p, int count) {
 
 RBMVI_AVX512 void rbmvi_avx512_store_part(float *p, __m512 x, int count) {
     _mm512_mask_storeu_ps(p, (__mmask16)((1u << count) - 1), x);
+}
+
+RBMVI_AVX512 __m512 rbmvi_avx512_load_bytes(const unsigned char *p) {
+    return _mm512_cvtepi32_ps(_mm512_cvtepu8_epi32(_mm_loadu_si128((const __m128i *)(const void *)p)));
 }
 
 /* Four floats from each of rows 0, 4, 8 and 12. */
@@ -1378,6 +1400,12 @@ RBMVI_ARM void rbmvi_neon_store_part(float *p, float32x4_t x, int count) {
         vst1q_lane_f32(p + 2, x, 2);
 }
 
+RBMVI_ARM float32x4_t rbmvi_neon_load_bytes(const unsigned char *p) {
+    uint32_t bytes;
+    memcpy(&bytes, p, sizeof bytes);
+    return vcvtq_f32_u32(vmovl_u16(vget_low_u16(vmovl_u8(vreinterpret_u8_u32(vdup_n_u32(bytes))))));
+}
+
 RBMVI_ARM void rbmvi_neon_load_columns(const float *p, ptrdiff_t stride, float32x4_t columns[4]) {
     float32x4x2_t top = vtrnq_f32(vld1q_f32(p), vld1q_f32(p + stride));
     float32x4x2_t bottom = vtrnq_f32(vld1q_f32(p + 2 * stride), vld1q_f32(p + 3 * stride));
@@ -1456,6 +1484,19 @@ RBMVI_ARM uint32x4_t rbmvi_neon_iright(uint32x4_t x, int bits) { return vshlq_u3
 #define RBMVI_JOIN(a, b) RBMVI_PASTE(a, b)
 #define RBMVI_V(name) RBMVI_JOIN(RBMVI_TIER, _##name)
 
+/* The address of a tier's table, which a template defined as RBMVI_V(name). */
+#if defined(RBMVI_X86)
+#define RBMVI_TABLE_FOR(isa, name)                                                                                     \
+    ((isa) == RBMV_ISA_AVX512 ? &rbmvi_avx512_##name                                                                   \
+     : (isa) == RBMV_ISA_AVX2 ? &rbmvi_avx2_##name                                                                     \
+     : (isa) == RBMV_ISA_SSE2 ? &rbmvi_sse2_##name                                                                     \
+                              : &rbmvi_scalar_##name)
+#elif defined(RBMVI_NEON)
+#define RBMVI_TABLE_FOR(isa, name) ((isa) == RBMV_ISA_NEON ? &rbmvi_neon_##name : &rbmvi_scalar_##name)
+#else
+#define RBMVI_TABLE_FOR(isa, name) ((void)(isa), &rbmvi_scalar_##name)
+#endif
+
 #define RBMVI_KERNEL static RBMVI_V(target)
 #define RBMVI_KERNEL_INLINE RBMVI_INLINE RBMVI_V(target)
 #define RBMVI_LANES RBMVI_V(lanes)
@@ -1468,6 +1509,7 @@ RBMVI_ARM uint32x4_t rbmvi_neon_iright(uint32x4_t x, int bits) { return vshlq_u3
 #define rbmvi_vstore RBMVI_V(store)
 #define rbmvi_vload_part RBMVI_V(load_part)
 #define rbmvi_vstore_part RBMVI_V(store_part)
+#define rbmvi_vload_bytes RBMVI_V(load_bytes)
 #define rbmvi_vload_columns RBMVI_V(load_columns)
 #define rbmvi_vsums RBMVI_V(sums)
 #define rbmvi_vadd RBMVI_V(add)
@@ -2107,7 +2149,7 @@ RBMVI_KERNEL void RBMVI_V(normal)(float *out, const float *mean, float deviation
         rbmvi_vf radius = rbmvi_vsqrt(rbmvi_vmax(rbmvi_vset(1e-30f), rbmvi_vmul(logarithm, rbmvi_vset(-2))));
         rbmvi_vf angle = rbmvi_vfma(RBMVI_V(uniform)(angle_key, i), rbmvi_vset(3.14159265f), rbmvi_vset(-1.57079633f));
         rbmvi_vf square = rbmvi_vmul(angle, angle), draw;
-        rbmvi_vf sine = rbmvi_vfma(square, rbmvi_vset(-1.0f / 39916800), rbmvi_vset(1.0f / 362880));
+        rbmvi_vf sine = rbmvi_vfma(square, rbmvi_vset(-1.0f / 39916800.0f), rbmvi_vset(1.0f / 362880));
         sine = rbmvi_vfma(square, sine, rbmvi_vset(-1.0f / 5040));
         sine = rbmvi_vfma(square, sine, rbmvi_vset(1.0f / 120));
         sine = rbmvi_vfma(square, sine, rbmvi_vset(-1.0f / 6));
@@ -2456,7 +2498,6 @@ static const rbmvi_kernels RBMVI_V(kernels) = {
 
 #undef RBMVI_TIER
 
-
 #ifdef RBMVI_X86
 #define RBMVI_TIER rbmvi_sse2
 /* Template: all of one tier's kernels, and its table. */
@@ -2672,7 +2713,7 @@ RBMVI_KERNEL void RBMVI_V(normal)(float *out, const float *mean, float deviation
         rbmvi_vf radius = rbmvi_vsqrt(rbmvi_vmax(rbmvi_vset(1e-30f), rbmvi_vmul(logarithm, rbmvi_vset(-2))));
         rbmvi_vf angle = rbmvi_vfma(RBMVI_V(uniform)(angle_key, i), rbmvi_vset(3.14159265f), rbmvi_vset(-1.57079633f));
         rbmvi_vf square = rbmvi_vmul(angle, angle), draw;
-        rbmvi_vf sine = rbmvi_vfma(square, rbmvi_vset(-1.0f / 39916800), rbmvi_vset(1.0f / 362880));
+        rbmvi_vf sine = rbmvi_vfma(square, rbmvi_vset(-1.0f / 39916800.0f), rbmvi_vset(1.0f / 362880));
         sine = rbmvi_vfma(square, sine, rbmvi_vset(-1.0f / 5040));
         sine = rbmvi_vfma(square, sine, rbmvi_vset(1.0f / 120));
         sine = rbmvi_vfma(square, sine, rbmvi_vset(-1.0f / 6));
@@ -3235,7 +3276,7 @@ RBMVI_KERNEL void RBMVI_V(normal)(float *out, const float *mean, float deviation
         rbmvi_vf radius = rbmvi_vsqrt(rbmvi_vmax(rbmvi_vset(1e-30f), rbmvi_vmul(logarithm, rbmvi_vset(-2))));
         rbmvi_vf angle = rbmvi_vfma(RBMVI_V(uniform)(angle_key, i), rbmvi_vset(3.14159265f), rbmvi_vset(-1.57079633f));
         rbmvi_vf square = rbmvi_vmul(angle, angle), draw;
-        rbmvi_vf sine = rbmvi_vfma(square, rbmvi_vset(-1.0f / 39916800), rbmvi_vset(1.0f / 362880));
+        rbmvi_vf sine = rbmvi_vfma(square, rbmvi_vset(-1.0f / 39916800.0f), rbmvi_vset(1.0f / 362880));
         sine = rbmvi_vfma(square, sine, rbmvi_vset(-1.0f / 5040));
         sine = rbmvi_vfma(square, sine, rbmvi_vset(1.0f / 120));
         sine = rbmvi_vfma(square, sine, rbmvi_vset(-1.0f / 6));
@@ -3584,12 +3625,6 @@ static const rbmvi_kernels RBMVI_V(kernels) = {
 
 #undef RBMVI_TIER
 
-
-#if defined(__cplusplus) && !defined(__clang__) /* G++ 12 warns about its own AVX-512 intrinsics */
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wuninitialized"
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#endif
 #define RBMVI_TIER rbmvi_avx512
 /* Template: all of one tier's kernels, and its table. */
 #ifndef RBMVI_TIER
@@ -3804,7 +3839,7 @@ RBMVI_KERNEL void RBMVI_V(normal)(float *out, const float *mean, float deviation
         rbmvi_vf radius = rbmvi_vsqrt(rbmvi_vmax(rbmvi_vset(1e-30f), rbmvi_vmul(logarithm, rbmvi_vset(-2))));
         rbmvi_vf angle = rbmvi_vfma(RBMVI_V(uniform)(angle_key, i), rbmvi_vset(3.14159265f), rbmvi_vset(-1.57079633f));
         rbmvi_vf square = rbmvi_vmul(angle, angle), draw;
-        rbmvi_vf sine = rbmvi_vfma(square, rbmvi_vset(-1.0f / 39916800), rbmvi_vset(1.0f / 362880));
+        rbmvi_vf sine = rbmvi_vfma(square, rbmvi_vset(-1.0f / 39916800.0f), rbmvi_vset(1.0f / 362880));
         sine = rbmvi_vfma(square, sine, rbmvi_vset(-1.0f / 5040));
         sine = rbmvi_vfma(square, sine, rbmvi_vset(1.0f / 120));
         sine = rbmvi_vfma(square, sine, rbmvi_vset(-1.0f / 6));
@@ -4153,11 +4188,7 @@ static const rbmvi_kernels RBMVI_V(kernels) = {
 
 #undef RBMVI_TIER
 
-#if defined(__cplusplus) && !defined(__clang__)
-#pragma GCC diagnostic pop
 #endif
-#endif
-
 #ifdef RBMVI_NEON
 #define RBMVI_TIER rbmvi_neon
 /* Template: all of one tier's kernels, and its table. */
@@ -4373,7 +4404,7 @@ RBMVI_KERNEL void RBMVI_V(normal)(float *out, const float *mean, float deviation
         rbmvi_vf radius = rbmvi_vsqrt(rbmvi_vmax(rbmvi_vset(1e-30f), rbmvi_vmul(logarithm, rbmvi_vset(-2))));
         rbmvi_vf angle = rbmvi_vfma(RBMVI_V(uniform)(angle_key, i), rbmvi_vset(3.14159265f), rbmvi_vset(-1.57079633f));
         rbmvi_vf square = rbmvi_vmul(angle, angle), draw;
-        rbmvi_vf sine = rbmvi_vfma(square, rbmvi_vset(-1.0f / 39916800), rbmvi_vset(1.0f / 362880));
+        rbmvi_vf sine = rbmvi_vfma(square, rbmvi_vset(-1.0f / 39916800.0f), rbmvi_vset(1.0f / 362880));
         sine = rbmvi_vfma(square, sine, rbmvi_vset(-1.0f / 5040));
         sine = rbmvi_vfma(square, sine, rbmvi_vset(1.0f / 120));
         sine = rbmvi_vfma(square, sine, rbmvi_vset(-1.0f / 6));
@@ -4724,20 +4755,6 @@ static const rbmvi_kernels RBMVI_V(kernels) = {
 
 #endif
 
-static const rbmvi_kernels *rbmvi_kernels_for(rbmv_isa isa) {
-    switch (isa) {
-#ifdef RBMVI_X86
-    case RBMV_ISA_SSE2: return &rbmvi_sse2_kernels;
-    case RBMV_ISA_AVX2: return &rbmvi_avx2_kernels;
-    case RBMV_ISA_AVX512: return &rbmvi_avx512_kernels;
-#endif
-#ifdef RBMVI_NEON
-    case RBMV_ISA_NEON: return &rbmvi_neon_kernels;
-#endif
-    default: return &rbmvi_scalar_kernels;
-    }
-}
-
 #endif
 
 
@@ -4747,7 +4764,7 @@ RBMV_API rbmv_context_desc rbmv_context_defaults(void) {
 }
 
 static rbmv_status rbmvi_context_start(rbmv_context *context) {
-    const rbmvi_kernels *kernels = rbmvi_kernels_for(context->desc.isa);
+    const rbmvi_kernels *kernels = RBMVI_TABLE_FOR(context->desc.isa, kernels);
     const size_t floats = rbmvi_gemm_scratch(kernels) + RBMVI_SPARE_FLOATS;
     if (context->desc.threads > 1 && !context->desc.scheduler.run)
         RBMVI_TRY(rbmvi_pool_start(context));
@@ -4998,6 +5015,13 @@ RBMV_API rbmv_status rbmv_matrix_multiply_packed(rbmv_context *context, const rb
 }
 
 #endif
+
+
+#endif
+
+/* The parts that define this layer's public calls. */
+#ifndef RBMVI_IMAGE_PARTS_H
+#define RBMVI_IMAGE_PARTS_H
 
 /* Conversion between pixel formats. */
 #ifndef RBMVI_IMAGE_CONVERT_H
@@ -5415,6 +5439,13 @@ RBMV_API rbmv_status rbmv_image_draw_box(rbmv_context *context, rbmv_image image
 }
 
 #endif
+
+
+#endif
+
+/* The parts that define this layer's public calls. */
+#ifndef RBMVI_IO_PARTS_H
+#define RBMVI_IO_PARTS_H
 
 /* One reader over every container and a list of sources. */
 #ifndef RBMVI_IO_VIDEO_H
@@ -7021,6 +7052,13 @@ RBMV_API rbmv_status rbmv_source_describe(rbmv_context *context, const rbmv_vide
 
 #endif
 
+
+#endif
+
+/* The parts that define this layer's public calls. */
+#ifndef RBMVI_RBM_PARTS_H
+#define RBMVI_RBM_PARTS_H
+
 /* Making, saving and loading a gated RBM. */
 #ifndef RBMVI_RBM_GATED_MODEL_H
 #define RBMVI_RBM_GATED_MODEL_H
@@ -7556,7 +7594,7 @@ RBMV_API rbmv_learning rbmv_learning_defaults(void) {
 }
 
 static rbmv_status rbmvi_learning_check(rbmv_context *context, const rbmv_learning *learning) {
-    typedef struct holder {
+    typedef struct {
         rbmv_learning learning;
     } holder;
     static const rbmvi_setting settings[] = {RBMVI_LEARNING_SETTINGS(holder, learning), RBMVI_LAST_SETTING};
@@ -8115,6 +8153,13 @@ RBMV_API void rbmv_gated_trainer_destroy(rbmv_gated_trainer *trainer) {
 }
 
 #endif
+
+
+#endif
+
+/* The parts that define this layer's public calls. */
+#ifndef RBMVI_PURSUIT_PARTS_H
+#define RBMVI_PURSUIT_PARTS_H
 
 /* Teaching: the lessons in order, at a falling rate. */
 #ifndef RBMVI_PURSUIT_COURSE_H
@@ -9988,5 +10033,12 @@ RBMV_API rbmv_status rbmv_tracker_update(rbmv_tracker *tracker, rbmv_image frame
 
 #endif
 
+
+#endif
+
+
+#if defined(__cplusplus) && defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic pop
+#endif
 
 #endif

@@ -58,8 +58,9 @@ RETEST = $(MAKE) BUILD=$(OUT)/$@ WARNINGS='$(STRICT)' $(1) test >$(OUT)/$@.log 2
 sanitized: fresh
 	+$(call RETEST,CC=clang CFLAGS='-O1 -g -fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all')
 
+# This flag lets the compiler reorder sums, so bits may depend on the number of threads.
 fast-math: fresh
-	+$(call RETEST,CFLAGS='-O2 -ffast-math')
+	+$(call RETEST,CFLAGS='-O2 -ffast-math' ONLY=-any_threads)
 
 aarch64: fresh
 	+$(call RETEST,CC=aarch64-linux-gnu-gcc LDFLAGS=-static RUN=qemu-aarch64 ONLY='neon core/ image/ io/')

@@ -36,7 +36,8 @@
  * - Start a descriptor from its rbmv_*_defaults(), because fields may be added. A null descriptor means the defaults.
  * - A create, load or open that fails leaves a null object, and destroying or closing a null object does nothing.
  * - Images and matrices are borrowed views. No call keeps one, and results go into the caller's memory.
- * - One build on one tier gives the same bits for the same seed at any number of threads.
+ * - One build on one tier gives the same bits for the same seed at any number of threads, unless -ffast-math
+ *   lets the compiler reorder sums.
  *
  * The declarations below are the reference, and docs/ in the source tree is the manual.
  *
@@ -60,17 +61,21 @@
 #if defined(RBMV_IMPLEMENTATION) && !defined(RBMVI_IMPLEMENTED)
 #define RBMVI_IMPLEMENTED
 
-#include "simd/startup.h"
-#include "simd/multiply.h"
-#include "image/convert.h"
-#include "image/draw.h"
-#include "io/video.h"
-#include "io/writer.h"
-#include "io/describe.h"
-#include "rbm/gated_model.h"
-#include "rbm/gated_training.h"
-#include "pursuit/course.h"
-#include "pursuit/score.h"
-#include "pursuit/tracker.h"
+#if defined(__cplusplus) && defined(__GNUC__) && !defined(__clang__) /* G++ 12 warns about its own AVX-512 intrinsics  \
+                                                                      */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+
+#include "simd/parts.h"
+#include "image/parts.h"
+#include "io/parts.h"
+#include "rbm/parts.h"
+#include "pursuit/parts.h"
+
+#if defined(__cplusplus) && defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic pop
+#endif
 
 #endif

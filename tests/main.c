@@ -1,5 +1,6 @@
-/* tests [WORD...]: runs the tests whose names hold one of the words, or all of them. Each runs in a process and a
- * folder of its own. RBMV_BUILD names the folder that holds rbmv, and RBMV_RUN an emulator to run it with. */
+/* tests [WORD...] [-WORD...]: runs the tests whose names hold one of the words, or all of them, except those that hold
+ * a -WORD. Each runs in a process and a folder of its own. RBMV_BUILD names the folder that holds rbmv, and RBMV_RUN an
+ * emulator to run it with. */
 #include "shell.h"
 
 #include "core/suites.h"
@@ -46,10 +47,14 @@ static int passes(const test *chosen, rbmv_isa isa) {
 }
 
 static int is_wanted(const char *name, int argc, char **argv) {
-    for (int i = 1; i < argc; i++)
-        if (strstr(name, argv[i]))
-            return 1;
-    return argc == 1;
+    int named = 0, found = 0;
+    for (int i = 1; i < argc; i++) {
+        if (argv[i][0] == '-' && strstr(name, argv[i] + 1))
+            return 0;
+        named |= argv[i][0] != '-';
+        found |= strstr(name, argv[i]) != NULL;
+    }
+    return found || !named;
 }
 
 /* Adds to the counts of failures and of passes. */

@@ -5,11 +5,7 @@
 #include "cpu.h"
 
 #ifdef RBMVI_X86
-#ifdef RBMVI_EMULATED_AVX512
-#define rbmvi_avx512_target __attribute__((target("avx2,fma")))
-#else
 #define rbmvi_avx512_target __attribute__((target("avx512f,avx2,fma")))
-#endif
 #define rbmvi_avx512_lanes 16
 #define rbmvi_avx512_tile_vectors 4
 #define RBMVI_AVX512 RBMVI_INLINE rbmvi_avx512_target
@@ -27,6 +23,10 @@ RBMVI_AVX512 __m512 rbmvi_avx512_load_part(const float *p, int count) {
 
 RBMVI_AVX512 void rbmvi_avx512_store_part(float *p, __m512 x, int count) {
     _mm512_mask_storeu_ps(p, (__mmask16)((1u << count) - 1), x);
+}
+
+RBMVI_AVX512 __m512 rbmvi_avx512_load_bytes(const unsigned char *p) {
+    return _mm512_cvtepi32_ps(_mm512_cvtepu8_epi32(_mm_loadu_si128((const __m128i *)(const void *)p)));
 }
 
 /* Four floats from each of rows 0, 4, 8 and 12. */

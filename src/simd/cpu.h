@@ -35,10 +35,6 @@ static rbmv_isa rbmvi_cpu_best(void) {
     __cpuid_count(7, 0, a, b, c, d);
     if ((xcr0 & ymm_saved) != ymm_saved || !(b & avx2))
         return RBMV_ISA_SSE2;
-#ifdef RBMVI_EMULATED_AVX512 /* the tests' stand-in for a CPU that has it */
-    b |= avx512;
-    xcr0 |= zmm_saved;
-#endif
     return (xcr0 & zmm_saved) == zmm_saved && (b & avx512) ? RBMV_ISA_AVX512 : RBMV_ISA_AVX2;
 }
 

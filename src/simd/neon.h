@@ -39,6 +39,12 @@ RBMVI_ARM void rbmvi_neon_store_part(float *p, float32x4_t x, int count) {
         vst1q_lane_f32(p + 2, x, 2);
 }
 
+RBMVI_ARM float32x4_t rbmvi_neon_load_bytes(const unsigned char *p) {
+    uint32_t bytes;
+    memcpy(&bytes, p, sizeof bytes);
+    return vcvtq_f32_u32(vmovl_u16(vget_low_u16(vmovl_u8(vreinterpret_u8_u32(vdup_n_u32(bytes))))));
+}
+
 RBMVI_ARM void rbmvi_neon_load_columns(const float *p, ptrdiff_t stride, float32x4_t columns[4]) {
     float32x4x2_t top = vtrnq_f32(vld1q_f32(p), vld1q_f32(p + stride));
     float32x4x2_t bottom = vtrnq_f32(vld1q_f32(p + 2 * stride), vld1q_f32(p + 3 * stride));

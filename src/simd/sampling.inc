@@ -31,7 +31,7 @@ RBMVI_KERNEL void RBMVI_V(normal)(float *out, const float *mean, float deviation
         rbmvi_vf radius = rbmvi_vsqrt(rbmvi_vmax(rbmvi_vset(1e-30f), rbmvi_vmul(logarithm, rbmvi_vset(-2))));
         rbmvi_vf angle = rbmvi_vfma(RBMVI_V(uniform)(angle_key, i), rbmvi_vset(3.14159265f), rbmvi_vset(-1.57079633f));
         rbmvi_vf square = rbmvi_vmul(angle, angle), draw;
-        rbmvi_vf sine = rbmvi_vfma(square, rbmvi_vset(-1.0f / 39916800), rbmvi_vset(1.0f / 362880));
+        rbmvi_vf sine = rbmvi_vfma(square, rbmvi_vset(-1.0f / 39916800.0f), rbmvi_vset(1.0f / 362880));
         sine = rbmvi_vfma(square, sine, rbmvi_vset(-1.0f / 5040));
         sine = rbmvi_vfma(square, sine, rbmvi_vset(1.0f / 120));
         sine = rbmvi_vfma(square, sine, rbmvi_vset(-1.0f / 6));

@@ -22,6 +22,9 @@ RBMVI_INLINE void rbmvi_scalar_store_part(float *p, float x, int count) {
         *p = x;
 }
 
+/* A byte for each lane, as a number from 0 to 255. */
+RBMVI_INLINE float rbmvi_scalar_load_bytes(const unsigned char *p) { return *p; }
+
 /* Lane i of columns[j] is p[i * stride + j]. */
 RBMVI_INLINE void rbmvi_scalar_load_columns(const float *p, ptrdiff_t stride, float columns[4]) {
     (void)stride;

@@ -12,7 +12,7 @@ RBMV_API rbmv_context_desc rbmv_context_defaults(void) {
 }
 
 static rbmv_status rbmvi_context_start(rbmv_context *context) {
-    const rbmvi_kernels *kernels = rbmvi_kernels_for(context->desc.isa);
+    const rbmvi_kernels *kernels = RBMVI_TABLE_FOR(context->desc.isa, kernels);
     const size_t floats = rbmvi_gemm_scratch(kernels) + RBMVI_SPARE_FLOATS;
     if (context->desc.threads > 1 && !context->desc.scheduler.run)
         RBMVI_TRY(rbmvi_pool_start(context));

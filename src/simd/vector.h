@@ -13,6 +13,19 @@
 #define RBMVI_JOIN(a, b) RBMVI_PASTE(a, b)
 #define RBMVI_V(name) RBMVI_JOIN(RBMVI_TIER, _##name)
 
+/* The address of a tier's table, which a template defined as RBMVI_V(name). */
+#if defined(RBMVI_X86)
+#define RBMVI_TABLE_FOR(isa, name)                                                                                     \
+    ((isa) == RBMV_ISA_AVX512 ? &rbmvi_avx512_##name                                                                   \
+     : (isa) == RBMV_ISA_AVX2 ? &rbmvi_avx2_##name                                                                     \
+     : (isa) == RBMV_ISA_SSE2 ? &rbmvi_sse2_##name                                                                     \
+                              : &rbmvi_scalar_##name)
+#elif defined(RBMVI_NEON)
+#define RBMVI_TABLE_FOR(isa, name) ((isa) == RBMV_ISA_NEON ? &rbmvi_neon_##name : &rbmvi_scalar_##name)
+#else
+#define RBMVI_TABLE_FOR(isa, name) ((void)(isa), &rbmvi_scalar_##name)
+#endif
+
 #define RBMVI_KERNEL static RBMVI_V(target)
 #define RBMVI_KERNEL_INLINE RBMVI_INLINE RBMVI_V(target)
 #define RBMVI_LANES RBMVI_V(lanes)
@@ -25,6 +38,7 @@
 #define rbmvi_vstore RBMVI_V(store)
 #define rbmvi_vload_part RBMVI_V(load_part)
 #define rbmvi_vstore_part RBMVI_V(store_part)
+#define rbmvi_vload_bytes RBMVI_V(load_bytes)
 #define rbmvi_vload_columns RBMVI_V(load_columns)
 #define rbmvi_vsums RBMVI_V(sums)
 #define rbmvi_vadd RBMVI_V(add)

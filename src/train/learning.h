@@ -23,7 +23,7 @@ RBMV_API rbmv_learning rbmv_learning_defaults(void) {
 }
 
 static rbmv_status rbmvi_learning_check(rbmv_context *context, const rbmv_learning *learning) {
-    typedef struct holder {
+    typedef struct {
         rbmv_learning learning;
     } holder;
     static const rbmvi_setting settings[] = {RBMVI_LEARNING_SETTINGS(holder, learning), RBMVI_LAST_SETTING};

@@ -53,15 +53,15 @@ static void sizes_that_overflow_are_refused(fixture *t) {
 
 static void neighbouring_streams_are_even_and_unrelated(fixture *t) {
     enum { DRAWS = 64000 };
-    int pairs[8][8] = {{0}};
+    int pairs[64] = {0};
     double chi_square = 0;
     (void)t;
     for (uint64_t i = 0; i < DRAWS; i++) {
         rbmvi_random a = rbmvi_random_stream(7, 2 * i), b = rbmvi_random_stream(7, 2 * i + 1);
-        pairs[rbmvi_random_below(&a, 8)][(int)(8 * rbmvi_random_uniform(&b))]++;
+        pairs[8 * rbmvi_random_below(&a, 8) + (int)(8 * rbmvi_random_uniform(&b))]++;
     }
     for (int i = 0; i < 64; i++)
-        chi_square += pow(pairs[i / 8][i % 8] - DRAWS / 64.0, 2) / (DRAWS / 64.0);
+        chi_square += pow(pairs[i] - DRAWS / 64.0, 2) / (DRAWS / 64.0);
     CHECK_NEAR(chi_square, 63, 40);
 }
 

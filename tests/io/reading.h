@@ -54,7 +54,8 @@ static void read_damaged(fixture *t, bytes sound) {
         bytes data = empty_bytes(t, sound.size);
         bytes_write(&data, sound.data, sound.size - (size_t)(below(t, 2) * below(t, (int)sound.size)));
         for (int changes = below(t, 4); changes--;)
-            data.data[below(t, (int)data.size)] = below(t, 2) ? telling[below(t, sizeof telling)] : (char)below(t, 256);
+            data.data[below(t, (int)data.size)] =
+                (char)(below(t, 2) ? telling[below(t, sizeof telling)] : below(t, 256));
         t->heap.largest = 0;
         refused += read_all(t, data).ending != RBMV_END;
         CHECK(t->heap.largest < 1 << 20);

@@ -3,9 +3,8 @@
 
 #include <errno.h>
 #include <getopt.h>
-#include <math.h>
 
-enum { MOST_FLAGS = 32, FIRST_FLAG = 256 };
+enum { MOST_FLAGS = 64, FIRST_FLAG = 256 };
 
 static const flag common_flags[] = {
     {"size", "WxH", "the input is raw video of this size"},
@@ -106,8 +105,10 @@ int parse_numbers(const char *text, float *numbers, int count) {
     text += strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
     for (int i = 0; i < count; i++) {
         char *end;
+        errno = 0;
         numbers[i] = strtof(text, &end);
-        if (end == text || !isfinite(numbers[i]) || (*end && *end != ',' && !strchr(blanks, *end)))
+        if (end == text || errno || end > text + strspn(text, " \t+-.0123456789eE") ||
+            (*end && *end != ',' && !strchr(blanks, *end)))
             return 0;
         text = end + strspn(end, blanks);
         text += *text == ',' && i < count - 1;

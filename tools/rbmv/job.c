@@ -7,7 +7,8 @@
 void release(tool_job *job) {
     bar_clear();
     rbmv_writer_close(job->output); /* after a failure, the frames so far still make a whole file */
-    rbmv_tracker_destroy(job->tracker);
+    if (job->release_own)
+        job->release_own();
     rbmv_pursuit_destroy(job->model);
     rbmv_footage_destroy(job->footage);
     rbmv_video_close(job->input);

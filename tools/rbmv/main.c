@@ -1,25 +1,32 @@
 /* rbmv: the library from the command line. */
 #include "rbmv.h"
 
-static const tool_command *const commands[] = {&info_command,  &convert_command, &track_command,
-                                               &teach_command, &shifts_command,  NULL};
-
 static void print_commands(FILE *to) {
     fputs("usage: rbmv COMMAND [FLAGS] [FILES]\n\n", to);
-    for (int i = 0; commands[i]; i++)
-        fprintf(to, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+    for (int f = 0; families[f]; f++)
+        for (const tool_command *const *command = families[f]; *command; command++)
+            fprintf(to, "  %-14s %s\n", (*command)->name, (*command)->summary);
     fprintf(to, "\n`rbmv COMMAND --help` tells more, and `-` is standard input or output.\n\nexample:\n  %s\n",
-            track_command.example);
+            families[0][0]->example);
+}
+
+static const tool_command *find_command(const char *first, const char *second) {
+    char both[80];
+    snprintf(both, sizeof both, "%s %s", first, second);
+    for (int f = 0; families[f]; f++)
+        for (const tool_command *const *command = families[f]; *command; command++)
+            if (strcmp((*command)->name, strchr((*command)->name, ' ') ? both : first) == 0)
+                return *command;
+    return NULL;
 }
 
 int main(int argc, char **argv) {
     static tool_job run;
     const char *name = argc > 1 ? argv[1] : "";
-    for (int i = 0; commands[i]; i++)
-        if (strcmp(name, commands[i]->name) == 0)
-            run.command = commands[i];
+    run.command = find_command(name, argc > 2 ? argv[2] : "");
     if (run.command) {
-        parse_flags(&run, argc - 1, argv + 1);
+        const int words = strchr(run.command->name, ' ') ? 2 : 1;
+        parse_flags(&run, argc - words, argv + words);
         apply_common_flags(&run);
         run.command->run(&run);
     } else if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {

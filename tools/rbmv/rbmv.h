@@ -35,7 +35,7 @@ typedef struct tool_job {
     rbmv_writer *output;
     rbmv_footage *footage;
     rbmv_pursuit *model;
-    rbmv_tracker *tracker;
+    void (*release_own)(void); /* for what the command keeps to itself, or null */
 } tool_job;
 
 typedef struct tool_command {
@@ -45,7 +45,8 @@ typedef struct tool_command {
     void (*run)(tool_job *job);
 } tool_command;
 
-extern const tool_command info_command, convert_command, track_command, teach_command, shifts_command;
+/* commands.c: lists of commands, each ended by a null, as this list is. A command's name may be two words. */
+extern const tool_command *const *const families[];
 
 #ifdef __GNUC__
 #define STOPS __attribute__((noreturn, format(printf, 3, 4)))

@@ -6,6 +6,10 @@
 
 enum { HELD_COLOUR = 0x40ff40, LOST_COLOUR = 0xff2020 };
 
+static rbmv_tracker *tracker;
+
+static void release_tracker(void) { rbmv_tracker_destroy(tracker); }
+
 static rbmv_box given_box(tool_job *job) {
     const char *text = flag_required(job, "box");
     float numbers[4];
@@ -36,7 +40,8 @@ static void create_tracker(tool_job *job) {
         stop(job, EXIT_USAGE, "--plasticity is \"%s\"; it must be a number from 0 to 1", plasticity);
     load_model(job);
     desc.model = job->model;
-    check_usage(job, rbmv_tracker_create(job->context, &desc, &job->tracker));
+    job->release_own = release_tracker;
+    check_usage(job, rbmv_tracker_create(job->context, &desc, &tracker));
 }
 
 static void report(tool_job *job, long long number, rbmv_image frame, rbmv_target target) {
@@ -56,7 +61,7 @@ static rbmv_status follow(tool_job *job) {
     rbmv_status status;
     rbmv_image frame;
     for (long long number = 1; (status = rbmv_video_read(job->input, &frame)) == RBMV_OK; number++) {
-        if (rbmv_tracker_update(job->tracker, frame, &target) != RBMV_OK)
+        if (rbmv_tracker_update(tracker, frame, &target) != RBMV_OK)
             stop(job, EXIT_INPUT, "frame %lld: %s", number, rbmv_context_error(job->context));
         report(job, number, frame, target);
         if (show_bar)
@@ -73,14 +78,14 @@ static void run_track(tool_job *job) {
     rbmv_image frame;
     create_tracker(job);
     open_input(job, job->operands, job->operand_count, &frame);
-    check(job, rbmv_tracker_start(job->tracker, frame, given.box));
+    check(job, rbmv_tracker_start(tracker, frame, given.box));
     if (out)
         open_output(job, out, container);
     puts("frame,x,y,w,h,confidence,lost");
     report(job, 0, frame, given);
     ending = follow(job);
     if (save) /* a video that is cut short still taught something */
-        check(job, rbmv_pursuit_save(job->context, rbmv_tracker_get_model(job->tracker), sink_of(save)));
+        check(job, rbmv_pursuit_save(job->context, rbmv_tracker_get_model(tracker), sink_of(save)));
     if (ending != RBMV_END)
         check(job, ending);
     close_output(job);

@@ -6,7 +6,7 @@
  * median round, and every peer's result is compared with ours. A peer gets its matrix-vector call as well where one
  * side is 1, and keeps the faster time. */
 #define _POSIX_C_SOURCE 200809L
-#include "../rbmvision.h"
+#include "../../rbmvision.h"
 
 #include <dlfcn.h>
 #include <math.h>

@@ -4,7 +4,7 @@
  *     template SIDE X,Y,W,H VIDEO
  *
  * SIDE is the window's: 14 is one receptive field, and 42 is all that the classic tracker pools. */
-#include "../rbmvision.h"
+#include "../../rbmvision.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,0 +1,25 @@
+# What the benchmarks share. Each folder here has a makefile of its own, whose targets add themselves to `bench`.
+# Peers are fetched from PyPI into $(PEERS) when a target first needs them.
+
+PEERS ?= $(BUILD)/peers
+# One thread, and no setting that could hold a peer to an older CPU's kernels.
+ONE_THREAD = env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1
+PEER_PYTHON = $(ONE_THREAD) PYTHONPATH=bench $(PEERS)/bin/python
+BENCH_PROGRAMS = $(patsubst %.c,$(BUILD)/%,$(wildcard bench/*/*.c))
+
+.PHONY: bench bench-programs
+
+bench-programs: $(BENCH_PROGRAMS)
+
+$(BUILD)/bench/%: bench/%.c $(wildcard bench/*.h) $(BUILD)/rbmvision.o
+	@mkdir -p $(@D)
+	$(LINK) -ldl
+
+# The library as Python peers load it, so that both sides take turns in one process.
+$(BUILD)/librbmvision.so: rbmvision.h
+	$(COMPILE) -DRBMV_IMPLEMENTATION -fPIC -fno-semantic-interposition -shared -o $@ -x c $< $(LDLIBS)
+
+$(PEERS)/ready:
+	python3 -m venv $(PEERS)
+	$(PEERS)/bin/pip install --quiet --disable-pip-version-check --requirement bench/requirements.txt
+	touch $@

@@ -1,0 +1,9 @@
+/* The parts that define this layer's public calls. */
+#ifndef RBMVI_PURSUIT_PARTS_H
+#define RBMVI_PURSUIT_PARTS_H
+
+#include "course.h"
+#include "score.h"
+#include "tracker.h"
+
+#endif

@@ -1,0 +1,9 @@
+/* Every subcommand, in the order that `rbmv --help` lists them. */
+#include "rbmv.h"
+
+extern const tool_command info_command, convert_command, track_command, teach_command, shifts_command;
+
+static const tool_command *const file_commands[] = {&info_command, &convert_command, NULL};
+static const tool_command *const pursuit_commands[] = {&track_command, &teach_command, &shifts_command, NULL};
+
+const tool_command *const *const families[] = {pursuit_commands, file_commands, NULL};
