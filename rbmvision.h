@@ -8445,8 +8445,19 @@ static const rbmvi_setting rbmvi_pursuit_settings[] = {
     RBMVI_LAST_SETTING,
 };
 
+/* With no sparsity where `sparsity` is 0. */
+static rbmv_learning rbmvi_pursuit_learning(int batch, float rate, float momentum, float sparsity) {
+    rbmv_learning learning = rbmv_learning_defaults();
+    learning.batch = batch;
+    learning.rate = rate;
+    learning.momentum = momentum;
+    learning.decay = learning.longest_step = 0;
+    learning.sparsity = sparsity;
+    learning.sparsity_rate = sparsity > 0 ? 0.01f : 0;
+    return learning;
+}
+
 RBMV_API rbmv_pursuit_desc rbmv_pursuit_defaults(void) {
-    const rbmv_learning encoder = {100, 0.006f, 0.9f, 0, 0.2f, 0.01f, 0.2f}, gaze = {10, 0.1f, 0.9f, 0, 0, 0, 0};
     rbmv_pursuit_desc desc;
     RBMVI_CLEAR(desc);
     desc.range = 2;
@@ -8458,10 +8469,11 @@ RBMV_API rbmv_pursuit_desc rbmv_pursuit_defaults(void) {
     desc.units = RBMV_UNITS_GAUSSIAN;
     desc.initial_deviation = 0.05f;
     desc.pooling = 1;
-    desc.encoder = encoder;
+    desc.encoder = rbmvi_pursuit_learning(100, 0.006f, 0.9f, 0.2f);
+    desc.encoder.longest_step = 0.2f;
     desc.gaze_hidden = 64;
     desc.conditional = 1;
-    desc.gaze = gaze;
+    desc.gaze = rbmvi_pursuit_learning(10, 0.1f, 0.9f, 0);
     desc.saccades = 50;
     desc.stillness = 0.5f;
     desc.alpha = 5;
@@ -8477,18 +8489,17 @@ RBMV_API rbmv_pursuit_desc rbmv_pursuit_defaults(void) {
 }
 
 static rbmv_pursuit_desc rbmvi_pursuit_printed(void) {
-    const rbmv_learning encoder = {100, 0.01f, 0, 0, 0.2f, 0.01f, 0}, gaze = {1, 0.01f, 0, 0, 0, 0, 0};
     rbmv_pursuit_desc desc = rbmv_pursuit_defaults();
     desc.rectify = 1;
     desc.blur = 1;
     desc.scaling = RBMV_SCALING_MAXIMUM;
     desc.units = RBMV_UNITS_BINARY;
     desc.initial_deviation = 0.02f;
-    desc.encoder = encoder;
+    desc.encoder = rbmvi_pursuit_learning(100, 0.01f, 0, 0.2f);
     desc.gaze_hidden = 25;
     desc.readout = RBMV_READOUT_ONE_PASS;
     desc.conditional = 0;
-    desc.gaze = gaze;
+    desc.gaze = rbmvi_pursuit_learning(1, 0.01f, 0, 0);
     desc.saccades = 1;
     desc.tolerance = 0;
     desc.samples = 5000000;
@@ -8866,8 +8877,6 @@ struct rbmv_pursuit {
 static void rbmvi_pursuit_layout(void *object, rbmvi_block *block) {
     rbmv_pursuit *model = (rbmv_pursuit *)object;
     const rbmv_pursuit_desc *desc = &model->desc;
-    const int features = desc->constancy == RBMV_CONSTANCY_FEATURES ? RBMVI_PATCH_FEATURES : 0;
-    const rbmvi_rbm_shape patches = {RBMVI_FIELD_PIXELS, 0, features, desc->units, desc->units, 0, 0};
     const size_t start = block->size;
     model->encoder.context = model->context;
     model->encoder.desc = rbmv_gated_defaults();
@@ -8877,7 +8886,9 @@ static void rbmvi_pursuit_layout(void *object, rbmvi_block *block) {
     model->encoder.desc.units = desc->units;
     model->encoder.desc.initial_deviation = desc->initial_deviation;
     model->gaze.shape = rbmvi_gaze_shape(desc);
-    model->patches.shape = patches;
+    model->patches.shape.inputs = RBMVI_FIELD_PIXELS;
+    model->patches.shape.hidden = desc->constancy == RBMV_CONSTANCY_FEATURES ? RBMVI_PATCH_FEATURES : 0;
+    model->patches.shape.input_units = desc->units;
     rbmvi_gated_layout(&model->encoder, block);
     rbmvi_rbm_layout(&model->gaze, block);
     model->gaze_mean = rbmvi_block_floats(block, (size_t)model->gaze.shape.labels);

@@ -85,14 +85,23 @@ static int find(void *library, const char *prefix, const char *name, void *call)
     return address != NULL;
 }
 
-static peer load_peer(const char *path) {
-    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+/* A BLIS that is older than the CPU runs plain C unless it is told which kernels to use. */
+static void guide_blis(void *library, rbmv_isa isa) {
+    const char *(*name_of)(int), *wanted = isa == RBMV_ISA_AVX512 ? "skx" : "haswell";
+    if (isa < RBMV_ISA_AVX2 || isa > RBMV_ISA_AVX512 || !find(library, "", "bli_arch_string", &name_of))
+        return;
+    for (int id = 0; id < 10; id++) {
+        const char digit[2] = {(char)('0' + id), 0};
+        if (strcmp(name_of(id), wanted) == 0)
+            setenv("BLIS_ARCH_TYPE", digit, 0);
+    }
+}
+
+static peer load_peer(void *library, const char *path) {
     const char *prefix, *(*text)(void), *(*name_of)(int);
     const int *(*version)(void);
     int (*number)(void);
     peer loaded = {NULL, NULL, NULL, NULL};
-    if (!library)
-        fail(path, dlerror());
     prefix = dlsym(library, "scipy_cblas_sgemm") ? "scipy_" : "";
     if (find(library, "", "dnnl_sgemm", &loaded.dnnl) && find(library, "", "dnnl_version", &version) &&
         find(library, "", "dnnl_get_effective_cpu_isa", &number) && find(library, "", "dnnl_cpu_isa2str", &name_of)) {
@@ -211,6 +220,7 @@ int main(int argc, char **argv) {
     rbmv_context_desc desc = rbmv_context_defaults();
     rbmv_context *context;
     peer peers[MOST_PEERS];
+    rbmv_isa isa;
     double over_openblas = 0, over_fastest = 0, packed_over_openblas = 0, worst = 1e9;
     int peer_count = 0, first = 1, openblas_count = 0;
     if (argc > 2 && strcmp(argv[1], "--isa") == 0) {
@@ -221,8 +231,19 @@ int main(int argc, char **argv) {
     if (argc - first > MOST_PEERS || rbmv_context_create(&desc, &context))
         fail("usage", "gemm [--isa NAME] [LIBRARY...]");
     printf("ours rbmvision %s, kernel %s\n", RBMV_VERSION, rbmv_isa_name(rbmv_context_isa(context)));
+    isa = rbmv_context_isa(context);
+    if (isa == RBMV_ISA_AVX2 || isa == RBMV_ISA_AVX512) { /* the same instructions for everyone */
+        setenv("OPENBLAS_CORETYPE", isa == RBMV_ISA_AVX2 ? "Haswell" : "SkylakeX", 0);
+        setenv("DNNL_MAX_CPU_ISA", isa == RBMV_ISA_AVX2 ? "AVX2" : "ALL", 0);
+    }
     for (; first < argc; first++) {
-        peers[peer_count] = load_peer(argv[first]);
+        void *library = dlopen(argv[first], RTLD_NOW | RTLD_LOCAL);
+        if (!library) {
+            printf("no peer: %s\n", dlerror());
+            continue;
+        }
+        guide_blis(library, isa);
+        peers[peer_count] = load_peer(library, argv[first]);
         openblas_count += strcmp(peers[peer_count++].name, "OpenBLAS") == 0;
     }
     printf("\n%-24s %15s %9s %9s", "GFLOP/s", "m x n x k   ", "ours", "prepacked");

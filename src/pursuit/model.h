@@ -22,8 +22,6 @@ struct rbmv_pursuit {
 static void rbmvi_pursuit_layout(void *object, rbmvi_block *block) {
     rbmv_pursuit *model = (rbmv_pursuit *)object;
     const rbmv_pursuit_desc *desc = &model->desc;
-    const int features = desc->constancy == RBMV_CONSTANCY_FEATURES ? RBMVI_PATCH_FEATURES : 0;
-    const rbmvi_rbm_shape patches = {RBMVI_FIELD_PIXELS, 0, features, desc->units, desc->units, 0, 0};
     const size_t start = block->size;
     model->encoder.context = model->context;
     model->encoder.desc = rbmv_gated_defaults();
@@ -33,7 +31,9 @@ static void rbmvi_pursuit_layout(void *object, rbmvi_block *block) {
     model->encoder.desc.units = desc->units;
     model->encoder.desc.initial_deviation = desc->initial_deviation;
     model->gaze.shape = rbmvi_gaze_shape(desc);
-    model->patches.shape = patches;
+    model->patches.shape.inputs = RBMVI_FIELD_PIXELS;
+    model->patches.shape.hidden = desc->constancy == RBMV_CONSTANCY_FEATURES ? RBMVI_PATCH_FEATURES : 0;
+    model->patches.shape.input_units = desc->units;
     rbmvi_gated_layout(&model->encoder, block);
     rbmvi_rbm_layout(&model->gaze, block);
     model->gaze_mean = rbmvi_block_floats(block, (size_t)model->gaze.shape.labels);

@@ -55,8 +55,19 @@ static const rbmvi_setting rbmvi_pursuit_settings[] = {
     RBMVI_LAST_SETTING,
 };
 
+/* With no sparsity where `sparsity` is 0. */
+static rbmv_learning rbmvi_pursuit_learning(int batch, float rate, float momentum, float sparsity) {
+    rbmv_learning learning = rbmv_learning_defaults();
+    learning.batch = batch;
+    learning.rate = rate;
+    learning.momentum = momentum;
+    learning.decay = learning.longest_step = 0;
+    learning.sparsity = sparsity;
+    learning.sparsity_rate = sparsity > 0 ? 0.01f : 0;
+    return learning;
+}
+
 RBMV_API rbmv_pursuit_desc rbmv_pursuit_defaults(void) {
-    const rbmv_learning encoder = {100, 0.006f, 0.9f, 0, 0.2f, 0.01f, 0.2f}, gaze = {10, 0.1f, 0.9f, 0, 0, 0, 0};
     rbmv_pursuit_desc desc;
     RBMVI_CLEAR(desc);
     desc.range = 2;
@@ -68,10 +79,11 @@ RBMV_API rbmv_pursuit_desc rbmv_pursuit_defaults(void) {
     desc.units = RBMV_UNITS_GAUSSIAN;
     desc.initial_deviation = 0.05f;
     desc.pooling = 1;
-    desc.encoder = encoder;
+    desc.encoder = rbmvi_pursuit_learning(100, 0.006f, 0.9f, 0.2f);
+    desc.encoder.longest_step = 0.2f;
     desc.gaze_hidden = 64;
     desc.conditional = 1;
-    desc.gaze = gaze;
+    desc.gaze = rbmvi_pursuit_learning(10, 0.1f, 0.9f, 0);
     desc.saccades = 50;
     desc.stillness = 0.5f;
     desc.alpha = 5;
@@ -87,18 +99,17 @@ RBMV_API rbmv_pursuit_desc rbmv_pursuit_defaults(void) {
 }
 
 static rbmv_pursuit_desc rbmvi_pursuit_printed(void) {
-    const rbmv_learning encoder = {100, 0.01f, 0, 0, 0.2f, 0.01f, 0}, gaze = {1, 0.01f, 0, 0, 0, 0, 0};
     rbmv_pursuit_desc desc = rbmv_pursuit_defaults();
     desc.rectify = 1;
     desc.blur = 1;
     desc.scaling = RBMV_SCALING_MAXIMUM;
     desc.units = RBMV_UNITS_BINARY;
     desc.initial_deviation = 0.02f;
-    desc.encoder = encoder;
+    desc.encoder = rbmvi_pursuit_learning(100, 0.01f, 0, 0.2f);
     desc.gaze_hidden = 25;
     desc.readout = RBMV_READOUT_ONE_PASS;
     desc.conditional = 0;
-    desc.gaze = gaze;
+    desc.gaze = rbmvi_pursuit_learning(1, 0.01f, 0, 0);
     desc.saccades = 1;
     desc.tolerance = 0;
     desc.samples = 5000000;
