@@ -88,6 +88,7 @@ static int find(void *library, const char *prefix, const char *name, void *call)
 /* A BLIS that is older than the CPU runs plain C unless it is told which kernels to use. */
 static void guide_blis(void *library, rbmv_isa isa) {
     const char *(*name_of)(int), *wanted = isa == RBMV_ISA_AVX512 ? "skx" : "haswell";
+    void (*start)(void);
     if (isa < RBMV_ISA_AVX2 || isa > RBMV_ISA_AVX512 || !find(library, "", "bli_arch_string", &name_of))
         return;
     for (int id = 0; id < 10; id++) {
@@ -95,6 +96,8 @@ static void guide_blis(void *library, rbmv_isa isa) {
         if (strcmp(name_of(id), wanted) == 0)
             setenv("BLIS_ARCH_TYPE", digit, 0);
     }
+    if (find(library, "", "bli_init", &start))
+        start();
 }
 
 static peer load_peer(void *library, const char *path) {

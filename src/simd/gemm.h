@@ -156,6 +156,11 @@ static void rbmvi_gemm_dots(const rbmvi_worker *worker, const rbmv_multiply_desc
             strip.a_row = rbmvi_roomy_stride(strip.depth);
             worker->kernels->transpose(worker->scratch, strip.a_row, strip.a, a.stride, strip.depth, strip.rows);
             strip.a = worker->scratch;
+        } else if (c.rows > 1 && c.columns >= 32 &&
+                   ((uintptr_t)strip.a | (uintptr_t)a.stride * sizeof(float)) % RBMVI_LINE) {
+            strip.a_row = rbmvi_roomy_stride(strip.depth); /* loads that straddle cache lines cost double */
+            worker->kernels->copy(worker->scratch, strip.a_row, strip.a, a.stride, strip.rows, strip.depth);
+            strip.a = worker->scratch;
         }
         worker->kernels->dots(&strip);
     }

@@ -63,21 +63,29 @@ RBMVI_KERNEL void RBMVI_V(row_panel)(const rbmvi_strip *strip) {
     RBMVI_V(activate)(strip->activation, strip->c, 0, 1, strip->columns);
 }
 
+#define RBMVI_DOT_ROWS(each, x) each(0, x) each(1, x) each(2, x) each(3, x) each(4, x)
+#define RBMVI_DOT_START(i, x) rbmvi_vf s##i##0 = (x), s##i##1 = (x), s##i##2 = (x), s##i##3 = (x);
+#define RBMVI_DOT_LOAD(i, left) rbmvi_vf x##i = rows > (i) ? rbmvi_vload_up_to(a + (i)*a_row + p, left) : zero;
+#define RBMVI_DOT_ADD(i, j) s##i##j = rows > (i) ? rbmvi_vfma(x##i, y, s##i##j) : zero;
 #define RBMVI_DOT_COLUMN(j, left)                                                                                      \
-    {                                                                                                                  \
-        rbmvi_vf y = rbmvi_vload_up_to(b##j + p, left);                                                                \
-        s0##j = rbmvi_vfma(x0, y, s0##j);                                                                              \
-        s1##j = rows > 1 ? rbmvi_vfma(x1, y, s1##j) : zero;                                                            \
-        s2##j = rows > 2 ? rbmvi_vfma(x2, y, s2##j) : zero;                                                            \
-    }
+    y = rbmvi_vload_up_to(b##j + p, left);                                                                             \
+    RBMVI_DOT_ROWS(RBMVI_DOT_ADD, j)
 #define RBMVI_DOT_STEP(left)                                                                                           \
     {                                                                                                                  \
-        rbmvi_vf x0 = rbmvi_vload_up_to(a + p, left), x1 = rows > 1 ? rbmvi_vload_up_to(a + a_row + p, left) : zero;   \
-        rbmvi_vf x2 = rows > 2 ? rbmvi_vload_up_to(a + 2 * a_row + p, left) : zero;                                    \
+        RBMVI_DOT_ROWS(RBMVI_DOT_LOAD, left)                                                                           \
         RBMVI_DOT_COLUMN(0, left) RBMVI_DOT_COLUMN(1, left) RBMVI_DOT_COLUMN(2, left) RBMVI_DOT_COLUMN(3, left)        \
+    }
+#define RBMVI_DOT_PUT(i, sums)                                                                                         \
+    if (rows > (i)) {                                                                                                  \
+        rbmvi_vsums(s##i##0, s##i##1, s##i##2, s##i##3, sums);                                                         \
+        RBMVI_V(dot_put)(strip, c + (i)*strip->c_row, columns, sums);                                                  \
     }
 
 RBMVI_KERNEL_INLINE void RBMVI_V(dot_put)(const rbmvi_strip *strip, float *c, int columns, const float sums[4]) {
+    if (strip->beta == 0 && columns == 4 && strip->c_column == 1 && strip->alpha == 1) {
+        memcpy(c, sums, 4 * sizeof *c);
+        return;
+    }
     if (strip->beta == 0 && columns == 4) {
         c[0] = strip->alpha * sums[0];
         c[strip->c_column] = strip->alpha * sums[1];
@@ -91,36 +99,35 @@ RBMVI_KERNEL_INLINE void RBMVI_V(dot_put)(const rbmvi_strip *strip, float *c, in
     }
 }
 
-/* Up to three rows and four columns of c, from (r, j). Columns past the last repeat it. */
+/* Up to five rows and four columns of c, from (r, j). Columns past the last repeat it. */
 RBMVI_KERNEL_INLINE void RBMVI_V(dot_tile)(const int rows, int columns, const rbmvi_strip *strip, int r, int j) {
     const ptrdiff_t a_row = strip->a_row;
     const float *a = strip->a + r * a_row, *b0 = strip->b + j * strip->b_stride;
-    float *c = strip->c + r * strip->c_row + j * strip->c_column, sums[3][4];
+    float *c = strip->c + r * strip->c_row + j * strip->c_column, sums[4];
     const float *b1 = columns > 1 ? b0 + strip->b_stride : b0, *b2 = columns > 2 ? b1 + strip->b_stride : b1;
     const float *b3 = columns > 3 ? b2 + strip->b_stride : b2;
     const int whole = strip->depth / RBMVI_LANES * RBMVI_LANES, tail = strip->depth % RBMVI_LANES;
-    rbmvi_vf zero = rbmvi_vset(0), s00 = zero, s01 = zero, s02 = zero, s03 = zero, s10 = zero, s11 = zero, s12 = zero;
-    rbmvi_vf s13 = zero, s20 = zero, s21 = zero, s22 = zero, s23 = zero;
+    rbmvi_vf zero = rbmvi_vset(0), y;
     ptrdiff_t p = whole;
+    RBMVI_DOT_ROWS(RBMVI_DOT_START, zero)
     if (tail)
         RBMVI_DOT_STEP(tail)
     for (p = 0; p < whole; p += RBMVI_LANES)
         RBMVI_DOT_STEP(RBMVI_LANES)
-    rbmvi_vsums(s00, s01, s02, s03, sums[0]);
-    rbmvi_vsums(s10, s11, s12, s13, sums[1]);
-    rbmvi_vsums(s20, s21, s22, s23, sums[2]);
-    RBMVI_V(dot_put)(strip, c, columns, sums[0]);
-    if (rows > 1)
-        RBMVI_V(dot_put)(strip, c + strip->c_row, columns, sums[1]);
-    if (rows > 2)
-        RBMVI_V(dot_put)(strip, c + 2 * strip->c_row, columns, sums[2]);
+    RBMVI_DOT_ROWS(RBMVI_DOT_PUT, sums)
 }
 
+#undef RBMVI_DOT_ROWS
+#undef RBMVI_DOT_START
+#undef RBMVI_DOT_LOAD
+#undef RBMVI_DOT_ADD
 #undef RBMVI_DOT_COLUMN
 #undef RBMVI_DOT_STEP
+#undef RBMVI_DOT_PUT
 
 RBMVI_KERNEL void RBMVI_V(dots)(const rbmvi_strip *shared) {
     const rbmvi_strip strip = *shared; /* a copy, which stores to c cannot alias */
+    const int most_rows = RBMVI_V(tile_vectors) + 1;
     int j = 0;
     if (strip.rows == 1)
         for (; j + 4 <= strip.columns; j += 4)
@@ -128,8 +135,13 @@ RBMVI_KERNEL void RBMVI_V(dots)(const rbmvi_strip *shared) {
     for (; j < strip.columns; j += 4) {
         const int columns = rbmvi_min(strip.columns - j, 4);
         for (int r = 0, rows; r < strip.rows; r += rows) {
-            rows = strip.rows - r == 4 ? 2 : rbmvi_min(strip.rows - r, 3);
-            if (rows == 3)
+            const int left = strip.rows - r;
+            rows = left <= most_rows ? left : rbmvi_min((left + 1) / 2, most_rows);
+            if (most_rows > 3 && rows == 5)
+                RBMVI_V(dot_tile)(5, columns, &strip, r, j);
+            else if (most_rows > 3 && rows == 4)
+                RBMVI_V(dot_tile)(4, columns, &strip, r, j);
+            else if (rows == 3)
                 RBMVI_V(dot_tile)(3, columns, &strip, r, j);
             else if (rows == 2)
                 RBMVI_V(dot_tile)(2, columns, &strip, r, j);
