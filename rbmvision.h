@@ -9649,7 +9649,7 @@ RBMV_API rbmv_status rbmv_pursuit_score(rbmv_context *context, const rbmv_pursui
 
 #define RBMVI_APPEARANCE_SIDE 32
 #define RBMVI_APPEARANCE_PIXELS (RBMVI_APPEARANCE_SIDE * RBMVI_APPEARANCE_SIDE)
-#define RBMVI_APPEARANCE_RATE 0.02f
+#define RBMVI_APPEARANCE_RATE 0.1f
 #define RBMVI_LOST_BELOW 0.4f
 
 typedef struct rbmvi_appearance {
