@@ -1,7 +1,7 @@
 /* Follows a target through a Y4M file with the built-in model.
  *
  *     cc -O2 -I. examples/track.c -o track -lm
- *     ./track demo/cup.y4m 76 40 28 36
+ *     ./track demo/cup.y4m 76 31 28 65
  */
 #define RBMV_IMPLEMENTATION
 #include "rbmvision.h"
