@@ -204,8 +204,10 @@ RBMV_API rbmv_status rbmv_tracker_update(rbmv_tracker *tracker, rbmv_image frame
     RBMVI_TRY(rbmvi_tracker_admit(tracker, &frame, tracker->gaze));
     mode = rbmvi_denormals_flush();
     status = rbmvi_tracker_advance(tracker, &frame);
-    target->confidence =
-        rbmvi_appearance_judge(tracker->context->workers->kernels, &tracker->appearance, &frame, tracker->gaze);
+    target->confidence = 0;
+    if (tracker->gaze.x % frame.width && tracker->gaze.y % frame.height) /* a gaze on the edge has seen it leave */
+        target->confidence =
+            rbmvi_appearance_judge(tracker->context->workers->kernels, &tracker->appearance, &frame, tracker->gaze);
     rbmvi_denormals_restore(mode);
     target->lost = target->confidence < RBMVI_LOST_BELOW;
     target->box = tracker->box;
