@@ -247,7 +247,7 @@ RBMV_API rbmv_status rbmv_image_draw_box(rbmv_context *context, rbmv_image image
 
 #endif
 
-/* Reading and writing images, video and models. */
+/* Reading and writing images, video, arrays and models. */
 #ifndef RBMV_IO_API_H
 #define RBMV_IO_API_H
 
@@ -341,7 +341,69 @@ RBMV_API rbmv_status rbmv_writer_write(rbmv_writer *writer, rbmv_image frame);
 /* Ends the file and frees the writer. Fails if any write failed. */
 RBMV_API rbmv_status rbmv_writer_close(rbmv_writer *writer);
 
-/* Reads an image, a video or any safetensors file to its end, and writes what it holds as `name value` lines. */
+#define RBMV_MAX_RANK 8
+
+typedef enum rbmv_type {
+    RBMV_TYPE_UINT8,
+    RBMV_TYPE_INT8,
+    RBMV_TYPE_UINT16,
+    RBMV_TYPE_INT16,
+    RBMV_TYPE_UINT32,
+    RBMV_TYPE_INT32,
+    RBMV_TYPE_UINT64,
+    RBMV_TYPE_INT64,
+    RBMV_TYPE_FLOAT16,
+    RBMV_TYPE_FLOAT32,
+    RBMV_TYPE_FLOAT64
+} rbmv_type;
+
+/* A borrowed view of data as they are stored. The first side counts rows. A model reads the other sides as one row of
+ * floats, with the last side running fastest. Images are rows x height x width x channels. */
+typedef struct rbmv_array {
+    const void *data;
+    rbmv_type type;
+    int rank;
+    int shape[RBMV_MAX_RANK];
+    ptrdiff_t strides[RBMV_MAX_RANK]; /* in bytes */
+    float range;                      /* the stored value that is read as 1; labels ignore it */
+    int binarize;                     /* read what is above half the range as 1, and the rest as 0 */
+} rbmv_array;
+
+/* Rows with no gaps. The range is 255 for uint8, 65535 for uint16, and otherwise 1. */
+RBMV_API rbmv_array rbmv_array_view(const void *data, rbmv_type type, int rows, int columns);
+RBMV_API rbmv_array rbmv_array_from_matrix(rbmv_matrix matrix);
+/* Those of rows [begin, end) that exist. */
+RBMV_API rbmv_array rbmv_array_rows(rbmv_array array, int begin, int end);
+/* The values in a row, or 0 if the shape is invalid. */
+RBMV_API int rbmv_array_columns(rbmv_array array);
+/* out = the rows as a model reads them. */
+RBMV_API rbmv_status rbmv_array_read(rbmv_context *context, rbmv_array array, rbmv_matrix out);
+/* Writes the stored values as a NumPy .npy file of the same type and shape. */
+RBMV_API rbmv_status rbmv_array_save(rbmv_context *context, rbmv_array array, rbmv_sink sink);
+
+typedef enum rbmv_dataset_format {
+    RBMV_DATASET_BY_MAGIC, /* IDX or .npy */
+    RBMV_DATASET_CIFAR10,  /* the binary version: one batch, or several joined */
+    RBMV_DATASET_STL10,
+    RBMV_DATASET_STL10_LABELS /* stored as 1 to 10, and given as 0 to 9 */
+} rbmv_dataset_format;
+
+/* A file's array, held in memory as it is stored. */
+typedef struct rbmv_dataset rbmv_dataset;
+
+RBMV_API rbmv_status rbmv_dataset_load(rbmv_context *context, rbmv_dataset_format format, rbmv_source source,
+                                       rbmv_dataset **dataset);
+/* Whatever the type, the range is 255 if the values are whole numbers from 0 to 255 and not only 0 and 1. It is 65535
+ * for any other uint16 beyond 1, and otherwise 1. */
+RBMV_API rbmv_array rbmv_dataset_get_values(const rbmv_dataset *dataset);
+/* CIFAR-10's labels. For any other format, `data` is null. */
+RBMV_API rbmv_array rbmv_dataset_get_labels(const rbmv_dataset *dataset);
+/* Writes the format, type, shape and range as `name value` lines. */
+RBMV_API rbmv_status rbmv_dataset_describe(const rbmv_dataset *dataset, rbmv_sink sink);
+RBMV_API void rbmv_dataset_destroy(rbmv_dataset *dataset);
+
+/* Reads an image, a video, an array or any safetensors file to its end, and writes what it holds as `name value` lines.
+ */
 RBMV_API rbmv_status rbmv_source_describe(rbmv_context *context, const rbmv_video_desc *desc, rbmv_source source,
                                           rbmv_sink sink);
 
@@ -364,6 +426,75 @@ typedef struct rbmv_learning {
 } rbmv_learning;
 
 RBMV_API rbmv_learning rbmv_learning_defaults(void);
+
+typedef enum rbmv_curve {
+    RBMV_CURVE_CONSTANT,
+    RBMV_CURVE_LINEAR,
+    RBMV_CURVE_COSINE,
+    RBMV_CURVE_EXPONENTIAL
+} rbmv_curve;
+
+/* How long a run is, and how its rate changes on the way. */
+typedef struct rbmv_schedule {
+    int epochs;
+    rbmv_curve curve; /* from the rate to `final_rate` times it */
+    float final_rate;
+    float warmup; /* epochs over which the rate and the momentum rise from zero */
+    int shuffle;  /* each epoch takes an array's rows in a new order */
+} rbmv_schedule;
+
+/* What a model does to every row that it is given, in training and ever after. */
+typedef enum rbmv_binarize {
+    RBMV_BINARIZE_NONE,
+    RBMV_BINARIZE_THRESHOLD, /* above one half is 1, and the rest is 0 */
+    RBMV_BINARIZE_SAMPLE     /* a value is the chance of a 1, which training draws afresh each time */
+} rbmv_binarize;
+
+typedef struct rbmv_batch {
+    rbmv_matrix values;
+    int32_t *labels;   /* for a model with classes */
+    float *importance; /* holds ones to begin with */
+} rbmv_batch;
+
+/* What a model learns from: arrays, or a callback. An array whose `data` is null is absent. */
+typedef struct rbmv_data {
+    rbmv_array values;
+    rbmv_array labels;     /* a class for each row, counted from 0 */
+    rbmv_array importance; /* a weight for each row, which scales its whole update */
+    /* In place of the arrays: writes rows from `first` on of an epoch that is `rows` long, and returns 0. It is called
+     * on the calling thread, and may be asked for the same rows again. */
+    int (*fill)(void *user, int epoch, int first, rbmv_batch batch);
+    void *user;
+    int rows;
+} rbmv_data;
+
+/* Data with `values` and nothing else. */
+RBMV_API rbmv_data rbmv_data_of(rbmv_array values);
+
+/* What a run reports. Each part is optional, and none changes what is learned. */
+typedef struct rbmv_monitor {
+    rbmv_progress progress;
+    rbmv_sink log;               /* CSV, a row an epoch; a resumed run adds to the end of a path */
+    const rbmv_data *validation; /* for the log */
+    rbmv_sink checkpoint;        /* written after each epoch, and on cancelling */
+} rbmv_monitor;
+
+RBMV_API rbmv_monitor rbmv_monitor_defaults(void);
+
+/* What training needs beside the model, which must outlive it. Each kind of model has a call that makes one. Arrays
+ * are checked before anything is learned, and a step that fails leaves the model as it was. */
+typedef struct rbmv_trainer rbmv_trainer;
+
+/* Trains from where the trainer stands to the end of its schedule. After RBMV_CANCELLED, another call carries on. */
+RBMV_API rbmv_status rbmv_trainer_run(rbmv_trainer *trainer, const rbmv_data *data, const rbmv_monitor *monitor);
+/* One step on all of `data`, from 1 row to a batch, at `pace` times the rate. The schedule plays no part. */
+RBMV_API rbmv_status rbmv_trainer_step(rbmv_trainer *trainer, const rbmv_data *data, float pace);
+/* A checkpoint: the model's own file, with the trainer's state added. */
+RBMV_API rbmv_status rbmv_trainer_save(const rbmv_trainer *trainer, rbmv_sink sink);
+/* Puts the trainer and its model where a checkpoint left off, so that the run ends with the bits of an unbroken one.
+ * Both must have been made with the checkpoint's settings; only the number of epochs may differ. */
+RBMV_API rbmv_status rbmv_trainer_resume(rbmv_trainer *trainer, rbmv_source source);
+RBMV_API void rbmv_trainer_destroy(rbmv_trainer *trainer);
 
 #endif
 
@@ -576,7 +707,7 @@ RBMV_API void rbmv_tracker_destroy(rbmv_tracker *tracker);
 #ifndef RBMVI_SIMD_STARTUP_H
 #define RBMVI_SIMD_STARTUP_H
 
-/* The context's own threads, which sleep between jobs. They are one implementation of rbmv_scheduler. */
+/* The context's own threads, which sleep when idle. They are one implementation of rbmv_scheduler. */
 #ifndef RBMVI_CORE_POOL_H
 #define RBMVI_CORE_POOL_H
 
@@ -847,6 +978,11 @@ static rbmv_status rbmvi_buffer_append(rbmv_context *context, rbmvi_buffer *buff
 
 #if RBMVI_POSIX && !defined(RBMV_NO_THREADS)
 #include <pthread.h>
+#include <sched.h>
+
+/* A training step is several jobs, each about as long as waking a thread takes. So a thread that has to wait first
+ * offers its core to others this many times, which is some tens of microseconds, and only then sleeps. */
+#define RBMVI_PATIENCE 256
 
 typedef struct rbmvi_pool {
     pthread_mutex_t lock;
@@ -858,13 +994,31 @@ typedef struct rbmvi_pool {
     int next, count, unfinished;
 } rbmvi_pool;
 
+static void rbmvi_pool_lock(rbmvi_pool *pool) {
+    for (int attempt = 0; attempt < RBMVI_PATIENCE; attempt++)
+        if (pthread_mutex_trylock(&pool->lock) == 0)
+            return;
+    pthread_mutex_lock(&pool->lock);
+}
+
+/* Lets go of the lock for a while. `waits` counts the calls since there was last something to do. */
+static void rbmvi_pool_wait(rbmvi_pool *pool, pthread_cond_t *condition, int waits) {
+    if (waits >= RBMVI_PATIENCE) {
+        pthread_cond_wait(condition, &pool->lock);
+        return;
+    }
+    pthread_mutex_unlock(&pool->lock);
+    sched_yield();
+    rbmvi_pool_lock(pool);
+}
+
 /* Runs tasks until none is left to claim. The lock is held on entry and on return. */
 static void rbmvi_pool_drain(rbmvi_pool *pool) {
     while (pool->next < pool->count) {
         int index = pool->next++;
         pthread_mutex_unlock(&pool->lock);
         pool->task(pool->job, index);
-        pthread_mutex_lock(&pool->lock);
+        rbmvi_pool_lock(pool);
         if (--pool->unfinished == 0)
             pthread_cond_signal(&pool->finished);
     }
@@ -873,23 +1027,26 @@ static void rbmvi_pool_drain(rbmvi_pool *pool) {
 static void *rbmvi_pool_serve(void *user) {
     rbmvi_pool *pool = (rbmvi_pool *)user;
     pthread_mutex_lock(&pool->lock);
-    for (rbmvi_pool_drain(pool); !pool->stopping; rbmvi_pool_drain(pool))
-        pthread_cond_wait(&pool->work, &pool->lock);
+    while (!pool->stopping) {
+        rbmvi_pool_drain(pool);
+        for (int waits = 0; pool->next == pool->count && !pool->stopping; waits++)
+            rbmvi_pool_wait(pool, &pool->work, waits);
+    }
     pthread_mutex_unlock(&pool->lock);
     return NULL;
 }
 
 static void rbmvi_pool_run(void *user, int count, void (*task)(void *job, int index), void *job) {
     rbmvi_pool *pool = (rbmvi_pool *)user;
-    pthread_mutex_lock(&pool->lock);
+    rbmvi_pool_lock(pool);
     pool->task = task;
     pool->job = job;
     pool->next = 0;
     pool->count = pool->unfinished = count;
     pthread_cond_broadcast(&pool->work);
     rbmvi_pool_drain(pool);
-    while (pool->unfinished)
-        pthread_cond_wait(&pool->finished, &pool->lock);
+    for (int waits = 0; pool->unfinished; waits++)
+        rbmvi_pool_wait(pool, &pool->finished, waits);
     pthread_mutex_unlock(&pool->lock);
 }
 
@@ -5713,7 +5870,9 @@ static const rbmvi_signature rbmvi_signatures[] = {
     {0, "\x1a\x45\xdf\xa3", "a Matroska or WebM video", RBMVI_AS_VIDEO},
     {8, "AVI ", "an AVI video", RBMVI_AS_VIDEO},
     {0, "BM", "a BMP image", RBMVI_AS_IMAGE},
-    {0, "\x93NUMPY", "a NumPy array", "this release writes those but does not read them"},
+    {0, "\x93NUMPY", "a NumPy array", "check the order of the arguments"},
+    {2, "\10\3", "an IDX array", "check the order of the arguments"},
+    {0, "\x80\4\x95", "a Python pickle", "load it there, and write the array with numpy.save"},
     {0, "\xff\xfeP", "UTF-16 text", "convert it with: iconv -f UTF-16 -t UTF-8 FILE"},
     {0, "\xff\xfeY", "UTF-16 text", "a shell's redirection has changed the bytes, so let ffmpeg write the file itself"},
     {0, "YUV4MPEG2", "a Y4M video", "check the order of the arguments"},
@@ -6442,9 +6601,190 @@ RBMV_API void rbmv_video_close(rbmv_video *video) {
 #ifndef RBMVI_IO_WRITER_H
 #define RBMVI_IO_WRITER_H
 
-/* The header of a NumPy .npy file, version 1.0. */
+/* NumPy's .npy: a magic, a version, the length of a header that is a Python dictionary, and the values. */
 #ifndef RBMVI_IO_NPY_H
 #define RBMVI_IO_NPY_H
+
+/* Array views: rows of any numeric type and any strides, read as floats. */
+#ifndef RBMVI_IO_ARRAY_H
+#define RBMVI_IO_ARRAY_H
+
+
+typedef struct rbmvi_type {
+    const char *name;
+    char letter; /* NumPy's */
+    int size;
+} rbmvi_type;
+
+static const rbmvi_type rbmvi_types[] = {
+    {"uint8", 'u', 1},   {"int8", 'i', 1},    {"uint16", 'u', 2},  {"int16", 'i', 2},
+    {"uint32", 'u', 4},  {"int32", 'i', 4},   {"uint64", 'u', 8},  {"int64", 'i', 8},
+    {"float16", 'f', 2}, {"float32", 'f', 4}, {"float64", 'f', 8},
+};
+
+RBMV_API rbmv_array rbmv_array_view(const void *data, rbmv_type type, int rows, int columns) {
+    rbmv_array array = {data, type, 2, {rows, columns}, {0}, 1, 0};
+    array.strides[1] = (unsigned)type <= RBMV_TYPE_FLOAT64 ? rbmvi_types[type].size : 0;
+    array.strides[0] = array.strides[1] * columns;
+    array.range = type == RBMV_TYPE_UINT8 ? 255.0f : type == RBMV_TYPE_UINT16 ? 65535.0f : 1.0f;
+    return array;
+}
+
+RBMV_API rbmv_array rbmv_array_from_matrix(rbmv_matrix matrix) {
+    rbmv_array array = rbmv_array_view(matrix.data, RBMV_TYPE_FLOAT32, matrix.rows, matrix.columns);
+    array.strides[0] = rbmvi_row_step(matrix) * (ptrdiff_t)sizeof(float);
+    array.strides[1] = rbmvi_column_step(matrix) * (ptrdiff_t)sizeof(float);
+    return array;
+}
+
+RBMV_API rbmv_array rbmv_array_rows(rbmv_array array, int begin, int end) {
+    end = rbmvi_max(rbmvi_min(end, array.shape[0]), 0);
+    begin = rbmvi_clamp(begin, 0, end);
+    if (array.data && begin < end)
+        array.data = (const unsigned char *)array.data + begin * array.strides[0];
+    array.shape[0] = end - begin;
+    return array;
+}
+
+RBMV_API int rbmv_array_columns(rbmv_array array) {
+    int64_t columns = array.rank >= 1 && array.rank <= RBMV_MAX_RANK;
+    for (int side = 1; columns && side < array.rank; side++) {
+        columns *= array.shape[side];
+        columns = columns < 0 || columns > RBMVI_MAX_MATRIX_SIDE ? 0 : columns;
+    }
+    return (int)columns;
+}
+
+/* Checks a caller's view. `columns` is what a row must hold, or 0 for anything. */
+static rbmv_status rbmvi_array_check(rbmv_context *context, const char *name, const rbmv_array *array, int columns) {
+    const int found = rbmv_array_columns(*array);
+    if (!array->data && (array->shape[0] || !array->rank))
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "%s.data is null", name);
+    if ((unsigned)array->type > RBMV_TYPE_FLOAT64)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "%s.type %d is unknown", name, (int)array->type);
+    if (!found || array->shape[0] < 0 || array->shape[0] > RBMVI_MAX_MATRIX_SIDE)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT,
+                          "%s must have 1 to 8 sides, at most 2^30 rows, and 1 to 2^30 values in a row", name);
+    if (!rbmvi_is_finite(array->range) || array->range <= 0)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "%s.range is %g; it must be positive", name,
+                          (double)array->range);
+    if (columns && found != columns)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "%s has rows of %d, but they must be rows of %d", name, found,
+                          columns);
+    return RBMV_OK;
+}
+
+static float rbmvi_half_float(uint32_t half) {
+    const uint32_t sign = (half & 0x8000u) << 16, rest = half & 0x7fffu;
+    if (rest < 0x400u)
+        return rbmvi_bits_float(sign | rbmvi_float_bits((float)rest / 16777216));
+    return rbmvi_bits_float(sign | ((rest << 13) + (rest >= 0x7c00u ? 0x70000000u : 0x38000000u)));
+}
+
+#define RBMVI_CONVERT(type, value)                                                                                     \
+    for (int i = 0; i < count; i++) {                                                                                  \
+        type x;                                                                                                        \
+        memcpy(&x, from + i * step, sizeof x);                                                                         \
+        out[i] = (value);                                                                                              \
+    }                                                                                                                  \
+    break
+
+/* `count` stored values, which lie `step` bytes apart at any alignment. */
+static RBMVI_NO_INLINE void rbmvi_values_convert(rbmv_type type, const unsigned char *from, ptrdiff_t step, int count,
+                                                 float *out) {
+    switch (type) {
+    case RBMV_TYPE_UINT8: RBMVI_CONVERT(uint8_t, (float)x);
+    case RBMV_TYPE_INT8: RBMVI_CONVERT(int8_t, (float)x);
+    case RBMV_TYPE_UINT16: RBMVI_CONVERT(uint16_t, (float)x);
+    case RBMV_TYPE_INT16: RBMVI_CONVERT(int16_t, (float)x);
+    case RBMV_TYPE_UINT32: RBMVI_CONVERT(uint32_t, (float)x);
+    case RBMV_TYPE_INT32: RBMVI_CONVERT(int32_t, (float)x);
+    case RBMV_TYPE_UINT64: RBMVI_CONVERT(uint64_t, (float)x);
+    case RBMV_TYPE_INT64: RBMVI_CONVERT(int64_t, (float)x);
+    case RBMV_TYPE_FLOAT16: RBMVI_CONVERT(uint16_t, rbmvi_half_float(x));
+    case RBMV_TYPE_FLOAT32: RBMVI_CONVERT(float, x);
+    case RBMV_TYPE_FLOAT64: RBMVI_CONVERT(double, (float)x);
+    }
+}
+
+#undef RBMVI_CONVERT
+
+/* How many of a row's values lie evenly spaced, as its last sides often do. `*outer` is the sides that are left. */
+static int rbmvi_array_run(const rbmv_array *array, int *outer) {
+    int run = 1, side = array->rank - 1;
+    for (; side > 0 && array->strides[side] == run * array->strides[array->rank - 1]; side--)
+        run *= array->shape[side];
+    *outer = side;
+    return run;
+}
+
+/* Where a row's run number `index` starts. */
+static const unsigned char *rbmvi_array_at(const rbmv_array *array, int row, int outer, int index) {
+    const unsigned char *at = (const unsigned char *)array->data + row * array->strides[0];
+    for (int side = outer; side > 0; index /= array->shape[side--])
+        at += index % array->shape[side] * array->strides[side];
+    return at;
+}
+
+/* The stored value of an array that has one a row. */
+static float rbmvi_array_item(const rbmv_array *array, int row) {
+    float value = 0;
+    rbmvi_values_convert(array->type, rbmvi_array_at(array, row, 0, 0), 0, 1, &value);
+    return value;
+}
+
+/* Loops of this fixed length, on arrays of their own, become vector code at -O2. */
+#define RBMVI_STRETCH 16
+
+/* The commonest data, in one pass. Returns how many values it has read: whole stretches only. */
+static int rbmvi_bytes_read(const rbmv_array *array, const unsigned char *from, int count, float *out) {
+    const float range = array->range;
+    const unsigned char half = (unsigned char)(range < 510 ? range / 2 : 255);
+    int done = 0;
+    for (; done + RBMVI_STRETCH <= count; done += RBMVI_STRETCH) {
+        unsigned char bytes[RBMVI_STRETCH];
+        memcpy(bytes, from + done, sizeof bytes);
+        if (array->binarize)
+            for (int i = 0; i < RBMVI_STRETCH; i++)
+                out[done + i] = (float)(unsigned char)(bytes[i] > half);
+        else
+            for (int i = 0; i < RBMVI_STRETCH; i++)
+                out[done + i] = (float)bytes[i] / range;
+    }
+    return done;
+}
+
+/* One row of `columns` values as a model reads it. */
+static void rbmvi_array_row(const rbmv_array *array, int row, int columns, float *out) {
+    const ptrdiff_t step = array->strides[array->rank - 1];
+    int outer, done = 0;
+    const int run = rbmvi_array_run(array, &outer);
+    if (array->type == RBMV_TYPE_UINT8 && step == 1 && !outer)
+        done = rbmvi_bytes_read(array, rbmvi_array_at(array, row, 0, 0), columns, out);
+    for (int index = 0; done < run && index * run < columns; index++)
+        rbmvi_values_convert(array->type, rbmvi_array_at(array, row, outer, index) + done, step, run - done,
+                             out + index * run + done);
+    for (int i = done; array->binarize && i < columns; i++)
+        out[i] = (float)(out[i] > array->range / 2);
+    for (int i = done; !array->binarize && array->range != 1 && i < columns; i++)
+        out[i] /= array->range;
+}
+
+RBMV_API rbmv_status rbmv_array_read(rbmv_context *context, rbmv_array array, rbmv_matrix out) {
+    if (!context)
+        return RBMV_ERROR_ARGUMENT;
+    RBMVI_TRY(rbmvi_array_check(context, "array", &array, 0));
+    RBMVI_TRY(rbmvi_result_check(context, "out", out, array.shape[0], rbmv_array_columns(array)));
+    for (int r = 0; r < out.rows; r++)
+        rbmvi_array_row(&array, r, out.columns, rbmvi_row(out, r));
+    return RBMV_OK;
+}
+
+#endif
+
+/* Saving that never leaves half a file: write beside the target, flush to the disk, then rename over it. */
+#ifndef RBMVI_IO_REPLACE_H
+#define RBMVI_IO_REPLACE_H
 
 /* Bytes to a sink. The first failure sticks, so a writer checks once, at the end. */
 #ifndef RBMVI_IO_OUTPUT_H
@@ -6493,19 +6833,27 @@ static rbmv_status rbmvi_output_status(const rbmvi_output *output) {
     return rbmvi_blame(output->context, RBMV_ERROR_IO, output->sink.path);
 }
 
-static rbmv_status rbmvi_output_open(rbmvi_output *output, rbmv_context *context, rbmv_sink sink) {
+/* `mode` is fopen's, for a path. */
+static rbmv_status rbmvi_output_open_as(rbmvi_output *output, rbmv_context *context, rbmv_sink sink, const char *mode) {
     rbmvi_output opened = {context, sink, 0, 0};
     *output = opened;
 #ifndef RBMV_NO_STDIO
     if (sink.path) {
         output->sink.write = rbmvi_file_write;
-        output->sink.user = fopen(sink.path, "wb");
+        output->sink.user = fopen(sink.path, mode);
         rbmvi_output_note(output, !output->sink.user);
         return rbmvi_output_status(output);
     }
 #endif
+    (void)mode;
     return sink.write ? RBMV_OK : RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "sink has no path, file or callback");
 }
+
+static rbmv_status rbmvi_output_open(rbmvi_output *output, rbmv_context *context, rbmv_sink sink) {
+    return rbmvi_output_open_as(output, context, sink, "wb");
+}
+
+static int rbmvi_sink_is_given(rbmv_sink sink) { return sink.path || sink.write; }
 
 static void rbmvi_output_write(rbmvi_output *output, const void *bytes, size_t size) {
     errno = 0;
@@ -6537,6 +6885,16 @@ static int rbmvi_output_rewind(rbmvi_output *output) {
     return 0;
 }
 
+/* Whether this output opened a file that already holds something. */
+static int rbmvi_output_continues(rbmvi_output *output) {
+#ifndef RBMV_NO_STDIO
+    if (output->sink.path)
+        return fseek((FILE *)output->sink.user, 0, SEEK_END) == 0 && ftell((FILE *)output->sink.user) > 0;
+#endif
+    (void)output;
+    return 0;
+}
+
 static rbmv_status rbmvi_output_flush(rbmvi_output *output) {
 #ifndef RBMV_NO_STDIO
     if (output->sink.write == rbmvi_file_write)
@@ -6558,20 +6916,199 @@ static rbmv_status rbmvi_output_close(rbmvi_output *output) {
 #endif
 
 
-#define RBMVI_NPY_HEADER 128
+typedef void rbmvi_contents(rbmvi_output *output, const void *user);
 
-/* For `frames` grey or RGB images like `image`. The size is fixed, so the header can be rewritten in place once the
- * frames have been counted. */
-static void rbmvi_npy_header(rbmvi_output *output, const rbmv_image *image, int64_t frames) {
-    const rbmvi_layout *layout = &rbmvi_layouts[image->format];
-    const char *order = layout->sample_size == 1 ? "|" : rbmvi_little_endian() ? "<" : ">";
-    const unsigned char start[10] = {0x93, 'N', 'U', 'M', 'P', 'Y', 1, 0, RBMVI_NPY_HEADER - 10, 0};
-    char fields[RBMVI_NPY_HEADER];
-    snprintf(fields, sizeof fields, "{'descr': '%s%c%d', 'fortran_order': False, 'shape': (%.0f, %d, %d%s), }", order,
-             layout->sample_size == 4 ? 'f' : 'u', layout->sample_size, (double)frames, image->height, image->width,
-             layout->colour == RBMVI_RGB ? ", 3" : "");
+#if !defined(RBMV_NO_STDIO) && RBMVI_POSIX
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#ifndef __cplusplus /* -std=c99 hides it, and the program may have included libc's headers before this one */
+extern char *(realpath)(const char *, char *); /* NOLINT(readability-redundant-declaration) */
+#endif
+
+/* A device or a pipe must be written to, never replaced. */
+static int rbmvi_path_is_special(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+}
+
+/* The file that a link leads to, from malloc; or null. */
+static char *rbmvi_path_resolve(const char *path) { return realpath(path, NULL); }
+
+static int rbmvi_path_commit(const char *temporary, const char *target) {
+    struct stat old;
+    int file = open(temporary, O_RDONLY), failed = file < 0 || (fsync(file) != 0 && errno != EINVAL);
+    if (file >= 0)
+        close(file);
+    if (!failed && stat(target, &old) == 0)
+        chmod(temporary, old.st_mode & 0777);
+    return failed || rename(temporary, target) != 0;
+}
+
+#elif !defined(RBMV_NO_STDIO)
+static int rbmvi_path_is_special(const char *path) { return !*path; }
+static char *rbmvi_path_resolve(const char *path) { return (void)path, (char *)NULL; }
+
+#ifdef _WIN32 /* whose rename refuses to replace */
+#include <windows.h>
+static int rbmvi_path_commit(const char *temporary, const char *target) {
+    return !MoveFileExA(temporary, target, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH);
+}
+#else
+static int rbmvi_path_commit(const char *temporary, const char *target) { return rename(temporary, target) != 0; }
+#endif
+#endif
+
+#ifndef RBMV_NO_STDIO
+static rbmv_status rbmvi_replace(rbmv_context *context, const char *path, rbmvi_contents *contents, const void *user) {
+    char *resolved = rbmvi_path_resolve(path);
+    const char *target = resolved ? resolved : path;
+    const size_t size = strlen(target) + 32;
+    char *temporary = (char *)rbmvi_allocate(context, size);
+    rbmvi_output output = {context, {path, rbmvi_file_write, NULL}, 0, 0};
+    rbmv_status status = RBMV_ERROR_MEMORY;
+    if (temporary) {
+        int attempt = 0;
+        do {
+            snprintf(temporary, size, "%s.%d.tmp", target, attempt++);
+            output.sink.user = fopen(temporary, "wbx");
+        } while (!output.sink.user && errno == EEXIST && attempt < 1000);
+        rbmvi_output_note(&output, !output.sink.user);
+        if (output.sink.user) {
+            contents(&output, user);
+            if (rbmvi_output_close(&output) == RBMV_OK)
+                rbmvi_output_note(&output, rbmvi_path_commit(temporary, target));
+            if (output.failed)
+                remove(temporary);
+        }
+        status = rbmvi_output_status(&output);
+    }
+    rbmvi_release(context, temporary);
+    free(resolved);
+    return status;
+}
+#endif
+
+static rbmv_status rbmvi_save(rbmv_context *context, rbmv_sink sink, rbmvi_contents *contents, const void *user) {
+    rbmvi_output output;
+#ifndef RBMV_NO_STDIO
+    if (sink.path && !rbmvi_path_is_special(sink.path))
+        return rbmvi_replace(context, sink.path, contents, user);
+#endif
+    RBMVI_TRY(rbmvi_output_open(&output, context, sink));
+    contents(&output, user);
+    return rbmvi_output_close(&output);
+}
+
+#endif
+
+
+#define RBMVI_NPY_MAGIC "\x93NUMPY"
+
+/* What the header of an array's file says. */
+typedef struct rbmvi_array_header {
+    rbmv_type type;
+    int rank, big_endian, column_major;
+    uint64_t shape[RBMV_MAX_RANK];
+} rbmvi_array_header;
+
+/* Version 1.0. The header takes 128 bytes if the rank is at most 4. */
+static void rbmvi_npy_write_header(rbmvi_output *output, rbmv_type type, const int64_t *shape, int rank) {
+    const int size = rank <= 4 ? 128 : 192;
+    const unsigned char start[10] = {0x93, 'N', 'U', 'M', 'P', 'Y', 1, 0, (unsigned char)(size - 10), 0};
+    const char *order = rbmvi_types[type].size == 1 ? "|" : rbmvi_little_endian() ? "<" : ">";
+    char fields[192];
+    snprintf(fields, sizeof fields, "{'descr': '%s%c%d', 'fortran_order': False, 'shape': (", order,
+             rbmvi_types[type].letter, rbmvi_types[type].size);
+    for (int side = 0; side < rank; side++)
+        snprintf(fields + strlen(fields), sizeof fields - strlen(fields), "%.0f%s", (double)shape[side],
+                 side < rank - 1 ? ", "
+                 : side          ? "), }"
+                                 : ",), }");
     rbmvi_output_write(output, start, sizeof start);
-    rbmvi_output_print(output, "%-*s\n", RBMVI_NPY_HEADER - (int)sizeof start - 1, fields);
+    rbmvi_output_print(output, "%-*s\n", size - (int)sizeof start - 1, fields);
+}
+
+static void rbmvi_npy_write(rbmvi_output *output, const void *user) {
+    const rbmv_array *array = (const rbmv_array *)user;
+    const ptrdiff_t step = array->strides[array->rank - 1], size = rbmvi_types[array->type].size;
+    int64_t shape[RBMV_MAX_RANK] = {0};
+    int outer;
+    const int run = rbmvi_array_run(array, &outer), runs = rbmv_array_columns(*array) / run;
+    const int together = step == size ? run : 1;
+    for (int side = 0; side < array->rank; side++)
+        shape[side] = array->shape[side];
+    rbmvi_npy_write_header(output, array->type, shape, array->rank);
+    for (int row = 0; row < array->shape[0]; row++)
+        for (int index = 0; index < runs; index++)
+            for (int i = 0; i < run; i += together)
+                rbmvi_output_write(output, rbmvi_array_at(array, row, outer, index) + i * step,
+                                   (size_t)(together * size));
+}
+
+RBMV_API rbmv_status rbmv_array_save(rbmv_context *context, rbmv_array array, rbmv_sink sink) {
+    if (!context)
+        return RBMV_ERROR_ARGUMENT;
+    RBMVI_TRY(rbmvi_array_check(context, "array", &array, 0));
+    return rbmvi_save(context, sink, rbmvi_npy_write, &array);
+}
+
+/* Where the value under `key` starts, or an empty text. */
+static const char *rbmvi_npy_field(const char *text, const char *key) {
+    const char *found = strstr(text, key);
+    return found ? found + strlen(key) + strspn(found + strlen(key), "'\": \t") : "";
+}
+
+static rbmv_status rbmvi_npy_type(rbmv_context *context, const char *descr, rbmvi_array_header *header) {
+    const char *name = descr + (*descr && strchr("<>|=", *descr));
+    uint64_t size = 0;
+    header->big_endian = *descr == '>' || (*descr != '<' && !rbmvi_little_endian());
+    if (*name)
+        rbmvi_parse_whole(name + 1, &size);
+    for (int type = 0; type < RBMVI_COUNT(rbmvi_types); type++) {
+        header->type = (rbmv_type)type;
+        if (rbmvi_types[type].letter == (*name == 'b' ? 'u' : *name) && (uint64_t)rbmvi_types[type].size == size)
+            return RBMV_OK;
+    }
+    return RBMVI_FAIL(context, RBMV_ERROR_FORMAT,
+                      "the array's dtype, \"%.*s\", is not a plain number of up to 64 bits; save "
+                      "array.astype(numpy.float32)",
+                      *descr == '[' ? 1 : rbmvi_min((int)strcspn(descr, "'\""), 20), descr);
+}
+
+static rbmv_status rbmvi_npy_parse(rbmv_context *context, const char *text, rbmvi_array_header *header) {
+    const char *descr = rbmvi_npy_field(text, "descr"), *order = rbmvi_npy_field(text, "fortran_order");
+    const char *at = rbmvi_npy_field(text, "shape");
+    if (!*descr || (*order != 'T' && *order != 'F') || *at++ != '(')
+        return RBMVI_FAIL(context, RBMV_ERROR_FORMAT, "the .npy header lacks its descr, fortran_order or shape");
+    header->column_major = *order == 'T';
+    for (header->rank = 0; *(at += strspn(at, "L, ")) != ')'; header->rank++) {
+        if (header->rank == RBMV_MAX_RANK)
+            return RBMVI_FAIL(context, RBMV_ERROR_LIMIT, "the array has more than %d sides", RBMV_MAX_RANK);
+        at = rbmvi_parse_whole(at, &header->shape[header->rank]);
+        if (!at)
+            return RBMVI_FAIL(context, RBMV_ERROR_FORMAT, "the .npy header's shape is not a list of whole numbers");
+    }
+    return rbmvi_npy_type(context, descr, header);
+}
+
+/* The magic is next. `text` is room to read the header into. */
+static rbmv_status rbmvi_npy_read_header(rbmvi_input *input, rbmvi_buffer *text, rbmvi_array_header *header) {
+    uint64_t length;
+    int version;
+    RBMVI_TRY(rbmvi_input_require(input, text, 8, "the .npy header"));
+    version = text->bytes[6];
+    if (version < 1 || version > 3)
+        return RBMVI_FAIL(input->context, RBMV_ERROR_UNSUPPORTED, ".npy version %d is unknown", version);
+    RBMVI_TRY(rbmvi_input_require(input, text, version == 1 ? 2 : 4, "the .npy header"));
+    length = rbmvi_load_little(text->bytes, (int)text->size);
+    if (length > RBMVI_MAX_HEADER)
+        return RBMVI_FAIL(input->context, RBMV_ERROR_LIMIT, "the .npy header claims %.0f bytes; the limit is 64 KiB",
+                          (double)length);
+    RBMVI_TRY(rbmvi_input_require(input, text, (size_t)length, "the .npy header"));
+    RBMVI_TRY(rbmvi_buffer_append(input->context, text, "", 1));
+    return rbmvi_npy_parse(input->context, (const char *)text->bytes, header);
 }
 
 #endif
@@ -6630,6 +7167,15 @@ static rbmv_status rbmvi_writer_prepare(rbmv_writer *writer, const rbmv_image *f
     return RBMV_OK;
 }
 
+/* The header's size does not depend on `frames`, so it can be rewritten in place once they have been counted. */
+static void rbmvi_writer_npy_header(rbmv_writer *writer, int64_t frames) {
+    const rbmvi_layout *layout = &rbmvi_layouts[writer->stored.format];
+    const int64_t shape[4] = {frames, writer->stored.height, writer->stored.width, 3};
+    const rbmv_type whole = layout->sample_size == 1 ? RBMV_TYPE_UINT8 : RBMV_TYPE_UINT16;
+    rbmvi_npy_write_header(&writer->output, layout->sample_size == 4 ? RBMV_TYPE_FLOAT32 : whole, shape,
+                           layout->colour == RBMVI_RGB ? 4 : 3);
+}
+
 static void rbmvi_writer_preamble(rbmv_writer *writer) {
     const rbmv_image *stored = &writer->stored;
     const rbmvi_y4m_space *space = rbmvi_y4m_spaces;
@@ -6650,7 +7196,7 @@ static void rbmvi_writer_preamble(rbmv_writer *writer) {
         break;
     case RBMV_CONTAINER_NPY:
         if (!writer->frames && !writer->holding)
-            rbmvi_npy_header(&writer->output, stored, 0);
+            rbmvi_writer_npy_header(writer, 0);
         break;
     case RBMV_CONTAINER_RAW: break;
     }
@@ -6712,7 +7258,7 @@ RBMV_API rbmv_status rbmv_writer_close(rbmv_writer *writer) {
         return RBMV_OK;
     if (writer->desc.container == RBMV_CONTAINER_NPY) {
         rbmvi_output_note(&writer->output, !writer->holding && !rbmvi_output_rewind(&writer->output));
-        rbmvi_npy_header(&writer->output, &writer->stored, writer->frames);
+        rbmvi_writer_npy_header(writer, writer->frames);
         rbmvi_output_write(&writer->output, writer->held.bytes, writer->held.size);
     }
     status = rbmvi_output_close(&writer->output);
@@ -6720,6 +7266,238 @@ RBMV_API rbmv_status rbmv_writer_close(rbmv_writer *writer) {
     rbmvi_release(writer->context, writer->pixels.bytes);
     rbmvi_release(writer->context, writer);
     return status;
+}
+
+#endif
+
+/* Reading IDX, .npy, CIFAR-10 and STL-10. The bytes stay as they are stored, and a view's strides put them in order. */
+#ifndef RBMVI_IO_DATASET_H
+#define RBMVI_IO_DATASET_H
+
+
+struct rbmv_dataset {
+    rbmv_context *context;
+    const char *container;
+    rbmvi_buffer stored;
+    rbmv_array values, labels;
+};
+
+/* IDX's third byte, from 8 to 14. There is no 10. */
+static const rbmv_type rbmvi_idx_types[] = {RBMV_TYPE_UINT8, RBMV_TYPE_INT8,    RBMV_TYPE_UINT8,  RBMV_TYPE_INT16,
+                                            RBMV_TYPE_INT32, RBMV_TYPE_FLOAT32, RBMV_TYPE_FLOAT64};
+
+static int rbmvi_idx_is_next(rbmvi_input *input) {
+    const unsigned char *magic = input->ahead;
+    return rbmvi_input_look(input, 4) >= 4 && !magic[0] && !magic[1] && magic[2] >= 8 && magic[2] <= 14 &&
+           magic[2] != 10 && magic[3] >= 1 && magic[3] <= RBMV_MAX_RANK;
+}
+
+static int rbmvi_array_is_next(rbmvi_input *input) {
+    return rbmvi_input_sees(input, RBMVI_NPY_MAGIC) || rbmvi_idx_is_next(input);
+}
+
+static rbmv_status rbmvi_idx_read_header(rbmvi_input *input, rbmvi_buffer *room, rbmvi_array_header *header) {
+    header->type = rbmvi_idx_types[input->ahead[2] - 8];
+    header->rank = input->ahead[3];
+    header->big_endian = 1;
+    RBMVI_TRY(rbmvi_input_require(input, room, 4 + 4 * (size_t)header->rank, "the IDX header"));
+    for (int side = 0; side < header->rank; side++)
+        header->shape[side] = rbmvi_load_big(room->bytes + 4 + 4 * side, 4);
+    return RBMV_OK;
+}
+
+static void rbmvi_bytes_reverse(rbmvi_buffer *buffer, size_t size) {
+    for (unsigned char *item = buffer->bytes; size > 1 && item < buffer->bytes + buffer->size; item += size) {
+        for (size_t i = 0; i < size / 2; i++) {
+            const unsigned char kept = item[i];
+            item[i] = item[size - 1 - i];
+            item[size - 1 - i] = kept;
+        }
+    }
+}
+
+static rbmv_status rbmvi_dataset_read_values(rbmv_dataset *dataset, rbmvi_input *input,
+                                             const rbmvi_array_header *header) {
+    rbmv_array *values = &dataset->values;
+    const size_t item = (size_t)rbmvi_types[header->type].size;
+    size_t size = item;
+    if (!header->rank)
+        return RBMVI_FAIL(input->context, RBMV_ERROR_FORMAT, "the file holds one number, not rows of them");
+    values->type = header->type;
+    values->rank = header->rank;
+    for (int i = 0; i < header->rank; i++) {
+        const int side = header->column_major ? i : header->rank - 1 - i;
+        if (!header->shape[side])
+            return RBMVI_FAIL(input->context, RBMV_ERROR_FORMAT, "the array is empty: its side %d is 0", side);
+        values->shape[side] = header->shape[side] > RBMVI_MAX_MATRIX_SIDE ? 0 : (int)header->shape[side];
+        values->strides[side] = (ptrdiff_t)size;
+        size = rbmvi_size_multiply(size, (size_t)values->shape[side]);
+    }
+    if (!size || size > SIZE_MAX / 2 || !rbmv_array_columns(*values))
+        return RBMVI_FAIL(input->context, RBMV_ERROR_LIMIT,
+                          "the array's shape is beyond the limit of 2^30 rows of 2^30 values, or of memory");
+    RBMVI_TRY(rbmvi_input_require(input, &dataset->stored, size, "the array"));
+    if (rbmvi_input_peek(input) != RBMVI_NO_BYTE)
+        return RBMVI_FAIL(input->context, RBMV_ERROR_FORMAT,
+                          "bytes are left over after the array's %.0f: its header gives the wrong shape, or the file "
+                          "holds a second array",
+                          (double)size);
+    if (header->big_endian == rbmvi_little_endian())
+        rbmvi_bytes_reverse(&dataset->stored, item);
+    return RBMV_OK;
+}
+
+/* The size of the file that a source names, or 0 if it cannot be known. */
+static size_t rbmvi_source_size(rbmv_source source) {
+#if !defined(RBMV_NO_STDIO) && RBMVI_POSIX
+    struct stat status;
+    if (source.path && stat(source.path, &status) == 0 && (uint64_t)status.st_size < SIZE_MAX / 2)
+        return (size_t)status.st_size;
+#endif
+    return source.size;
+}
+
+static rbmv_status rbmvi_input_read_all(rbmvi_input *input, rbmvi_buffer *buffer) {
+    size_t capacity = rbmvi_source_size(input->source) + 65536;
+    for (; buffer->size == buffer->capacity; capacity = rbmvi_size_multiply(capacity, 4)) {
+        RBMVI_TRY(rbmvi_buffer_reserve(input->context, buffer, capacity));
+        buffer->size += rbmvi_input_read(input, buffer->bytes + buffer->size, capacity - buffer->size);
+    }
+    return RBMV_OK;
+}
+
+/* A format of fixed records with no header. The image's strides are those of its height, width and channels. */
+typedef struct rbmvi_record_format {
+    const char *container, *title;
+    int size, side, strides[3];
+    int first_label; /* in a record's first byte, or -1 if there is none */
+} rbmvi_record_format;
+
+static const rbmvi_record_format rbmvi_record_formats[] = {
+    {"cifar10", "CIFAR-10", 3073, 32, {32, 1, 1024}, 0},
+    {"stl10", "STL-10", 27648, 96, {1, 96, 9216}, -1},
+    {"stl10_labels", "STL-10's labels", 1, 0, {0, 0, 0}, 1},
+};
+
+static rbmv_status rbmvi_dataset_read_records(rbmv_dataset *dataset, rbmvi_input *input,
+                                              const rbmvi_record_format *format) {
+    const size_t size = (size_t)format->size;
+    rbmvi_buffer *stored = &dataset->stored;
+    rbmvi_input start;
+    size_t rows;
+    RBMVI_TRY(rbmvi_input_read_all(input, stored));
+    rows = stored->size / size;
+    if (!rows || stored->size % size || rows > RBMVI_MAX_MATRIX_SIDE) {
+        char hint[100];
+        snprintf(hint, sizeof hint, ": its %.0f bytes are not whole records of %d", (double)stored->size, format->size);
+        RBMVI_TRY(rbmvi_input_open(&start, input->context, rbmv_source_memory(stored->bytes, stored->size)));
+        return rbmvi_refuse_foreign(&start, format->title, hint);
+    }
+    for (size_t r = 0; format->first_label >= 0 && r < rows; r++) {
+        const int label = stored->bytes[r * size], first = format->first_label;
+        if (label < first || label > first + 9)
+            return RBMVI_FAIL(input->context, RBMV_ERROR_FORMAT,
+                              "this is not %s: record %.0f has the label %d, not one from %d to %d", format->title,
+                              (double)r, label, first, first + 9);
+        stored->bytes[r * size] = (unsigned char)(label - first);
+    }
+    dataset->container = format->container;
+    dataset->values = rbmv_array_view(stored->bytes, RBMV_TYPE_UINT8, (int)rows, format->size);
+    dataset->values.rank = 1;
+    if (!format->side)
+        return RBMV_OK;
+    if (format->first_label >= 0) {
+        dataset->labels = dataset->values;
+        dataset->values.data = stored->bytes + 1;
+    }
+    dataset->values.rank = 4;
+    for (int side = 1; side < 4; side++) {
+        dataset->values.shape[side] = side < 3 ? format->side : 3;
+        dataset->values.strides[side] = format->strides[side - 1];
+    }
+    return RBMV_OK;
+}
+
+/* Pixels keep their meaning when a program saves them as int64 or float32, and so does data that is already 0 or 1
+ * when it is saved as bytes. So the range goes by the values, and not by the type. */
+static float rbmvi_dataset_range(const rbmv_dataset *dataset) {
+    const rbmv_type type = dataset->values.type;
+    const size_t size = (size_t)rbmvi_types[type].size, count = dataset->stored.size / size;
+    float values[256] = {0}, most = 0;
+    for (size_t first = 0; first < count && !(type == RBMV_TYPE_UINT8 && most > 1); first += 256) {
+        const int part = (int)(count - first < 256 ? count - first : 256);
+        rbmvi_values_convert(type, dataset->stored.bytes + first * size, (ptrdiff_t)size, part, values);
+        for (int i = 0; i < part; i++) {
+            if (!rbmvi_is_finite(values[i]) || values[i] < 0 || values[i] > 255 || values[i] != (float)(int)values[i])
+                return type == RBMV_TYPE_UINT16 ? 65535.0f : 1.0f;
+            most = values[i] > most ? values[i] : most;
+        }
+    }
+    return most > 1 ? 255.0f : 1.0f;
+}
+
+/* `dataset->stored` is to be released after this, whatever it returns. */
+static rbmv_status rbmvi_dataset_read(rbmv_dataset *dataset, rbmvi_input *input, rbmv_dataset_format format) {
+    rbmvi_array_header header;
+    RBMVI_CLEAR(header);
+    RBMVI_CLEAR(*dataset);
+    dataset->context = input->context;
+    /* Only .npy's magic is too long to turn up among pixels. */
+    if (rbmvi_input_sees(input, RBMVI_NPY_MAGIC)) {
+        dataset->container = "npy";
+        RBMVI_TRY(rbmvi_npy_read_header(input, &dataset->stored, &header));
+    } else if (format != RBMV_DATASET_BY_MAGIC) {
+        return rbmvi_dataset_read_records(dataset, input, &rbmvi_record_formats[format - 1]);
+    } else if (rbmvi_idx_is_next(input)) {
+        dataset->container = "idx";
+        RBMVI_TRY(rbmvi_idx_read_header(input, &dataset->stored, &header));
+    } else {
+        return rbmvi_refuse_foreign(input, "an IDX or .npy array",
+                                    "; CIFAR-10 and STL-10 need their format to be named, and a table of text needs "
+                                    "numpy.loadtxt and numpy.save");
+    }
+    RBMVI_TRY(rbmvi_dataset_read_values(dataset, input, &header));
+    dataset->values.data = dataset->stored.bytes;
+    dataset->values.range = rbmvi_dataset_range(dataset);
+    return RBMV_OK;
+}
+
+RBMV_API rbmv_status rbmv_dataset_load(rbmv_context *context, rbmv_dataset_format format, rbmv_source source,
+                                       rbmv_dataset **dataset) {
+    rbmvi_input input;
+    rbmv_status status;
+    RBMVI_REQUIRE_OUT(context, dataset);
+    if ((unsigned)format > RBMV_DATASET_STL10_LABELS)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "format %d is unknown", (int)format);
+    *dataset = (rbmv_dataset *)rbmvi_allocate(context, sizeof **dataset);
+    if (!*dataset)
+        return RBMV_ERROR_MEMORY;
+    (*dataset)->context = context;
+    status = rbmvi_input_open(&input, context, source);
+    if (status == RBMV_OK)
+        status = rbmvi_dataset_read(*dataset, &input, format);
+    rbmvi_input_close(&input);
+    status = rbmvi_input_verdict(&input, status);
+    if (status != RBMV_OK) {
+        rbmv_dataset_destroy(*dataset);
+        *dataset = NULL;
+    }
+    return status;
+}
+
+RBMV_API rbmv_array rbmv_dataset_get_values(const rbmv_dataset *dataset) {
+    return dataset ? dataset->values : rbmv_array_view(NULL, RBMV_TYPE_UINT8, 0, 1);
+}
+
+RBMV_API rbmv_array rbmv_dataset_get_labels(const rbmv_dataset *dataset) {
+    return dataset ? dataset->labels : rbmv_dataset_get_values(NULL);
+}
+
+RBMV_API void rbmv_dataset_destroy(rbmv_dataset *dataset) {
+    if (!dataset)
+        return;
+    rbmvi_release(dataset->context, dataset->stored.bytes);
+    rbmvi_release(dataset->context, dataset);
 }
 
 #endif
@@ -6868,12 +7646,11 @@ static void rbmvi_json_skip(rbmvi_json *json) {
 
 
 #define RBMVI_MAX_MODEL_HEADER (16L << 20)
-#define RBMVI_MAX_RANK 8
 
 typedef struct rbmvi_stored_tensor {
     const char *name, *type;
     int rank;
-    uint64_t shape[RBMVI_MAX_RANK], begin, end;
+    uint64_t shape[RBMV_MAX_RANK], begin, end;
 } rbmvi_stored_tensor;
 
 typedef struct rbmvi_stored_text {
@@ -6894,6 +7671,14 @@ static const rbmvi_stored_tensor *rbmvi_archive_tensor(const rbmvi_archive *arch
 static const rbmvi_stored_text *rbmvi_archive_text(const rbmvi_archive *archive, size_t index) {
     const rbmvi_stored_text *texts = (const rbmvi_stored_text *)(const void *)archive->metadata.bytes;
     return index < archive->metadata.size / sizeof *texts ? texts + index : NULL;
+}
+
+static const rbmvi_stored_tensor *rbmvi_archive_find(const rbmvi_archive *archive, const char *name) {
+    const rbmvi_stored_tensor *tensor;
+    size_t index = 0;
+    while ((tensor = rbmvi_archive_tensor(archive, index++)) != NULL && strcmp(tensor->name, name) != 0)
+        continue;
+    return tensor;
 }
 
 /* The metadata under `key`, or null. */
@@ -6940,7 +7725,7 @@ static rbmv_status rbmvi_archive_parse_tensor(rbmvi_archive *archive, rbmvi_json
             tensor.type = rbmvi_json_string(json);
         } else if (strcmp(field, "shape") == 0) {
             for (tensor.rank = 0; rbmvi_json_item(json, "[]", tensor.rank); tensor.rank++)
-                tensor.shape[tensor.rank % RBMVI_MAX_RANK] = rbmvi_json_whole(json);
+                tensor.shape[tensor.rank % RBMV_MAX_RANK] = rbmvi_json_whole(json);
         } else if (strcmp(field, "data_offsets") == 0) {
             for (offsets = 0; rbmvi_json_item(json, "[]", offsets); offsets++)
                 *(offsets ? &tensor.end : &tensor.begin) = rbmvi_json_whole(json);
@@ -6950,7 +7735,7 @@ static rbmv_status rbmvi_archive_parse_tensor(rbmvi_archive *archive, rbmvi_json
     }
     if (json->fault)
         return RBMV_OK;
-    if (!tensor.type || tensor.rank < 0 || tensor.rank > RBMVI_MAX_RANK || offsets != 2)
+    if (!tensor.type || tensor.rank < 0 || tensor.rank > RBMV_MAX_RANK || offsets != 2)
         return RBMVI_FAIL(archive->context, RBMV_ERROR_FORMAT,
                           "tensor \"%.99s\" needs a dtype, a shape of at most 8 sides and two data_offsets", name);
     size = (double)rbmvi_type_bits(tensor.type) / 8;
@@ -7072,6 +7857,33 @@ static rbmv_status rbmvi_describe_archive(rbmvi_input *input, rbmvi_output *outp
     return status;
 }
 
+static void rbmvi_describe_dataset(const rbmv_dataset *dataset, rbmvi_output *output) {
+    const rbmv_array *values = &dataset->values;
+    rbmvi_output_print(output, "container %s\ntype %s\nshape ", dataset->container, rbmvi_types[values->type].name);
+    for (int side = 0; side < values->rank; side++)
+        rbmvi_output_print(output, "%s%d", side ? "x" : "", values->shape[side]);
+    rbmvi_output_print(output, "\nrows %d\ncolumns %d\nrange %.0f\n", values->shape[0], rbmv_array_columns(*values),
+                       (double)values->range);
+}
+
+RBMV_API rbmv_status rbmv_dataset_describe(const rbmv_dataset *dataset, rbmv_sink sink) {
+    rbmvi_output output;
+    if (!dataset)
+        return RBMV_ERROR_ARGUMENT;
+    RBMVI_TRY(rbmvi_output_open(&output, dataset->context, sink));
+    rbmvi_describe_dataset(dataset, &output);
+    return rbmvi_output_close(&output);
+}
+
+static rbmv_status rbmvi_describe_array(rbmvi_input *input, rbmvi_output *output) {
+    rbmv_dataset dataset;
+    const rbmv_status status = rbmvi_input_verdict(input, rbmvi_dataset_read(&dataset, input, RBMV_DATASET_BY_MAGIC));
+    if (status == RBMV_OK)
+        rbmvi_describe_dataset(&dataset, output);
+    rbmvi_release(input->context, dataset.stored.bytes);
+    return status;
+}
+
 /* The size and the format are the first frame's. */
 static rbmv_status rbmvi_describe_video(rbmv_video *video, rbmvi_output *output) {
     static const char *const containers[] = {"y4m", "netpbm", "netpbm", "raw"};
@@ -7105,9 +7917,11 @@ RBMV_API rbmv_status rbmv_source_describe(rbmv_context *context, const rbmv_vide
     if (status == RBMV_OK)
         status = rbmvi_output_open(&output, context, sink);
     if (status == RBMV_OK) {
-        const int model = !rbmvi_video_is_raw(&video->desc) && rbmvi_archive_is_next(&video->input);
-        const rbmv_status read =
-            model ? rbmvi_describe_archive(&video->input, &output) : rbmvi_describe_video(video, &output);
+        rbmvi_input *input = &video->input;
+        const int raw = rbmvi_video_is_raw(&video->desc);
+        const rbmv_status read = !raw && rbmvi_array_is_next(input)     ? rbmvi_describe_array(input, &output)
+                                 : !raw && rbmvi_archive_is_next(input) ? rbmvi_describe_archive(input, &output)
+                                                                        : rbmvi_describe_video(video, &output);
         status = rbmvi_output_close(&output);
         status = status == RBMV_OK ? read : status;
     }
@@ -7121,17 +7935,202 @@ RBMV_API rbmv_status rbmv_source_describe(rbmv_context *context, const rbmv_vide
 #endif
 
 /* The parts that define this layer's public calls. */
-#ifndef RBMVI_RBM_PARTS_H
-#define RBMVI_RBM_PARTS_H
+#ifndef RBMVI_TRAIN_PARTS_H
+#define RBMVI_TRAIN_PARTS_H
 
-/* Making, saving and loading a gated RBM. */
-#ifndef RBMVI_RBM_GATED_MODEL_H
-#define RBMVI_RBM_GATED_MODEL_H
+/* A whole run: stage after stage, epoch after epoch. */
+#ifndef RBMVI_TRAIN_RUN_H
+#define RBMVI_TRAIN_RUN_H
 
-/* The factored gated RBM. With fx = x Wx, fy = y Wy and fh = h Wh, its energy is -sum(fx fy fh) - c.h - b.y, plus
- * |y|^2 / 2 if y is Gaussian. */
-#ifndef RBMVI_RBM_GATED_H
-#define RBMVI_RBM_GATED_H
+/* Saving a trainer, and resuming one. */
+#ifndef RBMVI_TRAIN_CHECKPOINT_H
+#define RBMVI_TRAIN_CHECKPOINT_H
+
+/* What every kind of trainer shares: its stages, its place in them, and the batch that it is fed. A kind's own struct
+ * begins with rbmv_trainer, and lies in one block. */
+#ifndef RBMVI_TRAIN_TRAINER_H
+#define RBMVI_TRAIN_TRAINER_H
+
+/* How data enter a model: checked, then read and binarised. Training and every later use come this one way. */
+#ifndef RBMVI_TRAIN_INTAKE_H
+#define RBMVI_TRAIN_INTAKE_H
+
+/* Random streams. A stream is a counter under a hash (SplitMix64), so the stream of sample i can be had without
+ * drawing those before it, and results do not depend on which thread takes which sample. */
+#ifndef RBMVI_CORE_RANDOM_H
+#define RBMVI_CORE_RANDOM_H
+
+
+typedef struct rbmvi_random {
+    uint64_t counter;
+} rbmvi_random;
+
+RBMVI_INLINE uint64_t rbmvi_random_next(rbmvi_random *random) {
+    uint64_t x = random->counter += 0x9e3779b97f4a7c15u;
+    x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9u;
+    x = (x ^ x >> 27) * 0x94d049bb133111ebu;
+    return x ^ x >> 31;
+}
+
+/* The stream numbered `index` under `seed`. Neighbouring seeds and indices give unrelated streams. */
+RBMVI_INLINE rbmvi_random rbmvi_random_stream(uint64_t seed, uint64_t index) {
+    rbmvi_random random = {seed};
+    random.counter = rbmvi_random_next(&random) ^ index;
+    random.counter = rbmvi_random_next(&random);
+    return random;
+}
+
+/* A whole number in [0, count). */
+RBMVI_INLINE int rbmvi_random_below(rbmvi_random *random, int count) {
+    return (int)((rbmvi_random_next(random) >> 32) * (uint64_t)count >> 32);
+}
+
+/* A number in [0, 1). */
+RBMVI_INLINE float rbmvi_random_uniform(rbmvi_random *random) {
+    return (float)(int32_t)(rbmvi_random_next(random) >> 40) * (1.0f / 16777216);
+}
+
+/* An index drawn by `shares`, which sum to 1. */
+RBMVI_INLINE int rbmvi_random_pick(rbmvi_random *random, const float *shares, int count) {
+    float left = rbmvi_random_uniform(random);
+    int index = 0;
+    while (index < count - 1 && left >= shares[index])
+        left -= shares[index++];
+    return index;
+}
+
+/* Where `index` goes in the shuffle of [0, count) that `key` names. It is a Feistel network on the least even number
+ * of bits, repeated until it lands in range, so a shuffle needs no memory and can be entered anywhere. */
+RBMVI_INLINE int rbmvi_shuffled(uint64_t key, int index, int count) {
+    uint32_t place = (uint32_t)index, mask;
+    int half = 1;
+    while ((uint32_t)(count - 1) >> half >> half)
+        half++;
+    mask = (1u << half) - 1;
+    do {
+        for (uint64_t round = 0; round < 4; round++) {
+            rbmvi_random random = {key + (round << 32 | (place & mask))};
+            place = (place & mask) << half | ((place >> half ^ (uint32_t)rbmvi_random_next(&random)) & mask);
+        }
+    } while (place >= (uint32_t)count);
+    return (int)place;
+}
+
+#endif
+
+
+/* A row of this many inputs fits in a worker's spare room. */
+#define RBMVI_MAX_INPUTS 61440
+
+static const char *const rbmvi_binarize_names[] = {"none", "threshold", "sample"};
+
+/* What a model takes. */
+typedef struct rbmvi_intake {
+    int inputs, classes;
+    int chances; /* every value is from 0 to 1 */
+    int group;   /* not 0: each run of this many values sums to 1 */
+    rbmv_binarize binarize;
+} rbmvi_intake;
+
+RBMV_API rbmv_data rbmv_data_of(rbmv_array values) {
+    rbmv_data data;
+    RBMVI_CLEAR(data);
+    data.values = values;
+    return data;
+}
+
+/* `row` is spoiled. Rounding may leave a chance a little outside its range. */
+static rbmv_status rbmvi_row_verify(rbmv_context *context, const rbmvi_intake *intake, const rbmv_array *values,
+                                    int number, float *row) {
+    const rbmvi_kernels *kernels = context->workers->kernels;
+    const float middle = intake->chances ? 0.5f : 0, reach = intake->chances ? 0.5001f : 1e6f;
+    int column = 0;
+    for (int first = 0; intake->group && first < intake->inputs; first += intake->group) {
+        float sums[2];
+        kernels->moments(row + first, intake->group, 0, sums);
+        if (rbmvi_is_finite(sums[0]) && fabsf(sums[0] - 1) > 0.01f)
+            return RBMVI_FAIL(
+                context, RBMV_ERROR_ARGUMENT,
+                "in row %d of the data, the group from column %d sums to %g; a one-hot group must sum to 1", number,
+                first, (double)sums[0]);
+    }
+    kernels->affine(row, 1, row, -middle, intake->inputs);
+    if (kernels->bounded(row, intake->inputs, reach))
+        return RBMV_OK;
+    while (kernels->bounded(row + column, 1, reach))
+        column++;
+    if (!kernels->bounded(row + column, 1, 1e6f))
+        return RBMVI_FAIL(context, RBMV_ERROR_NUMERIC,
+                          "row %d, column %d of the data is NaN, infinity or beyond 1e6; mend or drop that row", number,
+                          column);
+    return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT,
+                      "row %d, column %d of the data is %g, but binary units take 0 to the range of %g; give the true "
+                      "range, or use Gaussian units",
+                      number, column, (double)((row[column] + middle) * values->range), (double)values->range);
+}
+
+/* Messages count rows from `first`. */
+static rbmv_status rbmvi_values_verify(rbmv_context *context, const rbmvi_intake *intake, rbmv_array values,
+                                       int first) {
+    rbmvi_block spare = context->workers->spare;
+    float *row = rbmvi_block_floats(&spare, (size_t)intake->inputs);
+    RBMVI_TRY(rbmvi_array_check(context, "the data", &values, intake->inputs));
+    if (values.type == RBMV_TYPE_UINT8 && values.range >= 255 && !intake->group)
+        return RBMV_OK;
+    values.binarize = 0;
+    for (int r = 0; r < values.shape[0]; r++) {
+        rbmvi_array_row(&values, r, intake->inputs, row);
+        RBMVI_TRY(rbmvi_row_verify(context, intake, &values, first + r, row));
+    }
+    return RBMV_OK;
+}
+
+/* Labels, which are whole numbers below `classes`; or, with no classes, importance weights. */
+static rbmv_status rbmvi_column_verify(rbmv_context *context, const char *name, const rbmv_array *column, int rows,
+                                       int classes) {
+    RBMVI_TRY(rbmvi_array_check(context, name, column, 1));
+    if (column->shape[0] != rows)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "%s has %d rows, but the data has %d", name, column->shape[0],
+                          rows);
+    for (int r = 0; r < rows; r++) {
+        const float value = rbmvi_array_item(column, r);
+        const int sound = rbmvi_is_finite(value) && value >= 0 && value < (classes ? (float)classes : 1e6f);
+        if (!sound || (classes && value != (float)(int)value))
+            return RBMVI_FAIL(context, rbmvi_is_finite(value) ? RBMV_ERROR_ARGUMENT : RBMV_ERROR_NUMERIC,
+                              "row %d of %s is %g; it must be a %snumber from 0 to %d", r, name, (double)value,
+                              classes ? "whole " : "", classes ? classes - 1 : 999999);
+    }
+    return RBMV_OK;
+}
+
+/* Checks every value of the arrays. Labels are needed if the intake has classes, and otherwise ignored. */
+static rbmv_status rbmvi_data_verify(rbmv_context *context, const rbmvi_intake *intake, const rbmv_data *data,
+                                     int first) {
+    const int rows = data->values.shape[0];
+    RBMVI_TRY(rbmvi_values_verify(context, intake, data->values, first));
+    if (intake->classes && !data->labels.data && rows)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "the model has %d classes, so the data needs labels",
+                          intake->classes);
+    if (intake->classes && rows)
+        RBMVI_TRY(rbmvi_column_verify(context, "the label array", &data->labels, rows, intake->classes));
+    return data->importance.data ? rbmvi_column_verify(context, "the importance array", &data->importance, rows, 0)
+                                 : RBMV_OK;
+}
+
+/* Reads a row of data that has been verified. What is sampled depends on `key` and the row's number alone. */
+static void rbmvi_intake_row(const rbmvi_kernels *kernels, const rbmvi_intake *intake, rbmv_array values, int row,
+                             uint64_t key, float *out) {
+    values.binarize |= intake->binarize == RBMV_BINARIZE_THRESHOLD;
+    rbmvi_array_row(&values, row, intake->inputs, out);
+    if (intake->binarize == RBMV_BINARIZE_SAMPLE)
+        kernels->bernoulli(out, out, intake->inputs, rbmvi_random_stream(key, (uint64_t)row).counter);
+}
+
+#endif
+
+/* The rate and the momentum along a run. */
+#ifndef RBMVI_TRAIN_SCHEDULE_H
+#define RBMVI_TRAIN_SCHEDULE_H
 
 /* Gradient ascent with momentum. A step first brings the velocity up to date and only then moves the parameters, so
  * one that diverges leaves them as they were. */
@@ -7141,98 +8140,6 @@ RBMV_API rbmv_status rbmv_source_describe(rbmv_context *context, const rbmv_vide
 /* A model as a safetensors file: its kind, the format version, its settings, a checksum, and float32 tensors. */
 #ifndef RBMVI_IO_MODEL_FILE_H
 #define RBMVI_IO_MODEL_FILE_H
-
-/* Saving that never leaves half a file: write beside the target, flush to the disk, then rename over it. */
-#ifndef RBMVI_IO_REPLACE_H
-#define RBMVI_IO_REPLACE_H
-
-
-typedef void rbmvi_contents(rbmvi_output *output, const void *user);
-
-#if !defined(RBMV_NO_STDIO) && RBMVI_POSIX
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#ifndef __cplusplus /* -std=c99 hides it, and the program may have included libc's headers before this one */
-extern char *(realpath)(const char *, char *); /* NOLINT(readability-redundant-declaration) */
-#endif
-
-/* A device or a pipe must be written to, never replaced. */
-static int rbmvi_path_is_special(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
-}
-
-/* The file that a link leads to, from malloc; or null. */
-static char *rbmvi_path_resolve(const char *path) { return realpath(path, NULL); }
-
-static int rbmvi_path_commit(const char *temporary, const char *target) {
-    struct stat old;
-    int file = open(temporary, O_RDONLY), failed = file < 0 || (fsync(file) != 0 && errno != EINVAL);
-    if (file >= 0)
-        close(file);
-    if (!failed && stat(target, &old) == 0)
-        chmod(temporary, old.st_mode & 0777);
-    return failed || rename(temporary, target) != 0;
-}
-
-#elif !defined(RBMV_NO_STDIO)
-static int rbmvi_path_is_special(const char *path) { return !*path; }
-static char *rbmvi_path_resolve(const char *path) { return (void)path, (char *)NULL; }
-
-#ifdef _WIN32 /* whose rename refuses to replace */
-#include <windows.h>
-static int rbmvi_path_commit(const char *temporary, const char *target) {
-    return !MoveFileExA(temporary, target, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH);
-}
-#else
-static int rbmvi_path_commit(const char *temporary, const char *target) { return rename(temporary, target) != 0; }
-#endif
-#endif
-
-#ifndef RBMV_NO_STDIO
-static rbmv_status rbmvi_replace(rbmv_context *context, const char *path, rbmvi_contents *contents, const void *user) {
-    char *resolved = rbmvi_path_resolve(path);
-    const char *target = resolved ? resolved : path;
-    const size_t size = strlen(target) + 32;
-    char *temporary = (char *)rbmvi_allocate(context, size);
-    rbmvi_output output = {context, {path, rbmvi_file_write, NULL}, 0, 0};
-    rbmv_status status = RBMV_ERROR_MEMORY;
-    if (temporary) {
-        int attempt = 0;
-        do {
-            snprintf(temporary, size, "%s.%d.tmp", target, attempt++);
-            output.sink.user = fopen(temporary, "wbx");
-        } while (!output.sink.user && errno == EEXIST && attempt < 1000);
-        rbmvi_output_note(&output, !output.sink.user);
-        if (output.sink.user) {
-            contents(&output, user);
-            if (rbmvi_output_close(&output) == RBMV_OK)
-                rbmvi_output_note(&output, rbmvi_path_commit(temporary, target));
-            if (output.failed)
-                remove(temporary);
-        }
-        status = rbmvi_output_status(&output);
-    }
-    rbmvi_release(context, temporary);
-    free(resolved);
-    return status;
-}
-#endif
-
-static rbmv_status rbmvi_save(rbmv_context *context, rbmv_sink sink, rbmvi_contents *contents, const void *user) {
-    rbmvi_output output;
-#ifndef RBMV_NO_STDIO
-    if (sink.path && !rbmvi_path_is_special(sink.path))
-        return rbmvi_replace(context, sink.path, contents, user);
-#endif
-    RBMVI_TRY(rbmvi_output_open(&output, context, sink));
-    contents(&output, user);
-    return rbmvi_output_close(&output);
-}
-
-#endif
 
 /* A descriptor's fields as a table, which checks them, saves them and loads them. */
 #ifndef RBMVI_IO_SETTINGS_H
@@ -7352,7 +8259,8 @@ static rbmv_status rbmvi_settings_set(rbmv_context *context, const rbmvi_setting
 
 
 #define RBMVI_FORMAT_VERSION 1
-#define RBMVI_MAX_TENSORS 16
+#define RBMVI_MAX_TENSORS 96
+#define RBMVI_MAX_SECTIONS 6
 #define RBMVI_NAME_SIZE 48
 /* No sound model holds a weight this large, and products of such weights would overflow. */
 #define RBMVI_MAX_WEIGHT 1e6f
@@ -7363,24 +8271,36 @@ typedef struct rbmvi_tensor {
     rbmv_matrix values;
 } rbmvi_tensor;
 
+/* A descriptor in the metadata. Resuming a checkpoint restores a section that is `state`, and compares the others. */
+typedef struct rbmvi_section {
+    const char *prefix;
+    const rbmvi_setting *settings;
+    const void *desc;
+    int state;
+} rbmvi_section;
+
 /* What a model puts in its file. Tensors are kept in order of name, as the Python package writes them, so that the
  * checksum survives being loaded and saved there. */
 typedef struct rbmvi_manifest {
     const char *kind;
-    const rbmvi_setting *settings;
-    const void *desc;
-    int count;
+    int section_count, count;
+    rbmvi_section sections[RBMVI_MAX_SECTIONS];
     rbmvi_tensor tensors[RBMVI_MAX_TENSORS];
 } rbmvi_manifest;
 
 typedef void rbmvi_lister(const void *model, rbmvi_manifest *manifest);
 
+static void rbmvi_manifest_section(rbmvi_manifest *manifest, const char *prefix, const rbmvi_setting *settings,
+                                   const void *desc, int state) {
+    const rbmvi_section section = {prefix, settings, desc, state};
+    manifest->sections[manifest->section_count++] = section;
+}
+
 static void rbmvi_manifest_start(rbmvi_manifest *manifest, const char *kind, const rbmvi_setting *settings,
                                  const void *desc) {
     manifest->kind = kind;
-    manifest->settings = settings;
-    manifest->desc = desc;
-    manifest->count = 0;
+    manifest->section_count = manifest->count = 0;
+    rbmvi_manifest_section(manifest, "", settings, desc, 0);
 }
 
 static void rbmvi_manifest_add(rbmvi_manifest *manifest, const char *prefix, const char *name, int rank,
@@ -7417,9 +8337,12 @@ static void rbmvi_manifest_header(rbmvi_output *output, const rbmvi_manifest *ma
     rbmvi_checksum_text(text, crc);
     rbmvi_output_print(output, "{\"__metadata__\":{\"kind\":\"%s\",\"format_version\":\"%d\",\"checksum\":\"%s\"",
                        manifest->kind, RBMVI_FORMAT_VERSION, text);
-    for (const rbmvi_setting *setting = manifest->settings; setting->name; setting++) {
-        rbmvi_setting_format(setting, manifest->desc, text);
-        rbmvi_output_print(output, ",\"%s\":\"%s\"", setting->name, text);
+    for (int s = 0; s < manifest->section_count; s++) {
+        const rbmvi_section *section = &manifest->sections[s];
+        for (const rbmvi_setting *setting = section->settings; setting->name; setting++) {
+            rbmvi_setting_format(setting, section->desc, text);
+            rbmvi_output_print(output, ",\"%s%s\":\"%s\"", section->prefix, setting->name, text);
+        }
     }
     rbmvi_output_text(output, "}");
     for (int t = 0; t < manifest->count; t++) {
@@ -7468,9 +8391,7 @@ static rbmv_status rbmvi_model_save(rbmv_context *context, const rbmvi_manifest 
     return rbmvi_save(context, sink, rbmvi_manifest_write, manifest);
 }
 
-/* Checks the kind and the version, and fills in `desc`. */
-static rbmv_status rbmvi_model_settings(const rbmvi_archive *archive, const char *kind, const rbmvi_setting *settings,
-                                        void *desc) {
+static rbmv_status rbmvi_model_kind(const rbmvi_archive *archive, const char *kind) {
     const char *stored = rbmvi_archive_get(archive, "kind"), *text = rbmvi_archive_get(archive, "format_version");
     rbmv_context *context = archive->context;
     int64_t version = 0;
@@ -7482,23 +8403,40 @@ static rbmv_status rbmvi_model_settings(const rbmvi_archive *archive, const char
     if (version > RBMVI_FORMAT_VERSION)
         return RBMVI_FAIL(context, RBMV_ERROR_UNSUPPORTED, "format_version %.20s needs a newer release than %s", text,
                           RBMV_VERSION);
+    return RBMV_OK;
+}
+
+static const char *rbmvi_model_text(const rbmvi_archive *archive, const char *prefix, const char *name) {
+    char key[2 * RBMVI_NAME_SIZE];
+    snprintf(key, sizeof key, "%s%s", prefix, name);
+    return rbmvi_archive_get(archive, key);
+}
+
+static rbmv_status rbmvi_model_section(const rbmvi_archive *archive, const char *prefix, const rbmvi_setting *settings,
+                                       void *desc) {
+    rbmv_context *context = archive->context;
     for (const rbmvi_setting *setting = settings; setting->name; setting++) {
-        text = rbmvi_archive_get(archive, setting->name);
+        const char *text = rbmvi_model_text(archive, prefix, setting->name);
         if (!text)
-            return RBMVI_FAIL(context, RBMV_ERROR_FORMAT, "the model's metadata lacks \"%s\"", setting->name);
+            return RBMVI_FAIL(context, RBMV_ERROR_FORMAT, "the model's metadata lacks \"%s%s\"", prefix, setting->name);
         if (!rbmvi_setting_parse(setting, desc, text))
             return RBMVI_FAIL(context, RBMV_ERROR_FORMAT, "the model's %s cannot be \"%.99s\"", setting->name, text);
     }
     return rbmvi_settings_check(context, settings, desc) == RBMV_OK ? RBMV_OK : RBMV_ERROR_FORMAT;
 }
 
+/* Checks the kind and the version, and fills in `desc`. */
+static rbmv_status rbmvi_model_settings(const rbmvi_archive *archive, const char *kind, const rbmvi_setting *settings,
+                                        void *desc) {
+    RBMVI_TRY(rbmvi_model_kind(archive, kind));
+    return rbmvi_model_section(archive, "", settings, desc);
+}
+
+/* Checks the stored tensor, and copies it if `tensor` has memory. */
 static rbmv_status rbmvi_model_tensor(const rbmvi_archive *archive, const rbmvi_tensor *tensor) {
     const rbmv_matrix values = tensor->values;
-    const rbmvi_stored_tensor *stored;
+    const rbmvi_stored_tensor *stored = rbmvi_archive_find(archive, tensor->name);
     const unsigned char *bytes;
-    size_t index = 0;
-    while ((stored = rbmvi_archive_tensor(archive, index++)) != NULL && strcmp(stored->name, tensor->name) != 0)
-        continue;
     if (!stored)
         return RBMVI_FAIL(archive->context, RBMV_ERROR_FORMAT, "the model lacks the tensor \"%s\"", tensor->name);
     if (strcmp(stored->type, "F32") != 0)
@@ -7510,12 +8448,16 @@ static rbmv_status rbmvi_model_tensor(const rbmvi_archive *archive, const rbmvi_
                           "tensor \"%s\" has the wrong shape: the model's settings call for %d x %d", tensor->name,
                           values.rows, values.columns);
     bytes = archive->data.bytes + stored->begin;
-    for (int r = 0; values.data && r < values.rows; r++)
-        for (int c = 0; c < values.columns; c++, bytes += 4)
-            *rbmvi_at(values, r, c) = rbmvi_bits_float((uint32_t)rbmvi_load_little(bytes, 4));
-    if (values.data && !rbmvi_matrix_bounded(archive->context->workers->kernels, values, RBMVI_MAX_WEIGHT))
-        return RBMVI_FAIL(archive->context, RBMV_ERROR_NUMERIC,
-                          "tensor \"%s\" holds NaN, infinity or a value beyond 1e6", tensor->name);
+    for (int r = 0; r < values.rows; r++) {
+        for (int c = 0; c < values.columns; c++, bytes += 4) {
+            const uint32_t bits = (uint32_t)rbmvi_load_little(bytes, 4);
+            if ((bits & 0x7fffffffu) >= rbmvi_float_bits(RBMVI_MAX_WEIGHT))
+                return RBMVI_FAIL(archive->context, RBMV_ERROR_NUMERIC,
+                                  "tensor \"%s\" holds NaN, infinity or a value beyond 1e6", tensor->name);
+            if (values.data)
+                *rbmvi_at(values, r, c) = rbmvi_bits_float(bits);
+        }
+    }
     return RBMV_OK;
 }
 
@@ -7539,25 +8481,35 @@ static rbmv_status rbmvi_model_fill(const rbmvi_archive *archive, rbmvi_layout_f
     return *model ? rbmvi_model_tensors(archive, list, *model) : RBMV_ERROR_MEMORY;
 }
 
-/* Reads a source, and has `build` make a model of it. `*model` is null after a failure. */
-static rbmv_status rbmvi_model_load(rbmv_context *context, rbmv_source source,
-                                    rbmv_status (*build)(const rbmvi_archive *archive, void **model), void **model) {
+typedef rbmv_status rbmvi_archive_user(const rbmvi_archive *archive, void **object);
+
+/* Reads a source, and hands it to `use` along with `object`. */
+static rbmv_status rbmvi_archive_use(rbmv_context *context, rbmv_source source, rbmvi_archive_user *use,
+                                     void **object) {
     rbmvi_archive archive;
     rbmvi_input input;
     rbmv_status status = rbmvi_input_open(&input, context, source);
-    *model = NULL;
     if (status == RBMV_OK) {
         status = rbmvi_archive_read(&archive, &input);
         if (status == RBMV_OK && !input.failed)
-            status = build(&archive, model);
+            status = use(&archive, object);
         rbmvi_archive_release(&archive);
     }
     rbmvi_input_close(&input);
+    return rbmvi_input_verdict(&input, status);
+}
+
+/* Reads a source, and has `build` make a model of it. `*model` is null after a failure. */
+static rbmv_status rbmvi_model_load(rbmv_context *context, rbmv_source source, rbmvi_archive_user *build,
+                                    void **model) {
+    rbmv_status status;
+    *model = NULL;
+    status = rbmvi_archive_use(context, source, build, model);
     if (status != RBMV_OK) {
         rbmvi_release(context, *model);
         *model = NULL;
     }
-    return rbmvi_input_verdict(&input, status);
+    return status;
 }
 
 #endif
@@ -7565,52 +8517,6 @@ static rbmv_status rbmvi_model_load(rbmv_context *context, rbmv_source source,
 /* A network's parameters as one flat run of floats, which its matrices and vectors are views of. */
 #ifndef RBMVI_TRAIN_PARAMETERS_H
 #define RBMVI_TRAIN_PARAMETERS_H
-
-/* Random streams. A stream is a counter under a hash (SplitMix64), so the stream of sample i can be had without
- * drawing those before it, and results do not depend on which thread takes which sample. */
-#ifndef RBMVI_CORE_RANDOM_H
-#define RBMVI_CORE_RANDOM_H
-
-
-typedef struct rbmvi_random {
-    uint64_t counter;
-} rbmvi_random;
-
-RBMVI_INLINE uint64_t rbmvi_random_next(rbmvi_random *random) {
-    uint64_t x = random->counter += 0x9e3779b97f4a7c15u;
-    x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9u;
-    x = (x ^ x >> 27) * 0x94d049bb133111ebu;
-    return x ^ x >> 31;
-}
-
-/* The stream numbered `index` under `seed`. Neighbouring seeds and indices give unrelated streams. */
-RBMVI_INLINE rbmvi_random rbmvi_random_stream(uint64_t seed, uint64_t index) {
-    rbmvi_random random = {seed};
-    random.counter = rbmvi_random_next(&random) ^ index;
-    random.counter = rbmvi_random_next(&random);
-    return random;
-}
-
-/* A whole number in [0, count). */
-RBMVI_INLINE int rbmvi_random_below(rbmvi_random *random, int count) {
-    return (int)((rbmvi_random_next(random) >> 32) * (uint64_t)count >> 32);
-}
-
-/* A number in [0, 1). */
-RBMVI_INLINE float rbmvi_random_uniform(rbmvi_random *random) {
-    return (float)(int32_t)(rbmvi_random_next(random) >> 40) * (1.0f / 16777216);
-}
-
-/* An index drawn by `shares`, which sum to 1. */
-RBMVI_INLINE int rbmvi_random_pick(rbmvi_random *random, const float *shares, int count) {
-    float left = rbmvi_random_uniform(random);
-    int index = 0;
-    while (index < count - 1 && left >= shares[index])
-        left -= shares[index++];
-    return index;
-}
-
-#endif
 
 
 typedef struct rbmvi_parameters {
@@ -7636,6 +8542,8 @@ static void rbmvi_parameters_clear(rbmvi_parameters parameters) {
 /* Adds normal draws to weights. */
 static void rbmvi_weights_scatter(const rbmvi_kernels *kernels, rbmv_matrix weights, float deviation,
                                   rbmvi_random *random) {
+    if (weights.transposed)
+        weights = rbmv_matrix_transpose(weights);
     for (int r = 0; r < weights.rows; r++)
         kernels->normal(rbmvi_row(weights, r), rbmvi_row(weights, r), deviation, weights.columns,
                         rbmvi_random_next(random));
@@ -7664,6 +8572,10 @@ static rbmv_status rbmvi_learning_check(rbmv_context *context, const rbmv_learni
     } holder;
     static const rbmvi_setting settings[] = {RBMVI_LEARNING_SETTINGS(holder, learning), RBMVI_LAST_SETTING};
     return rbmvi_settings_check(context, settings, learning);
+}
+
+static rbmv_status rbmvi_diverged(rbmv_context *context) {
+    return RBMVI_FAIL(context, RBMV_ERROR_NUMERIC, "training diverged; lower the rate or the momentum");
 }
 
 /* A weight matrix whose gradient, summed over a batch, is the transpose of `left` times `right`. */
@@ -7719,7 +8631,7 @@ static rbmv_status rbmvi_parameters_move(rbmv_context *context, const rbmv_learn
     if (!kernels->bounded(sums + 1, 1, RBMVI_MAX_WEIGHT * RBMVI_MAX_WEIGHT / 16) ||
         !kernels->bounded(parameters.values, parameters.count, RBMVI_MAX_WEIGHT / 2)) {
         rbmvi_parameters_clear(velocity);
-        return RBMVI_FAIL(context, RBMV_ERROR_NUMERIC, "training diverged; lower the rate or the momentum");
+        return rbmvi_diverged(context);
     }
     length = sqrtf(sums[1]);
     if (learning->longest_step > 0 && length > learning->longest_step)
@@ -7729,6 +8641,460 @@ static rbmv_status rbmvi_parameters_move(rbmv_context *context, const rbmv_learn
 }
 
 #endif
+
+
+static const char *const rbmvi_curve_names[] = {"constant", "linear", "cosine", "exponential"};
+
+/* The rows of a settings table for a descriptor whose rbmv_schedule is called `schedule`. */
+#define RBMVI_SCHEDULE_SETTINGS(type)                                                                                  \
+    RBMVI_WHOLE(type, schedule.epochs, 0, 1e9), RBMVI_CHOICE(type, schedule.curve, rbmvi_curve_names),                 \
+        RBMVI_REAL(type, schedule.final_rate, 0, 1), RBMVI_REAL(type, schedule.warmup, 0, 1e9),                        \
+        RBMVI_WHOLE(type, schedule.shuffle, 0, 1)
+
+/* For the step that spans epochs `from` to `to`. The curve goes by its start and the warmup by its end, so that
+ * neither the last step nor the first is wasted. */
+static rbmv_learning rbmvi_schedule_apply(const rbmv_schedule *schedule, rbmv_learning learning, double from,
+                                          double to) {
+    const double done = from / schedule->epochs, last = schedule->final_rate;
+    const double warmth = to < schedule->warmup ? to / schedule->warmup : 1;
+    double pace = 1;
+    switch (schedule->curve) {
+    case RBMV_CURVE_CONSTANT: break;
+    case RBMV_CURVE_LINEAR: pace = last + (1 - last) * (1 - done); break;
+    case RBMV_CURVE_COSINE: pace = last + (1 - last) * (1 + cos(3.141592653589793 * done)) / 2; break;
+    case RBMV_CURVE_EXPONENTIAL: pace = pow(last > 1e-6 ? last : 1e-6, done); break;
+    }
+    learning.rate *= (float)(pace * warmth);
+    learning.momentum *= (float)warmth;
+    return learning;
+}
+
+#endif
+
+
+#define RBMVI_MAX_STAGES 8
+#define RBMVI_MAX_FIGURES 4
+
+typedef struct rbmvi_stage {
+    const char *name;
+    rbmv_learning learning;
+    rbmv_schedule schedule;
+    unsigned figures; /* a bit for each of the kind's figures that means something in this stage */
+} rbmvi_stage;
+
+/* Every draw follows from the seed and the place, so a checkpoint needs no other random state. */
+typedef struct rbmvi_place {
+    int stage, epoch, row;
+    int rows;       /* in the epoch that is under way */
+    uint64_t steps; /* in this stage */
+} rbmvi_place;
+
+/* The calls that take `rows` find them in the trainer's batch, which they may spoil. */
+typedef struct rbmvi_trainer_kind {
+    /* Shown some batches before a stage's first step, `seen` rows so far, until it returns 0. */
+    int (*survey)(rbmv_trainer *trainer, int rows, int seen);
+    rbmv_status (*step)(rbmv_trainer *trainer, const rbmv_learning *learning, int rows, rbmvi_random random);
+    /* Adds each figure's sum over the rows. */
+    rbmv_status (*measure)(rbmv_trainer *trainer, int rows, double *sums);
+    const char *figures[RBMVI_MAX_FIGURES];
+    /* The model's manifest, with the trainer's settings and tensors added. */
+    rbmvi_lister *list;
+    /* Rebuilds whatever follows from the tensors, after a checkpoint has filled them. */
+    void (*resumed)(rbmv_trainer *trainer);
+} rbmvi_trainer_kind;
+
+struct rbmv_trainer {
+    rbmv_context *context;
+    const rbmvi_trainer_kind *kind;
+    rbmvi_intake intake;
+    uint64_t seed;
+    int stage_count;
+    rbmvi_stage stages[RBMVI_MAX_STAGES];
+    rbmvi_place place;
+    rbmv_batch batch; /* with room for any stage's */
+};
+
+RBMVI_INLINE void rbmvi_trainer_add_stage(rbmv_trainer *trainer, const char *name, rbmv_learning learning,
+                                          rbmv_schedule schedule, unsigned figures) {
+    const rbmvi_stage stage = {name, learning, schedule, figures};
+    trainer->stages[trainer->stage_count++] = stage;
+}
+
+/* `values` is where the kind wants its rows. */
+RBMVI_INLINE void rbmvi_trainer_layout(rbmv_trainer *trainer, rbmvi_block *block, rbmv_matrix values) {
+    trainer->batch.values = values;
+    trainer->batch.labels = (int32_t *)rbmvi_block_take(block, (size_t)values.rows, sizeof(int32_t));
+    trainer->batch.importance = rbmvi_block_floats(block, (size_t)values.rows);
+}
+
+typedef enum rbmvi_purpose { RBMVI_FOR_ORDER, RBMVI_FOR_INTAKE, RBMVI_FOR_STEP } rbmvi_purpose;
+
+static rbmvi_random rbmvi_trainer_random(const rbmv_trainer *trainer, rbmvi_purpose purpose, uint64_t index) {
+    const uint64_t stream = (uint64_t)(trainer->place.stage + 1) << 8 | (uint64_t)purpose;
+    return rbmvi_random_stream(rbmvi_random_stream(trainer->seed, stream).counter, index);
+}
+
+static int rbmvi_data_rows(const rbmv_data *data) { return data->fill ? data->rows : data->values.shape[0]; }
+
+static rbmv_status rbmvi_trainer_verify(const rbmv_trainer *trainer, const rbmv_data *data) {
+    if (!data->fill)
+        RBMVI_TRY(rbmvi_data_verify(trainer->context, &trainer->intake, data, 0));
+    if (rbmvi_data_rows(data) < 1 || rbmvi_data_rows(data) > RBMVI_MAX_MATRIX_SIDE)
+        return RBMVI_FAIL(trainer->context, RBMV_ERROR_ARGUMENT, "the data has %d rows; it must have from 1 to 2^30",
+                          rbmvi_data_rows(data));
+    return RBMV_OK;
+}
+
+/* Which rows of which epoch make a batch. */
+typedef struct rbmvi_serving {
+    int epoch, first, rows, shuffled;
+} rbmvi_serving;
+
+typedef struct rbmvi_feeding {
+    const rbmv_trainer *trainer;
+    rbmv_data data;
+    rbmvi_serving serving;
+    uint64_t order, key;
+} rbmvi_feeding;
+
+static void rbmvi_feed_task(void *job, const rbmvi_worker *worker, int begin, int end) {
+    const rbmvi_feeding *feeding = (const rbmvi_feeding *)job;
+    const rbmv_trainer *trainer = feeding->trainer;
+    const rbmv_data *data = &feeding->data;
+    for (int r = begin; r < end; r++) {
+        const int place = feeding->serving.first + r;
+        const int row =
+            feeding->serving.shuffled ? rbmvi_shuffled(feeding->order, place, data->values.shape[0]) : place;
+        rbmvi_intake_row(worker->kernels, &trainer->intake, data->values, row, feeding->key,
+                         rbmvi_row(trainer->batch.values, r));
+        trainer->batch.labels[r] = trainer->intake.classes ? (int32_t)rbmvi_array_item(&data->labels, row) : 0;
+        trainer->batch.importance[r] = data->importance.data ? rbmvi_array_item(&data->importance, row) : 1;
+    }
+}
+
+/* The first rows of the trainer's batch, as arrays. */
+static rbmv_data rbmvi_batch_data(const rbmv_trainer *trainer, int rows) {
+    rbmv_data data = rbmv_data_of(rbmv_array_from_matrix(rbmvi_rows(trainer->batch.values, 0, rows)));
+    data.labels = rbmv_array_view(trainer->batch.labels, RBMV_TYPE_INT32, rows, 1);
+    data.importance = rbmv_array_view(trainer->batch.importance, RBMV_TYPE_FLOAT32, rows, 1);
+    return data;
+}
+
+/* Fills the trainer's batch. What a callback writes there is then checked and taken in where it lies. */
+static rbmv_status rbmvi_trainer_feed(rbmv_trainer *trainer, const rbmv_data *data, rbmvi_serving serving) {
+    const uint64_t order = rbmvi_trainer_random(trainer, RBMVI_FOR_ORDER, (uint64_t)serving.epoch).counter;
+    const uint64_t key = rbmvi_trainer_random(trainer, RBMVI_FOR_INTAKE, trainer->place.steps).counter;
+    rbmvi_feeding feeding = {trainer, *data, serving, order, key};
+    if (data->fill) {
+        rbmv_batch batch = trainer->batch;
+        batch.values.rows = serving.rows;
+        for (int r = 0; r < serving.rows; r++) {
+            batch.labels[r] = -1;
+            batch.importance[r] = 1;
+        }
+        if (data->fill(data->user, serving.epoch, serving.first, batch))
+            return RBMVI_FAIL(trainer->context, RBMV_ERROR_IO, "the data's callback failed at row %d of epoch %d",
+                              serving.first, serving.epoch);
+        feeding.data = rbmvi_batch_data(trainer, serving.rows);
+        feeding.serving.first = feeding.serving.shuffled = 0;
+        RBMVI_TRY(rbmvi_data_verify(trainer->context, &trainer->intake, &feeding.data, serving.first));
+    }
+    rbmvi_parallel(trainer->context, serving.rows, 64.0 * serving.rows * trainer->intake.inputs, rbmvi_feed_task,
+                   &feeding);
+    return RBMV_OK;
+}
+
+/* One step on the batch. */
+static rbmv_status rbmvi_trainer_learn(rbmv_trainer *trainer, const rbmv_learning *learning, int rows) {
+    const rbmvi_random random = rbmvi_trainer_random(trainer, RBMVI_FOR_STEP, trainer->place.steps);
+    const rbmvi_float_mode mode = rbmvi_denormals_flush();
+    const rbmv_status status = trainer->kind->step(trainer, learning, rows, random);
+    rbmvi_denormals_restore(mode);
+    trainer->place.steps += status == RBMV_OK;
+    return status;
+}
+
+RBMV_API rbmv_status rbmv_trainer_step(rbmv_trainer *trainer, const rbmv_data *data, float pace) {
+    rbmvi_serving serving = {0, 0, 0, 0};
+    rbmv_learning learning;
+    if (!trainer)
+        return RBMV_ERROR_ARGUMENT;
+    RBMVI_REQUIRE(trainer->context, data);
+    learning = trainer->stages[trainer->place.stage].learning;
+    learning.rate *= pace;
+    serving.rows = rbmvi_data_rows(data);
+    RBMVI_TRY(rbmvi_learning_check(trainer->context, &learning));
+    RBMVI_TRY(rbmvi_trainer_verify(trainer, data));
+    if (serving.rows > learning.batch)
+        return RBMVI_FAIL(trainer->context, RBMV_ERROR_ARGUMENT,
+                          "the data has %d rows; a step takes from 1 to the batch of %d", serving.rows, learning.batch);
+    RBMVI_TRY(rbmvi_trainer_feed(trainer, data, serving));
+    return rbmvi_trainer_learn(trainer, &learning, serving.rows);
+}
+
+RBMV_API void rbmv_trainer_destroy(rbmv_trainer *trainer) {
+    if (trainer)
+        rbmvi_release(trainer->context, trainer);
+}
+
+#endif
+
+
+#define RBMVI_PLACE_PREFIX "place."
+
+static const rbmvi_setting rbmvi_place_settings[] = {
+    RBMVI_WHOLE(rbmvi_place, stage, 0, RBMVI_MAX_STAGES - 1),
+    RBMVI_WHOLE(rbmvi_place, epoch, 0, 1e9),
+    RBMVI_WHOLE(rbmvi_place, row, 0, RBMVI_MAX_MATRIX_SIDE),
+    RBMVI_WHOLE(rbmvi_place, rows, 0, RBMVI_MAX_MATRIX_SIDE),
+    RBMVI_WHOLE(rbmvi_place, steps, 0, 1e18),
+    RBMVI_LAST_SETTING,
+};
+
+RBMV_API rbmv_status rbmv_trainer_save(const rbmv_trainer *trainer, rbmv_sink sink) {
+    rbmvi_manifest manifest;
+    if (!trainer)
+        return RBMV_ERROR_ARGUMENT;
+    trainer->kind->list(trainer, &manifest);
+    rbmvi_manifest_section(&manifest, RBMVI_PLACE_PREFIX, rbmvi_place_settings, &trainer->place, 1);
+    return rbmvi_model_save(trainer->context, &manifest, sink);
+}
+
+/* Checks that settings are the checkpoint's, or that state could be restored. */
+static rbmv_status rbmvi_section_compare(const rbmvi_archive *archive, const rbmvi_section *section) {
+    for (const rbmvi_setting *setting = section->settings; setting->name; setting++) {
+        const char *stored = rbmvi_model_text(archive, section->prefix, setting->name);
+        rbmvi_setting alone[2] = {*setting, RBMVI_LAST_SETTING};
+        char given[RBMVI_NUMBER_SIZE];
+        uint64_t field;
+        alone[0].offset = 0;
+        if (!stored || section->state) {
+            RBMVI_TRY(rbmvi_model_section(archive, section->prefix, alone, &field));
+            continue;
+        }
+        rbmvi_setting_format(setting, section->desc, given);
+        if (strcmp(given, stored) != 0 && strcmp(setting->name, "schedule.epochs") != 0)
+            return RBMVI_FAIL(archive->context, RBMV_ERROR_ARGUMENT,
+                              "the checkpoint's %s is %.40s, not %s; resume with the settings that made it",
+                              setting->name, stored, given);
+    }
+    return RBMV_OK;
+}
+
+/* Nothing is changed until the whole file has been checked. */
+static rbmv_status rbmvi_checkpoint_restore(const rbmvi_archive *archive, void **object) {
+    rbmv_trainer *trainer = (rbmv_trainer *)*object;
+    rbmvi_place place = {0, 0, 0, 0, 0};
+    rbmvi_manifest manifest;
+    trainer->kind->list(trainer, &manifest);
+    RBMVI_TRY(rbmvi_model_kind(archive, manifest.kind));
+    if (!rbmvi_model_text(archive, RBMVI_PLACE_PREFIX, "steps"))
+        return RBMVI_FAIL(archive->context, RBMV_ERROR_FORMAT,
+                          "this is a model with no training state, not a checkpoint");
+    RBMVI_TRY(rbmvi_model_section(archive, RBMVI_PLACE_PREFIX, rbmvi_place_settings, &place));
+    for (int s = 0; s < manifest.section_count; s++)
+        RBMVI_TRY(rbmvi_section_compare(archive, &manifest.sections[s]));
+    if (place.stage >= trainer->stage_count || (place.row && place.row >= place.rows))
+        return RBMVI_FAIL(archive->context, RBMV_ERROR_FORMAT, "the checkpoint's place lies outside its run");
+    for (int t = 0; t < manifest.count; t++) {
+        rbmvi_tensor nowhere = manifest.tensors[t];
+        nowhere.values.data = NULL;
+        RBMVI_TRY(rbmvi_model_tensor(archive, &nowhere));
+    }
+    for (const rbmvi_section *section = manifest.sections; section < manifest.sections + manifest.section_count;
+         section++)
+        if (section->state)
+            RBMVI_TRY(
+                rbmvi_model_section(archive, section->prefix, section->settings, (void *)(uintptr_t)section->desc));
+    RBMVI_TRY(rbmvi_model_tensors(archive, trainer->kind->list, trainer));
+    trainer->place = place;
+    trainer->kind->resumed(trainer);
+    return RBMV_OK;
+}
+
+RBMV_API rbmv_status rbmv_trainer_resume(rbmv_trainer *trainer, rbmv_source source) {
+    void *object = trainer;
+    return trainer ? rbmvi_archive_use(trainer->context, source, rbmvi_checkpoint_restore, &object)
+                   : RBMV_ERROR_ARGUMENT;
+}
+
+#endif
+
+/* The CSV of a run: after each epoch, a row of figures on some of the training data and on the validation data. */
+#ifndef RBMVI_TRAIN_LOG_H
+#define RBMVI_TRAIN_LOG_H
+
+
+/* The training data's figures come from this many rows, the same ones each time. */
+#define RBMVI_LOGGED_ROWS 2000
+
+static rbmv_status rbmvi_log_open(const rbmv_trainer *trainer, rbmvi_output *log, rbmv_sink sink) {
+    const int begun = trainer->place.stage || trainer->place.epoch || trainer->place.row;
+    RBMVI_TRY(rbmvi_output_open_as(log, trainer->context, sink, begun ? "ab" : "wb"));
+    if (sink.path ? rbmvi_output_continues(log) : begun)
+        return RBMV_OK;
+    rbmvi_output_text(log, "stage,epoch,rate");
+    for (int i = 0; i < 2 * RBMVI_MAX_FIGURES; i++)
+        rbmvi_output_print(log, ",%s_%s", i < RBMVI_MAX_FIGURES ? "training" : "validation",
+                           trainer->kind->figures[i % RBMVI_MAX_FIGURES]);
+    rbmvi_output_text(log, "\n");
+    return RBMV_OK;
+}
+
+/* The means over at most `most` rows. */
+static rbmv_status rbmvi_log_measure(rbmv_trainer *trainer, const rbmv_data *data, int most, double *means) {
+    const int rows = rbmvi_min(rbmvi_data_rows(data), most);
+    rbmvi_serving serving = {0, 0, 0, rows < rbmvi_data_rows(data)};
+    for (; serving.first < rows; serving.first += serving.rows) {
+        serving.rows = rbmvi_min(rows - serving.first, trainer->stages[trainer->place.stage].learning.batch);
+        RBMVI_TRY(rbmvi_trainer_feed(trainer, data, serving));
+        RBMVI_TRY(trainer->kind->measure(trainer, serving.rows, means));
+    }
+    for (int i = 0; i < RBMVI_MAX_FIGURES; i++)
+        means[i] /= rows;
+    return RBMV_OK;
+}
+
+static void rbmvi_log_cell(rbmvi_output *log, int known, double value) {
+    char text[RBMVI_NUMBER_SIZE] = "";
+    if (known)
+        rbmvi_format_float(text, (float)value);
+    rbmvi_output_print(log, ",%s", text);
+}
+
+/* `validation` may be null. A figure that means nothing for the model is left empty. */
+static rbmv_status rbmvi_log_epoch(rbmv_trainer *trainer, rbmvi_output *log, const rbmv_data *data,
+                                   const rbmv_data *validation, float rate) {
+    const rbmvi_stage *stage = &trainer->stages[trainer->place.stage];
+    double means[2 * RBMVI_MAX_FIGURES] = {0};
+    RBMVI_TRY(rbmvi_log_measure(trainer, data, RBMVI_LOGGED_ROWS, means));
+    if (validation)
+        RBMVI_TRY(rbmvi_log_measure(trainer, validation, RBMVI_MAX_MATRIX_SIDE, means + RBMVI_MAX_FIGURES));
+    rbmvi_output_print(log, "%s,%d", stage->name, trainer->place.epoch);
+    rbmvi_log_cell(log, 1, rate);
+    for (int i = 0; i < 2 * RBMVI_MAX_FIGURES; i++)
+        rbmvi_log_cell(log, (i < RBMVI_MAX_FIGURES || validation) && stage->figures >> i % RBMVI_MAX_FIGURES & 1,
+                       means[i]);
+    rbmvi_output_text(log, "\n");
+    return rbmvi_output_flush(log);
+}
+
+#endif
+
+/* Reporting on long work. */
+#ifndef RBMVI_TRAIN_PROGRESS_H
+#define RBMVI_TRAIN_PROGRESS_H
+
+
+/* `progress` may be null. */
+static rbmv_status rbmvi_report(rbmv_context *context, const rbmv_progress *progress, const char *stage, int64_t done,
+                                int64_t total) {
+    if (progress && progress->report && progress->report(progress->user, stage, done, total))
+        return RBMVI_FAIL(context, RBMV_CANCELLED, "cancelled during the %s stage", stage);
+    return RBMV_OK;
+}
+
+#endif
+
+
+#define RBMVI_SURVEYED_ROWS 5000
+
+RBMV_API rbmv_monitor rbmv_monitor_defaults(void) {
+    rbmv_monitor monitor;
+    RBMVI_CLEAR(monitor);
+    return monitor;
+}
+
+static rbmv_status rbmvi_run_survey(rbmv_trainer *trainer, const rbmv_data *data) {
+    const int rows = rbmvi_min(rbmvi_data_rows(data), RBMVI_SURVEYED_ROWS);
+    rbmvi_serving serving = {0, 0, 0, !data->fill};
+    for (int wanted = 1; wanted && serving.first < rows; serving.first += serving.rows) {
+        serving.rows = rbmvi_min(rows - serving.first, trainer->stages[trainer->place.stage].learning.batch);
+        RBMVI_TRY(rbmvi_trainer_feed(trainer, data, serving));
+        wanted = trainer->kind->survey(trainer, serving.rows, serving.first);
+    }
+    return RBMV_OK;
+}
+
+/* Takes the next step of the stage, and ends the epoch if that was its last. */
+static rbmv_status rbmvi_run_step(rbmv_trainer *trainer, const rbmv_data *data, const rbmv_monitor *monitor,
+                                  rbmvi_output *log) {
+    rbmvi_place *place = &trainer->place;
+    const rbmvi_stage *stage = &trainer->stages[place->stage];
+    const int rows = place->rows, count = rbmvi_min(rows - place->row, stage->learning.batch);
+    const rbmvi_serving serving = {place->epoch, place->row, count, stage->schedule.shuffle};
+    const double from = place->epoch + (double)place->row / rows;
+    const rbmv_learning learning =
+        rbmvi_schedule_apply(&stage->schedule, stage->learning, from, from + (double)count / rows);
+    rbmv_status status;
+    if (!place->steps)
+        RBMVI_TRY(rbmvi_run_survey(trainer, data));
+    RBMVI_TRY(rbmvi_trainer_feed(trainer, data, serving));
+    RBMVI_TRY(rbmvi_trainer_learn(trainer, &learning, count));
+    place->row = (place->row + count) % rows;
+    place->epoch += !place->row;
+    if (log && !place->row)
+        RBMVI_TRY(rbmvi_log_epoch(trainer, log, data, monitor->validation, learning.rate));
+    status = rbmvi_report(trainer->context, &monitor->progress, stage->name, (int64_t)place->epoch * rows + place->row,
+                          (int64_t)stage->schedule.epochs * rows);
+    if (rbmvi_sink_is_given(monitor->checkpoint) && (status != RBMV_OK || !place->row))
+        RBMVI_TRY(rbmv_trainer_save(trainer, monitor->checkpoint));
+    return status;
+}
+
+static rbmv_status rbmvi_run_stages(rbmv_trainer *trainer, const rbmv_data *data, const rbmv_monitor *monitor,
+                                    rbmvi_output *log) {
+    rbmvi_place *place = &trainer->place;
+    for (;;) {
+        const rbmvi_place next = {place->stage + 1, 0, 0, place->rows, 0};
+        while (place->epoch < trainer->stages[place->stage].schedule.epochs)
+            RBMVI_TRY(rbmvi_run_step(trainer, data, monitor, log));
+        if (next.stage == trainer->stage_count)
+            return RBMV_OK;
+        *place = next;
+    }
+}
+
+RBMV_API rbmv_status rbmv_trainer_run(rbmv_trainer *trainer, const rbmv_data *data, const rbmv_monitor *monitor) {
+    const rbmv_monitor chosen = monitor ? *monitor : rbmv_monitor_defaults();
+    rbmv_status status, closed;
+    rbmvi_output log;
+    if (!trainer)
+        return RBMV_ERROR_ARGUMENT;
+    RBMVI_REQUIRE(trainer->context, data);
+    RBMVI_TRY(rbmvi_trainer_verify(trainer, data));
+    if (chosen.validation)
+        RBMVI_TRY(rbmvi_blame(trainer->context, rbmvi_trainer_verify(trainer, chosen.validation), "validation"));
+    if (trainer->place.row && trainer->place.rows != rbmvi_data_rows(data))
+        return RBMVI_FAIL(trainer->context, RBMV_ERROR_ARGUMENT,
+                          "the data has %d rows, but the epoch under way has %d; resume with the same data",
+                          rbmvi_data_rows(data), trainer->place.rows);
+    trainer->place.rows = rbmvi_data_rows(data);
+    if (!rbmvi_sink_is_given(chosen.log))
+        return rbmvi_run_stages(trainer, data, &chosen, NULL);
+    RBMVI_TRY(rbmvi_log_open(trainer, &log, chosen.log));
+    status = rbmvi_run_stages(trainer, data, &chosen, &log);
+    closed = rbmvi_output_close(&log);
+    return closed == RBMV_OK ? status : closed;
+}
+
+#endif
+
+
+#endif
+
+/* The parts that define this layer's public calls. */
+#ifndef RBMVI_RBM_PARTS_H
+#define RBMVI_RBM_PARTS_H
+
+/* Making, saving and loading a gated RBM. */
+#ifndef RBMVI_RBM_GATED_MODEL_H
+#define RBMVI_RBM_GATED_MODEL_H
+
+/* The factored gated RBM. With fx = x Wx, fy = y Wy and fh = h Wh, its energy is -sum(fx fy fh) - c.h - b.y, plus
+ * |y|^2 / 2 if y is Gaussian. */
+#ifndef RBMVI_RBM_GATED_H
+#define RBMVI_RBM_GATED_H
 
 /* Kinds of unit, and the rows that a chain keeps of them. */
 #ifndef RBMVI_RBM_UNITS_H
@@ -8229,21 +9595,6 @@ RBMV_API void rbmv_gated_trainer_destroy(rbmv_gated_trainer *trainer) {
 /* Teaching: the lessons in order, at a falling rate. */
 #ifndef RBMVI_PURSUIT_COURSE_H
 #define RBMVI_PURSUIT_COURSE_H
-
-/* Reporting on long work. */
-#ifndef RBMVI_TRAIN_PROGRESS_H
-#define RBMVI_TRAIN_PROGRESS_H
-
-
-/* `progress` may be null. */
-static rbmv_status rbmvi_report(rbmv_context *context, const rbmv_progress *progress, const char *stage, int64_t done,
-                                int64_t total) {
-    if (progress && progress->report && progress->report(progress->user, stage, done, total))
-        return RBMVI_FAIL(context, RBMV_CANCELLED, "cancelled during the %s stage", stage);
-    return RBMV_OK;
-}
-
-#endif
 
 /* A copy of a model with all that it needs to learn, and one lesson for each of its networks. */
 #ifndef RBMVI_PURSUIT_TEACHER_H

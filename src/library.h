@@ -71,6 +71,7 @@
 #include "simd/parts.h"
 #include "image/parts.h"
 #include "io/parts.h"
+#include "train/parts.h"
 #include "rbm/parts.h"
 #include "pursuit/parts.h"
 

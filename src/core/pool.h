@@ -1,4 +1,4 @@
-/* The context's own threads, which sleep between jobs. They are one implementation of rbmv_scheduler. */
+/* The context's own threads, which sleep when idle. They are one implementation of rbmv_scheduler. */
 #ifndef RBMVI_CORE_POOL_H
 #define RBMVI_CORE_POOL_H
 
@@ -6,6 +6,11 @@
 
 #if RBMVI_POSIX && !defined(RBMV_NO_THREADS)
 #include <pthread.h>
+#include <sched.h>
+
+/* A training step is several jobs, each about as long as waking a thread takes. So a thread that has to wait first
+ * offers its core to others this many times, which is some tens of microseconds, and only then sleeps. */
+#define RBMVI_PATIENCE 256
 
 typedef struct rbmvi_pool {
     pthread_mutex_t lock;
@@ -17,13 +22,31 @@ typedef struct rbmvi_pool {
     int next, count, unfinished;
 } rbmvi_pool;
 
+static void rbmvi_pool_lock(rbmvi_pool *pool) {
+    for (int attempt = 0; attempt < RBMVI_PATIENCE; attempt++)
+        if (pthread_mutex_trylock(&pool->lock) == 0)
+            return;
+    pthread_mutex_lock(&pool->lock);
+}
+
+/* Lets go of the lock for a while. `waits` counts the calls since there was last something to do. */
+static void rbmvi_pool_wait(rbmvi_pool *pool, pthread_cond_t *condition, int waits) {
+    if (waits >= RBMVI_PATIENCE) {
+        pthread_cond_wait(condition, &pool->lock);
+        return;
+    }
+    pthread_mutex_unlock(&pool->lock);
+    sched_yield();
+    rbmvi_pool_lock(pool);
+}
+
 /* Runs tasks until none is left to claim. The lock is held on entry and on return. */
 static void rbmvi_pool_drain(rbmvi_pool *pool) {
     while (pool->next < pool->count) {
         int index = pool->next++;
         pthread_mutex_unlock(&pool->lock);
         pool->task(pool->job, index);
-        pthread_mutex_lock(&pool->lock);
+        rbmvi_pool_lock(pool);
         if (--pool->unfinished == 0)
             pthread_cond_signal(&pool->finished);
     }
@@ -32,23 +55,26 @@ static void rbmvi_pool_drain(rbmvi_pool *pool) {
 static void *rbmvi_pool_serve(void *user) {
     rbmvi_pool *pool = (rbmvi_pool *)user;
     pthread_mutex_lock(&pool->lock);
-    for (rbmvi_pool_drain(pool); !pool->stopping; rbmvi_pool_drain(pool))
-        pthread_cond_wait(&pool->work, &pool->lock);
+    while (!pool->stopping) {
+        rbmvi_pool_drain(pool);
+        for (int waits = 0; pool->next == pool->count && !pool->stopping; waits++)
+            rbmvi_pool_wait(pool, &pool->work, waits);
+    }
     pthread_mutex_unlock(&pool->lock);
     return NULL;
 }
 
 static void rbmvi_pool_run(void *user, int count, void (*task)(void *job, int index), void *job) {
     rbmvi_pool *pool = (rbmvi_pool *)user;
-    pthread_mutex_lock(&pool->lock);
+    rbmvi_pool_lock(pool);
     pool->task = task;
     pool->job = job;
     pool->next = 0;
     pool->count = pool->unfinished = count;
     pthread_cond_broadcast(&pool->work);
     rbmvi_pool_drain(pool);
-    while (pool->unfinished)
-        pthread_cond_wait(&pool->finished, &pool->lock);
+    for (int waits = 0; pool->unfinished; waits++)
+        rbmvi_pool_wait(pool, &pool->finished, waits);
     pthread_mutex_unlock(&pool->lock);
 }
 

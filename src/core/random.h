@@ -43,4 +43,21 @@ RBMVI_INLINE int rbmvi_random_pick(rbmvi_random *random, const float *shares, in
     return index;
 }
 
+/* Where `index` goes in the shuffle of [0, count) that `key` names. It is a Feistel network on the least even number
+ * of bits, repeated until it lands in range, so a shuffle needs no memory and can be entered anywhere. */
+RBMVI_INLINE int rbmvi_shuffled(uint64_t key, int index, int count) {
+    uint32_t place = (uint32_t)index, mask;
+    int half = 1;
+    while ((uint32_t)(count - 1) >> half >> half)
+        half++;
+    mask = (1u << half) - 1;
+    do {
+        for (uint64_t round = 0; round < 4; round++) {
+            rbmvi_random random = {key + (round << 32 | (place & mask))};
+            place = (place & mask) << half | ((place >> half ^ (uint32_t)rbmvi_random_next(&random)) & mask);
+        }
+    } while (place >= (uint32_t)count);
+    return (int)place;
+}
+
 #endif

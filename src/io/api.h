@@ -1,8 +1,9 @@
-/* Reading and writing images, video and models. */
+/* Reading and writing images, video, arrays and models. */
 #ifndef RBMV_IO_API_H
 #define RBMV_IO_API_H
 
 #include "../image/api.h"
+#include "../simd/api.h"
 
 #ifndef RBMV_NO_STDIO
 #include <stdio.h>
@@ -93,7 +94,69 @@ RBMV_API rbmv_status rbmv_writer_write(rbmv_writer *writer, rbmv_image frame);
 /* Ends the file and frees the writer. Fails if any write failed. */
 RBMV_API rbmv_status rbmv_writer_close(rbmv_writer *writer);
 
-/* Reads an image, a video or any safetensors file to its end, and writes what it holds as `name value` lines. */
+#define RBMV_MAX_RANK 8
+
+typedef enum rbmv_type {
+    RBMV_TYPE_UINT8,
+    RBMV_TYPE_INT8,
+    RBMV_TYPE_UINT16,
+    RBMV_TYPE_INT16,
+    RBMV_TYPE_UINT32,
+    RBMV_TYPE_INT32,
+    RBMV_TYPE_UINT64,
+    RBMV_TYPE_INT64,
+    RBMV_TYPE_FLOAT16,
+    RBMV_TYPE_FLOAT32,
+    RBMV_TYPE_FLOAT64
+} rbmv_type;
+
+/* A borrowed view of data as they are stored. The first side counts rows. A model reads the other sides as one row of
+ * floats, with the last side running fastest. Images are rows x height x width x channels. */
+typedef struct rbmv_array {
+    const void *data;
+    rbmv_type type;
+    int rank;
+    int shape[RBMV_MAX_RANK];
+    ptrdiff_t strides[RBMV_MAX_RANK]; /* in bytes */
+    float range;                      /* the stored value that is read as 1; labels ignore it */
+    int binarize;                     /* read what is above half the range as 1, and the rest as 0 */
+} rbmv_array;
+
+/* Rows with no gaps. The range is 255 for uint8, 65535 for uint16, and otherwise 1. */
+RBMV_API rbmv_array rbmv_array_view(const void *data, rbmv_type type, int rows, int columns);
+RBMV_API rbmv_array rbmv_array_from_matrix(rbmv_matrix matrix);
+/* Those of rows [begin, end) that exist. */
+RBMV_API rbmv_array rbmv_array_rows(rbmv_array array, int begin, int end);
+/* The values in a row, or 0 if the shape is invalid. */
+RBMV_API int rbmv_array_columns(rbmv_array array);
+/* out = the rows as a model reads them. */
+RBMV_API rbmv_status rbmv_array_read(rbmv_context *context, rbmv_array array, rbmv_matrix out);
+/* Writes the stored values as a NumPy .npy file of the same type and shape. */
+RBMV_API rbmv_status rbmv_array_save(rbmv_context *context, rbmv_array array, rbmv_sink sink);
+
+typedef enum rbmv_dataset_format {
+    RBMV_DATASET_BY_MAGIC, /* IDX or .npy */
+    RBMV_DATASET_CIFAR10,  /* the binary version: one batch, or several joined */
+    RBMV_DATASET_STL10,
+    RBMV_DATASET_STL10_LABELS /* stored as 1 to 10, and given as 0 to 9 */
+} rbmv_dataset_format;
+
+/* A file's array, held in memory as it is stored. */
+typedef struct rbmv_dataset rbmv_dataset;
+
+RBMV_API rbmv_status rbmv_dataset_load(rbmv_context *context, rbmv_dataset_format format, rbmv_source source,
+                                       rbmv_dataset **dataset);
+/* Whatever the type, the range is 255 if the values are whole numbers from 0 to 255 and not only 0 and 1. It is 65535
+ * for any other uint16 beyond 1, and otherwise 1. */
+RBMV_API rbmv_array rbmv_dataset_get_values(const rbmv_dataset *dataset);
+/* CIFAR-10's labels. For any other format, `data` is null. */
+RBMV_API rbmv_array rbmv_dataset_get_labels(const rbmv_dataset *dataset);
+/* Writes the format, type, shape and range as `name value` lines. */
+RBMV_API rbmv_status rbmv_dataset_describe(const rbmv_dataset *dataset, rbmv_sink sink);
+RBMV_API void rbmv_dataset_destroy(rbmv_dataset *dataset);
+
+/* Reads an image, a video, an array or any safetensors file to its end, and writes what it holds as `name value` lines.
+ */
 RBMV_API rbmv_status rbmv_source_describe(rbmv_context *context, const rbmv_video_desc *desc, rbmv_source source,
                                           rbmv_sink sink);
 

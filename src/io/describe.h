@@ -2,7 +2,7 @@
 #ifndef RBMVI_IO_DESCRIBE_H
 #define RBMVI_IO_DESCRIBE_H
 
-#include "output.h"
+#include "dataset.h"
 #include "safetensors.h"
 #include "video.h"
 
@@ -34,6 +34,33 @@ static rbmv_status rbmvi_describe_archive(rbmvi_input *input, rbmvi_output *outp
         }
     }
     rbmvi_archive_release(&archive);
+    return status;
+}
+
+static void rbmvi_describe_dataset(const rbmv_dataset *dataset, rbmvi_output *output) {
+    const rbmv_array *values = &dataset->values;
+    rbmvi_output_print(output, "container %s\ntype %s\nshape ", dataset->container, rbmvi_types[values->type].name);
+    for (int side = 0; side < values->rank; side++)
+        rbmvi_output_print(output, "%s%d", side ? "x" : "", values->shape[side]);
+    rbmvi_output_print(output, "\nrows %d\ncolumns %d\nrange %.0f\n", values->shape[0], rbmv_array_columns(*values),
+                       (double)values->range);
+}
+
+RBMV_API rbmv_status rbmv_dataset_describe(const rbmv_dataset *dataset, rbmv_sink sink) {
+    rbmvi_output output;
+    if (!dataset)
+        return RBMV_ERROR_ARGUMENT;
+    RBMVI_TRY(rbmvi_output_open(&output, dataset->context, sink));
+    rbmvi_describe_dataset(dataset, &output);
+    return rbmvi_output_close(&output);
+}
+
+static rbmv_status rbmvi_describe_array(rbmvi_input *input, rbmvi_output *output) {
+    rbmv_dataset dataset;
+    const rbmv_status status = rbmvi_input_verdict(input, rbmvi_dataset_read(&dataset, input, RBMV_DATASET_BY_MAGIC));
+    if (status == RBMV_OK)
+        rbmvi_describe_dataset(&dataset, output);
+    rbmvi_release(input->context, dataset.stored.bytes);
     return status;
 }
 
@@ -70,9 +97,11 @@ RBMV_API rbmv_status rbmv_source_describe(rbmv_context *context, const rbmv_vide
     if (status == RBMV_OK)
         status = rbmvi_output_open(&output, context, sink);
     if (status == RBMV_OK) {
-        const int model = !rbmvi_video_is_raw(&video->desc) && rbmvi_archive_is_next(&video->input);
-        const rbmv_status read =
-            model ? rbmvi_describe_archive(&video->input, &output) : rbmvi_describe_video(video, &output);
+        rbmvi_input *input = &video->input;
+        const int raw = rbmvi_video_is_raw(&video->desc);
+        const rbmv_status read = !raw && rbmvi_array_is_next(input)     ? rbmvi_describe_array(input, &output)
+                                 : !raw && rbmvi_archive_is_next(input) ? rbmvi_describe_archive(input, &output)
+                                                                        : rbmvi_describe_video(video, &output);
         status = rbmvi_output_close(&output);
         status = status == RBMV_OK ? read : status;
     }

@@ -8,7 +8,8 @@
 #include "settings.h"
 
 #define RBMVI_FORMAT_VERSION 1
-#define RBMVI_MAX_TENSORS 16
+#define RBMVI_MAX_TENSORS 96
+#define RBMVI_MAX_SECTIONS 6
 #define RBMVI_NAME_SIZE 48
 /* No sound model holds a weight this large, and products of such weights would overflow. */
 #define RBMVI_MAX_WEIGHT 1e6f
@@ -19,24 +20,36 @@ typedef struct rbmvi_tensor {
     rbmv_matrix values;
 } rbmvi_tensor;
 
+/* A descriptor in the metadata. Resuming a checkpoint restores a section that is `state`, and compares the others. */
+typedef struct rbmvi_section {
+    const char *prefix;
+    const rbmvi_setting *settings;
+    const void *desc;
+    int state;
+} rbmvi_section;
+
 /* What a model puts in its file. Tensors are kept in order of name, as the Python package writes them, so that the
  * checksum survives being loaded and saved there. */
 typedef struct rbmvi_manifest {
     const char *kind;
-    const rbmvi_setting *settings;
-    const void *desc;
-    int count;
+    int section_count, count;
+    rbmvi_section sections[RBMVI_MAX_SECTIONS];
     rbmvi_tensor tensors[RBMVI_MAX_TENSORS];
 } rbmvi_manifest;
 
 typedef void rbmvi_lister(const void *model, rbmvi_manifest *manifest);
 
+static void rbmvi_manifest_section(rbmvi_manifest *manifest, const char *prefix, const rbmvi_setting *settings,
+                                   const void *desc, int state) {
+    const rbmvi_section section = {prefix, settings, desc, state};
+    manifest->sections[manifest->section_count++] = section;
+}
+
 static void rbmvi_manifest_start(rbmvi_manifest *manifest, const char *kind, const rbmvi_setting *settings,
                                  const void *desc) {
     manifest->kind = kind;
-    manifest->settings = settings;
-    manifest->desc = desc;
-    manifest->count = 0;
+    manifest->section_count = manifest->count = 0;
+    rbmvi_manifest_section(manifest, "", settings, desc, 0);
 }
 
 static void rbmvi_manifest_add(rbmvi_manifest *manifest, const char *prefix, const char *name, int rank,
@@ -73,9 +86,12 @@ static void rbmvi_manifest_header(rbmvi_output *output, const rbmvi_manifest *ma
     rbmvi_checksum_text(text, crc);
     rbmvi_output_print(output, "{\"__metadata__\":{\"kind\":\"%s\",\"format_version\":\"%d\",\"checksum\":\"%s\"",
                        manifest->kind, RBMVI_FORMAT_VERSION, text);
-    for (const rbmvi_setting *setting = manifest->settings; setting->name; setting++) {
-        rbmvi_setting_format(setting, manifest->desc, text);
-        rbmvi_output_print(output, ",\"%s\":\"%s\"", setting->name, text);
+    for (int s = 0; s < manifest->section_count; s++) {
+        const rbmvi_section *section = &manifest->sections[s];
+        for (const rbmvi_setting *setting = section->settings; setting->name; setting++) {
+            rbmvi_setting_format(setting, section->desc, text);
+            rbmvi_output_print(output, ",\"%s%s\":\"%s\"", section->prefix, setting->name, text);
+        }
     }
     rbmvi_output_text(output, "}");
     for (int t = 0; t < manifest->count; t++) {
@@ -124,9 +140,7 @@ static rbmv_status rbmvi_model_save(rbmv_context *context, const rbmvi_manifest 
     return rbmvi_save(context, sink, rbmvi_manifest_write, manifest);
 }
 
-/* Checks the kind and the version, and fills in `desc`. */
-static rbmv_status rbmvi_model_settings(const rbmvi_archive *archive, const char *kind, const rbmvi_setting *settings,
-                                        void *desc) {
+static rbmv_status rbmvi_model_kind(const rbmvi_archive *archive, const char *kind) {
     const char *stored = rbmvi_archive_get(archive, "kind"), *text = rbmvi_archive_get(archive, "format_version");
     rbmv_context *context = archive->context;
     int64_t version = 0;
@@ -138,23 +152,40 @@ static rbmv_status rbmvi_model_settings(const rbmvi_archive *archive, const char
     if (version > RBMVI_FORMAT_VERSION)
         return RBMVI_FAIL(context, RBMV_ERROR_UNSUPPORTED, "format_version %.20s needs a newer release than %s", text,
                           RBMV_VERSION);
+    return RBMV_OK;
+}
+
+static const char *rbmvi_model_text(const rbmvi_archive *archive, const char *prefix, const char *name) {
+    char key[2 * RBMVI_NAME_SIZE];
+    snprintf(key, sizeof key, "%s%s", prefix, name);
+    return rbmvi_archive_get(archive, key);
+}
+
+static rbmv_status rbmvi_model_section(const rbmvi_archive *archive, const char *prefix, const rbmvi_setting *settings,
+                                       void *desc) {
+    rbmv_context *context = archive->context;
     for (const rbmvi_setting *setting = settings; setting->name; setting++) {
-        text = rbmvi_archive_get(archive, setting->name);
+        const char *text = rbmvi_model_text(archive, prefix, setting->name);
         if (!text)
-            return RBMVI_FAIL(context, RBMV_ERROR_FORMAT, "the model's metadata lacks \"%s\"", setting->name);
+            return RBMVI_FAIL(context, RBMV_ERROR_FORMAT, "the model's metadata lacks \"%s%s\"", prefix, setting->name);
         if (!rbmvi_setting_parse(setting, desc, text))
             return RBMVI_FAIL(context, RBMV_ERROR_FORMAT, "the model's %s cannot be \"%.99s\"", setting->name, text);
     }
     return rbmvi_settings_check(context, settings, desc) == RBMV_OK ? RBMV_OK : RBMV_ERROR_FORMAT;
 }
 
+/* Checks the kind and the version, and fills in `desc`. */
+static rbmv_status rbmvi_model_settings(const rbmvi_archive *archive, const char *kind, const rbmvi_setting *settings,
+                                        void *desc) {
+    RBMVI_TRY(rbmvi_model_kind(archive, kind));
+    return rbmvi_model_section(archive, "", settings, desc);
+}
+
+/* Checks the stored tensor, and copies it if `tensor` has memory. */
 static rbmv_status rbmvi_model_tensor(const rbmvi_archive *archive, const rbmvi_tensor *tensor) {
     const rbmv_matrix values = tensor->values;
-    const rbmvi_stored_tensor *stored;
+    const rbmvi_stored_tensor *stored = rbmvi_archive_find(archive, tensor->name);
     const unsigned char *bytes;
-    size_t index = 0;
-    while ((stored = rbmvi_archive_tensor(archive, index++)) != NULL && strcmp(stored->name, tensor->name) != 0)
-        continue;
     if (!stored)
         return RBMVI_FAIL(archive->context, RBMV_ERROR_FORMAT, "the model lacks the tensor \"%s\"", tensor->name);
     if (strcmp(stored->type, "F32") != 0)
@@ -166,12 +197,16 @@ static rbmv_status rbmvi_model_tensor(const rbmvi_archive *archive, const rbmvi_
                           "tensor \"%s\" has the wrong shape: the model's settings call for %d x %d", tensor->name,
                           values.rows, values.columns);
     bytes = archive->data.bytes + stored->begin;
-    for (int r = 0; values.data && r < values.rows; r++)
-        for (int c = 0; c < values.columns; c++, bytes += 4)
-            *rbmvi_at(values, r, c) = rbmvi_bits_float((uint32_t)rbmvi_load_little(bytes, 4));
-    if (values.data && !rbmvi_matrix_bounded(archive->context->workers->kernels, values, RBMVI_MAX_WEIGHT))
-        return RBMVI_FAIL(archive->context, RBMV_ERROR_NUMERIC,
-                          "tensor \"%s\" holds NaN, infinity or a value beyond 1e6", tensor->name);
+    for (int r = 0; r < values.rows; r++) {
+        for (int c = 0; c < values.columns; c++, bytes += 4) {
+            const uint32_t bits = (uint32_t)rbmvi_load_little(bytes, 4);
+            if ((bits & 0x7fffffffu) >= rbmvi_float_bits(RBMVI_MAX_WEIGHT))
+                return RBMVI_FAIL(archive->context, RBMV_ERROR_NUMERIC,
+                                  "tensor \"%s\" holds NaN, infinity or a value beyond 1e6", tensor->name);
+            if (values.data)
+                *rbmvi_at(values, r, c) = rbmvi_bits_float(bits);
+        }
+    }
     return RBMV_OK;
 }
 
@@ -195,25 +230,35 @@ static rbmv_status rbmvi_model_fill(const rbmvi_archive *archive, rbmvi_layout_f
     return *model ? rbmvi_model_tensors(archive, list, *model) : RBMV_ERROR_MEMORY;
 }
 
-/* Reads a source, and has `build` make a model of it. `*model` is null after a failure. */
-static rbmv_status rbmvi_model_load(rbmv_context *context, rbmv_source source,
-                                    rbmv_status (*build)(const rbmvi_archive *archive, void **model), void **model) {
+typedef rbmv_status rbmvi_archive_user(const rbmvi_archive *archive, void **object);
+
+/* Reads a source, and hands it to `use` along with `object`. */
+static rbmv_status rbmvi_archive_use(rbmv_context *context, rbmv_source source, rbmvi_archive_user *use,
+                                     void **object) {
     rbmvi_archive archive;
     rbmvi_input input;
     rbmv_status status = rbmvi_input_open(&input, context, source);
-    *model = NULL;
     if (status == RBMV_OK) {
         status = rbmvi_archive_read(&archive, &input);
         if (status == RBMV_OK && !input.failed)
-            status = build(&archive, model);
+            status = use(&archive, object);
         rbmvi_archive_release(&archive);
     }
     rbmvi_input_close(&input);
+    return rbmvi_input_verdict(&input, status);
+}
+
+/* Reads a source, and has `build` make a model of it. `*model` is null after a failure. */
+static rbmv_status rbmvi_model_load(rbmv_context *context, rbmv_source source, rbmvi_archive_user *build,
+                                    void **model) {
+    rbmv_status status;
+    *model = NULL;
+    status = rbmvi_archive_use(context, source, build, model);
     if (status != RBMV_OK) {
         rbmvi_release(context, *model);
         *model = NULL;
     }
-    return rbmvi_input_verdict(&input, status);
+    return status;
 }
 
 #endif

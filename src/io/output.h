@@ -47,19 +47,27 @@ static rbmv_status rbmvi_output_status(const rbmvi_output *output) {
     return rbmvi_blame(output->context, RBMV_ERROR_IO, output->sink.path);
 }
 
-static rbmv_status rbmvi_output_open(rbmvi_output *output, rbmv_context *context, rbmv_sink sink) {
+/* `mode` is fopen's, for a path. */
+static rbmv_status rbmvi_output_open_as(rbmvi_output *output, rbmv_context *context, rbmv_sink sink, const char *mode) {
     rbmvi_output opened = {context, sink, 0, 0};
     *output = opened;
 #ifndef RBMV_NO_STDIO
     if (sink.path) {
         output->sink.write = rbmvi_file_write;
-        output->sink.user = fopen(sink.path, "wb");
+        output->sink.user = fopen(sink.path, mode);
         rbmvi_output_note(output, !output->sink.user);
         return rbmvi_output_status(output);
     }
 #endif
+    (void)mode;
     return sink.write ? RBMV_OK : RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "sink has no path, file or callback");
 }
+
+static rbmv_status rbmvi_output_open(rbmvi_output *output, rbmv_context *context, rbmv_sink sink) {
+    return rbmvi_output_open_as(output, context, sink, "wb");
+}
+
+static int rbmvi_sink_is_given(rbmv_sink sink) { return sink.path || sink.write; }
 
 static void rbmvi_output_write(rbmvi_output *output, const void *bytes, size_t size) {
     errno = 0;
@@ -86,6 +94,16 @@ static int rbmvi_output_rewind(rbmvi_output *output) {
 #ifndef RBMV_NO_STDIO
     if (output->sink.path)
         return fseek((FILE *)output->sink.user, 0, SEEK_SET) == 0;
+#endif
+    (void)output;
+    return 0;
+}
+
+/* Whether this output opened a file that already holds something. */
+static int rbmvi_output_continues(rbmvi_output *output) {
+#ifndef RBMV_NO_STDIO
+    if (output->sink.path)
+        return fseek((FILE *)output->sink.user, 0, SEEK_END) == 0 && ftell((FILE *)output->sink.user) > 0;
 #endif
     (void)output;
     return 0;

@@ -4,6 +4,7 @@
 
 #include "video.h"
 #include "writer.h"
+#include "dataset.h"
 #include "describe.h"
 
 #endif

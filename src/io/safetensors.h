@@ -6,12 +6,11 @@
 #include "json.h"
 
 #define RBMVI_MAX_MODEL_HEADER (16L << 20)
-#define RBMVI_MAX_RANK 8
 
 typedef struct rbmvi_stored_tensor {
     const char *name, *type;
     int rank;
-    uint64_t shape[RBMVI_MAX_RANK], begin, end;
+    uint64_t shape[RBMV_MAX_RANK], begin, end;
 } rbmvi_stored_tensor;
 
 typedef struct rbmvi_stored_text {
@@ -32,6 +31,14 @@ static const rbmvi_stored_tensor *rbmvi_archive_tensor(const rbmvi_archive *arch
 static const rbmvi_stored_text *rbmvi_archive_text(const rbmvi_archive *archive, size_t index) {
     const rbmvi_stored_text *texts = (const rbmvi_stored_text *)(const void *)archive->metadata.bytes;
     return index < archive->metadata.size / sizeof *texts ? texts + index : NULL;
+}
+
+static const rbmvi_stored_tensor *rbmvi_archive_find(const rbmvi_archive *archive, const char *name) {
+    const rbmvi_stored_tensor *tensor;
+    size_t index = 0;
+    while ((tensor = rbmvi_archive_tensor(archive, index++)) != NULL && strcmp(tensor->name, name) != 0)
+        continue;
+    return tensor;
 }
 
 /* The metadata under `key`, or null. */
@@ -78,7 +85,7 @@ static rbmv_status rbmvi_archive_parse_tensor(rbmvi_archive *archive, rbmvi_json
             tensor.type = rbmvi_json_string(json);
         } else if (strcmp(field, "shape") == 0) {
             for (tensor.rank = 0; rbmvi_json_item(json, "[]", tensor.rank); tensor.rank++)
-                tensor.shape[tensor.rank % RBMVI_MAX_RANK] = rbmvi_json_whole(json);
+                tensor.shape[tensor.rank % RBMV_MAX_RANK] = rbmvi_json_whole(json);
         } else if (strcmp(field, "data_offsets") == 0) {
             for (offsets = 0; rbmvi_json_item(json, "[]", offsets); offsets++)
                 *(offsets ? &tensor.end : &tensor.begin) = rbmvi_json_whole(json);
@@ -88,7 +95,7 @@ static rbmv_status rbmvi_archive_parse_tensor(rbmvi_archive *archive, rbmvi_json
     }
     if (json->fault)
         return RBMV_OK;
-    if (!tensor.type || tensor.rank < 0 || tensor.rank > RBMVI_MAX_RANK || offsets != 2)
+    if (!tensor.type || tensor.rank < 0 || tensor.rank > RBMV_MAX_RANK || offsets != 2)
         return RBMVI_FAIL(archive->context, RBMV_ERROR_FORMAT,
                           "tensor \"%.99s\" needs a dtype, a shape of at most 8 sides and two data_offsets", name);
     size = (double)rbmvi_type_bits(tensor.type) / 8;

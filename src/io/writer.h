@@ -59,6 +59,15 @@ static rbmv_status rbmvi_writer_prepare(rbmv_writer *writer, const rbmv_image *f
     return RBMV_OK;
 }
 
+/* The header's size does not depend on `frames`, so it can be rewritten in place once they have been counted. */
+static void rbmvi_writer_npy_header(rbmv_writer *writer, int64_t frames) {
+    const rbmvi_layout *layout = &rbmvi_layouts[writer->stored.format];
+    const int64_t shape[4] = {frames, writer->stored.height, writer->stored.width, 3};
+    const rbmv_type whole = layout->sample_size == 1 ? RBMV_TYPE_UINT8 : RBMV_TYPE_UINT16;
+    rbmvi_npy_write_header(&writer->output, layout->sample_size == 4 ? RBMV_TYPE_FLOAT32 : whole, shape,
+                           layout->colour == RBMVI_RGB ? 4 : 3);
+}
+
 static void rbmvi_writer_preamble(rbmv_writer *writer) {
     const rbmv_image *stored = &writer->stored;
     const rbmvi_y4m_space *space = rbmvi_y4m_spaces;
@@ -79,7 +88,7 @@ static void rbmvi_writer_preamble(rbmv_writer *writer) {
         break;
     case RBMV_CONTAINER_NPY:
         if (!writer->frames && !writer->holding)
-            rbmvi_npy_header(&writer->output, stored, 0);
+            rbmvi_writer_npy_header(writer, 0);
         break;
     case RBMV_CONTAINER_RAW: break;
     }
@@ -141,7 +150,7 @@ RBMV_API rbmv_status rbmv_writer_close(rbmv_writer *writer) {
         return RBMV_OK;
     if (writer->desc.container == RBMV_CONTAINER_NPY) {
         rbmvi_output_note(&writer->output, !writer->holding && !rbmvi_output_rewind(&writer->output));
-        rbmvi_npy_header(&writer->output, &writer->stored, writer->frames);
+        rbmvi_writer_npy_header(writer, writer->frames);
         rbmvi_output_write(&writer->output, writer->held.bytes, writer->held.size);
     }
     status = rbmvi_output_close(&writer->output);

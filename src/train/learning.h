@@ -30,6 +30,10 @@ static rbmv_status rbmvi_learning_check(rbmv_context *context, const rbmv_learni
     return rbmvi_settings_check(context, settings, learning);
 }
 
+static rbmv_status rbmvi_diverged(rbmv_context *context) {
+    return RBMVI_FAIL(context, RBMV_ERROR_NUMERIC, "training diverged; lower the rate or the momentum");
+}
+
 /* A weight matrix whose gradient, summed over a batch, is the transpose of `left` times `right`. */
 typedef struct rbmvi_gradient {
     rbmv_matrix weights, velocity, left, right;
@@ -83,7 +87,7 @@ static rbmv_status rbmvi_parameters_move(rbmv_context *context, const rbmv_learn
     if (!kernels->bounded(sums + 1, 1, RBMVI_MAX_WEIGHT * RBMVI_MAX_WEIGHT / 16) ||
         !kernels->bounded(parameters.values, parameters.count, RBMVI_MAX_WEIGHT / 2)) {
         rbmvi_parameters_clear(velocity);
-        return RBMVI_FAIL(context, RBMV_ERROR_NUMERIC, "training diverged; lower the rate or the momentum");
+        return rbmvi_diverged(context);
     }
     length = sqrtf(sums[1]);
     if (learning->longest_step > 0 && length > learning->longest_step)

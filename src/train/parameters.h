@@ -28,6 +28,8 @@ static void rbmvi_parameters_clear(rbmvi_parameters parameters) {
 /* Adds normal draws to weights. */
 static void rbmvi_weights_scatter(const rbmvi_kernels *kernels, rbmv_matrix weights, float deviation,
                                   rbmvi_random *random) {
+    if (weights.transposed)
+        weights = rbmv_matrix_transpose(weights);
     for (int r = 0; r < weights.rows; r++)
         kernels->normal(rbmvi_row(weights, r), rbmvi_row(weights, r), deviation, weights.columns,
                         rbmvi_random_next(random));

@@ -1,0 +1,61 @@
+/* The CSV of a run: after each epoch, a row of figures on some of the training data and on the validation data. */
+#ifndef RBMVI_TRAIN_LOG_H
+#define RBMVI_TRAIN_LOG_H
+
+#include "trainer.h"
+
+/* The training data's figures come from this many rows, the same ones each time. */
+#define RBMVI_LOGGED_ROWS 2000
+
+static rbmv_status rbmvi_log_open(const rbmv_trainer *trainer, rbmvi_output *log, rbmv_sink sink) {
+    const int begun = trainer->place.stage || trainer->place.epoch || trainer->place.row;
+    RBMVI_TRY(rbmvi_output_open_as(log, trainer->context, sink, begun ? "ab" : "wb"));
+    if (sink.path ? rbmvi_output_continues(log) : begun)
+        return RBMV_OK;
+    rbmvi_output_text(log, "stage,epoch,rate");
+    for (int i = 0; i < 2 * RBMVI_MAX_FIGURES; i++)
+        rbmvi_output_print(log, ",%s_%s", i < RBMVI_MAX_FIGURES ? "training" : "validation",
+                           trainer->kind->figures[i % RBMVI_MAX_FIGURES]);
+    rbmvi_output_text(log, "\n");
+    return RBMV_OK;
+}
+
+/* The means over at most `most` rows. */
+static rbmv_status rbmvi_log_measure(rbmv_trainer *trainer, const rbmv_data *data, int most, double *means) {
+    const int rows = rbmvi_min(rbmvi_data_rows(data), most);
+    rbmvi_serving serving = {0, 0, 0, rows < rbmvi_data_rows(data)};
+    for (; serving.first < rows; serving.first += serving.rows) {
+        serving.rows = rbmvi_min(rows - serving.first, trainer->stages[trainer->place.stage].learning.batch);
+        RBMVI_TRY(rbmvi_trainer_feed(trainer, data, serving));
+        RBMVI_TRY(trainer->kind->measure(trainer, serving.rows, means));
+    }
+    for (int i = 0; i < RBMVI_MAX_FIGURES; i++)
+        means[i] /= rows;
+    return RBMV_OK;
+}
+
+static void rbmvi_log_cell(rbmvi_output *log, int known, double value) {
+    char text[RBMVI_NUMBER_SIZE] = "";
+    if (known)
+        rbmvi_format_float(text, (float)value);
+    rbmvi_output_print(log, ",%s", text);
+}
+
+/* `validation` may be null. A figure that means nothing for the model is left empty. */
+static rbmv_status rbmvi_log_epoch(rbmv_trainer *trainer, rbmvi_output *log, const rbmv_data *data,
+                                   const rbmv_data *validation, float rate) {
+    const rbmvi_stage *stage = &trainer->stages[trainer->place.stage];
+    double means[2 * RBMVI_MAX_FIGURES] = {0};
+    RBMVI_TRY(rbmvi_log_measure(trainer, data, RBMVI_LOGGED_ROWS, means));
+    if (validation)
+        RBMVI_TRY(rbmvi_log_measure(trainer, validation, RBMVI_MAX_MATRIX_SIDE, means + RBMVI_MAX_FIGURES));
+    rbmvi_output_print(log, "%s,%d", stage->name, trainer->place.epoch);
+    rbmvi_log_cell(log, 1, rate);
+    for (int i = 0; i < 2 * RBMVI_MAX_FIGURES; i++)
+        rbmvi_log_cell(log, (i < RBMVI_MAX_FIGURES || validation) && stage->figures >> i % RBMVI_MAX_FIGURES & 1,
+                       means[i]);
+    rbmvi_output_text(log, "\n");
+    return rbmvi_output_flush(log);
+}
+
+#endif

@@ -1,0 +1,175 @@
+/* What every kind of trainer shares: its stages, its place in them, and the batch that it is fed. A kind's own struct
+ * begins with rbmv_trainer, and lies in one block. */
+#ifndef RBMVI_TRAIN_TRAINER_H
+#define RBMVI_TRAIN_TRAINER_H
+
+#include "../core/parallel.h"
+#include "intake.h"
+#include "schedule.h"
+
+#define RBMVI_MAX_STAGES 8
+#define RBMVI_MAX_FIGURES 4
+
+typedef struct rbmvi_stage {
+    const char *name;
+    rbmv_learning learning;
+    rbmv_schedule schedule;
+    unsigned figures; /* a bit for each of the kind's figures that means something in this stage */
+} rbmvi_stage;
+
+/* Every draw follows from the seed and the place, so a checkpoint needs no other random state. */
+typedef struct rbmvi_place {
+    int stage, epoch, row;
+    int rows;       /* in the epoch that is under way */
+    uint64_t steps; /* in this stage */
+} rbmvi_place;
+
+/* The calls that take `rows` find them in the trainer's batch, which they may spoil. */
+typedef struct rbmvi_trainer_kind {
+    /* Shown some batches before a stage's first step, `seen` rows so far, until it returns 0. */
+    int (*survey)(rbmv_trainer *trainer, int rows, int seen);
+    rbmv_status (*step)(rbmv_trainer *trainer, const rbmv_learning *learning, int rows, rbmvi_random random);
+    /* Adds each figure's sum over the rows. */
+    rbmv_status (*measure)(rbmv_trainer *trainer, int rows, double *sums);
+    const char *figures[RBMVI_MAX_FIGURES];
+    /* The model's manifest, with the trainer's settings and tensors added. */
+    rbmvi_lister *list;
+    /* Rebuilds whatever follows from the tensors, after a checkpoint has filled them. */
+    void (*resumed)(rbmv_trainer *trainer);
+} rbmvi_trainer_kind;
+
+struct rbmv_trainer {
+    rbmv_context *context;
+    const rbmvi_trainer_kind *kind;
+    rbmvi_intake intake;
+    uint64_t seed;
+    int stage_count;
+    rbmvi_stage stages[RBMVI_MAX_STAGES];
+    rbmvi_place place;
+    rbmv_batch batch; /* with room for any stage's */
+};
+
+RBMVI_INLINE void rbmvi_trainer_add_stage(rbmv_trainer *trainer, const char *name, rbmv_learning learning,
+                                          rbmv_schedule schedule, unsigned figures) {
+    const rbmvi_stage stage = {name, learning, schedule, figures};
+    trainer->stages[trainer->stage_count++] = stage;
+}
+
+/* `values` is where the kind wants its rows. */
+RBMVI_INLINE void rbmvi_trainer_layout(rbmv_trainer *trainer, rbmvi_block *block, rbmv_matrix values) {
+    trainer->batch.values = values;
+    trainer->batch.labels = (int32_t *)rbmvi_block_take(block, (size_t)values.rows, sizeof(int32_t));
+    trainer->batch.importance = rbmvi_block_floats(block, (size_t)values.rows);
+}
+
+typedef enum rbmvi_purpose { RBMVI_FOR_ORDER, RBMVI_FOR_INTAKE, RBMVI_FOR_STEP } rbmvi_purpose;
+
+static rbmvi_random rbmvi_trainer_random(const rbmv_trainer *trainer, rbmvi_purpose purpose, uint64_t index) {
+    const uint64_t stream = (uint64_t)(trainer->place.stage + 1) << 8 | (uint64_t)purpose;
+    return rbmvi_random_stream(rbmvi_random_stream(trainer->seed, stream).counter, index);
+}
+
+static int rbmvi_data_rows(const rbmv_data *data) { return data->fill ? data->rows : data->values.shape[0]; }
+
+static rbmv_status rbmvi_trainer_verify(const rbmv_trainer *trainer, const rbmv_data *data) {
+    if (!data->fill)
+        RBMVI_TRY(rbmvi_data_verify(trainer->context, &trainer->intake, data, 0));
+    if (rbmvi_data_rows(data) < 1 || rbmvi_data_rows(data) > RBMVI_MAX_MATRIX_SIDE)
+        return RBMVI_FAIL(trainer->context, RBMV_ERROR_ARGUMENT, "the data has %d rows; it must have from 1 to 2^30",
+                          rbmvi_data_rows(data));
+    return RBMV_OK;
+}
+
+/* Which rows of which epoch make a batch. */
+typedef struct rbmvi_serving {
+    int epoch, first, rows, shuffled;
+} rbmvi_serving;
+
+typedef struct rbmvi_feeding {
+    const rbmv_trainer *trainer;
+    rbmv_data data;
+    rbmvi_serving serving;
+    uint64_t order, key;
+} rbmvi_feeding;
+
+static void rbmvi_feed_task(void *job, const rbmvi_worker *worker, int begin, int end) {
+    const rbmvi_feeding *feeding = (const rbmvi_feeding *)job;
+    const rbmv_trainer *trainer = feeding->trainer;
+    const rbmv_data *data = &feeding->data;
+    for (int r = begin; r < end; r++) {
+        const int place = feeding->serving.first + r;
+        const int row =
+            feeding->serving.shuffled ? rbmvi_shuffled(feeding->order, place, data->values.shape[0]) : place;
+        rbmvi_intake_row(worker->kernels, &trainer->intake, data->values, row, feeding->key,
+                         rbmvi_row(trainer->batch.values, r));
+        trainer->batch.labels[r] = trainer->intake.classes ? (int32_t)rbmvi_array_item(&data->labels, row) : 0;
+        trainer->batch.importance[r] = data->importance.data ? rbmvi_array_item(&data->importance, row) : 1;
+    }
+}
+
+/* The first rows of the trainer's batch, as arrays. */
+static rbmv_data rbmvi_batch_data(const rbmv_trainer *trainer, int rows) {
+    rbmv_data data = rbmv_data_of(rbmv_array_from_matrix(rbmvi_rows(trainer->batch.values, 0, rows)));
+    data.labels = rbmv_array_view(trainer->batch.labels, RBMV_TYPE_INT32, rows, 1);
+    data.importance = rbmv_array_view(trainer->batch.importance, RBMV_TYPE_FLOAT32, rows, 1);
+    return data;
+}
+
+/* Fills the trainer's batch. What a callback writes there is then checked and taken in where it lies. */
+static rbmv_status rbmvi_trainer_feed(rbmv_trainer *trainer, const rbmv_data *data, rbmvi_serving serving) {
+    const uint64_t order = rbmvi_trainer_random(trainer, RBMVI_FOR_ORDER, (uint64_t)serving.epoch).counter;
+    const uint64_t key = rbmvi_trainer_random(trainer, RBMVI_FOR_INTAKE, trainer->place.steps).counter;
+    rbmvi_feeding feeding = {trainer, *data, serving, order, key};
+    if (data->fill) {
+        rbmv_batch batch = trainer->batch;
+        batch.values.rows = serving.rows;
+        for (int r = 0; r < serving.rows; r++) {
+            batch.labels[r] = -1;
+            batch.importance[r] = 1;
+        }
+        if (data->fill(data->user, serving.epoch, serving.first, batch))
+            return RBMVI_FAIL(trainer->context, RBMV_ERROR_IO, "the data's callback failed at row %d of epoch %d",
+                              serving.first, serving.epoch);
+        feeding.data = rbmvi_batch_data(trainer, serving.rows);
+        feeding.serving.first = feeding.serving.shuffled = 0;
+        RBMVI_TRY(rbmvi_data_verify(trainer->context, &trainer->intake, &feeding.data, serving.first));
+    }
+    rbmvi_parallel(trainer->context, serving.rows, 64.0 * serving.rows * trainer->intake.inputs, rbmvi_feed_task,
+                   &feeding);
+    return RBMV_OK;
+}
+
+/* One step on the batch. */
+static rbmv_status rbmvi_trainer_learn(rbmv_trainer *trainer, const rbmv_learning *learning, int rows) {
+    const rbmvi_random random = rbmvi_trainer_random(trainer, RBMVI_FOR_STEP, trainer->place.steps);
+    const rbmvi_float_mode mode = rbmvi_denormals_flush();
+    const rbmv_status status = trainer->kind->step(trainer, learning, rows, random);
+    rbmvi_denormals_restore(mode);
+    trainer->place.steps += status == RBMV_OK;
+    return status;
+}
+
+RBMV_API rbmv_status rbmv_trainer_step(rbmv_trainer *trainer, const rbmv_data *data, float pace) {
+    rbmvi_serving serving = {0, 0, 0, 0};
+    rbmv_learning learning;
+    if (!trainer)
+        return RBMV_ERROR_ARGUMENT;
+    RBMVI_REQUIRE(trainer->context, data);
+    learning = trainer->stages[trainer->place.stage].learning;
+    learning.rate *= pace;
+    serving.rows = rbmvi_data_rows(data);
+    RBMVI_TRY(rbmvi_learning_check(trainer->context, &learning));
+    RBMVI_TRY(rbmvi_trainer_verify(trainer, data));
+    if (serving.rows > learning.batch)
+        return RBMVI_FAIL(trainer->context, RBMV_ERROR_ARGUMENT,
+                          "the data has %d rows; a step takes from 1 to the batch of %d", serving.rows, learning.batch);
+    RBMVI_TRY(rbmvi_trainer_feed(trainer, data, serving));
+    return rbmvi_trainer_learn(trainer, &learning, serving.rows);
+}
+
+RBMV_API void rbmv_trainer_destroy(rbmv_trainer *trainer) {
+    if (trainer)
+        rbmvi_release(trainer->context, trainer);
+}
+
+#endif
