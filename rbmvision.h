@@ -686,6 +686,158 @@ RBMV_API void rbmv_tracker_destroy(rbmv_tracker *tracker);
 
 #endif
 
+/* The software retina, and the sensors that attention models look through. docs/retina.md has the formulas. */
+#ifndef RBMV_RETINA_API_H
+#define RBMV_RETINA_API_H
+
+
+/* In pixels, with y downwards. A fixation is measured as a box is, so the first pixel's middle is (0.5, 0.5). */
+typedef struct rbmv_point {
+    float x, y;
+} rbmv_point;
+
+typedef enum rbmv_tessellation {
+    RBMV_TESSELLATION_SPIRAL,    /* golden angles; outside the fovea, density falls as 1/r */
+    RBMV_TESSELLATION_NETWORK,   /* a self-similar network, which finds much the same density and is slow to make */
+    RBMV_TESSELLATION_LOG_POLAR, /* rings and spokes; density falls as 1/r^2 */
+    RBMV_TESSELLATION_POINTS     /* the caller's own */
+} rbmv_tessellation;
+
+typedef struct rbmv_retina_desc {
+    rbmv_tessellation tessellation;
+    int nodes;    /* 6 to 2^22; default 8192 */
+    float width;  /* of the whole field, up to 32768 pixels; default 0: what puts the central nodes a pixel apart */
+    float fovea;  /* as a share of the radius; default 0: the usual one, or the one that suits `width` */
+    float spread; /* a node's deviation over its spacing; default 0.5 */
+    float window; /* the side of a node's window over its spacing; default 2.4 */
+
+    int iterations; /* of the network; default 20000 */
+    uint64_t seed;
+    rbmv_progress progress;
+
+    const rbmv_point *points; /* the caller's `nodes` points, about the fixation; they are copied */
+    int in_pixels;            /* with no `width`, do not scale them */
+} rbmv_retina_desc;
+
+/* A Gaussian receptive field. */
+typedef struct rbmv_node {
+    rbmv_point centre;
+    float spacing; /* the mean distance to the five nearest nodes */
+    float deviation;
+    int window; /* the side of the square of pixels that it weighs */
+} rbmv_node;
+
+/* It is read-only, so any number of threads and contexts may share it. The same goes for a cortex. */
+typedef struct rbmv_retina rbmv_retina;
+
+RBMV_API rbmv_retina_desc rbmv_retina_defaults(void);
+RBMV_API rbmv_status rbmv_retina_create(rbmv_context *context, const rbmv_retina_desc *desc, rbmv_retina **retina);
+RBMV_API rbmv_status rbmv_retina_load(rbmv_context *context, rbmv_source source, rbmv_retina **retina);
+RBMV_API rbmv_status rbmv_retina_save(rbmv_context *context, const rbmv_retina *retina, rbmv_sink sink);
+/* With the width and the fovea that it came to have, and with no points or progress. */
+RBMV_API rbmv_retina_desc rbmv_retina_get_desc(const rbmv_retina *retina);
+/* All its nodes, about the fixation, in the order of an image vector's rows. */
+RBMV_API const rbmv_node *rbmv_retina_get_nodes(const rbmv_retina *retina);
+RBMV_API void rbmv_retina_destroy(rbmv_retina *retina);
+
+/* Fills the image vector: a row a node, and one column of grey or three of RGB, from 0 to 1. A node that lies wholly
+ * outside the image gives 0. The fixation may be anywhere. No call that samples or draws allocates. */
+RBMV_API rbmv_status rbmv_retina_sample(rbmv_context *context, const rbmv_retina *retina, rbmv_image image,
+                                        rbmv_point fixation, rbmv_matrix values);
+/* Draws an image vector where it was seen, and black where no node reaches. */
+RBMV_API rbmv_status rbmv_retina_backproject(rbmv_context *context, const rbmv_retina *retina, rbmv_matrix values,
+                                             rbmv_point fixation, rbmv_image image);
+
+/* The columns that rbmv_retina_sample_opponents fills. Yellow is the mean of red and green. */
+typedef enum rbmv_opponent {
+    RBMV_OPPONENT_CENTRE_RED_GREEN,
+    RBMV_OPPONENT_CENTRE_BLUE_YELLOW,
+    RBMV_OPPONENT_SURROUND_GREEN_RED,
+    RBMV_OPPONENT_SURROUND_YELLOW_BLUE,
+    RBMV_OPPONENT_DOUBLE_RED_GREEN,
+    RBMV_OPPONENT_DOUBLE_BLUE_YELLOW
+} rbmv_opponent;
+
+#define RBMV_OPPONENTS 6
+
+RBMV_API rbmv_status rbmv_retina_sample_opponents(rbmv_context *context, const rbmv_retina *retina, rbmv_image image,
+                                                  rbmv_point fixation, rbmv_matrix cells);
+/* Turns one column of signed values into three of RGB to draw: blue at -limit, near white at 0, and red at limit. */
+RBMV_API rbmv_status rbmv_retina_tint(rbmv_context *context, rbmv_matrix values, float limit, rbmv_matrix colours);
+
+typedef struct rbmv_cortex_desc {
+    float alpha;   /* how far each half's pole lies beyond the fixation, in pixels; default 15 */
+    float spacing; /* of the tightest nodes in the cortical image, in pixels; default 1 */
+} rbmv_cortex_desc;
+
+/* Lays an image vector out as an image for a convolutional network, with the fovea in the middle. */
+typedef struct rbmv_cortex rbmv_cortex;
+
+RBMV_API rbmv_cortex_desc rbmv_cortex_defaults(void);
+RBMV_API rbmv_status rbmv_cortex_create(rbmv_context *context, const rbmv_cortex_desc *desc, const rbmv_retina *retina,
+                                        rbmv_cortex **cortex);
+RBMV_API int rbmv_cortex_get_width(const rbmv_cortex *cortex);
+RBMV_API int rbmv_cortex_get_height(const rbmv_cortex *cortex);
+/* Where each of the retina's nodes lies in the cortical image. */
+RBMV_API const rbmv_node *rbmv_cortex_get_nodes(const rbmv_cortex *cortex);
+/* The image must have the cortex's size. */
+RBMV_API rbmv_status rbmv_cortex_draw(rbmv_context *context, const rbmv_cortex *cortex, rbmv_matrix values,
+                                      rbmv_image image);
+RBMV_API void rbmv_cortex_destroy(rbmv_cortex *cortex);
+
+typedef struct rbmv_pyramid_desc {
+    int levels;   /* the retina itself is the first, and each has a quarter of the nodes before it; default 4 */
+    float spread; /* a node's deviation over its spacing; default 1.7321 */
+    float reach;  /* the radius that it takes in, over its spacing; default 2.4 */
+    float ratio;  /* of the deviations whose difference is taken; default 1.6 */
+} rbmv_pyramid_desc;
+
+/* Coarser and coarser retinas, each of which samples the image vector of the one before. */
+typedef struct rbmv_pyramid rbmv_pyramid;
+
+RBMV_API rbmv_pyramid_desc rbmv_pyramid_defaults(void);
+/* The retina must outlive the pyramid. */
+RBMV_API rbmv_status rbmv_pyramid_create(rbmv_context *context, const rbmv_pyramid_desc *desc,
+                                         const rbmv_retina *retina, rbmv_pyramid **pyramid);
+/* The retina that backprojects a level, or null past the last. The pyramid keeps it. */
+RBMV_API const rbmv_retina *rbmv_pyramid_get_level(const rbmv_pyramid *pyramid, int level);
+/* Each array holds an image vector for each level, all with the same columns. Either may be null. */
+RBMV_API rbmv_status rbmv_pyramid_sample(rbmv_pyramid *pyramid, rbmv_image image, rbmv_point fixation,
+                                         const rbmv_matrix *gaussians, const rbmv_matrix *differences);
+RBMV_API void rbmv_pyramid_destroy(rbmv_pyramid *pyramid);
+
+/* With no retina, a sensor cuts concentric square patches, which are zero outside the image. */
+typedef struct rbmv_sensor_desc {
+    int channels;              /* 1 for grey or 3 for RGB; default 3 */
+    int side;                  /* of every patch once it is shrunk; default 37 */
+    int patches;               /* default 1, at full resolution */
+    float zoom;                /* each patch covers this many times the side of the one before; default 2 */
+    const rbmv_retina *retina; /* gives its image vector in place of patches; must outlive the sensor */
+    const rbmv_cortex *cortex; /* the retina's, to give the cortical image; the same */
+} rbmv_sensor_desc;
+
+/* An observation is floats from 0 to 1, in the order [view][channel][row][column]. */
+typedef struct rbmv_sensor_shape {
+    int views; /* one a patch, finest first; a retina gives one */
+    int channels;
+    int height, width; /* an image vector is one row */
+    int size;          /* the product of those four */
+    float field;       /* the width that the widest view covers in the image, in pixels */
+} rbmv_sensor_shape;
+
+/* Turns an image and a fixation into a small observation. */
+typedef struct rbmv_sensor rbmv_sensor;
+
+RBMV_API rbmv_sensor_desc rbmv_sensor_defaults(void);
+RBMV_API rbmv_status rbmv_sensor_create(rbmv_context *context, const rbmv_sensor_desc *desc, rbmv_sensor **sensor);
+RBMV_API rbmv_sensor_shape rbmv_sensor_get_shape(const rbmv_sensor *sensor);
+/* `observation` is one row of the shape's size. */
+RBMV_API rbmv_status rbmv_sensor_observe(rbmv_sensor *sensor, rbmv_image image, rbmv_point fixation,
+                                         rbmv_matrix observation);
+RBMV_API void rbmv_sensor_destroy(rbmv_sensor *sensor);
+
+#endif
+
 
 #endif
 
@@ -1138,6 +1290,13 @@ RBMVI_INLINE void rbmvi_scalar_store_part(float *p, float x, int count) {
 /* A byte for each lane, as a number from 0 to 255. */
 RBMVI_INLINE float rbmvi_scalar_load_bytes(const unsigned char *p) { return *p; }
 
+/* Two bytes for each lane, in the CPU's order and at any alignment, as a number from 0 to 65535. */
+RBMVI_INLINE float rbmvi_scalar_load_shorts(const unsigned char *p) {
+    uint16_t sample;
+    memcpy(&sample, p, sizeof sample);
+    return sample;
+}
+
 /* Lane i of columns[j] is p[i * stride + j]. */
 RBMVI_INLINE void rbmvi_scalar_load_columns(const float *p, ptrdiff_t stride, float columns[4]) {
     (void)stride;
@@ -1284,6 +1443,11 @@ RBMVI_SSE2 __m128 rbmvi_sse2_load_bytes(const unsigned char *p) {
     return _mm_cvtepi32_ps(_mm_unpacklo_epi16(_mm_unpacklo_epi8(_mm_cvtsi32_si128(bytes), zero), zero));
 }
 
+RBMVI_SSE2 __m128 rbmvi_sse2_load_shorts(const unsigned char *p) {
+    const __m128i shorts = _mm_loadl_epi64((const __m128i *)(const void *)p);
+    return _mm_cvtepi32_ps(_mm_unpacklo_epi16(shorts, _mm_setzero_si128()));
+}
+
 RBMVI_SSE2 void rbmvi_sse2_load_columns(const float *p, ptrdiff_t stride, __m128 columns[4]) {
     columns[0] = _mm_loadu_ps(p);
     columns[1] = _mm_loadu_ps(p + stride);
@@ -1377,6 +1541,10 @@ RBMVI_AVX2 __m256 rbmvi_avx2_load_bytes(const unsigned char *p) {
     return _mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)(const void *)p)));
 }
 
+RBMVI_AVX2 __m256 rbmvi_avx2_load_shorts(const unsigned char *p) {
+    return _mm256_cvtepi32_ps(_mm256_cvtepu16_epi32(_mm_loadu_si128((const __m128i *)(const void *)p)));
+}
+
 /* Four floats from each of rows 0 and 4. */
 RBMVI_AVX2 __m256 rbmvi_avx2_load_rows(const float *p, ptrdiff_t stride) {
     return _mm256_insertf128_ps(_mm256_castps128_ps256(_mm_loadu_ps(p)), _mm_loadu_ps(p + 4 * stride), 1);
@@ -1457,6 +1625,10 @@ RBMVI_AVX512 void rbmvi_avx512_store_part(float *p, __m512 x, int count) {
 
 RBMVI_AVX512 __m512 rbmvi_avx512_load_bytes(const unsigned char *p) {
     return _mm512_cvtepi32_ps(_mm512_cvtepu8_epi32(_mm_loadu_si128((const __m128i *)(const void *)p)));
+}
+
+RBMVI_AVX512 __m512 rbmvi_avx512_load_shorts(const unsigned char *p) {
+    return _mm512_cvtepi32_ps(_mm512_cvtepu16_epi32(_mm256_loadu_si256((const __m256i *)(const void *)p)));
 }
 
 /* Four floats from each of rows 0, 4, 8 and 12. */
@@ -1563,6 +1735,12 @@ RBMVI_ARM float32x4_t rbmvi_neon_load_bytes(const unsigned char *p) {
     return vcvtq_f32_u32(vmovl_u16(vget_low_u16(vmovl_u8(vreinterpret_u8_u32(vdup_n_u32(bytes))))));
 }
 
+RBMVI_ARM float32x4_t rbmvi_neon_load_shorts(const unsigned char *p) {
+    uint16_t shorts[4];
+    memcpy(shorts, p, sizeof shorts);
+    return vcvtq_f32_u32(vmovl_u16(vld1_u16(shorts)));
+}
+
 RBMVI_ARM void rbmvi_neon_load_columns(const float *p, ptrdiff_t stride, float32x4_t columns[4]) {
     float32x4x2_t top = vtrnq_f32(vld1q_f32(p), vld1q_f32(p + stride));
     float32x4x2_t bottom = vtrnq_f32(vld1q_f32(p + 2 * stride), vld1q_f32(p + 3 * stride));
@@ -1667,6 +1845,7 @@ RBMVI_ARM uint32x4_t rbmvi_neon_iright(uint32x4_t x, int bits) { return vshlq_u3
 #define rbmvi_vload_part RBMVI_V(load_part)
 #define rbmvi_vstore_part RBMVI_V(store_part)
 #define rbmvi_vload_bytes RBMVI_V(load_bytes)
+#define rbmvi_vload_shorts RBMVI_V(load_shorts)
 #define rbmvi_vload_columns RBMVI_V(load_columns)
 #define rbmvi_vsums RBMVI_V(sums)
 #define rbmvi_vadd RBMVI_V(add)
@@ -11458,6 +11637,3470 @@ RBMV_API rbmv_status rbmv_tracker_update(rbmv_tracker *tracker, rbmv_image frame
     target->box.x += (float)tracker->moved.x;
     target->box.y += (float)tracker->moved.y;
     return status;
+}
+
+#endif
+
+
+#endif
+
+/* The parts that define this layer's public calls. */
+#ifndef RBMVI_RETINA_PARTS_H
+#define RBMVI_RETINA_PARTS_H
+
+/* A retina as a model file: its settings, and its nodes' centres in pixels. */
+#ifndef RBMVI_RETINA_FILE_H
+#define RBMVI_RETINA_FILE_H
+
+/* Making a retina: its settings, and the scaling of a tessellation to pixels. */
+#ifndef RBMVI_RETINA_RETINA_H
+#define RBMVI_RETINA_RETINA_H
+
+/* A mosaic: Gaussian fields, filed twice over so that they are quick to sample with and quick to draw. */
+#ifndef RBMVI_RETINA_MOSAIC_H
+#define RBMVI_RETINA_MOSAIC_H
+
+/* The retina's kernels and their contracts.
+ *
+ * No weight is stored. A Gaussian is separable, so a node of side w has only 2w distinct factors, and one vector works
+ * them out for many nodes at once in less time than memory would take to deliver them. That also makes a fixation
+ * between pixels exact and free. */
+#ifndef RBMVI_RETINA_KERNELS_H
+#define RBMVI_RETINA_KERNELS_H
+
+
+#define RBMVI_BUNDLE 16
+#define RBMVI_LEAST_DEVIATION 0.25f /* a narrower Gaussian could fall between the pixels */
+#define RBMVI_SWATH 48              /* a wider window is sampled in squares of this side */
+#define RBMVI_SWATH_STRIDE (4 * RBMVI_SWATH + RBMVI_MAX_LANES)
+#define RBMVI_GATHER_FLOATS (RBMVI_MAX_LANES + RBMVI_BUNDLE * (RBMVI_SWATH_STRIDE + 6 * RBMVI_SWATH))
+#define RBMVI_PANE 96 /* pictures are drawn in squares of this side */
+#define RBMVI_PANE_STRIDE (4 * RBMVI_PANE)
+
+/* Nodes that are worked on together. Here and below, an array of two is x and then y. */
+typedef struct rbmvi_bundle {
+    float centre[2][RBMVI_BUNDLE], spacing[RBMVI_BUNDLE], window[RBMVI_BUNDLE];
+    int node[RBMVI_BUNDLE];
+    int count;  /* the places after these have a window of 0 */
+    int widest; /* of the windows */
+} rbmvi_bundle;
+
+/* Where nodes look, and through what. Kernels count pixels from `anchor`, so that floats keep their fractions. */
+typedef struct rbmvi_pose {
+    int anchor[2];   /* a multiple of every chroma block's side */
+    float offset[2]; /* from there to the fixation: at least 0, and at most 4 */
+    float spread;    /* deviation over spacing; or 0 for a box whose side is the spacing */
+    int widening;    /* multiplies every window */
+} rbmvi_pose;
+
+/* Channels of an image that lie side by side, and so are summed down their columns together. */
+typedef struct rbmvi_weave {
+    const unsigned char *samples;
+    ptrdiff_t stride;
+    int size, step; /* bytes a sample, and samples from one of a channel's to its next */
+    int length;     /* samples a row */
+    int shift[2];   /* a channel has one sample for 2^shift pixels */
+    int first, end; /* its channels */
+} rbmvi_weave;
+
+/* An image as it lies in memory. Means are taken of its raw samples and turned into colours afterwards, which comes to
+ * the same because both steps are linear. */
+typedef struct rbmvi_sight {
+    rbmvi_pose pose;
+    int size[2];
+    rbmvi_weave weaves[3];
+    int weave_count;
+    int offsets[3];  /* of each raw channel within its weave's step */
+    int channels;    /* of the result */
+    float mix[3][4]; /* result c is mix[c] times the three raw means and a 1 */
+} rbmvi_sight;
+
+/* Rows of bytes or floats to draw on: sample = gain value + offset. */
+typedef struct rbmvi_canvas {
+    unsigned char *first[3]; /* each channel's first sample */
+    ptrdiff_t stride, step;  /* in bytes */
+    int size, channels;
+    float gain, offset;
+} rbmvi_canvas;
+
+/* Stores `count` pixels at (x, y). Each sample is a byte's value or a float's bits. */
+static void rbmvi_canvas_write(const rbmvi_canvas *canvas, int x, int y, uint32_t samples[3][RBMVI_PANE], int count) {
+    const ptrdiff_t step = canvas->step, start = y * canvas->stride + x * step;
+    const int green = canvas->channels / 2, blue = canvas->channels - 1; /* grey is stored three times over */
+    unsigned char *r = canvas->first[0] + start, *g = canvas->first[green] + start, *b = canvas->first[blue] + start;
+    if (canvas->size == 1)
+        for (int i = 0; i < count; i++) {
+            r[i * step] = (unsigned char)samples[0][i];
+            g[i * step] = (unsigned char)samples[green][i];
+            b[i * step] = (unsigned char)samples[blue][i];
+        }
+    else
+        for (int i = 0; i < count; i++) {
+            memcpy(r + i * step, &samples[0][i], sizeof(float));
+            memcpy(g + i * step, &samples[green][i], sizeof(float));
+            memcpy(b + i * step, &samples[blue][i], sizeof(float));
+        }
+}
+
+typedef struct rbmvi_retina_kernels {
+    int lanes;
+    /* means[c] is each node's weighted mean of the pixels inside the image, or 0 if there are none, and means[3] is the
+     * sum of those weights. Every weave's length is at least `lanes`. `room` is RBMVI_GATHER_FLOATS. */
+    void (*gather)(const rbmvi_sight *sight, const rbmvi_bundle *bundle, float means[4][RBMVI_BUNDLE], float *room);
+    /* Adds (red, green, blue, 1) times each node's weights to the pixels from `from` up to `to`, which a pane holds as
+     * four floats each. `room` is RBMVI_PANE * RBMVI_BUNDLE floats. */
+    void (*splat)(const rbmvi_pose *pose, const rbmvi_bundle *bundle, float colours[3][RBMVI_BUNDLE], const int from[2],
+                  const int to[2], float *pane, float *room);
+    /* Divides a row of a pane by its weights, and draws `count` pixels of it at (x, y). */
+    void (*develop)(const float *row, int count, const rbmvi_canvas *canvas, int x, int y);
+} rbmvi_retina_kernels;
+
+/* One axis of a bundle. Pixel p lies p - centre from a node, which weighs it if low <= p < high. */
+typedef struct rbmvi_extent {
+    float centre[RBMVI_BUNDLE], low[RBMVI_BUNDLE], high[RBMVI_BUNDLE];
+} rbmvi_extent;
+
+#endif
+
+
+#define RBMVI_NODE_BITS 22
+#define RBMVI_MAX_NODES (1 << RBMVI_NODE_BITS)
+#define RBMVI_MAX_FIELD 32768
+
+typedef struct rbmvi_mosaic {
+    int count;
+    float spread;
+    double taps;
+    rbmv_node *nodes;
+    /* For sampling: by window, so that a bundle's loops are all one length, and then by place. */
+    int bundle_count;
+    rbmvi_bundle *bundles;
+    /* For drawing: the nodes that may touch each pane. Pane (0, 0) begins at a pose's anchor. */
+    int first_pane[2], panes[2];
+    size_t member_count;
+    size_t *starts;
+    int *members;
+} rbmvi_mosaic;
+
+static void rbmvi_mosaic_layout(void *object, rbmvi_block *block) {
+    rbmvi_mosaic *mosaic = (rbmvi_mosaic *)object;
+    const size_t panes = (size_t)mosaic->panes[0] * (size_t)mosaic->panes[1];
+    mosaic->nodes = (rbmv_node *)rbmvi_block_take(block, (size_t)mosaic->count, sizeof(rbmv_node));
+    mosaic->bundles = (rbmvi_bundle *)rbmvi_block_take(block, (size_t)mosaic->bundle_count, sizeof(rbmvi_bundle));
+    mosaic->starts = (size_t *)rbmvi_block_take(block, panes + 1, sizeof(size_t));
+    mosaic->members = (int *)rbmvi_block_take(block, mosaic->member_count, sizeof(int));
+}
+
+static int rbmvi_pane_of(float pixel) { return (int)floorf(pixel / RBMVI_PANE); }
+
+/* The first and last panes that a node touches at any offset that a pose can have. */
+static void rbmvi_node_panes(const rbmv_node *node, int first[2], int last[2]) {
+    const float centre[2] = {node->centre.x, node->centre.y}, half = 0.5f * (float)node->window;
+    for (int a = 0; a < 2; a++) {
+        first[a] = rbmvi_pane_of(centre[a] - half);
+        last[a] = rbmvi_pane_of(centre[a] + half + 4);
+    }
+}
+
+static void rbmvi_bundle_add(rbmvi_bundle *bundle, const rbmv_node *node, int index) {
+    const int n = bundle->count++;
+    bundle->centre[0][n] = node->centre.x;
+    bundle->centre[1][n] = node->centre.y;
+    bundle->spacing[n] = node->spacing;
+    bundle->window[n] = (float)node->window;
+    bundle->node[n] = index;
+    bundle->widest = rbmvi_max(bundle->widest, node->window);
+}
+
+static int rbmvi_greater_key(const void *a, const void *b) {
+    return (*(const uint64_t *)a > *(const uint64_t *)b) - (*(const uint64_t *)a < *(const uint64_t *)b);
+}
+
+/* The window, a band of 32 rows, a column of 2 pixels and the index. */
+static uint64_t rbmvi_node_key(const rbmv_node *node, int index) {
+    const uint64_t band = (uint64_t)(node->centre.y + RBMVI_MAX_FIELD) / 32 % 2048;
+    const uint64_t column = (uint64_t)(node->centre.x + RBMVI_MAX_FIELD) / 2 % 32768;
+    return (((uint64_t)node->window << 11 | band) << 15 | column) << RBMVI_NODE_BITS | (uint64_t)index;
+}
+
+/* A counting sort, which runs twice: to count each pane's members, and to list them from the pane's end backwards. */
+static void rbmvi_mosaic_enrol(rbmvi_mosaic *mosaic, int listing) {
+    for (int i = mosaic->count; i--;) {
+        const int index = mosaic->bundles[i / RBMVI_BUNDLE].node[i % RBMVI_BUNDLE];
+        int first[2], last[2];
+        rbmvi_node_panes(&mosaic->nodes[index], first, last);
+        for (int y = first[1] - mosaic->first_pane[1]; y <= last[1] - mosaic->first_pane[1]; y++)
+            for (int x = first[0] - mosaic->first_pane[0]; x <= last[0] - mosaic->first_pane[0]; x++) {
+                if (listing)
+                    mosaic->members[--mosaic->starts[y * mosaic->panes[0] + x]] = index;
+                else
+                    mosaic->starts[y * mosaic->panes[0] + x]++;
+            }
+    }
+}
+
+static void rbmvi_mosaic_fill(rbmvi_mosaic *mosaic, const rbmv_node *nodes, uint64_t *keys) {
+    memcpy(mosaic->nodes, nodes, (size_t)mosaic->count * sizeof *nodes);
+    for (int i = 0; i < mosaic->count; i++)
+        keys[i] = rbmvi_node_key(&nodes[i], i);
+    qsort(keys, (size_t)mosaic->count, sizeof *keys, rbmvi_greater_key);
+    for (int i = 0; i < mosaic->count; i++) {
+        const int index = (int)(keys[i] % RBMVI_MAX_NODES);
+        rbmvi_bundle_add(&mosaic->bundles[i / RBMVI_BUNDLE], &nodes[index], index);
+    }
+    rbmvi_mosaic_enrol(mosaic, 0);
+    for (int pane = 0; pane < mosaic->panes[0] * mosaic->panes[1]; pane++)
+        mosaic->starts[pane + 1] += mosaic->starts[pane];
+    rbmvi_mosaic_enrol(mosaic, 1);
+}
+
+/* Gives the nodes, which have their centres and spacings, their deviations and windows, and files a copy of them. All
+ * their windows lie within RBMVI_MAX_FIELD of (0, 0). One rbmvi_release frees the result. */
+static rbmv_status rbmvi_mosaic_create(rbmv_context *context, rbmv_node *nodes, int count, float spread, float window,
+                                       rbmvi_mosaic **mosaic) {
+    uint64_t *keys = (uint64_t *)rbmvi_reserve(context, (size_t)count * sizeof *keys);
+    int first[2], last[2], last_pane[2] = {0, 0};
+    rbmvi_mosaic plan;
+    RBMVI_CLEAR(plan);
+    plan.count = count;
+    plan.spread = spread;
+    plan.bundle_count = rbmvi_divide_up(count, RBMVI_BUNDLE);
+    for (int i = 0; i < count; i++) {
+        nodes[i].deviation = rbmvi_clampf(spread * nodes[i].spacing, RBMVI_LEAST_DEVIATION, 1e9f);
+        nodes[i].window = rbmvi_max((int)ceilf(window * nodes[i].spacing), 3);
+        plan.taps += (double)nodes[i].window * nodes[i].window;
+        rbmvi_node_panes(&nodes[i], first, last);
+        plan.member_count =
+            rbmvi_size_add(plan.member_count, (size_t)(last[0] - first[0] + 1) * (size_t)(last[1] - first[1] + 1));
+        for (int a = 0; a < 2; a++) {
+            plan.first_pane[a] = rbmvi_min(plan.first_pane[a], first[a]);
+            last_pane[a] = rbmvi_max(last_pane[a], last[a]);
+            plan.panes[a] = last_pane[a] - plan.first_pane[a] + 1;
+        }
+    }
+    *mosaic = keys ? (rbmvi_mosaic *)rbmvi_object_create(context, rbmvi_mosaic_layout, &plan, sizeof plan) : NULL;
+    if (*mosaic)
+        rbmvi_mosaic_fill(*mosaic, nodes, keys);
+    rbmvi_release(context, keys);
+    return *mosaic ? RBMV_OK : RBMV_ERROR_MEMORY;
+}
+
+#endif
+
+/* The self-similar network (Clippingdale and Wilson): nodes that learn from turned, scaled and shifted copies of
+ * themselves, and so settle into a layout that looks the same after any such change. */
+#ifndef RBMVI_RETINA_NETWORK_H
+#define RBMVI_RETINA_NETWORK_H
+
+/* Finding the nodes near a place, with a k-d tree, which is quick however unevenly they lie. */
+#ifndef RBMVI_RETINA_NEIGHBOURS_H
+#define RBMVI_RETINA_NEIGHBOURS_H
+
+
+#define RBMVI_NEIGHBOURS 5
+#define RBMVI_LEAF 4
+
+typedef struct rbmvi_site {
+    float at[2];
+    int node;
+} rbmvi_site;
+
+/* A range of sites is cut in two at a multiple of RBMVI_LEAF, so every such run of sites is a cell of the plane. */
+typedef struct rbmvi_tree {
+    rbmvi_site *sites;
+    rbmvi_site *cuts; /* for the cut before each leaf: a site on it, whose `node` is the axis */
+    int count;
+} rbmvi_tree;
+
+static int rbmvi_tree_middle(int begin, int end) {
+    return begin + (end - begin + RBMVI_LEAF) / (2 * RBMVI_LEAF) * RBMVI_LEAF;
+}
+
+/* Hoare's selection: puts at `middle` the site that sorting [low, high] along the axis would. */
+static void rbmvi_sites_select(rbmvi_site *sites, int low, int high, int middle, int axis) {
+    rbmvi_random random = {(uint64_t)middle};
+    while (low < high) {
+        const float pivot = sites[low + rbmvi_random_below(&random, high - low + 1)].at[axis];
+        int i = low, j = high;
+        while (i <= j) {
+            while (sites[i].at[axis] < pivot)
+                i++;
+            while (sites[j].at[axis] > pivot)
+                j--;
+            if (i <= j) {
+                const rbmvi_site kept = sites[i];
+                sites[i++] = sites[j];
+                sites[j--] = kept;
+            }
+        }
+        low = j < middle ? i : low;
+        high = middle < i ? j : high;
+    }
+}
+
+static void rbmvi_tree_cut(rbmvi_tree *tree, int begin, int end) {
+    const int middle = rbmvi_tree_middle(begin, end);
+    float low[2] = {1e30f, 1e30f}, high[2] = {-1e30f, -1e30f};
+    int axis;
+    if (end - begin <= RBMVI_LEAF)
+        return;
+    for (int i = begin; i < end; i++)
+        for (int a = 0; a < 2; a++) {
+            low[a] = tree->sites[i].at[a] < low[a] ? tree->sites[i].at[a] : low[a];
+            high[a] = tree->sites[i].at[a] > high[a] ? tree->sites[i].at[a] : high[a];
+        }
+    axis = high[1] - low[1] > high[0] - low[0];
+    rbmvi_sites_select(tree->sites, begin, end - 1, middle, axis);
+    tree->cuts[middle / RBMVI_LEAF] = tree->sites[middle];
+    tree->cuts[middle / RBMVI_LEAF].node = axis;
+    rbmvi_tree_cut(tree, begin, middle);
+    rbmvi_tree_cut(tree, middle, end);
+}
+
+/* Releasing `sites` frees it all. */
+static rbmv_status rbmvi_tree_build(rbmv_context *context, const rbmv_node *nodes, int count, rbmvi_tree *tree) {
+    tree->sites = (rbmvi_site *)rbmvi_allocate(context, (size_t)(count + count / RBMVI_LEAF + 1) * sizeof(rbmvi_site));
+    if (!tree->sites)
+        return RBMV_ERROR_MEMORY;
+    tree->cuts = tree->sites + count;
+    tree->count = count;
+    for (int i = 0; i < count; i++) {
+        const rbmvi_site site = {{nodes[i].centre.x, nodes[i].centre.y}, i};
+        tree->sites[i] = site;
+    }
+    rbmvi_tree_cut(tree, 0, count);
+    return RBMV_OK;
+}
+
+/* `found` hears of each node whose squared distance is under `limit`, and may lower the limit. */
+typedef struct rbmvi_search {
+    double at[2], limit;
+    void (*found)(struct rbmvi_search *search, int node, double square);
+    void *user;
+} rbmvi_search;
+
+static void rbmvi_tree_search(const rbmvi_tree *tree, int begin, int end, rbmvi_search *search) {
+    if (end - begin > RBMVI_LEAF) {
+        const int middle = rbmvi_tree_middle(begin, end);
+        const rbmvi_site *cut = &tree->cuts[middle / RBMVI_LEAF];
+        const double beyond = search->at[cut->node] - cut->at[cut->node];
+        rbmvi_tree_search(tree, beyond < 0 ? begin : middle, beyond < 0 ? middle : end, search);
+        if (beyond * beyond < search->limit)
+            rbmvi_tree_search(tree, beyond < 0 ? middle : begin, beyond < 0 ? end : middle, search);
+        return;
+    }
+    for (int i = begin; i < end; i++) {
+        const double dx = tree->sites[i].at[0] - search->at[0], dy = tree->sites[i].at[1] - search->at[1];
+        if (dx * dx + dy * dy < search->limit)
+            search->found(search, tree->sites[i].node, dx * dx + dy * dy);
+    }
+}
+
+#define RBMVI_MOST_NEAREST 20
+
+/* The nearest nodes to a place, in order. */
+typedef struct rbmvi_nearest {
+    int count, nodes[RBMVI_MOST_NEAREST];
+    double squares[RBMVI_MOST_NEAREST];
+} rbmvi_nearest;
+
+static void rbmvi_nearest_found(rbmvi_search *search, int node, double square) {
+    rbmvi_nearest *nearest = (rbmvi_nearest *)search->user;
+    int place = nearest->count - 1;
+    for (; place && nearest->squares[place - 1] > square; place--) {
+        nearest->squares[place] = nearest->squares[place - 1];
+        nearest->nodes[place] = nearest->nodes[place - 1];
+    }
+    nearest->squares[place] = square;
+    nearest->nodes[place] = node;
+    search->limit = nearest->squares[nearest->count - 1];
+}
+
+static void rbmvi_tree_nearest(const rbmvi_tree *tree, const float at[2], int count, rbmvi_nearest *nearest) {
+    rbmvi_search search = {{at[0], at[1]}, 1e300, rbmvi_nearest_found, nearest};
+    nearest->count = rbmvi_min(count, tree->count);
+    for (int i = 0; i < RBMVI_MOST_NEAREST; i++) {
+        nearest->squares[i] = search.limit;
+        nearest->nodes[i] = 0;
+    }
+    rbmvi_tree_search(tree, 0, tree->count, &search);
+}
+
+typedef struct rbmvi_survey {
+    float central; /* the least spacing among the 20 nodes nearest (0, 0) */
+    int twins[2];  /* two nodes in one place, or two zeros */
+} rbmvi_survey;
+
+/* Sets every node's spacing. There are more than RBMVI_NEIGHBOURS of them. */
+static rbmv_status rbmvi_nodes_survey(rbmv_context *context, rbmv_node *nodes, int count, rbmvi_survey *survey) {
+    const float origin[2] = {0, 0};
+    rbmvi_nearest nearest;
+    rbmvi_tree tree;
+    RBMVI_CLEAR(*survey);
+    RBMVI_TRY(rbmvi_tree_build(context, nodes, count, &tree));
+    for (int i = 0; i < count; i++) {
+        double sum = 0;
+        rbmvi_tree_nearest(&tree, tree.sites[i].at, 1 + RBMVI_NEIGHBOURS, &nearest); /* itself comes first */
+        for (int k = 1; k < nearest.count; k++)
+            sum += sqrt(nearest.squares[k]);
+        nodes[tree.sites[i].node].spacing = (float)(sum / RBMVI_NEIGHBOURS);
+        if (nearest.squares[1] <= 0) {
+            survey->twins[0] = rbmvi_min(nearest.nodes[0], nearest.nodes[1]);
+            survey->twins[1] = rbmvi_max(nearest.nodes[0], nearest.nodes[1]);
+        }
+    }
+    rbmvi_tree_nearest(&tree, origin, RBMVI_MOST_NEAREST, &nearest);
+    for (int k = 0; k < nearest.count; k++)
+        if (!k || nodes[nearest.nodes[k]].spacing < survey->central)
+            survey->central = nodes[nearest.nodes[k]].spacing;
+    rbmvi_release(context, tree.sites);
+    return RBMV_OK;
+}
+
+#endif
+
+/* The tessellations that have a formula. They lie in the unit disc, in order from the centre outwards. */
+#ifndef RBMVI_RETINA_PATTERNS_H
+#define RBMVI_RETINA_PATTERNS_H
+
+
+#define RBMVI_TURN 6.283185307179586
+#define RBMVI_GOLDEN_ANGLE 2.399963229728653
+
+static rbmv_point rbmvi_polar(double radius, double angle) {
+    const rbmv_point point = {(float)(radius * cos(angle)), (float)(radius * sin(angle))};
+    return point;
+}
+
+static double rbmvi_eccentricity(rbmv_point point) {
+    return sqrt((double)point.x * point.x + (double)point.y * point.y);
+}
+
+/* The share of the nodes within r is r tanh(r / fovea), scaled to reach 1. Newton's method inverts that. */
+static rbmv_point rbmvi_spiral_point(int index, int count, double fovea) {
+    const double share = (index + 0.5) / count * tanh(1 / fovea);
+    double radius = share > fovea ? share : sqrt(share * fovea);
+    for (int step = 0; step < 4; step++) {
+        const double t = tanh(radius / fovea);
+        radius -= (radius * t - share) / (t + radius / fovea * (1 - t * t));
+    }
+    return rbmvi_polar(radius, index * RBMVI_GOLDEN_ANGLE);
+}
+
+/* Rings with square cells, from the rim in to the fovea. They could never reach the centre, so the nodes that are left
+ * fill it evenly, at about the innermost ring's density. */
+static rbmv_point rbmvi_log_polar_point(int index, int count, double fovea) {
+    const double depth = fovea < 1 ? -log(fovea) : 0;
+    const int spokes = rbmvi_max((int)sqrt(RBMVI_TURN * count / (depth + 0.5)), 3);
+    const double step = RBMVI_TURN / spokes;
+    const int rings = rbmvi_clamp((int)(count / (double)spokes - 0.5 / step + 0.5), 0, (count - 1) / spokes);
+    const int core = count - rings * spokes, ring = (index - core) / spokes;
+    if (index < core)
+        return rbmvi_polar(exp(step * (0.5 - rings)) * sqrt((index + 0.5) / core), index * RBMVI_GOLDEN_ANGLE);
+    return rbmvi_polar(exp(step * (ring + 1 - rings)), ((index - core) % spokes + 0.5) * step);
+}
+
+/* The first `count` nodes of a spiral or log-polar retina. */
+static void rbmvi_pattern_place(const rbmv_retina_desc *desc, int count, rbmv_node *nodes) {
+    for (int i = 0; i < count; i++)
+        nodes[i].centre = desc->tessellation == RBMV_TESSELLATION_SPIRAL
+                              ? rbmvi_spiral_point(i, desc->nodes, desc->fovea)
+                              : rbmvi_log_polar_point(i, desc->nodes, desc->fovea);
+}
+
+static int rbmvi_further_out(const void *a, const void *b) {
+    const double difference =
+        rbmvi_eccentricity(((const rbmv_node *)a)->centre) - rbmvi_eccentricity(((const rbmv_node *)b)->centre);
+    return (difference > 0) - (difference < 0);
+}
+
+#endif
+
+
+typedef struct rbmvi_network {
+    int count;
+    rbmv_point *nodes;
+    rbmv_point *copies;
+    int *winners; /* the node nearest each copy, or -1 for a copy outside the disc */
+    /* A grid over the unit square about the centre. Nodes move every iteration, and a grid is quick to refill. */
+    int side;
+    int *starts; /* of each cell's sites, row after row */
+    rbmvi_site *sites;
+} rbmvi_network;
+
+static void rbmvi_network_layout(void *object, rbmvi_block *block) {
+    rbmvi_network *network = (rbmvi_network *)object;
+    const size_t count = (size_t)network->count;
+    network->nodes = (rbmv_point *)rbmvi_block_take(block, count, sizeof(rbmv_point));
+    network->copies = (rbmv_point *)rbmvi_block_take(block, count, sizeof(rbmv_point));
+    network->winners = (int *)rbmvi_block_take(block, count, sizeof(int));
+    network->starts = (int *)rbmvi_block_take(block, (size_t)network->side * (size_t)network->side + 1, sizeof(int));
+    network->sites = (rbmvi_site *)rbmvi_block_take(block, count, sizeof(rbmvi_site));
+}
+
+static int rbmvi_network_line(const rbmvi_network *network, float coordinate) {
+    return rbmvi_clamp((int)((coordinate + 1) * 0.5f * (float)network->side), 0, network->side - 1);
+}
+
+static int rbmvi_network_cell(const rbmvi_network *network, rbmv_point point) {
+    return rbmvi_network_line(network, point.y) * network->side + rbmvi_network_line(network, point.x);
+}
+
+static void rbmvi_network_file(rbmvi_network *network) {
+    const int cells = network->side * network->side;
+    memset(network->starts, 0, (size_t)(cells + 1) * sizeof(int));
+    for (int i = 0; i < network->count; i++)
+        network->starts[rbmvi_network_cell(network, network->nodes[i])]++;
+    for (int cell = 0; cell < cells; cell++)
+        network->starts[cell + 1] += network->starts[cell];
+    for (int i = 0; i < network->count; i++) {
+        const rbmvi_site site = {{network->nodes[i].x, network->nodes[i].y}, i};
+        network->sites[--network->starts[rbmvi_network_cell(network, network->nodes[i])]] = site;
+    }
+}
+
+/* Searches the cells that a square about the point touches, and widens it until it holds the nearest one's circle. */
+static int rbmvi_network_winner(const rbmvi_network *network, rbmv_point point) {
+    float reach = (0.5f + sqrtf(point.x * point.x + point.y * point.y)) * 1.6f / (float)network->side;
+    for (;;) {
+        const int left = rbmvi_network_line(network, point.x - reach);
+        const int right = rbmvi_network_line(network, point.x + reach);
+        const int bottom = rbmvi_network_line(network, point.y + reach);
+        uint64_t best = UINT64_MAX; /* the squared distance's bits and then the node, so that one minimum finds both */
+        for (int row = rbmvi_network_line(network, point.y - reach); row <= bottom; row++) {
+            const int *starts = network->starts + row * network->side;
+            for (int i = starts[left]; i < starts[right + 1]; i++) {
+                const float dx = network->sites[i].at[0] - point.x, dy = network->sites[i].at[1] - point.y;
+                const uint64_t key =
+                    (uint64_t)rbmvi_float_bits(dx * dx + dy * dy) << 32 | (uint32_t)network->sites[i].node;
+                best = key < best ? key : best;
+            }
+        }
+        if (best >> 32 <= rbmvi_float_bits(reach * reach))
+            return (int)(uint32_t)best;
+        reach *= 2;
+    }
+}
+
+/* Takes the copies in the grid's order, so that one search leaves the next one's cells in the cache. */
+static void rbmvi_network_compete(void *job, const rbmvi_worker *worker, int begin, int end) {
+    rbmvi_network *network = (rbmvi_network *)job;
+    (void)worker;
+    for (int i = begin; i < end; i++) {
+        const rbmv_point copy = network->copies[i];
+        const int winner = copy.x * copy.x + copy.y * copy.y <= 1 ? rbmvi_network_winner(network, copy) : -1;
+        network->winners[i] = winner;
+        if (winner >= 0) {
+            network->copies[i].x -= network->nodes[winner].x;
+            network->copies[i].y -= network->nodes[winner].y;
+        }
+    }
+}
+
+static void rbmvi_network_step(rbmv_context *context, rbmvi_network *network, rbmvi_random *random, float fovea,
+                               float rate) {
+    const rbmv_point turn = rbmvi_polar(1, RBMVI_TURN * rbmvi_random_uniform(random));
+    const float scale = powf(8, 2 * rbmvi_random_uniform(random) - 1), distance = fovea * rbmvi_random_uniform(random);
+    const rbmv_point shift = rbmvi_polar(distance, RBMVI_TURN * rbmvi_random_uniform(random));
+    rbmvi_network_file(network);
+    for (int i = 0; i < network->count; i++) {
+        const float x = scale * network->sites[i].at[0] + shift.x, y = scale * network->sites[i].at[1] + shift.y;
+        network->copies[i].x = turn.x * x - turn.y * y;
+        network->copies[i].y = turn.y * x + turn.x * y;
+    }
+    rbmvi_parallel(context, network->count, 1000.0 * network->count, rbmvi_network_compete, network);
+    for (int i = 0; i < network->count; i++) {
+        if (network->winners[i] >= 0) { /* a node that wins a crowd overshoots, but never leaves the grid */
+            rbmv_point *node = &network->nodes[network->winners[i]];
+            node->x = rbmvi_clampf(node->x + rate * network->copies[i].x, -1, 1);
+            node->y = rbmvi_clampf(node->y + rate * network->copies[i].y, -1, 1);
+        }
+    }
+}
+
+/* Leaves the nodes in order from the centre outwards. */
+static rbmv_status rbmvi_network_place(rbmv_context *context, const rbmv_retina_desc *desc, rbmv_node *nodes) {
+    rbmvi_network plan = {desc->nodes, NULL, NULL, NULL, (int)sqrt(3.0 * desc->nodes), NULL, NULL};
+    rbmvi_network *network = (rbmvi_network *)rbmvi_object_create(context, rbmvi_network_layout, &plan, sizeof plan);
+    rbmvi_random random = rbmvi_random_stream(desc->seed, 0);
+    const rbmv_progress progress = desc->progress;
+    int done = 0;
+    if (!network)
+        return RBMV_ERROR_MEMORY;
+    for (int i = 0; i < desc->nodes; i++) {
+        const float radius = rbmvi_random_uniform(&random);
+        network->nodes[i] = rbmvi_polar(radius, RBMVI_TURN * rbmvi_random_uniform(&random));
+    }
+    for (; done < desc->iterations; done++) {
+        const float cooling = rbmvi_clampf(((float)(done + 1) / (float)desc->iterations - 0.25f) / 0.75f, 0, 1);
+        rbmvi_network_step(context, network, &random, desc->fovea, 0.1f + (0.0005f - 0.1f) * cooling);
+        if (progress.report && progress.report(progress.user, "tessellating", done + 1, desc->iterations))
+            break;
+    }
+    for (int i = 0; i < desc->nodes; i++)
+        nodes[i].centre = network->nodes[i];
+    rbmvi_release(context, network);
+    if (done < desc->iterations)
+        return RBMVI_FAIL(context, RBMV_CANCELLED, "cancelled after %d iterations", done + 1);
+    qsort(nodes, (size_t)desc->nodes, sizeof *nodes, rbmvi_further_out);
+    return RBMV_OK;
+}
+
+#endif
+
+
+#define RBMVI_LEAST_NODES (RBMVI_NEIGHBOURS + 1)
+#define RBMVI_LEAST_FOVEA 1e-4f
+#define RBMVI_MAX_FOVEA 10.0f
+
+struct rbmv_retina {
+    rbmv_context *context;
+    rbmv_retina_desc desc;
+    rbmvi_mosaic *mosaic;
+};
+
+static const char *const rbmvi_tessellation_names[] = {"spiral", "network", "log_polar", "points"};
+
+static const rbmvi_setting rbmvi_retina_settings[] = {
+    RBMVI_CHOICE(rbmv_retina_desc, tessellation, rbmvi_tessellation_names),
+    RBMVI_WHOLE(rbmv_retina_desc, nodes, RBMVI_LEAST_NODES, RBMVI_MAX_NODES),
+    RBMVI_REAL(rbmv_retina_desc, width, 0, RBMVI_MAX_FIELD),
+    RBMVI_REAL(rbmv_retina_desc, fovea, 0, RBMVI_MAX_FOVEA),
+    RBMVI_REAL(rbmv_retina_desc, spread, 0.1, 10),
+    RBMVI_REAL(rbmv_retina_desc, window, 1, 16),
+    RBMVI_WHOLE(rbmv_retina_desc, iterations, 1, 1e7),
+    RBMVI_SEED(rbmv_retina_desc, seed),
+    RBMVI_LAST_SETTING,
+};
+
+RBMV_API rbmv_retina_desc rbmv_retina_defaults(void) {
+    rbmv_retina_desc desc;
+    RBMVI_CLEAR(desc);
+    desc.nodes = 8192;
+    desc.spread = 0.5f;
+    desc.window = 2.4f;
+    desc.iterations = 20000;
+    return desc;
+}
+
+/* The diameter of the circle that the windows' sides reach, before they are rounded to pixels. */
+static double rbmvi_field_width(const rbmv_node *nodes, int count, float window) {
+    double width = 0;
+    for (int i = 0; i < count; i++)
+        width = fmax(width, 2 * rbmvi_eccentricity(nodes[i].centre) + (double)window * nodes[i].spacing);
+    return width;
+}
+
+/* Refuses nodes that lie in one place. */
+static rbmv_status rbmvi_retina_survey(rbmv_context *context, rbmv_node *nodes, int count, rbmvi_survey *survey) {
+    RBMVI_TRY(rbmvi_nodes_survey(context, nodes, count, survey));
+    if (survey->twins[1])
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT,
+                          "points %d and %d, counting from 0, are both (%g, %g); no point may be repeated",
+                          survey->twins[0], survey->twins[1], (double)nodes[survey->twins[0]].centre.x,
+                          (double)nodes[survey->twins[0]].centre.y);
+    return RBMV_OK;
+}
+
+static rbmv_status rbmvi_field_check(rbmv_context *context, double width) {
+    if (width > RBMVI_MAX_FIELD * 1.001)
+        return RBMVI_FAIL(context, RBMV_ERROR_LIMIT,
+                          "the field would be %.6g pixels wide; the limit is %d: set a width", width, RBMVI_MAX_FIELD);
+    return RBMV_OK;
+}
+
+/* A retina of nodes whose centres are in pixels. All else follows from those, so a file need hold no more. */
+static rbmv_status rbmvi_retina_assemble(rbmv_context *context, const rbmv_retina_desc *desc, rbmv_node *nodes,
+                                         rbmv_retina **retina) {
+    rbmv_retina plan = {context, *desc, NULL};
+    rbmvi_survey survey;
+    double width;
+    RBMVI_TRY(rbmvi_retina_survey(context, nodes, desc->nodes, &survey));
+    width = rbmvi_field_width(nodes, desc->nodes, desc->window);
+    RBMVI_TRY(rbmvi_field_check(context, width));
+    RBMVI_TRY(rbmvi_mosaic_create(context, nodes, desc->nodes, desc->spread, desc->window, &plan.mosaic));
+    plan.desc.width = (float)fmin(width, RBMVI_MAX_FIELD);
+    plan.desc.points = NULL;
+    plan.desc.in_pixels = 0;
+    RBMVI_CLEAR(plan.desc.progress);
+    *retina = (rbmv_retina *)rbmvi_allocate(context, sizeof plan);
+    if (!*retina) {
+        rbmvi_release(context, plan.mosaic);
+        return RBMV_ERROR_MEMORY;
+    }
+    **retina = plan;
+    return RBMV_OK;
+}
+
+/* The spiral's is 0.18 up to 16,384 nodes and 0.08 from 50,000, as in the published retinas. */
+static float rbmvi_usual_fovea(const rbmv_retina_desc *desc) {
+    const float way = rbmvi_clampf(logf((float)desc->nodes / 16384) / logf(50000.0f / 16384), 0, 1);
+    if (desc->tessellation == RBMV_TESSELLATION_SPIRAL)
+        return 0.18f * powf(0.08f / 0.18f, way);
+    return desc->tessellation == RBMV_TESSELLATION_POINTS ? 0 : 0.1f;
+}
+
+/* Finds the fovea that puts a pattern's central nodes a pixel apart in a field of the width wanted. A smaller fovea
+ * makes a wider field. The rim hardly changes with it, so each trial needs only the nodes at the centre. */
+static rbmv_status rbmvi_fovea_solve(rbmv_context *context, rbmv_retina_desc *desc, rbmv_node *nodes) {
+    const int central = rbmvi_min(desc->nodes, 5 * RBMVI_MOST_NEAREST);
+    float low = RBMVI_LEAST_FOVEA, high = RBMVI_MAX_FOVEA;
+    rbmvi_survey survey;
+    double width;
+    rbmvi_pattern_place(desc, desc->nodes, nodes);
+    RBMVI_TRY(rbmvi_nodes_survey(context, nodes, desc->nodes, &survey));
+    width = rbmvi_field_width(nodes, desc->nodes, desc->window);
+    for (int step = 0; step < 20; step++) {
+        desc->fovea = sqrtf(low * high);
+        rbmvi_pattern_place(desc, central, nodes);
+        RBMVI_TRY(rbmvi_nodes_survey(context, nodes, central, &survey));
+        *(width > (double)desc->width * survey.central ? &low : &high) = desc->fovea;
+    }
+    return RBMV_OK;
+}
+
+static rbmv_status rbmvi_points_copy(rbmv_context *context, const rbmv_retina_desc *desc, rbmv_node *nodes) {
+    if (!desc->points)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "the tessellation is the caller's points, but points is null");
+    for (int i = 0; i < desc->nodes; i++) {
+        const rbmv_point point = nodes[i].centre = desc->points[i];
+        if (!rbmvi_is_finite(point.x) || !rbmvi_is_finite(point.y) || rbmvi_eccentricity(point) > 1e9)
+            return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT,
+                              "point %d, counting from 0, is (%g, %g); it must be finite and within 1e9", i,
+                              (double)point.x, (double)point.y);
+    }
+    return RBMV_OK;
+}
+
+/* Places the nodes, in any unit, and settles the fovea. */
+static rbmv_status rbmvi_tessellate(rbmv_context *context, rbmv_retina_desc *desc, rbmv_node *nodes) {
+    const int solve = desc->fovea <= 0 && desc->width > 0;
+    if (desc->fovea > 0 && desc->fovea < RBMVI_LEAST_FOVEA)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "fovea is %g; it must be 0, or at least 1e-4",
+                          (double)desc->fovea);
+    desc->fovea = desc->fovea > 0 ? desc->fovea : rbmvi_usual_fovea(desc);
+    if (desc->tessellation == RBMV_TESSELLATION_POINTS)
+        return rbmvi_points_copy(context, desc, nodes);
+    if (desc->points)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "points is set, but the tessellation is %s",
+                          rbmvi_tessellation_names[desc->tessellation]);
+    if (desc->tessellation == RBMV_TESSELLATION_NETWORK)
+        return rbmvi_network_place(context, desc, nodes);
+    if (solve)
+        RBMVI_TRY(rbmvi_fovea_solve(context, desc, nodes));
+    rbmvi_pattern_place(desc, desc->nodes, nodes);
+    return RBMV_OK;
+}
+
+static rbmv_status rbmvi_retina_make(rbmv_context *context, rbmv_retina_desc desc, rbmv_node *nodes,
+                                     rbmv_retina **retina) {
+    rbmvi_survey survey;
+    double width, scale = 1;
+    RBMVI_TRY(rbmvi_tessellate(context, &desc, nodes));
+    RBMVI_TRY(rbmvi_retina_survey(context, nodes, desc.nodes, &survey));
+    width = rbmvi_field_width(nodes, desc.nodes, desc.window);
+    if (desc.width > 0)
+        scale = desc.width / width;
+    else if (!desc.points || !desc.in_pixels)
+        scale = 1 / fmax(survey.central, 1e-37);
+    RBMVI_TRY(rbmvi_field_check(context, scale * width));
+    for (int i = 0; i < desc.nodes; i++) {
+        nodes[i].centre.x = (float)(scale * nodes[i].centre.x);
+        nodes[i].centre.y = (float)(scale * nodes[i].centre.y);
+    }
+    return rbmvi_retina_assemble(context, &desc, nodes, retina);
+}
+
+/* Room to work on nodes in, or null. */
+static rbmv_node *rbmvi_nodes_allocate(rbmv_context *context, int count) {
+    return (rbmv_node *)rbmvi_allocate(context, (size_t)count * sizeof(rbmv_node));
+}
+
+RBMV_API rbmv_status rbmv_retina_create(rbmv_context *context, const rbmv_retina_desc *desc, rbmv_retina **retina) {
+    const rbmv_retina_desc chosen = desc ? *desc : rbmv_retina_defaults();
+    rbmv_status status;
+    rbmv_node *nodes;
+    RBMVI_REQUIRE_OUT(context, retina);
+    RBMVI_TRY(rbmvi_settings_check(context, rbmvi_retina_settings, &chosen));
+    nodes = rbmvi_nodes_allocate(context, chosen.nodes);
+    status = nodes ? rbmvi_retina_make(context, chosen, nodes, retina) : RBMV_ERROR_MEMORY;
+    rbmvi_release(context, nodes);
+    return status;
+}
+
+RBMV_API rbmv_retina_desc rbmv_retina_get_desc(const rbmv_retina *retina) {
+    return retina ? retina->desc : rbmv_retina_defaults();
+}
+
+RBMV_API const rbmv_node *rbmv_retina_get_nodes(const rbmv_retina *retina) {
+    return retina ? retina->mosaic->nodes : NULL;
+}
+
+RBMV_API void rbmv_retina_destroy(rbmv_retina *retina) {
+    if (!retina)
+        return;
+    rbmvi_release(retina->context, retina->mosaic);
+    rbmvi_release(retina->context, retina);
+}
+
+#endif
+
+
+#define RBMVI_RETINA_KIND "retina"
+
+typedef struct rbmvi_retina_record {
+    rbmv_retina_desc desc;
+    rbmv_node *nodes;
+} rbmvi_retina_record;
+
+static void rbmvi_retina_manifest(const void *object, rbmvi_manifest *manifest) {
+    const rbmvi_retina_record *record = (const rbmvi_retina_record *)object;
+    rbmv_matrix centres = rbmv_matrix_view((const float *)(const void *)record->nodes, record->desc.nodes, 2);
+    centres.stride = sizeof(rbmv_node) / (sizeof(float));
+    rbmvi_manifest_start(manifest, RBMVI_RETINA_KIND, rbmvi_retina_settings, &record->desc);
+    rbmvi_manifest_add(manifest, "", "points", 2, centres);
+}
+
+RBMV_API rbmv_status rbmv_retina_save(rbmv_context *context, const rbmv_retina *retina, rbmv_sink sink) {
+    rbmvi_retina_record record;
+    rbmvi_manifest manifest;
+    RBMVI_REQUIRE(context, retina);
+    record.desc = retina->desc;
+    record.nodes = retina->mosaic->nodes;
+    rbmvi_retina_manifest(&record, &manifest);
+    return rbmvi_model_save(context, &manifest, sink);
+}
+
+static void rbmvi_retina_record_layout(void *object, rbmvi_block *block) {
+    rbmvi_retina_record *record = (rbmvi_retina_record *)object;
+    record->nodes = (rbmv_node *)rbmvi_block_take(block, (size_t)record->desc.nodes, sizeof(rbmv_node));
+}
+
+static rbmv_status rbmvi_retina_record_build(const rbmvi_archive *archive, void **record) {
+    rbmvi_retina_record plan = {rbmv_retina_defaults(), NULL};
+    RBMVI_TRY(rbmvi_model_settings(archive, RBMVI_RETINA_KIND, rbmvi_retina_settings, &plan.desc));
+    return rbmvi_model_fill(archive, rbmvi_retina_record_layout, rbmvi_retina_manifest, &plan, sizeof plan, record);
+}
+
+RBMV_API rbmv_status rbmv_retina_load(rbmv_context *context, rbmv_source source, rbmv_retina **retina) {
+    const rbmvi_retina_record *record;
+    rbmv_status status;
+    void *loaded;
+    RBMVI_REQUIRE_OUT(context, retina);
+    RBMVI_TRY(rbmvi_model_load(context, source, rbmvi_retina_record_build, &loaded));
+    record = (const rbmvi_retina_record *)loaded;
+    status = rbmvi_retina_assemble(context, &record->desc, record->nodes, retina);
+    rbmvi_release(context, loaded);
+    return rbmvi_blame(context, status == RBMV_ERROR_ARGUMENT ? RBMV_ERROR_FORMAT : status, source.path);
+}
+
+#endif
+
+/* Colour-opponent cells, and the colour map that shows signed values. */
+#ifndef RBMVI_RETINA_OPPONENCY_H
+#define RBMVI_RETINA_OPPONENCY_H
+
+/* Sampling: from an image to an image vector. */
+#ifndef RBMVI_RETINA_SAMPLE_H
+#define RBMVI_RETINA_SAMPLE_H
+
+/* Aiming at an image: the checks that every look shares, and the description of it that the kernels take. */
+#ifndef RBMVI_RETINA_SIGHT_H
+#define RBMVI_RETINA_SIGHT_H
+
+/* Pastes the retina's kernels once for each tier in this build. */
+#ifndef RBMVI_RETINA_TIERS_H
+#define RBMVI_RETINA_TIERS_H
+
+
+#define RBMVI_TIER rbmvi_scalar
+/* Template: one tier's retina kernels, and its table. */
+#ifndef RBMVI_TIER
+#define RBMVI_TIER rbmvi_scalar /* when an editor or a linter opens this file alone */
+#endif
+
+/* Template: where a bundle's windows fall along one axis, and their weights there. A lane is a node. */
+
+/* Exact, whichever way the tier rounds a half. */
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(floor)(rbmvi_vf x) {
+    const rbmvi_vf nearest = rbmvi_vto_float(rbmvi_vround(x));
+    return rbmvi_vif_less(x, nearest, rbmvi_vsub(nearest, rbmvi_vset(1)), nearest);
+}
+
+/* The windows, cut to the pixels [from, to). One that misses them has low >= high. */
+RBMVI_KERNEL void RBMVI_V(extent)(const rbmvi_pose *pose, const rbmvi_bundle *bundle, int axis, float from, float to,
+                                  rbmvi_extent *extent) {
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        const rbmvi_vf window = rbmvi_vmul(rbmvi_vload(bundle->window + n), rbmvi_vset((float)pose->widening));
+        const rbmvi_vf centre = rbmvi_vadd(rbmvi_vload(bundle->centre[axis] + n), rbmvi_vset(pose->offset[axis]));
+        const rbmvi_vf slack = rbmvi_vfma(window, rbmvi_vset(-0.5f), rbmvi_vset(0.5f));
+        const rbmvi_vf first = RBMVI_V(floor)(rbmvi_vadd(centre, slack));
+        rbmvi_vstore(extent->centre + n, rbmvi_vsub(centre, rbmvi_vset(0.5f)));
+        rbmvi_vstore(extent->low + n, rbmvi_vmax(first, rbmvi_vset(from)));
+        rbmvi_vstore(extent->high + n, rbmvi_vmin(rbmvi_vadd(first, window), rbmvi_vset(to)));
+    }
+}
+
+/* s, such that the Gaussian is 2^(s u^2) at a distance of u. */
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(steepness)(rbmvi_vf spacing, float spread) {
+    const rbmvi_vf deviation = rbmvi_vmax(rbmvi_vmul(spacing, rbmvi_vset(spread)), rbmvi_vset(RBMVI_LEAST_DEVIATION));
+    return rbmvi_vdiv(rbmvi_vset(-0.72134752f), rbmvi_vmul(deviation, deviation));
+}
+
+/* Within 4e-6 of itself, and never under 2^-40, so that a product of two stays a normal number. */
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(gaussian)(rbmvi_vf u, rbmvi_vf steepness) {
+    const rbmvi_vf power = rbmvi_vmax(rbmvi_vmul(rbmvi_vmul(u, u), steepness), rbmvi_vset(-40));
+    const rbmvi_vi whole = rbmvi_vround(power);
+    const rbmvi_vf rest = rbmvi_vsub(power, rbmvi_vto_float(whole));
+    rbmvi_vf series = rbmvi_vfma(rest, rbmvi_vset(0.00957010f), rbmvi_vset(0.05591786f));
+    series = rbmvi_vfma(rest, series, rbmvi_vset(0.24024745f));
+    series = rbmvi_vfma(rest, series, rbmvi_vset(0.69312181f));
+    series = rbmvi_vfma(rest, series, rbmvi_vset(0.99999926f));
+    return rbmvi_vfrom_bits(rbmvi_viadd(rbmvi_vbits(series), rbmvi_vileft(whole, 23)));
+}
+
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(only_within)(rbmvi_vf weight, rbmvi_vf pixel, rbmvi_vf low, rbmvi_vf high) {
+    return rbmvi_vif_less(pixel, low, rbmvi_vset(0), rbmvi_vif_less(pixel, high, weight, rbmvi_vset(0)));
+}
+
+/* Row k of `taps` is each node's weight for pixel first + k, and `totals` is the sum of the rows. */
+RBMVI_KERNEL void RBMVI_V(taps)(const rbmvi_extent *extent, const float *spacings, float spread, const float *first,
+                                int count, float *taps, float *totals) {
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        const rbmvi_vf centre = rbmvi_vload(extent->centre + n), spacing = rbmvi_vload(spacings + n);
+        const rbmvi_vf low = rbmvi_vload(extent->low + n), high = rbmvi_vload(extent->high + n);
+        const rbmvi_vf steepness = RBMVI_V(steepness)(spacing, spread);
+        const rbmvi_vf edge = rbmvi_vfma(spacing, rbmvi_vset(0.5f), rbmvi_vset(0.5f));
+        rbmvi_vf pixel = rbmvi_vload(first + n), total = rbmvi_vset(0);
+        for (int k = 0; k < count; k++) {
+            const rbmvi_vf u = rbmvi_vsub(pixel, centre);
+            rbmvi_vf weight = spread > 0 ? RBMVI_V(gaussian)(u, steepness)
+                                         : RBMVI_V(clamp)(rbmvi_vmin(rbmvi_vsub(edge, u), rbmvi_vadd(edge, u)), 0, 1);
+            weight = RBMVI_V(only_within)(weight, pixel, low, high);
+            rbmvi_vstore(taps + k * RBMVI_BUNDLE + n, weight);
+            total = rbmvi_vadd(total, weight);
+            pixel = rbmvi_vadd(pixel, rbmvi_vset(1));
+        }
+        rbmvi_vstore(totals + n, total);
+    }
+}
+
+/* Template: sampling. Each node's window is summed down its columns, straight from the image, with a lane for each
+ * sample. The sums are then turned over, and summed across with a lane for each node. Needs taps.inc. */
+
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(load_samples)(const unsigned char *p, int size) {
+    rbmvi_vf floats;
+    if (size != 4)
+        return size == 1 ? rbmvi_vload_bytes(p) : rbmvi_vload_shorts(p);
+    memcpy(&floats, p, sizeof floats);
+    return floats;
+}
+
+/* Row n of `sums` gets `length` weighted sums of `rows` rows, from corner[.][n]. Four nodes go at once, to keep the
+ * multipliers busy. A vector that would pass the end of the image's row steps back, so it may write before its row. */
+RBMVI_KERNEL_INLINE void RBMVI_V(sum_down)(const rbmvi_weave *weave, int size, int corner[2][RBMVI_BUNDLE], int length,
+                                           int rows, const float *taps, float *sums) {
+    const ptrdiff_t stride = weave->stride;
+    const int last = weave->length - RBMVI_LANES;
+    for (int n = 0; n < RBMVI_BUNDLE; n += 4) {
+        for (int i = 0; i < length; i += RBMVI_LANES) {
+#define RBMVI_START(j)                                                                                                 \
+    const int at##j = rbmvi_min(corner[0][n + (j)] + i, last);                                                         \
+    const unsigned char *top##j = weave->samples + corner[1][n + (j)] * stride + (ptrdiff_t)at##j * size;              \
+    rbmvi_vf sum##j = rbmvi_vset(0)
+#define RBMVI_ADD(j) sum##j = rbmvi_vfma(rbmvi_vset(tap[j]), RBMVI_V(load_samples)(top##j + down, size), sum##j)
+#define RBMVI_KEEP(j) rbmvi_vstore(sums + (n + (j)) * RBMVI_SWATH_STRIDE + at##j - corner[0][n + (j)], sum##j)
+            const float *tap = taps + n;
+            ptrdiff_t down = 0;
+            RBMVI_START(0);
+            RBMVI_START(1);
+            RBMVI_START(2);
+            RBMVI_START(3);
+            for (int r = 0; r < rows; r++, down += stride, tap += RBMVI_BUNDLE)
+                RBMVI_ADD(0), RBMVI_ADD(1), RBMVI_ADD(2), RBMVI_ADD(3);
+            RBMVI_KEEP(0), RBMVI_KEEP(1), RBMVI_KEEP(2), RBMVI_KEEP(3);
+#undef RBMVI_START
+#undef RBMVI_ADD
+#undef RBMVI_KEEP
+        }
+    }
+}
+
+/* Adds to each of the weave's channels in `raw` its `count` column sums, weighted. */
+RBMVI_KERNEL void RBMVI_V(sum_across)(const rbmvi_sight *sight, const rbmvi_weave *weave, const float *sums, int count,
+                                      const float *taps, float *turned, float raw[4][RBMVI_BUNDLE]) {
+    const int step = weave->step;
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        for (int i = 0; i < count * step; i += 4) {
+            rbmvi_vf four[4];
+            rbmvi_vload_columns(sums + n * RBMVI_SWATH_STRIDE + i, RBMVI_SWATH_STRIDE, four);
+            rbmvi_vstore(turned + i * RBMVI_LANES, four[0]);
+            rbmvi_vstore(turned + (i + 1) * RBMVI_LANES, four[1]);
+            rbmvi_vstore(turned + (i + 2) * RBMVI_LANES, four[2]);
+            rbmvi_vstore(turned + (i + 3) * RBMVI_LANES, four[3]);
+        }
+        for (int c = weave->first; c < weave->end; c++) {
+            const float *column = turned + sight->offsets[c] * RBMVI_LANES;
+            rbmvi_vf sum = rbmvi_vload(raw[c] + n);
+            for (int k = 0; k < count; k++, column += step * RBMVI_LANES)
+                sum = rbmvi_vfma(rbmvi_vload(taps + k * RBMVI_BUNDLE + n), rbmvi_vload(column), sum);
+            rbmvi_vstore(raw[c] + n, sum);
+        }
+    }
+}
+
+/* Every node takes the same number of samples along an axis, so a window at the image's edge slides inwards and the
+ * samples that are not its own weigh 0. Gives each node's first sample and the weights for the swath that begins after
+ * `done` samples. Returns the swath's samples, or 0 after the last. */
+RBMVI_KERNEL int RBMVI_V(swath)(const rbmvi_sight *sight, const rbmvi_bundle *bundle, const rbmvi_extent *extent,
+                                int axis, int shift, int done, int *corner, float *taps, float *totals) {
+    const int block = 1 << shift, there = (sight->size[axis] + block - 1) >> shift;
+    const int all = rbmvi_min(((bundle->widest * sight->pose.widening + block - 2) >> shift) + 1, there);
+    const int count = rbmvi_min(all - done, RBMVI_SWATH >> shift);
+    const rbmvi_vf anchor = rbmvi_vset((float)sight->pose.anchor[axis]);
+    float first[RBMVI_BUNDLE];
+    if (count <= 0)
+        return 0;
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        rbmvi_vf sample = rbmvi_vadd(rbmvi_vload(extent->low + n), anchor);
+        rbmvi_vi whole;
+        if (shift)
+            sample = rbmvi_vto_float(rbmvi_viright(rbmvi_vround(sample), shift));
+        sample = rbmvi_vadd(rbmvi_vmin(sample, rbmvi_vset((float)(there - all))), rbmvi_vset((float)done));
+        whole = rbmvi_vround(sample);
+        memcpy(corner + n, &whole, sizeof whole);
+        rbmvi_vstore(first + n, rbmvi_vsub(rbmvi_vmul(sample, rbmvi_vset((float)block)), anchor));
+    }
+    RBMVI_V(taps)(extent, bundle->spacing, sight->pose.spread, first, count << shift, taps, totals);
+    for (int k = 0; shift && k < count; k++) /* a chroma sample weighs what its pixels do together */
+        for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+            rbmvi_vf sum = rbmvi_vset(0);
+            for (int p = k << shift; p < (k + 1) << shift; p++)
+                sum = rbmvi_vadd(sum, rbmvi_vload(taps + p * RBMVI_BUNDLE + n));
+            rbmvi_vstore(taps + k * RBMVI_BUNDLE + n, sum);
+        }
+    return count;
+}
+
+/* Adds the weave's weighted sums to `raw`. The first weave adds the weights too. */
+RBMVI_KERNEL void RBMVI_V(gather_weave)(const rbmvi_sight *sight, const rbmvi_weave *weave, const rbmvi_bundle *bundle,
+                                        const rbmvi_extent extents[2], float raw[4][RBMVI_BUNDLE], float *room) {
+    float *across = room, *down = across + RBMVI_SWATH * RBMVI_BUNDLE, *turned = down + RBMVI_SWATH * RBMVI_BUNDLE;
+    float *sums = turned + 4 * RBMVI_SWATH * RBMVI_BUNDLE + RBMVI_MAX_LANES, totals[2][RBMVI_BUNDLE];
+    int corner[2][RBMVI_BUNDLE], columns, rows;
+    for (int x = 0;
+         (columns = RBMVI_V(swath)(sight, bundle, &extents[0], 0, weave->shift[0], x, corner[0], across, totals[0]));
+         x += columns) {
+        for (int n = 0; n < RBMVI_BUNDLE; n++)
+            corner[0][n] *= weave->step;
+        for (int y = 0;
+             (rows = RBMVI_V(swath)(sight, bundle, &extents[1], 1, weave->shift[1], y, corner[1], down, totals[1]));
+             y += rows) {
+            if (weave->size == 1)
+                RBMVI_V(sum_down)(weave, 1, corner, columns * weave->step, rows, down, sums);
+            else if (weave->size == 2)
+                RBMVI_V(sum_down)(weave, 2, corner, columns * weave->step, rows, down, sums);
+            else
+                RBMVI_V(sum_down)(weave, 4, corner, columns * weave->step, rows, down, sums);
+            RBMVI_V(sum_across)(sight, weave, sums, columns, across, turned, raw);
+            for (int n = 0; !weave->first && n < RBMVI_BUNDLE; n += RBMVI_LANES)
+                rbmvi_vstore(raw[3] + n, rbmvi_vfma(rbmvi_vload(totals[0] + n), rbmvi_vload(totals[1] + n),
+                                                    rbmvi_vload(raw[3] + n)));
+        }
+    }
+}
+
+RBMVI_KERNEL_INLINE int RBMVI_V(any_inside)(const rbmvi_extent extents[2]) {
+    rbmvi_vf inside = rbmvi_vset(0);
+    float counts[4];
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        const rbmvi_vf columns = rbmvi_vsub(rbmvi_vload(extents[0].high + n), rbmvi_vload(extents[0].low + n));
+        const rbmvi_vf rows = rbmvi_vsub(rbmvi_vload(extents[1].high + n), rbmvi_vload(extents[1].low + n));
+        inside = rbmvi_vmax(inside, rbmvi_vmin(columns, rows));
+    }
+    rbmvi_vsums(inside, inside, inside, inside, counts);
+    return counts[0] > 0;
+}
+
+RBMVI_KERNEL void RBMVI_V(gather)(const rbmvi_sight *sight, const rbmvi_bundle *bundle, float means[4][RBMVI_BUNDLE],
+                                  float *room) {
+    const int *anchor = sight->pose.anchor;
+    const rbmvi_vf zero = rbmvi_vset(0);
+    rbmvi_extent extents[2];
+    for (int a = 0; a < 2; a++)
+        RBMVI_V(extent)(&sight->pose, bundle, a, (float)-anchor[a], (float)(sight->size[a] - anchor[a]), &extents[a]);
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        rbmvi_vstore(means[0] + n, zero), rbmvi_vstore(means[1] + n, zero);
+        rbmvi_vstore(means[2] + n, zero), rbmvi_vstore(means[3] + n, zero);
+    }
+    if (!RBMVI_V(any_inside)(extents))
+        return;
+    for (int w = 0; w < sight->weave_count; w++)
+        RBMVI_V(gather_weave)(sight, &sight->weaves[w], bundle, extents, means, room);
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        const rbmvi_vf raw[3] = {rbmvi_vload(means[0] + n), rbmvi_vload(means[1] + n), rbmvi_vload(means[2] + n)};
+        const rbmvi_vf weight = rbmvi_vload(means[3] + n);
+        const rbmvi_vf scale = rbmvi_vdiv(rbmvi_vset(1), rbmvi_vmax(weight, rbmvi_vset(1e-30f)));
+        for (int c = 0; c < sight->channels; c++) {
+            const float *mix = sight->mix[c];
+            rbmvi_vf sum = rbmvi_vmul(raw[0], rbmvi_vset(mix[0]));
+            sum = rbmvi_vfma(raw[2], rbmvi_vset(mix[2]), rbmvi_vfma(raw[1], rbmvi_vset(mix[1]), sum));
+            rbmvi_vstore(means[c] + n, rbmvi_vif_less(zero, weight, rbmvi_vfma(sum, scale, rbmvi_vset(mix[3])), zero));
+        }
+    }
+}
+
+/* Template: drawing nodes on a pane, and a pane on a canvas. Needs taps.inc. */
+
+/* Multiplies `weights` by the sum of each node's taps along an axis, over its whole window. */
+RBMVI_KERNEL void RBMVI_V(weigh)(const rbmvi_pose *pose, const rbmvi_bundle *bundle, int axis, float *weights,
+                                 float *room) {
+    float first[RBMVI_BUNDLE], totals[RBMVI_BUNDLE], sums[RBMVI_BUNDLE] = {0};
+    rbmvi_extent whole;
+    RBMVI_V(extent)(pose, bundle, axis, -1e9f, 1e9f, &whole);
+    for (int done = 0; done < bundle->widest; done += RBMVI_PANE) {
+        const int count = rbmvi_min(bundle->widest - done, RBMVI_PANE);
+        for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
+            rbmvi_vstore(first + n, rbmvi_vadd(rbmvi_vload(whole.low + n), rbmvi_vset((float)done)));
+        RBMVI_V(taps)(&whole, bundle->spacing, pose->spread, first, count, room, totals);
+        for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
+            rbmvi_vstore(sums + n, rbmvi_vadd(rbmvi_vload(sums + n), rbmvi_vload(totals + n)));
+    }
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
+        rbmvi_vstore(weights + n, rbmvi_vmul(rbmvi_vload(weights + n), rbmvi_vload(sums + n)));
+}
+
+/* What a node adds to the floats of a pane's row from i on, before its taps. */
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(ink)(float colours[3][RBMVI_BUNDLE], int n, int i) {
+    static const float pattern[3 + RBMVI_MAX_LANES + 3] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0,
+                                                           1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0};
+    const float *is_weight = pattern + (RBMVI_LANES < 4 ? i % 4 : 0);
+    rbmvi_vf ink = rbmvi_vfma(rbmvi_vset(colours[2][n]), rbmvi_vload(is_weight + 1), rbmvi_vload(is_weight));
+    ink = rbmvi_vfma(rbmvi_vset(colours[1][n]), rbmvi_vload(is_weight + 2), ink);
+    return rbmvi_vfma(rbmvi_vset(colours[0][n]), rbmvi_vload(is_weight + 3), ink);
+}
+
+/* Vectors start at multiples of their length, so a load finds the last node's store whole and need not wait for it. */
+RBMVI_KERNEL void RBMVI_V(splat)(const rbmvi_pose *pose, const rbmvi_bundle *bundle, float colours[3][RBMVI_BUNDLE],
+                                 const int from[2], const int to[2], float *pane, float *room) {
+    float shares[RBMVI_BUNDLE], steepness[RBMVI_BUNDLE], totals[RBMVI_BUNDLE];
+    const int left = from[0], top = from[1];
+    rbmvi_extent across, down;
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
+        rbmvi_vstore(shares + n, rbmvi_vset(1));
+    RBMVI_V(weigh)(pose, bundle, 0, shares, room);
+    RBMVI_V(weigh)(pose, bundle, 1, shares, room);
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        rbmvi_vstore(shares + n, rbmvi_vdiv(rbmvi_vset(1), rbmvi_vmax(rbmvi_vload(shares + n), rbmvi_vset(1e-30f))));
+        rbmvi_vstore(steepness + n, RBMVI_V(steepness)(rbmvi_vload(bundle->spacing + n), pose->spread));
+    }
+    RBMVI_V(extent)(pose, bundle, 0, (float)left, (float)to[0], &across);
+    RBMVI_V(extent)(pose, bundle, 1, (float)top, (float)to[1], &down);
+    RBMVI_V(taps)(&down, bundle->spacing, pose->spread, down.low, rbmvi_min(bundle->widest, RBMVI_PANE), room, totals);
+    for (int n = 0; n < bundle->count; n++) {
+        const int first_row = (int)down.low[n] - top, rows = (int)down.high[n] - top - first_row;
+        const int end = rows > 0 ? 4 * ((int)across.high[n] - left) : 0;
+        for (int i = 4 * ((int)across.low[n] - left) & -RBMVI_LANES; i < end; i += RBMVI_LANES) {
+            const rbmvi_vi column = rbmvi_viright(rbmvi_viadd(rbmvi_viramp(), rbmvi_viset((uint32_t)i)), 2);
+            const rbmvi_vf pixel = rbmvi_vadd(rbmvi_vto_float(column), rbmvi_vset((float)left));
+            const rbmvi_vf u = rbmvi_vsub(pixel, rbmvi_vset(across.centre[n]));
+            rbmvi_vf line = rbmvi_vmul(RBMVI_V(ink)(colours, n, i), rbmvi_vset(shares[n]));
+            float *sum = pane + first_row * RBMVI_PANE_STRIDE + i;
+            line = rbmvi_vmul(line, RBMVI_V(gaussian)(u, rbmvi_vset(steepness[n])));
+            line = RBMVI_V(only_within)(line, pixel, rbmvi_vset(across.low[n]), rbmvi_vset(across.high[n]));
+            for (int r = 0; r < rows; r++, sum += RBMVI_PANE_STRIDE)
+                rbmvi_vstore(sum, rbmvi_vfma(rbmvi_vset(room[r * RBMVI_BUNDLE + n]), line, rbmvi_vload(sum)));
+        }
+    }
+}
+
+RBMVI_KERNEL void RBMVI_V(develop)(const float *row, int count, const rbmvi_canvas *canvas, int x, int y) {
+    uint32_t samples[3][RBMVI_PANE];
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        rbmvi_vf sums[4], scale;
+        rbmvi_vload_columns(row + 4 * i, 4, sums);
+        scale = rbmvi_vdiv(rbmvi_vset(canvas->gain), rbmvi_vmax(sums[3], rbmvi_vset(1e-35f)));
+        for (int c = 0; c < 3; c++) {
+            const rbmvi_vf sample = rbmvi_vfma(sums[c], scale, rbmvi_vset(canvas->offset));
+            const rbmvi_vi bits =
+                canvas->size == 1 ? rbmvi_vround(RBMVI_V(clamp)(sample, 0, 255)) : rbmvi_vbits(sample);
+            memcpy(samples[c] + i, &bits, sizeof bits);
+        }
+    }
+    rbmvi_canvas_write(canvas, x, y, samples, count);
+}
+
+
+static const rbmvi_retina_kernels RBMVI_V(retina_kernels) = {RBMVI_LANES, RBMVI_V(gather), RBMVI_V(splat),
+                                                             RBMVI_V(develop)};
+
+#undef RBMVI_TIER
+
+#ifdef RBMVI_X86
+#define RBMVI_TIER rbmvi_sse2
+/* Template: one tier's retina kernels, and its table. */
+#ifndef RBMVI_TIER
+#define RBMVI_TIER rbmvi_scalar /* when an editor or a linter opens this file alone */
+#endif
+
+/* Template: where a bundle's windows fall along one axis, and their weights there. A lane is a node. */
+
+/* Exact, whichever way the tier rounds a half. */
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(floor)(rbmvi_vf x) {
+    const rbmvi_vf nearest = rbmvi_vto_float(rbmvi_vround(x));
+    return rbmvi_vif_less(x, nearest, rbmvi_vsub(nearest, rbmvi_vset(1)), nearest);
+}
+
+/* The windows, cut to the pixels [from, to). One that misses them has low >= high. */
+RBMVI_KERNEL void RBMVI_V(extent)(const rbmvi_pose *pose, const rbmvi_bundle *bundle, int axis, float from, float to,
+                                  rbmvi_extent *extent) {
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        const rbmvi_vf window = rbmvi_vmul(rbmvi_vload(bundle->window + n), rbmvi_vset((float)pose->widening));
+        const rbmvi_vf centre = rbmvi_vadd(rbmvi_vload(bundle->centre[axis] + n), rbmvi_vset(pose->offset[axis]));
+        const rbmvi_vf slack = rbmvi_vfma(window, rbmvi_vset(-0.5f), rbmvi_vset(0.5f));
+        const rbmvi_vf first = RBMVI_V(floor)(rbmvi_vadd(centre, slack));
+        rbmvi_vstore(extent->centre + n, rbmvi_vsub(centre, rbmvi_vset(0.5f)));
+        rbmvi_vstore(extent->low + n, rbmvi_vmax(first, rbmvi_vset(from)));
+        rbmvi_vstore(extent->high + n, rbmvi_vmin(rbmvi_vadd(first, window), rbmvi_vset(to)));
+    }
+}
+
+/* s, such that the Gaussian is 2^(s u^2) at a distance of u. */
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(steepness)(rbmvi_vf spacing, float spread) {
+    const rbmvi_vf deviation = rbmvi_vmax(rbmvi_vmul(spacing, rbmvi_vset(spread)), rbmvi_vset(RBMVI_LEAST_DEVIATION));
+    return rbmvi_vdiv(rbmvi_vset(-0.72134752f), rbmvi_vmul(deviation, deviation));
+}
+
+/* Within 4e-6 of itself, and never under 2^-40, so that a product of two stays a normal number. */
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(gaussian)(rbmvi_vf u, rbmvi_vf steepness) {
+    const rbmvi_vf power = rbmvi_vmax(rbmvi_vmul(rbmvi_vmul(u, u), steepness), rbmvi_vset(-40));
+    const rbmvi_vi whole = rbmvi_vround(power);
+    const rbmvi_vf rest = rbmvi_vsub(power, rbmvi_vto_float(whole));
+    rbmvi_vf series = rbmvi_vfma(rest, rbmvi_vset(0.00957010f), rbmvi_vset(0.05591786f));
+    series = rbmvi_vfma(rest, series, rbmvi_vset(0.24024745f));
+    series = rbmvi_vfma(rest, series, rbmvi_vset(0.69312181f));
+    series = rbmvi_vfma(rest, series, rbmvi_vset(0.99999926f));
+    return rbmvi_vfrom_bits(rbmvi_viadd(rbmvi_vbits(series), rbmvi_vileft(whole, 23)));
+}
+
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(only_within)(rbmvi_vf weight, rbmvi_vf pixel, rbmvi_vf low, rbmvi_vf high) {
+    return rbmvi_vif_less(pixel, low, rbmvi_vset(0), rbmvi_vif_less(pixel, high, weight, rbmvi_vset(0)));
+}
+
+/* Row k of `taps` is each node's weight for pixel first + k, and `totals` is the sum of the rows. */
+RBMVI_KERNEL void RBMVI_V(taps)(const rbmvi_extent *extent, const float *spacings, float spread, const float *first,
+                                int count, float *taps, float *totals) {
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        const rbmvi_vf centre = rbmvi_vload(extent->centre + n), spacing = rbmvi_vload(spacings + n);
+        const rbmvi_vf low = rbmvi_vload(extent->low + n), high = rbmvi_vload(extent->high + n);
+        const rbmvi_vf steepness = RBMVI_V(steepness)(spacing, spread);
+        const rbmvi_vf edge = rbmvi_vfma(spacing, rbmvi_vset(0.5f), rbmvi_vset(0.5f));
+        rbmvi_vf pixel = rbmvi_vload(first + n), total = rbmvi_vset(0);
+        for (int k = 0; k < count; k++) {
+            const rbmvi_vf u = rbmvi_vsub(pixel, centre);
+            rbmvi_vf weight = spread > 0 ? RBMVI_V(gaussian)(u, steepness)
+                                         : RBMVI_V(clamp)(rbmvi_vmin(rbmvi_vsub(edge, u), rbmvi_vadd(edge, u)), 0, 1);
+            weight = RBMVI_V(only_within)(weight, pixel, low, high);
+            rbmvi_vstore(taps + k * RBMVI_BUNDLE + n, weight);
+            total = rbmvi_vadd(total, weight);
+            pixel = rbmvi_vadd(pixel, rbmvi_vset(1));
+        }
+        rbmvi_vstore(totals + n, total);
+    }
+}
+
+/* Template: sampling. Each node's window is summed down its columns, straight from the image, with a lane for each
+ * sample. The sums are then turned over, and summed across with a lane for each node. Needs taps.inc. */
+
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(load_samples)(const unsigned char *p, int size) {
+    rbmvi_vf floats;
+    if (size != 4)
+        return size == 1 ? rbmvi_vload_bytes(p) : rbmvi_vload_shorts(p);
+    memcpy(&floats, p, sizeof floats);
+    return floats;
+}
+
+/* Row n of `sums` gets `length` weighted sums of `rows` rows, from corner[.][n]. Four nodes go at once, to keep the
+ * multipliers busy. A vector that would pass the end of the image's row steps back, so it may write before its row. */
+RBMVI_KERNEL_INLINE void RBMVI_V(sum_down)(const rbmvi_weave *weave, int size, int corner[2][RBMVI_BUNDLE], int length,
+                                           int rows, const float *taps, float *sums) {
+    const ptrdiff_t stride = weave->stride;
+    const int last = weave->length - RBMVI_LANES;
+    for (int n = 0; n < RBMVI_BUNDLE; n += 4) {
+        for (int i = 0; i < length; i += RBMVI_LANES) {
+#define RBMVI_START(j)                                                                                                 \
+    const int at##j = rbmvi_min(corner[0][n + (j)] + i, last);                                                         \
+    const unsigned char *top##j = weave->samples + corner[1][n + (j)] * stride + (ptrdiff_t)at##j * size;              \
+    rbmvi_vf sum##j = rbmvi_vset(0)
+#define RBMVI_ADD(j) sum##j = rbmvi_vfma(rbmvi_vset(tap[j]), RBMVI_V(load_samples)(top##j + down, size), sum##j)
+#define RBMVI_KEEP(j) rbmvi_vstore(sums + (n + (j)) * RBMVI_SWATH_STRIDE + at##j - corner[0][n + (j)], sum##j)
+            const float *tap = taps + n;
+            ptrdiff_t down = 0;
+            RBMVI_START(0);
+            RBMVI_START(1);
+            RBMVI_START(2);
+            RBMVI_START(3);
+            for (int r = 0; r < rows; r++, down += stride, tap += RBMVI_BUNDLE)
+                RBMVI_ADD(0), RBMVI_ADD(1), RBMVI_ADD(2), RBMVI_ADD(3);
+            RBMVI_KEEP(0), RBMVI_KEEP(1), RBMVI_KEEP(2), RBMVI_KEEP(3);
+#undef RBMVI_START
+#undef RBMVI_ADD
+#undef RBMVI_KEEP
+        }
+    }
+}
+
+/* Adds to each of the weave's channels in `raw` its `count` column sums, weighted. */
+RBMVI_KERNEL void RBMVI_V(sum_across)(const rbmvi_sight *sight, const rbmvi_weave *weave, const float *sums, int count,
+                                      const float *taps, float *turned, float raw[4][RBMVI_BUNDLE]) {
+    const int step = weave->step;
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        for (int i = 0; i < count * step; i += 4) {
+            rbmvi_vf four[4];
+            rbmvi_vload_columns(sums + n * RBMVI_SWATH_STRIDE + i, RBMVI_SWATH_STRIDE, four);
+            rbmvi_vstore(turned + i * RBMVI_LANES, four[0]);
+            rbmvi_vstore(turned + (i + 1) * RBMVI_LANES, four[1]);
+            rbmvi_vstore(turned + (i + 2) * RBMVI_LANES, four[2]);
+            rbmvi_vstore(turned + (i + 3) * RBMVI_LANES, four[3]);
+        }
+        for (int c = weave->first; c < weave->end; c++) {
+            const float *column = turned + sight->offsets[c] * RBMVI_LANES;
+            rbmvi_vf sum = rbmvi_vload(raw[c] + n);
+            for (int k = 0; k < count; k++, column += step * RBMVI_LANES)
+                sum = rbmvi_vfma(rbmvi_vload(taps + k * RBMVI_BUNDLE + n), rbmvi_vload(column), sum);
+            rbmvi_vstore(raw[c] + n, sum);
+        }
+    }
+}
+
+/* Every node takes the same number of samples along an axis, so a window at the image's edge slides inwards and the
+ * samples that are not its own weigh 0. Gives each node's first sample and the weights for the swath that begins after
+ * `done` samples. Returns the swath's samples, or 0 after the last. */
+RBMVI_KERNEL int RBMVI_V(swath)(const rbmvi_sight *sight, const rbmvi_bundle *bundle, const rbmvi_extent *extent,
+                                int axis, int shift, int done, int *corner, float *taps, float *totals) {
+    const int block = 1 << shift, there = (sight->size[axis] + block - 1) >> shift;
+    const int all = rbmvi_min(((bundle->widest * sight->pose.widening + block - 2) >> shift) + 1, there);
+    const int count = rbmvi_min(all - done, RBMVI_SWATH >> shift);
+    const rbmvi_vf anchor = rbmvi_vset((float)sight->pose.anchor[axis]);
+    float first[RBMVI_BUNDLE];
+    if (count <= 0)
+        return 0;
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        rbmvi_vf sample = rbmvi_vadd(rbmvi_vload(extent->low + n), anchor);
+        rbmvi_vi whole;
+        if (shift)
+            sample = rbmvi_vto_float(rbmvi_viright(rbmvi_vround(sample), shift));
+        sample = rbmvi_vadd(rbmvi_vmin(sample, rbmvi_vset((float)(there - all))), rbmvi_vset((float)done));
+        whole = rbmvi_vround(sample);
+        memcpy(corner + n, &whole, sizeof whole);
+        rbmvi_vstore(first + n, rbmvi_vsub(rbmvi_vmul(sample, rbmvi_vset((float)block)), anchor));
+    }
+    RBMVI_V(taps)(extent, bundle->spacing, sight->pose.spread, first, count << shift, taps, totals);
+    for (int k = 0; shift && k < count; k++) /* a chroma sample weighs what its pixels do together */
+        for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+            rbmvi_vf sum = rbmvi_vset(0);
+            for (int p = k << shift; p < (k + 1) << shift; p++)
+                sum = rbmvi_vadd(sum, rbmvi_vload(taps + p * RBMVI_BUNDLE + n));
+            rbmvi_vstore(taps + k * RBMVI_BUNDLE + n, sum);
+        }
+    return count;
+}
+
+/* Adds the weave's weighted sums to `raw`. The first weave adds the weights too. */
+RBMVI_KERNEL void RBMVI_V(gather_weave)(const rbmvi_sight *sight, const rbmvi_weave *weave, const rbmvi_bundle *bundle,
+                                        const rbmvi_extent extents[2], float raw[4][RBMVI_BUNDLE], float *room) {
+    float *across = room, *down = across + RBMVI_SWATH * RBMVI_BUNDLE, *turned = down + RBMVI_SWATH * RBMVI_BUNDLE;
+    float *sums = turned + 4 * RBMVI_SWATH * RBMVI_BUNDLE + RBMVI_MAX_LANES, totals[2][RBMVI_BUNDLE];
+    int corner[2][RBMVI_BUNDLE], columns, rows;
+    for (int x = 0;
+         (columns = RBMVI_V(swath)(sight, bundle, &extents[0], 0, weave->shift[0], x, corner[0], across, totals[0]));
+         x += columns) {
+        for (int n = 0; n < RBMVI_BUNDLE; n++)
+            corner[0][n] *= weave->step;
+        for (int y = 0;
+             (rows = RBMVI_V(swath)(sight, bundle, &extents[1], 1, weave->shift[1], y, corner[1], down, totals[1]));
+             y += rows) {
+            if (weave->size == 1)
+                RBMVI_V(sum_down)(weave, 1, corner, columns * weave->step, rows, down, sums);
+            else if (weave->size == 2)
+                RBMVI_V(sum_down)(weave, 2, corner, columns * weave->step, rows, down, sums);
+            else
+                RBMVI_V(sum_down)(weave, 4, corner, columns * weave->step, rows, down, sums);
+            RBMVI_V(sum_across)(sight, weave, sums, columns, across, turned, raw);
+            for (int n = 0; !weave->first && n < RBMVI_BUNDLE; n += RBMVI_LANES)
+                rbmvi_vstore(raw[3] + n, rbmvi_vfma(rbmvi_vload(totals[0] + n), rbmvi_vload(totals[1] + n),
+                                                    rbmvi_vload(raw[3] + n)));
+        }
+    }
+}
+
+RBMVI_KERNEL_INLINE int RBMVI_V(any_inside)(const rbmvi_extent extents[2]) {
+    rbmvi_vf inside = rbmvi_vset(0);
+    float counts[4];
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        const rbmvi_vf columns = rbmvi_vsub(rbmvi_vload(extents[0].high + n), rbmvi_vload(extents[0].low + n));
+        const rbmvi_vf rows = rbmvi_vsub(rbmvi_vload(extents[1].high + n), rbmvi_vload(extents[1].low + n));
+        inside = rbmvi_vmax(inside, rbmvi_vmin(columns, rows));
+    }
+    rbmvi_vsums(inside, inside, inside, inside, counts);
+    return counts[0] > 0;
+}
+
+RBMVI_KERNEL void RBMVI_V(gather)(const rbmvi_sight *sight, const rbmvi_bundle *bundle, float means[4][RBMVI_BUNDLE],
+                                  float *room) {
+    const int *anchor = sight->pose.anchor;
+    const rbmvi_vf zero = rbmvi_vset(0);
+    rbmvi_extent extents[2];
+    for (int a = 0; a < 2; a++)
+        RBMVI_V(extent)(&sight->pose, bundle, a, (float)-anchor[a], (float)(sight->size[a] - anchor[a]), &extents[a]);
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        rbmvi_vstore(means[0] + n, zero), rbmvi_vstore(means[1] + n, zero);
+        rbmvi_vstore(means[2] + n, zero), rbmvi_vstore(means[3] + n, zero);
+    }
+    if (!RBMVI_V(any_inside)(extents))
+        return;
+    for (int w = 0; w < sight->weave_count; w++)
+        RBMVI_V(gather_weave)(sight, &sight->weaves[w], bundle, extents, means, room);
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        const rbmvi_vf raw[3] = {rbmvi_vload(means[0] + n), rbmvi_vload(means[1] + n), rbmvi_vload(means[2] + n)};
+        const rbmvi_vf weight = rbmvi_vload(means[3] + n);
+        const rbmvi_vf scale = rbmvi_vdiv(rbmvi_vset(1), rbmvi_vmax(weight, rbmvi_vset(1e-30f)));
+        for (int c = 0; c < sight->channels; c++) {
+            const float *mix = sight->mix[c];
+            rbmvi_vf sum = rbmvi_vmul(raw[0], rbmvi_vset(mix[0]));
+            sum = rbmvi_vfma(raw[2], rbmvi_vset(mix[2]), rbmvi_vfma(raw[1], rbmvi_vset(mix[1]), sum));
+            rbmvi_vstore(means[c] + n, rbmvi_vif_less(zero, weight, rbmvi_vfma(sum, scale, rbmvi_vset(mix[3])), zero));
+        }
+    }
+}
+
+/* Template: drawing nodes on a pane, and a pane on a canvas. Needs taps.inc. */
+
+/* Multiplies `weights` by the sum of each node's taps along an axis, over its whole window. */
+RBMVI_KERNEL void RBMVI_V(weigh)(const rbmvi_pose *pose, const rbmvi_bundle *bundle, int axis, float *weights,
+                                 float *room) {
+    float first[RBMVI_BUNDLE], totals[RBMVI_BUNDLE], sums[RBMVI_BUNDLE] = {0};
+    rbmvi_extent whole;
+    RBMVI_V(extent)(pose, bundle, axis, -1e9f, 1e9f, &whole);
+    for (int done = 0; done < bundle->widest; done += RBMVI_PANE) {
+        const int count = rbmvi_min(bundle->widest - done, RBMVI_PANE);
+        for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
+            rbmvi_vstore(first + n, rbmvi_vadd(rbmvi_vload(whole.low + n), rbmvi_vset((float)done)));
+        RBMVI_V(taps)(&whole, bundle->spacing, pose->spread, first, count, room, totals);
+        for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
+            rbmvi_vstore(sums + n, rbmvi_vadd(rbmvi_vload(sums + n), rbmvi_vload(totals + n)));
+    }
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
+        rbmvi_vstore(weights + n, rbmvi_vmul(rbmvi_vload(weights + n), rbmvi_vload(sums + n)));
+}
+
+/* What a node adds to the floats of a pane's row from i on, before its taps. */
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(ink)(float colours[3][RBMVI_BUNDLE], int n, int i) {
+    static const float pattern[3 + RBMVI_MAX_LANES + 3] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0,
+                                                           1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0};
+    const float *is_weight = pattern + (RBMVI_LANES < 4 ? i % 4 : 0);
+    rbmvi_vf ink = rbmvi_vfma(rbmvi_vset(colours[2][n]), rbmvi_vload(is_weight + 1), rbmvi_vload(is_weight));
+    ink = rbmvi_vfma(rbmvi_vset(colours[1][n]), rbmvi_vload(is_weight + 2), ink);
+    return rbmvi_vfma(rbmvi_vset(colours[0][n]), rbmvi_vload(is_weight + 3), ink);
+}
+
+/* Vectors start at multiples of their length, so a load finds the last node's store whole and need not wait for it. */
+RBMVI_KERNEL void RBMVI_V(splat)(const rbmvi_pose *pose, const rbmvi_bundle *bundle, float colours[3][RBMVI_BUNDLE],
+                                 const int from[2], const int to[2], float *pane, float *room) {
+    float shares[RBMVI_BUNDLE], steepness[RBMVI_BUNDLE], totals[RBMVI_BUNDLE];
+    const int left = from[0], top = from[1];
+    rbmvi_extent across, down;
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
+        rbmvi_vstore(shares + n, rbmvi_vset(1));
+    RBMVI_V(weigh)(pose, bundle, 0, shares, room);
+    RBMVI_V(weigh)(pose, bundle, 1, shares, room);
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        rbmvi_vstore(shares + n, rbmvi_vdiv(rbmvi_vset(1), rbmvi_vmax(rbmvi_vload(shares + n), rbmvi_vset(1e-30f))));
+        rbmvi_vstore(steepness + n, RBMVI_V(steepness)(rbmvi_vload(bundle->spacing + n), pose->spread));
+    }
+    RBMVI_V(extent)(pose, bundle, 0, (float)left, (float)to[0], &across);
+    RBMVI_V(extent)(pose, bundle, 1, (float)top, (float)to[1], &down);
+    RBMVI_V(taps)(&down, bundle->spacing, pose->spread, down.low, rbmvi_min(bundle->widest, RBMVI_PANE), room, totals);
+    for (int n = 0; n < bundle->count; n++) {
+        const int first_row = (int)down.low[n] - top, rows = (int)down.high[n] - top - first_row;
+        const int end = rows > 0 ? 4 * ((int)across.high[n] - left) : 0;
+        for (int i = 4 * ((int)across.low[n] - left) & -RBMVI_LANES; i < end; i += RBMVI_LANES) {
+            const rbmvi_vi column = rbmvi_viright(rbmvi_viadd(rbmvi_viramp(), rbmvi_viset((uint32_t)i)), 2);
+            const rbmvi_vf pixel = rbmvi_vadd(rbmvi_vto_float(column), rbmvi_vset((float)left));
+            const rbmvi_vf u = rbmvi_vsub(pixel, rbmvi_vset(across.centre[n]));
+            rbmvi_vf line = rbmvi_vmul(RBMVI_V(ink)(colours, n, i), rbmvi_vset(shares[n]));
+            float *sum = pane + first_row * RBMVI_PANE_STRIDE + i;
+            line = rbmvi_vmul(line, RBMVI_V(gaussian)(u, rbmvi_vset(steepness[n])));
+            line = RBMVI_V(only_within)(line, pixel, rbmvi_vset(across.low[n]), rbmvi_vset(across.high[n]));
+            for (int r = 0; r < rows; r++, sum += RBMVI_PANE_STRIDE)
+                rbmvi_vstore(sum, rbmvi_vfma(rbmvi_vset(room[r * RBMVI_BUNDLE + n]), line, rbmvi_vload(sum)));
+        }
+    }
+}
+
+RBMVI_KERNEL void RBMVI_V(develop)(const float *row, int count, const rbmvi_canvas *canvas, int x, int y) {
+    uint32_t samples[3][RBMVI_PANE];
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        rbmvi_vf sums[4], scale;
+        rbmvi_vload_columns(row + 4 * i, 4, sums);
+        scale = rbmvi_vdiv(rbmvi_vset(canvas->gain), rbmvi_vmax(sums[3], rbmvi_vset(1e-35f)));
+        for (int c = 0; c < 3; c++) {
+            const rbmvi_vf sample = rbmvi_vfma(sums[c], scale, rbmvi_vset(canvas->offset));
+            const rbmvi_vi bits =
+                canvas->size == 1 ? rbmvi_vround(RBMVI_V(clamp)(sample, 0, 255)) : rbmvi_vbits(sample);
+            memcpy(samples[c] + i, &bits, sizeof bits);
+        }
+    }
+    rbmvi_canvas_write(canvas, x, y, samples, count);
+}
+
+
+static const rbmvi_retina_kernels RBMVI_V(retina_kernels) = {RBMVI_LANES, RBMVI_V(gather), RBMVI_V(splat),
+                                                             RBMVI_V(develop)};
+
+#undef RBMVI_TIER
+
+#define RBMVI_TIER rbmvi_avx2
+/* Template: one tier's retina kernels, and its table. */
+#ifndef RBMVI_TIER
+#define RBMVI_TIER rbmvi_scalar /* when an editor or a linter opens this file alone */
+#endif
+
+/* Template: where a bundle's windows fall along one axis, and their weights there. A lane is a node. */
+
+/* Exact, whichever way the tier rounds a half. */
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(floor)(rbmvi_vf x) {
+    const rbmvi_vf nearest = rbmvi_vto_float(rbmvi_vround(x));
+    return rbmvi_vif_less(x, nearest, rbmvi_vsub(nearest, rbmvi_vset(1)), nearest);
+}
+
+/* The windows, cut to the pixels [from, to). One that misses them has low >= high. */
+RBMVI_KERNEL void RBMVI_V(extent)(const rbmvi_pose *pose, const rbmvi_bundle *bundle, int axis, float from, float to,
+                                  rbmvi_extent *extent) {
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        const rbmvi_vf window = rbmvi_vmul(rbmvi_vload(bundle->window + n), rbmvi_vset((float)pose->widening));
+        const rbmvi_vf centre = rbmvi_vadd(rbmvi_vload(bundle->centre[axis] + n), rbmvi_vset(pose->offset[axis]));
+        const rbmvi_vf slack = rbmvi_vfma(window, rbmvi_vset(-0.5f), rbmvi_vset(0.5f));
+        const rbmvi_vf first = RBMVI_V(floor)(rbmvi_vadd(centre, slack));
+        rbmvi_vstore(extent->centre + n, rbmvi_vsub(centre, rbmvi_vset(0.5f)));
+        rbmvi_vstore(extent->low + n, rbmvi_vmax(first, rbmvi_vset(from)));
+        rbmvi_vstore(extent->high + n, rbmvi_vmin(rbmvi_vadd(first, window), rbmvi_vset(to)));
+    }
+}
+
+/* s, such that the Gaussian is 2^(s u^2) at a distance of u. */
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(steepness)(rbmvi_vf spacing, float spread) {
+    const rbmvi_vf deviation = rbmvi_vmax(rbmvi_vmul(spacing, rbmvi_vset(spread)), rbmvi_vset(RBMVI_LEAST_DEVIATION));
+    return rbmvi_vdiv(rbmvi_vset(-0.72134752f), rbmvi_vmul(deviation, deviation));
+}
+
+/* Within 4e-6 of itself, and never under 2^-40, so that a product of two stays a normal number. */
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(gaussian)(rbmvi_vf u, rbmvi_vf steepness) {
+    const rbmvi_vf power = rbmvi_vmax(rbmvi_vmul(rbmvi_vmul(u, u), steepness), rbmvi_vset(-40));
+    const rbmvi_vi whole = rbmvi_vround(power);
+    const rbmvi_vf rest = rbmvi_vsub(power, rbmvi_vto_float(whole));
+    rbmvi_vf series = rbmvi_vfma(rest, rbmvi_vset(0.00957010f), rbmvi_vset(0.05591786f));
+    series = rbmvi_vfma(rest, series, rbmvi_vset(0.24024745f));
+    series = rbmvi_vfma(rest, series, rbmvi_vset(0.69312181f));
+    series = rbmvi_vfma(rest, series, rbmvi_vset(0.99999926f));
+    return rbmvi_vfrom_bits(rbmvi_viadd(rbmvi_vbits(series), rbmvi_vileft(whole, 23)));
+}
+
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(only_within)(rbmvi_vf weight, rbmvi_vf pixel, rbmvi_vf low, rbmvi_vf high) {
+    return rbmvi_vif_less(pixel, low, rbmvi_vset(0), rbmvi_vif_less(pixel, high, weight, rbmvi_vset(0)));
+}
+
+/* Row k of `taps` is each node's weight for pixel first + k, and `totals` is the sum of the rows. */
+RBMVI_KERNEL void RBMVI_V(taps)(const rbmvi_extent *extent, const float *spacings, float spread, const float *first,
+                                int count, float *taps, float *totals) {
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        const rbmvi_vf centre = rbmvi_vload(extent->centre + n), spacing = rbmvi_vload(spacings + n);
+        const rbmvi_vf low = rbmvi_vload(extent->low + n), high = rbmvi_vload(extent->high + n);
+        const rbmvi_vf steepness = RBMVI_V(steepness)(spacing, spread);
+        const rbmvi_vf edge = rbmvi_vfma(spacing, rbmvi_vset(0.5f), rbmvi_vset(0.5f));
+        rbmvi_vf pixel = rbmvi_vload(first + n), total = rbmvi_vset(0);
+        for (int k = 0; k < count; k++) {
+            const rbmvi_vf u = rbmvi_vsub(pixel, centre);
+            rbmvi_vf weight = spread > 0 ? RBMVI_V(gaussian)(u, steepness)
+                                         : RBMVI_V(clamp)(rbmvi_vmin(rbmvi_vsub(edge, u), rbmvi_vadd(edge, u)), 0, 1);
+            weight = RBMVI_V(only_within)(weight, pixel, low, high);
+            rbmvi_vstore(taps + k * RBMVI_BUNDLE + n, weight);
+            total = rbmvi_vadd(total, weight);
+            pixel = rbmvi_vadd(pixel, rbmvi_vset(1));
+        }
+        rbmvi_vstore(totals + n, total);
+    }
+}
+
+/* Template: sampling. Each node's window is summed down its columns, straight from the image, with a lane for each
+ * sample. The sums are then turned over, and summed across with a lane for each node. Needs taps.inc. */
+
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(load_samples)(const unsigned char *p, int size) {
+    rbmvi_vf floats;
+    if (size != 4)
+        return size == 1 ? rbmvi_vload_bytes(p) : rbmvi_vload_shorts(p);
+    memcpy(&floats, p, sizeof floats);
+    return floats;
+}
+
+/* Row n of `sums` gets `length` weighted sums of `rows` rows, from corner[.][n]. Four nodes go at once, to keep the
+ * multipliers busy. A vector that would pass the end of the image's row steps back, so it may write before its row. */
+RBMVI_KERNEL_INLINE void RBMVI_V(sum_down)(const rbmvi_weave *weave, int size, int corner[2][RBMVI_BUNDLE], int length,
+                                           int rows, const float *taps, float *sums) {
+    const ptrdiff_t stride = weave->stride;
+    const int last = weave->length - RBMVI_LANES;
+    for (int n = 0; n < RBMVI_BUNDLE; n += 4) {
+        for (int i = 0; i < length; i += RBMVI_LANES) {
+#define RBMVI_START(j)                                                                                                 \
+    const int at##j = rbmvi_min(corner[0][n + (j)] + i, last);                                                         \
+    const unsigned char *top##j = weave->samples + corner[1][n + (j)] * stride + (ptrdiff_t)at##j * size;              \
+    rbmvi_vf sum##j = rbmvi_vset(0)
+#define RBMVI_ADD(j) sum##j = rbmvi_vfma(rbmvi_vset(tap[j]), RBMVI_V(load_samples)(top##j + down, size), sum##j)
+#define RBMVI_KEEP(j) rbmvi_vstore(sums + (n + (j)) * RBMVI_SWATH_STRIDE + at##j - corner[0][n + (j)], sum##j)
+            const float *tap = taps + n;
+            ptrdiff_t down = 0;
+            RBMVI_START(0);
+            RBMVI_START(1);
+            RBMVI_START(2);
+            RBMVI_START(3);
+            for (int r = 0; r < rows; r++, down += stride, tap += RBMVI_BUNDLE)
+                RBMVI_ADD(0), RBMVI_ADD(1), RBMVI_ADD(2), RBMVI_ADD(3);
+            RBMVI_KEEP(0), RBMVI_KEEP(1), RBMVI_KEEP(2), RBMVI_KEEP(3);
+#undef RBMVI_START
+#undef RBMVI_ADD
+#undef RBMVI_KEEP
+        }
+    }
+}
+
+/* Adds to each of the weave's channels in `raw` its `count` column sums, weighted. */
+RBMVI_KERNEL void RBMVI_V(sum_across)(const rbmvi_sight *sight, const rbmvi_weave *weave, const float *sums, int count,
+                                      const float *taps, float *turned, float raw[4][RBMVI_BUNDLE]) {
+    const int step = weave->step;
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        for (int i = 0; i < count * step; i += 4) {
+            rbmvi_vf four[4];
+            rbmvi_vload_columns(sums + n * RBMVI_SWATH_STRIDE + i, RBMVI_SWATH_STRIDE, four);
+            rbmvi_vstore(turned + i * RBMVI_LANES, four[0]);
+            rbmvi_vstore(turned + (i + 1) * RBMVI_LANES, four[1]);
+            rbmvi_vstore(turned + (i + 2) * RBMVI_LANES, four[2]);
+            rbmvi_vstore(turned + (i + 3) * RBMVI_LANES, four[3]);
+        }
+        for (int c = weave->first; c < weave->end; c++) {
+            const float *column = turned + sight->offsets[c] * RBMVI_LANES;
+            rbmvi_vf sum = rbmvi_vload(raw[c] + n);
+            for (int k = 0; k < count; k++, column += step * RBMVI_LANES)
+                sum = rbmvi_vfma(rbmvi_vload(taps + k * RBMVI_BUNDLE + n), rbmvi_vload(column), sum);
+            rbmvi_vstore(raw[c] + n, sum);
+        }
+    }
+}
+
+/* Every node takes the same number of samples along an axis, so a window at the image's edge slides inwards and the
+ * samples that are not its own weigh 0. Gives each node's first sample and the weights for the swath that begins after
+ * `done` samples. Returns the swath's samples, or 0 after the last. */
+RBMVI_KERNEL int RBMVI_V(swath)(const rbmvi_sight *sight, const rbmvi_bundle *bundle, const rbmvi_extent *extent,
+                                int axis, int shift, int done, int *corner, float *taps, float *totals) {
+    const int block = 1 << shift, there = (sight->size[axis] + block - 1) >> shift;
+    const int all = rbmvi_min(((bundle->widest * sight->pose.widening + block - 2) >> shift) + 1, there);
+    const int count = rbmvi_min(all - done, RBMVI_SWATH >> shift);
+    const rbmvi_vf anchor = rbmvi_vset((float)sight->pose.anchor[axis]);
+    float first[RBMVI_BUNDLE];
+    if (count <= 0)
+        return 0;
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        rbmvi_vf sample = rbmvi_vadd(rbmvi_vload(extent->low + n), anchor);
+        rbmvi_vi whole;
+        if (shift)
+            sample = rbmvi_vto_float(rbmvi_viright(rbmvi_vround(sample), shift));
+        sample = rbmvi_vadd(rbmvi_vmin(sample, rbmvi_vset((float)(there - all))), rbmvi_vset((float)done));
+        whole = rbmvi_vround(sample);
+        memcpy(corner + n, &whole, sizeof whole);
+        rbmvi_vstore(first + n, rbmvi_vsub(rbmvi_vmul(sample, rbmvi_vset((float)block)), anchor));
+    }
+    RBMVI_V(taps)(extent, bundle->spacing, sight->pose.spread, first, count << shift, taps, totals);
+    for (int k = 0; shift && k < count; k++) /* a chroma sample weighs what its pixels do together */
+        for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+            rbmvi_vf sum = rbmvi_vset(0);
+            for (int p = k << shift; p < (k + 1) << shift; p++)
+                sum = rbmvi_vadd(sum, rbmvi_vload(taps + p * RBMVI_BUNDLE + n));
+            rbmvi_vstore(taps + k * RBMVI_BUNDLE + n, sum);
+        }
+    return count;
+}
+
+/* Adds the weave's weighted sums to `raw`. The first weave adds the weights too. */
+RBMVI_KERNEL void RBMVI_V(gather_weave)(const rbmvi_sight *sight, const rbmvi_weave *weave, const rbmvi_bundle *bundle,
+                                        const rbmvi_extent extents[2], float raw[4][RBMVI_BUNDLE], float *room) {
+    float *across = room, *down = across + RBMVI_SWATH * RBMVI_BUNDLE, *turned = down + RBMVI_SWATH * RBMVI_BUNDLE;
+    float *sums = turned + 4 * RBMVI_SWATH * RBMVI_BUNDLE + RBMVI_MAX_LANES, totals[2][RBMVI_BUNDLE];
+    int corner[2][RBMVI_BUNDLE], columns, rows;
+    for (int x = 0;
+         (columns = RBMVI_V(swath)(sight, bundle, &extents[0], 0, weave->shift[0], x, corner[0], across, totals[0]));
+         x += columns) {
+        for (int n = 0; n < RBMVI_BUNDLE; n++)
+            corner[0][n] *= weave->step;
+        for (int y = 0;
+             (rows = RBMVI_V(swath)(sight, bundle, &extents[1], 1, weave->shift[1], y, corner[1], down, totals[1]));
+             y += rows) {
+            if (weave->size == 1)
+                RBMVI_V(sum_down)(weave, 1, corner, columns * weave->step, rows, down, sums);
+            else if (weave->size == 2)
+                RBMVI_V(sum_down)(weave, 2, corner, columns * weave->step, rows, down, sums);
+            else
+                RBMVI_V(sum_down)(weave, 4, corner, columns * weave->step, rows, down, sums);
+            RBMVI_V(sum_across)(sight, weave, sums, columns, across, turned, raw);
+            for (int n = 0; !weave->first && n < RBMVI_BUNDLE; n += RBMVI_LANES)
+                rbmvi_vstore(raw[3] + n, rbmvi_vfma(rbmvi_vload(totals[0] + n), rbmvi_vload(totals[1] + n),
+                                                    rbmvi_vload(raw[3] + n)));
+        }
+    }
+}
+
+RBMVI_KERNEL_INLINE int RBMVI_V(any_inside)(const rbmvi_extent extents[2]) {
+    rbmvi_vf inside = rbmvi_vset(0);
+    float counts[4];
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        const rbmvi_vf columns = rbmvi_vsub(rbmvi_vload(extents[0].high + n), rbmvi_vload(extents[0].low + n));
+        const rbmvi_vf rows = rbmvi_vsub(rbmvi_vload(extents[1].high + n), rbmvi_vload(extents[1].low + n));
+        inside = rbmvi_vmax(inside, rbmvi_vmin(columns, rows));
+    }
+    rbmvi_vsums(inside, inside, inside, inside, counts);
+    return counts[0] > 0;
+}
+
+RBMVI_KERNEL void RBMVI_V(gather)(const rbmvi_sight *sight, const rbmvi_bundle *bundle, float means[4][RBMVI_BUNDLE],
+                                  float *room) {
+    const int *anchor = sight->pose.anchor;
+    const rbmvi_vf zero = rbmvi_vset(0);
+    rbmvi_extent extents[2];
+    for (int a = 0; a < 2; a++)
+        RBMVI_V(extent)(&sight->pose, bundle, a, (float)-anchor[a], (float)(sight->size[a] - anchor[a]), &extents[a]);
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        rbmvi_vstore(means[0] + n, zero), rbmvi_vstore(means[1] + n, zero);
+        rbmvi_vstore(means[2] + n, zero), rbmvi_vstore(means[3] + n, zero);
+    }
+    if (!RBMVI_V(any_inside)(extents))
+        return;
+    for (int w = 0; w < sight->weave_count; w++)
+        RBMVI_V(gather_weave)(sight, &sight->weaves[w], bundle, extents, means, room);
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        const rbmvi_vf raw[3] = {rbmvi_vload(means[0] + n), rbmvi_vload(means[1] + n), rbmvi_vload(means[2] + n)};
+        const rbmvi_vf weight = rbmvi_vload(means[3] + n);
+        const rbmvi_vf scale = rbmvi_vdiv(rbmvi_vset(1), rbmvi_vmax(weight, rbmvi_vset(1e-30f)));
+        for (int c = 0; c < sight->channels; c++) {
+            const float *mix = sight->mix[c];
+            rbmvi_vf sum = rbmvi_vmul(raw[0], rbmvi_vset(mix[0]));
+            sum = rbmvi_vfma(raw[2], rbmvi_vset(mix[2]), rbmvi_vfma(raw[1], rbmvi_vset(mix[1]), sum));
+            rbmvi_vstore(means[c] + n, rbmvi_vif_less(zero, weight, rbmvi_vfma(sum, scale, rbmvi_vset(mix[3])), zero));
+        }
+    }
+}
+
+/* Template: drawing nodes on a pane, and a pane on a canvas. Needs taps.inc. */
+
+/* Multiplies `weights` by the sum of each node's taps along an axis, over its whole window. */
+RBMVI_KERNEL void RBMVI_V(weigh)(const rbmvi_pose *pose, const rbmvi_bundle *bundle, int axis, float *weights,
+                                 float *room) {
+    float first[RBMVI_BUNDLE], totals[RBMVI_BUNDLE], sums[RBMVI_BUNDLE] = {0};
+    rbmvi_extent whole;
+    RBMVI_V(extent)(pose, bundle, axis, -1e9f, 1e9f, &whole);
+    for (int done = 0; done < bundle->widest; done += RBMVI_PANE) {
+        const int count = rbmvi_min(bundle->widest - done, RBMVI_PANE);
+        for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
+            rbmvi_vstore(first + n, rbmvi_vadd(rbmvi_vload(whole.low + n), rbmvi_vset((float)done)));
+        RBMVI_V(taps)(&whole, bundle->spacing, pose->spread, first, count, room, totals);
+        for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
+            rbmvi_vstore(sums + n, rbmvi_vadd(rbmvi_vload(sums + n), rbmvi_vload(totals + n)));
+    }
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
+        rbmvi_vstore(weights + n, rbmvi_vmul(rbmvi_vload(weights + n), rbmvi_vload(sums + n)));
+}
+
+/* What a node adds to the floats of a pane's row from i on, before its taps. */
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(ink)(float colours[3][RBMVI_BUNDLE], int n, int i) {
+    static const float pattern[3 + RBMVI_MAX_LANES + 3] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0,
+                                                           1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0};
+    const float *is_weight = pattern + (RBMVI_LANES < 4 ? i % 4 : 0);
+    rbmvi_vf ink = rbmvi_vfma(rbmvi_vset(colours[2][n]), rbmvi_vload(is_weight + 1), rbmvi_vload(is_weight));
+    ink = rbmvi_vfma(rbmvi_vset(colours[1][n]), rbmvi_vload(is_weight + 2), ink);
+    return rbmvi_vfma(rbmvi_vset(colours[0][n]), rbmvi_vload(is_weight + 3), ink);
+}
+
+/* Vectors start at multiples of their length, so a load finds the last node's store whole and need not wait for it. */
+RBMVI_KERNEL void RBMVI_V(splat)(const rbmvi_pose *pose, const rbmvi_bundle *bundle, float colours[3][RBMVI_BUNDLE],
+                                 const int from[2], const int to[2], float *pane, float *room) {
+    float shares[RBMVI_BUNDLE], steepness[RBMVI_BUNDLE], totals[RBMVI_BUNDLE];
+    const int left = from[0], top = from[1];
+    rbmvi_extent across, down;
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
+        rbmvi_vstore(shares + n, rbmvi_vset(1));
+    RBMVI_V(weigh)(pose, bundle, 0, shares, room);
+    RBMVI_V(weigh)(pose, bundle, 1, shares, room);
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        rbmvi_vstore(shares + n, rbmvi_vdiv(rbmvi_vset(1), rbmvi_vmax(rbmvi_vload(shares + n), rbmvi_vset(1e-30f))));
+        rbmvi_vstore(steepness + n, RBMVI_V(steepness)(rbmvi_vload(bundle->spacing + n), pose->spread));
+    }
+    RBMVI_V(extent)(pose, bundle, 0, (float)left, (float)to[0], &across);
+    RBMVI_V(extent)(pose, bundle, 1, (float)top, (float)to[1], &down);
+    RBMVI_V(taps)(&down, bundle->spacing, pose->spread, down.low, rbmvi_min(bundle->widest, RBMVI_PANE), room, totals);
+    for (int n = 0; n < bundle->count; n++) {
+        const int first_row = (int)down.low[n] - top, rows = (int)down.high[n] - top - first_row;
+        const int end = rows > 0 ? 4 * ((int)across.high[n] - left) : 0;
+        for (int i = 4 * ((int)across.low[n] - left) & -RBMVI_LANES; i < end; i += RBMVI_LANES) {
+            const rbmvi_vi column = rbmvi_viright(rbmvi_viadd(rbmvi_viramp(), rbmvi_viset((uint32_t)i)), 2);
+            const rbmvi_vf pixel = rbmvi_vadd(rbmvi_vto_float(column), rbmvi_vset((float)left));
+            const rbmvi_vf u = rbmvi_vsub(pixel, rbmvi_vset(across.centre[n]));
+            rbmvi_vf line = rbmvi_vmul(RBMVI_V(ink)(colours, n, i), rbmvi_vset(shares[n]));
+            float *sum = pane + first_row * RBMVI_PANE_STRIDE + i;
+            line = rbmvi_vmul(line, RBMVI_V(gaussian)(u, rbmvi_vset(steepness[n])));
+            line = RBMVI_V(only_within)(line, pixel, rbmvi_vset(across.low[n]), rbmvi_vset(across.high[n]));
+            for (int r = 0; r < rows; r++, sum += RBMVI_PANE_STRIDE)
+                rbmvi_vstore(sum, rbmvi_vfma(rbmvi_vset(room[r * RBMVI_BUNDLE + n]), line, rbmvi_vload(sum)));
+        }
+    }
+}
+
+RBMVI_KERNEL void RBMVI_V(develop)(const float *row, int count, const rbmvi_canvas *canvas, int x, int y) {
+    uint32_t samples[3][RBMVI_PANE];
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        rbmvi_vf sums[4], scale;
+        rbmvi_vload_columns(row + 4 * i, 4, sums);
+        scale = rbmvi_vdiv(rbmvi_vset(canvas->gain), rbmvi_vmax(sums[3], rbmvi_vset(1e-35f)));
+        for (int c = 0; c < 3; c++) {
+            const rbmvi_vf sample = rbmvi_vfma(sums[c], scale, rbmvi_vset(canvas->offset));
+            const rbmvi_vi bits =
+                canvas->size == 1 ? rbmvi_vround(RBMVI_V(clamp)(sample, 0, 255)) : rbmvi_vbits(sample);
+            memcpy(samples[c] + i, &bits, sizeof bits);
+        }
+    }
+    rbmvi_canvas_write(canvas, x, y, samples, count);
+}
+
+
+static const rbmvi_retina_kernels RBMVI_V(retina_kernels) = {RBMVI_LANES, RBMVI_V(gather), RBMVI_V(splat),
+                                                             RBMVI_V(develop)};
+
+#undef RBMVI_TIER
+
+#define RBMVI_TIER rbmvi_avx512
+/* Template: one tier's retina kernels, and its table. */
+#ifndef RBMVI_TIER
+#define RBMVI_TIER rbmvi_scalar /* when an editor or a linter opens this file alone */
+#endif
+
+/* Template: where a bundle's windows fall along one axis, and their weights there. A lane is a node. */
+
+/* Exact, whichever way the tier rounds a half. */
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(floor)(rbmvi_vf x) {
+    const rbmvi_vf nearest = rbmvi_vto_float(rbmvi_vround(x));
+    return rbmvi_vif_less(x, nearest, rbmvi_vsub(nearest, rbmvi_vset(1)), nearest);
+}
+
+/* The windows, cut to the pixels [from, to). One that misses them has low >= high. */
+RBMVI_KERNEL void RBMVI_V(extent)(const rbmvi_pose *pose, const rbmvi_bundle *bundle, int axis, float from, float to,
+                                  rbmvi_extent *extent) {
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        const rbmvi_vf window = rbmvi_vmul(rbmvi_vload(bundle->window + n), rbmvi_vset((float)pose->widening));
+        const rbmvi_vf centre = rbmvi_vadd(rbmvi_vload(bundle->centre[axis] + n), rbmvi_vset(pose->offset[axis]));
+        const rbmvi_vf slack = rbmvi_vfma(window, rbmvi_vset(-0.5f), rbmvi_vset(0.5f));
+        const rbmvi_vf first = RBMVI_V(floor)(rbmvi_vadd(centre, slack));
+        rbmvi_vstore(extent->centre + n, rbmvi_vsub(centre, rbmvi_vset(0.5f)));
+        rbmvi_vstore(extent->low + n, rbmvi_vmax(first, rbmvi_vset(from)));
+        rbmvi_vstore(extent->high + n, rbmvi_vmin(rbmvi_vadd(first, window), rbmvi_vset(to)));
+    }
+}
+
+/* s, such that the Gaussian is 2^(s u^2) at a distance of u. */
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(steepness)(rbmvi_vf spacing, float spread) {
+    const rbmvi_vf deviation = rbmvi_vmax(rbmvi_vmul(spacing, rbmvi_vset(spread)), rbmvi_vset(RBMVI_LEAST_DEVIATION));
+    return rbmvi_vdiv(rbmvi_vset(-0.72134752f), rbmvi_vmul(deviation, deviation));
+}
+
+/* Within 4e-6 of itself, and never under 2^-40, so that a product of two stays a normal number. */
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(gaussian)(rbmvi_vf u, rbmvi_vf steepness) {
+    const rbmvi_vf power = rbmvi_vmax(rbmvi_vmul(rbmvi_vmul(u, u), steepness), rbmvi_vset(-40));
+    const rbmvi_vi whole = rbmvi_vround(power);
+    const rbmvi_vf rest = rbmvi_vsub(power, rbmvi_vto_float(whole));
+    rbmvi_vf series = rbmvi_vfma(rest, rbmvi_vset(0.00957010f), rbmvi_vset(0.05591786f));
+    series = rbmvi_vfma(rest, series, rbmvi_vset(0.24024745f));
+    series = rbmvi_vfma(rest, series, rbmvi_vset(0.69312181f));
+    series = rbmvi_vfma(rest, series, rbmvi_vset(0.99999926f));
+    return rbmvi_vfrom_bits(rbmvi_viadd(rbmvi_vbits(series), rbmvi_vileft(whole, 23)));
+}
+
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(only_within)(rbmvi_vf weight, rbmvi_vf pixel, rbmvi_vf low, rbmvi_vf high) {
+    return rbmvi_vif_less(pixel, low, rbmvi_vset(0), rbmvi_vif_less(pixel, high, weight, rbmvi_vset(0)));
+}
+
+/* Row k of `taps` is each node's weight for pixel first + k, and `totals` is the sum of the rows. */
+RBMVI_KERNEL void RBMVI_V(taps)(const rbmvi_extent *extent, const float *spacings, float spread, const float *first,
+                                int count, float *taps, float *totals) {
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        const rbmvi_vf centre = rbmvi_vload(extent->centre + n), spacing = rbmvi_vload(spacings + n);
+        const rbmvi_vf low = rbmvi_vload(extent->low + n), high = rbmvi_vload(extent->high + n);
+        const rbmvi_vf steepness = RBMVI_V(steepness)(spacing, spread);
+        const rbmvi_vf edge = rbmvi_vfma(spacing, rbmvi_vset(0.5f), rbmvi_vset(0.5f));
+        rbmvi_vf pixel = rbmvi_vload(first + n), total = rbmvi_vset(0);
+        for (int k = 0; k < count; k++) {
+            const rbmvi_vf u = rbmvi_vsub(pixel, centre);
+            rbmvi_vf weight = spread > 0 ? RBMVI_V(gaussian)(u, steepness)
+                                         : RBMVI_V(clamp)(rbmvi_vmin(rbmvi_vsub(edge, u), rbmvi_vadd(edge, u)), 0, 1);
+            weight = RBMVI_V(only_within)(weight, pixel, low, high);
+            rbmvi_vstore(taps + k * RBMVI_BUNDLE + n, weight);
+            total = rbmvi_vadd(total, weight);
+            pixel = rbmvi_vadd(pixel, rbmvi_vset(1));
+        }
+        rbmvi_vstore(totals + n, total);
+    }
+}
+
+/* Template: sampling. Each node's window is summed down its columns, straight from the image, with a lane for each
+ * sample. The sums are then turned over, and summed across with a lane for each node. Needs taps.inc. */
+
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(load_samples)(const unsigned char *p, int size) {
+    rbmvi_vf floats;
+    if (size != 4)
+        return size == 1 ? rbmvi_vload_bytes(p) : rbmvi_vload_shorts(p);
+    memcpy(&floats, p, sizeof floats);
+    return floats;
+}
+
+/* Row n of `sums` gets `length` weighted sums of `rows` rows, from corner[.][n]. Four nodes go at once, to keep the
+ * multipliers busy. A vector that would pass the end of the image's row steps back, so it may write before its row. */
+RBMVI_KERNEL_INLINE void RBMVI_V(sum_down)(const rbmvi_weave *weave, int size, int corner[2][RBMVI_BUNDLE], int length,
+                                           int rows, const float *taps, float *sums) {
+    const ptrdiff_t stride = weave->stride;
+    const int last = weave->length - RBMVI_LANES;
+    for (int n = 0; n < RBMVI_BUNDLE; n += 4) {
+        for (int i = 0; i < length; i += RBMVI_LANES) {
+#define RBMVI_START(j)                                                                                                 \
+    const int at##j = rbmvi_min(corner[0][n + (j)] + i, last);                                                         \
+    const unsigned char *top##j = weave->samples + corner[1][n + (j)] * stride + (ptrdiff_t)at##j * size;              \
+    rbmvi_vf sum##j = rbmvi_vset(0)
+#define RBMVI_ADD(j) sum##j = rbmvi_vfma(rbmvi_vset(tap[j]), RBMVI_V(load_samples)(top##j + down, size), sum##j)
+#define RBMVI_KEEP(j) rbmvi_vstore(sums + (n + (j)) * RBMVI_SWATH_STRIDE + at##j - corner[0][n + (j)], sum##j)
+            const float *tap = taps + n;
+            ptrdiff_t down = 0;
+            RBMVI_START(0);
+            RBMVI_START(1);
+            RBMVI_START(2);
+            RBMVI_START(3);
+            for (int r = 0; r < rows; r++, down += stride, tap += RBMVI_BUNDLE)
+                RBMVI_ADD(0), RBMVI_ADD(1), RBMVI_ADD(2), RBMVI_ADD(3);
+            RBMVI_KEEP(0), RBMVI_KEEP(1), RBMVI_KEEP(2), RBMVI_KEEP(3);
+#undef RBMVI_START
+#undef RBMVI_ADD
+#undef RBMVI_KEEP
+        }
+    }
+}
+
+/* Adds to each of the weave's channels in `raw` its `count` column sums, weighted. */
+RBMVI_KERNEL void RBMVI_V(sum_across)(const rbmvi_sight *sight, const rbmvi_weave *weave, const float *sums, int count,
+                                      const float *taps, float *turned, float raw[4][RBMVI_BUNDLE]) {
+    const int step = weave->step;
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        for (int i = 0; i < count * step; i += 4) {
+            rbmvi_vf four[4];
+            rbmvi_vload_columns(sums + n * RBMVI_SWATH_STRIDE + i, RBMVI_SWATH_STRIDE, four);
+            rbmvi_vstore(turned + i * RBMVI_LANES, four[0]);
+            rbmvi_vstore(turned + (i + 1) * RBMVI_LANES, four[1]);
+            rbmvi_vstore(turned + (i + 2) * RBMVI_LANES, four[2]);
+            rbmvi_vstore(turned + (i + 3) * RBMVI_LANES, four[3]);
+        }
+        for (int c = weave->first; c < weave->end; c++) {
+            const float *column = turned + sight->offsets[c] * RBMVI_LANES;
+            rbmvi_vf sum = rbmvi_vload(raw[c] + n);
+            for (int k = 0; k < count; k++, column += step * RBMVI_LANES)
+                sum = rbmvi_vfma(rbmvi_vload(taps + k * RBMVI_BUNDLE + n), rbmvi_vload(column), sum);
+            rbmvi_vstore(raw[c] + n, sum);
+        }
+    }
+}
+
+/* Every node takes the same number of samples along an axis, so a window at the image's edge slides inwards and the
+ * samples that are not its own weigh 0. Gives each node's first sample and the weights for the swath that begins after
+ * `done` samples. Returns the swath's samples, or 0 after the last. */
+RBMVI_KERNEL int RBMVI_V(swath)(const rbmvi_sight *sight, const rbmvi_bundle *bundle, const rbmvi_extent *extent,
+                                int axis, int shift, int done, int *corner, float *taps, float *totals) {
+    const int block = 1 << shift, there = (sight->size[axis] + block - 1) >> shift;
+    const int all = rbmvi_min(((bundle->widest * sight->pose.widening + block - 2) >> shift) + 1, there);
+    const int count = rbmvi_min(all - done, RBMVI_SWATH >> shift);
+    const rbmvi_vf anchor = rbmvi_vset((float)sight->pose.anchor[axis]);
+    float first[RBMVI_BUNDLE];
+    if (count <= 0)
+        return 0;
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        rbmvi_vf sample = rbmvi_vadd(rbmvi_vload(extent->low + n), anchor);
+        rbmvi_vi whole;
+        if (shift)
+            sample = rbmvi_vto_float(rbmvi_viright(rbmvi_vround(sample), shift));
+        sample = rbmvi_vadd(rbmvi_vmin(sample, rbmvi_vset((float)(there - all))), rbmvi_vset((float)done));
+        whole = rbmvi_vround(sample);
+        memcpy(corner + n, &whole, sizeof whole);
+        rbmvi_vstore(first + n, rbmvi_vsub(rbmvi_vmul(sample, rbmvi_vset((float)block)), anchor));
+    }
+    RBMVI_V(taps)(extent, bundle->spacing, sight->pose.spread, first, count << shift, taps, totals);
+    for (int k = 0; shift && k < count; k++) /* a chroma sample weighs what its pixels do together */
+        for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+            rbmvi_vf sum = rbmvi_vset(0);
+            for (int p = k << shift; p < (k + 1) << shift; p++)
+                sum = rbmvi_vadd(sum, rbmvi_vload(taps + p * RBMVI_BUNDLE + n));
+            rbmvi_vstore(taps + k * RBMVI_BUNDLE + n, sum);
+        }
+    return count;
+}
+
+/* Adds the weave's weighted sums to `raw`. The first weave adds the weights too. */
+RBMVI_KERNEL void RBMVI_V(gather_weave)(const rbmvi_sight *sight, const rbmvi_weave *weave, const rbmvi_bundle *bundle,
+                                        const rbmvi_extent extents[2], float raw[4][RBMVI_BUNDLE], float *room) {
+    float *across = room, *down = across + RBMVI_SWATH * RBMVI_BUNDLE, *turned = down + RBMVI_SWATH * RBMVI_BUNDLE;
+    float *sums = turned + 4 * RBMVI_SWATH * RBMVI_BUNDLE + RBMVI_MAX_LANES, totals[2][RBMVI_BUNDLE];
+    int corner[2][RBMVI_BUNDLE], columns, rows;
+    for (int x = 0;
+         (columns = RBMVI_V(swath)(sight, bundle, &extents[0], 0, weave->shift[0], x, corner[0], across, totals[0]));
+         x += columns) {
+        for (int n = 0; n < RBMVI_BUNDLE; n++)
+            corner[0][n] *= weave->step;
+        for (int y = 0;
+             (rows = RBMVI_V(swath)(sight, bundle, &extents[1], 1, weave->shift[1], y, corner[1], down, totals[1]));
+             y += rows) {
+            if (weave->size == 1)
+                RBMVI_V(sum_down)(weave, 1, corner, columns * weave->step, rows, down, sums);
+            else if (weave->size == 2)
+                RBMVI_V(sum_down)(weave, 2, corner, columns * weave->step, rows, down, sums);
+            else
+                RBMVI_V(sum_down)(weave, 4, corner, columns * weave->step, rows, down, sums);
+            RBMVI_V(sum_across)(sight, weave, sums, columns, across, turned, raw);
+            for (int n = 0; !weave->first && n < RBMVI_BUNDLE; n += RBMVI_LANES)
+                rbmvi_vstore(raw[3] + n, rbmvi_vfma(rbmvi_vload(totals[0] + n), rbmvi_vload(totals[1] + n),
+                                                    rbmvi_vload(raw[3] + n)));
+        }
+    }
+}
+
+RBMVI_KERNEL_INLINE int RBMVI_V(any_inside)(const rbmvi_extent extents[2]) {
+    rbmvi_vf inside = rbmvi_vset(0);
+    float counts[4];
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        const rbmvi_vf columns = rbmvi_vsub(rbmvi_vload(extents[0].high + n), rbmvi_vload(extents[0].low + n));
+        const rbmvi_vf rows = rbmvi_vsub(rbmvi_vload(extents[1].high + n), rbmvi_vload(extents[1].low + n));
+        inside = rbmvi_vmax(inside, rbmvi_vmin(columns, rows));
+    }
+    rbmvi_vsums(inside, inside, inside, inside, counts);
+    return counts[0] > 0;
+}
+
+RBMVI_KERNEL void RBMVI_V(gather)(const rbmvi_sight *sight, const rbmvi_bundle *bundle, float means[4][RBMVI_BUNDLE],
+                                  float *room) {
+    const int *anchor = sight->pose.anchor;
+    const rbmvi_vf zero = rbmvi_vset(0);
+    rbmvi_extent extents[2];
+    for (int a = 0; a < 2; a++)
+        RBMVI_V(extent)(&sight->pose, bundle, a, (float)-anchor[a], (float)(sight->size[a] - anchor[a]), &extents[a]);
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        rbmvi_vstore(means[0] + n, zero), rbmvi_vstore(means[1] + n, zero);
+        rbmvi_vstore(means[2] + n, zero), rbmvi_vstore(means[3] + n, zero);
+    }
+    if (!RBMVI_V(any_inside)(extents))
+        return;
+    for (int w = 0; w < sight->weave_count; w++)
+        RBMVI_V(gather_weave)(sight, &sight->weaves[w], bundle, extents, means, room);
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        const rbmvi_vf raw[3] = {rbmvi_vload(means[0] + n), rbmvi_vload(means[1] + n), rbmvi_vload(means[2] + n)};
+        const rbmvi_vf weight = rbmvi_vload(means[3] + n);
+        const rbmvi_vf scale = rbmvi_vdiv(rbmvi_vset(1), rbmvi_vmax(weight, rbmvi_vset(1e-30f)));
+        for (int c = 0; c < sight->channels; c++) {
+            const float *mix = sight->mix[c];
+            rbmvi_vf sum = rbmvi_vmul(raw[0], rbmvi_vset(mix[0]));
+            sum = rbmvi_vfma(raw[2], rbmvi_vset(mix[2]), rbmvi_vfma(raw[1], rbmvi_vset(mix[1]), sum));
+            rbmvi_vstore(means[c] + n, rbmvi_vif_less(zero, weight, rbmvi_vfma(sum, scale, rbmvi_vset(mix[3])), zero));
+        }
+    }
+}
+
+/* Template: drawing nodes on a pane, and a pane on a canvas. Needs taps.inc. */
+
+/* Multiplies `weights` by the sum of each node's taps along an axis, over its whole window. */
+RBMVI_KERNEL void RBMVI_V(weigh)(const rbmvi_pose *pose, const rbmvi_bundle *bundle, int axis, float *weights,
+                                 float *room) {
+    float first[RBMVI_BUNDLE], totals[RBMVI_BUNDLE], sums[RBMVI_BUNDLE] = {0};
+    rbmvi_extent whole;
+    RBMVI_V(extent)(pose, bundle, axis, -1e9f, 1e9f, &whole);
+    for (int done = 0; done < bundle->widest; done += RBMVI_PANE) {
+        const int count = rbmvi_min(bundle->widest - done, RBMVI_PANE);
+        for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
+            rbmvi_vstore(first + n, rbmvi_vadd(rbmvi_vload(whole.low + n), rbmvi_vset((float)done)));
+        RBMVI_V(taps)(&whole, bundle->spacing, pose->spread, first, count, room, totals);
+        for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
+            rbmvi_vstore(sums + n, rbmvi_vadd(rbmvi_vload(sums + n), rbmvi_vload(totals + n)));
+    }
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
+        rbmvi_vstore(weights + n, rbmvi_vmul(rbmvi_vload(weights + n), rbmvi_vload(sums + n)));
+}
+
+/* What a node adds to the floats of a pane's row from i on, before its taps. */
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(ink)(float colours[3][RBMVI_BUNDLE], int n, int i) {
+    static const float pattern[3 + RBMVI_MAX_LANES + 3] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0,
+                                                           1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0};
+    const float *is_weight = pattern + (RBMVI_LANES < 4 ? i % 4 : 0);
+    rbmvi_vf ink = rbmvi_vfma(rbmvi_vset(colours[2][n]), rbmvi_vload(is_weight + 1), rbmvi_vload(is_weight));
+    ink = rbmvi_vfma(rbmvi_vset(colours[1][n]), rbmvi_vload(is_weight + 2), ink);
+    return rbmvi_vfma(rbmvi_vset(colours[0][n]), rbmvi_vload(is_weight + 3), ink);
+}
+
+/* Vectors start at multiples of their length, so a load finds the last node's store whole and need not wait for it. */
+RBMVI_KERNEL void RBMVI_V(splat)(const rbmvi_pose *pose, const rbmvi_bundle *bundle, float colours[3][RBMVI_BUNDLE],
+                                 const int from[2], const int to[2], float *pane, float *room) {
+    float shares[RBMVI_BUNDLE], steepness[RBMVI_BUNDLE], totals[RBMVI_BUNDLE];
+    const int left = from[0], top = from[1];
+    rbmvi_extent across, down;
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
+        rbmvi_vstore(shares + n, rbmvi_vset(1));
+    RBMVI_V(weigh)(pose, bundle, 0, shares, room);
+    RBMVI_V(weigh)(pose, bundle, 1, shares, room);
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        rbmvi_vstore(shares + n, rbmvi_vdiv(rbmvi_vset(1), rbmvi_vmax(rbmvi_vload(shares + n), rbmvi_vset(1e-30f))));
+        rbmvi_vstore(steepness + n, RBMVI_V(steepness)(rbmvi_vload(bundle->spacing + n), pose->spread));
+    }
+    RBMVI_V(extent)(pose, bundle, 0, (float)left, (float)to[0], &across);
+    RBMVI_V(extent)(pose, bundle, 1, (float)top, (float)to[1], &down);
+    RBMVI_V(taps)(&down, bundle->spacing, pose->spread, down.low, rbmvi_min(bundle->widest, RBMVI_PANE), room, totals);
+    for (int n = 0; n < bundle->count; n++) {
+        const int first_row = (int)down.low[n] - top, rows = (int)down.high[n] - top - first_row;
+        const int end = rows > 0 ? 4 * ((int)across.high[n] - left) : 0;
+        for (int i = 4 * ((int)across.low[n] - left) & -RBMVI_LANES; i < end; i += RBMVI_LANES) {
+            const rbmvi_vi column = rbmvi_viright(rbmvi_viadd(rbmvi_viramp(), rbmvi_viset((uint32_t)i)), 2);
+            const rbmvi_vf pixel = rbmvi_vadd(rbmvi_vto_float(column), rbmvi_vset((float)left));
+            const rbmvi_vf u = rbmvi_vsub(pixel, rbmvi_vset(across.centre[n]));
+            rbmvi_vf line = rbmvi_vmul(RBMVI_V(ink)(colours, n, i), rbmvi_vset(shares[n]));
+            float *sum = pane + first_row * RBMVI_PANE_STRIDE + i;
+            line = rbmvi_vmul(line, RBMVI_V(gaussian)(u, rbmvi_vset(steepness[n])));
+            line = RBMVI_V(only_within)(line, pixel, rbmvi_vset(across.low[n]), rbmvi_vset(across.high[n]));
+            for (int r = 0; r < rows; r++, sum += RBMVI_PANE_STRIDE)
+                rbmvi_vstore(sum, rbmvi_vfma(rbmvi_vset(room[r * RBMVI_BUNDLE + n]), line, rbmvi_vload(sum)));
+        }
+    }
+}
+
+RBMVI_KERNEL void RBMVI_V(develop)(const float *row, int count, const rbmvi_canvas *canvas, int x, int y) {
+    uint32_t samples[3][RBMVI_PANE];
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        rbmvi_vf sums[4], scale;
+        rbmvi_vload_columns(row + 4 * i, 4, sums);
+        scale = rbmvi_vdiv(rbmvi_vset(canvas->gain), rbmvi_vmax(sums[3], rbmvi_vset(1e-35f)));
+        for (int c = 0; c < 3; c++) {
+            const rbmvi_vf sample = rbmvi_vfma(sums[c], scale, rbmvi_vset(canvas->offset));
+            const rbmvi_vi bits =
+                canvas->size == 1 ? rbmvi_vround(RBMVI_V(clamp)(sample, 0, 255)) : rbmvi_vbits(sample);
+            memcpy(samples[c] + i, &bits, sizeof bits);
+        }
+    }
+    rbmvi_canvas_write(canvas, x, y, samples, count);
+}
+
+
+static const rbmvi_retina_kernels RBMVI_V(retina_kernels) = {RBMVI_LANES, RBMVI_V(gather), RBMVI_V(splat),
+                                                             RBMVI_V(develop)};
+
+#undef RBMVI_TIER
+
+#endif
+#ifdef RBMVI_NEON
+#define RBMVI_TIER rbmvi_neon
+/* Template: one tier's retina kernels, and its table. */
+#ifndef RBMVI_TIER
+#define RBMVI_TIER rbmvi_scalar /* when an editor or a linter opens this file alone */
+#endif
+
+/* Template: where a bundle's windows fall along one axis, and their weights there. A lane is a node. */
+
+/* Exact, whichever way the tier rounds a half. */
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(floor)(rbmvi_vf x) {
+    const rbmvi_vf nearest = rbmvi_vto_float(rbmvi_vround(x));
+    return rbmvi_vif_less(x, nearest, rbmvi_vsub(nearest, rbmvi_vset(1)), nearest);
+}
+
+/* The windows, cut to the pixels [from, to). One that misses them has low >= high. */
+RBMVI_KERNEL void RBMVI_V(extent)(const rbmvi_pose *pose, const rbmvi_bundle *bundle, int axis, float from, float to,
+                                  rbmvi_extent *extent) {
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        const rbmvi_vf window = rbmvi_vmul(rbmvi_vload(bundle->window + n), rbmvi_vset((float)pose->widening));
+        const rbmvi_vf centre = rbmvi_vadd(rbmvi_vload(bundle->centre[axis] + n), rbmvi_vset(pose->offset[axis]));
+        const rbmvi_vf slack = rbmvi_vfma(window, rbmvi_vset(-0.5f), rbmvi_vset(0.5f));
+        const rbmvi_vf first = RBMVI_V(floor)(rbmvi_vadd(centre, slack));
+        rbmvi_vstore(extent->centre + n, rbmvi_vsub(centre, rbmvi_vset(0.5f)));
+        rbmvi_vstore(extent->low + n, rbmvi_vmax(first, rbmvi_vset(from)));
+        rbmvi_vstore(extent->high + n, rbmvi_vmin(rbmvi_vadd(first, window), rbmvi_vset(to)));
+    }
+}
+
+/* s, such that the Gaussian is 2^(s u^2) at a distance of u. */
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(steepness)(rbmvi_vf spacing, float spread) {
+    const rbmvi_vf deviation = rbmvi_vmax(rbmvi_vmul(spacing, rbmvi_vset(spread)), rbmvi_vset(RBMVI_LEAST_DEVIATION));
+    return rbmvi_vdiv(rbmvi_vset(-0.72134752f), rbmvi_vmul(deviation, deviation));
+}
+
+/* Within 4e-6 of itself, and never under 2^-40, so that a product of two stays a normal number. */
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(gaussian)(rbmvi_vf u, rbmvi_vf steepness) {
+    const rbmvi_vf power = rbmvi_vmax(rbmvi_vmul(rbmvi_vmul(u, u), steepness), rbmvi_vset(-40));
+    const rbmvi_vi whole = rbmvi_vround(power);
+    const rbmvi_vf rest = rbmvi_vsub(power, rbmvi_vto_float(whole));
+    rbmvi_vf series = rbmvi_vfma(rest, rbmvi_vset(0.00957010f), rbmvi_vset(0.05591786f));
+    series = rbmvi_vfma(rest, series, rbmvi_vset(0.24024745f));
+    series = rbmvi_vfma(rest, series, rbmvi_vset(0.69312181f));
+    series = rbmvi_vfma(rest, series, rbmvi_vset(0.99999926f));
+    return rbmvi_vfrom_bits(rbmvi_viadd(rbmvi_vbits(series), rbmvi_vileft(whole, 23)));
+}
+
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(only_within)(rbmvi_vf weight, rbmvi_vf pixel, rbmvi_vf low, rbmvi_vf high) {
+    return rbmvi_vif_less(pixel, low, rbmvi_vset(0), rbmvi_vif_less(pixel, high, weight, rbmvi_vset(0)));
+}
+
+/* Row k of `taps` is each node's weight for pixel first + k, and `totals` is the sum of the rows. */
+RBMVI_KERNEL void RBMVI_V(taps)(const rbmvi_extent *extent, const float *spacings, float spread, const float *first,
+                                int count, float *taps, float *totals) {
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        const rbmvi_vf centre = rbmvi_vload(extent->centre + n), spacing = rbmvi_vload(spacings + n);
+        const rbmvi_vf low = rbmvi_vload(extent->low + n), high = rbmvi_vload(extent->high + n);
+        const rbmvi_vf steepness = RBMVI_V(steepness)(spacing, spread);
+        const rbmvi_vf edge = rbmvi_vfma(spacing, rbmvi_vset(0.5f), rbmvi_vset(0.5f));
+        rbmvi_vf pixel = rbmvi_vload(first + n), total = rbmvi_vset(0);
+        for (int k = 0; k < count; k++) {
+            const rbmvi_vf u = rbmvi_vsub(pixel, centre);
+            rbmvi_vf weight = spread > 0 ? RBMVI_V(gaussian)(u, steepness)
+                                         : RBMVI_V(clamp)(rbmvi_vmin(rbmvi_vsub(edge, u), rbmvi_vadd(edge, u)), 0, 1);
+            weight = RBMVI_V(only_within)(weight, pixel, low, high);
+            rbmvi_vstore(taps + k * RBMVI_BUNDLE + n, weight);
+            total = rbmvi_vadd(total, weight);
+            pixel = rbmvi_vadd(pixel, rbmvi_vset(1));
+        }
+        rbmvi_vstore(totals + n, total);
+    }
+}
+
+/* Template: sampling. Each node's window is summed down its columns, straight from the image, with a lane for each
+ * sample. The sums are then turned over, and summed across with a lane for each node. Needs taps.inc. */
+
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(load_samples)(const unsigned char *p, int size) {
+    rbmvi_vf floats;
+    if (size != 4)
+        return size == 1 ? rbmvi_vload_bytes(p) : rbmvi_vload_shorts(p);
+    memcpy(&floats, p, sizeof floats);
+    return floats;
+}
+
+/* Row n of `sums` gets `length` weighted sums of `rows` rows, from corner[.][n]. Four nodes go at once, to keep the
+ * multipliers busy. A vector that would pass the end of the image's row steps back, so it may write before its row. */
+RBMVI_KERNEL_INLINE void RBMVI_V(sum_down)(const rbmvi_weave *weave, int size, int corner[2][RBMVI_BUNDLE], int length,
+                                           int rows, const float *taps, float *sums) {
+    const ptrdiff_t stride = weave->stride;
+    const int last = weave->length - RBMVI_LANES;
+    for (int n = 0; n < RBMVI_BUNDLE; n += 4) {
+        for (int i = 0; i < length; i += RBMVI_LANES) {
+#define RBMVI_START(j)                                                                                                 \
+    const int at##j = rbmvi_min(corner[0][n + (j)] + i, last);                                                         \
+    const unsigned char *top##j = weave->samples + corner[1][n + (j)] * stride + (ptrdiff_t)at##j * size;              \
+    rbmvi_vf sum##j = rbmvi_vset(0)
+#define RBMVI_ADD(j) sum##j = rbmvi_vfma(rbmvi_vset(tap[j]), RBMVI_V(load_samples)(top##j + down, size), sum##j)
+#define RBMVI_KEEP(j) rbmvi_vstore(sums + (n + (j)) * RBMVI_SWATH_STRIDE + at##j - corner[0][n + (j)], sum##j)
+            const float *tap = taps + n;
+            ptrdiff_t down = 0;
+            RBMVI_START(0);
+            RBMVI_START(1);
+            RBMVI_START(2);
+            RBMVI_START(3);
+            for (int r = 0; r < rows; r++, down += stride, tap += RBMVI_BUNDLE)
+                RBMVI_ADD(0), RBMVI_ADD(1), RBMVI_ADD(2), RBMVI_ADD(3);
+            RBMVI_KEEP(0), RBMVI_KEEP(1), RBMVI_KEEP(2), RBMVI_KEEP(3);
+#undef RBMVI_START
+#undef RBMVI_ADD
+#undef RBMVI_KEEP
+        }
+    }
+}
+
+/* Adds to each of the weave's channels in `raw` its `count` column sums, weighted. */
+RBMVI_KERNEL void RBMVI_V(sum_across)(const rbmvi_sight *sight, const rbmvi_weave *weave, const float *sums, int count,
+                                      const float *taps, float *turned, float raw[4][RBMVI_BUNDLE]) {
+    const int step = weave->step;
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        for (int i = 0; i < count * step; i += 4) {
+            rbmvi_vf four[4];
+            rbmvi_vload_columns(sums + n * RBMVI_SWATH_STRIDE + i, RBMVI_SWATH_STRIDE, four);
+            rbmvi_vstore(turned + i * RBMVI_LANES, four[0]);
+            rbmvi_vstore(turned + (i + 1) * RBMVI_LANES, four[1]);
+            rbmvi_vstore(turned + (i + 2) * RBMVI_LANES, four[2]);
+            rbmvi_vstore(turned + (i + 3) * RBMVI_LANES, four[3]);
+        }
+        for (int c = weave->first; c < weave->end; c++) {
+            const float *column = turned + sight->offsets[c] * RBMVI_LANES;
+            rbmvi_vf sum = rbmvi_vload(raw[c] + n);
+            for (int k = 0; k < count; k++, column += step * RBMVI_LANES)
+                sum = rbmvi_vfma(rbmvi_vload(taps + k * RBMVI_BUNDLE + n), rbmvi_vload(column), sum);
+            rbmvi_vstore(raw[c] + n, sum);
+        }
+    }
+}
+
+/* Every node takes the same number of samples along an axis, so a window at the image's edge slides inwards and the
+ * samples that are not its own weigh 0. Gives each node's first sample and the weights for the swath that begins after
+ * `done` samples. Returns the swath's samples, or 0 after the last. */
+RBMVI_KERNEL int RBMVI_V(swath)(const rbmvi_sight *sight, const rbmvi_bundle *bundle, const rbmvi_extent *extent,
+                                int axis, int shift, int done, int *corner, float *taps, float *totals) {
+    const int block = 1 << shift, there = (sight->size[axis] + block - 1) >> shift;
+    const int all = rbmvi_min(((bundle->widest * sight->pose.widening + block - 2) >> shift) + 1, there);
+    const int count = rbmvi_min(all - done, RBMVI_SWATH >> shift);
+    const rbmvi_vf anchor = rbmvi_vset((float)sight->pose.anchor[axis]);
+    float first[RBMVI_BUNDLE];
+    if (count <= 0)
+        return 0;
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        rbmvi_vf sample = rbmvi_vadd(rbmvi_vload(extent->low + n), anchor);
+        rbmvi_vi whole;
+        if (shift)
+            sample = rbmvi_vto_float(rbmvi_viright(rbmvi_vround(sample), shift));
+        sample = rbmvi_vadd(rbmvi_vmin(sample, rbmvi_vset((float)(there - all))), rbmvi_vset((float)done));
+        whole = rbmvi_vround(sample);
+        memcpy(corner + n, &whole, sizeof whole);
+        rbmvi_vstore(first + n, rbmvi_vsub(rbmvi_vmul(sample, rbmvi_vset((float)block)), anchor));
+    }
+    RBMVI_V(taps)(extent, bundle->spacing, sight->pose.spread, first, count << shift, taps, totals);
+    for (int k = 0; shift && k < count; k++) /* a chroma sample weighs what its pixels do together */
+        for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+            rbmvi_vf sum = rbmvi_vset(0);
+            for (int p = k << shift; p < (k + 1) << shift; p++)
+                sum = rbmvi_vadd(sum, rbmvi_vload(taps + p * RBMVI_BUNDLE + n));
+            rbmvi_vstore(taps + k * RBMVI_BUNDLE + n, sum);
+        }
+    return count;
+}
+
+/* Adds the weave's weighted sums to `raw`. The first weave adds the weights too. */
+RBMVI_KERNEL void RBMVI_V(gather_weave)(const rbmvi_sight *sight, const rbmvi_weave *weave, const rbmvi_bundle *bundle,
+                                        const rbmvi_extent extents[2], float raw[4][RBMVI_BUNDLE], float *room) {
+    float *across = room, *down = across + RBMVI_SWATH * RBMVI_BUNDLE, *turned = down + RBMVI_SWATH * RBMVI_BUNDLE;
+    float *sums = turned + 4 * RBMVI_SWATH * RBMVI_BUNDLE + RBMVI_MAX_LANES, totals[2][RBMVI_BUNDLE];
+    int corner[2][RBMVI_BUNDLE], columns, rows;
+    for (int x = 0;
+         (columns = RBMVI_V(swath)(sight, bundle, &extents[0], 0, weave->shift[0], x, corner[0], across, totals[0]));
+         x += columns) {
+        for (int n = 0; n < RBMVI_BUNDLE; n++)
+            corner[0][n] *= weave->step;
+        for (int y = 0;
+             (rows = RBMVI_V(swath)(sight, bundle, &extents[1], 1, weave->shift[1], y, corner[1], down, totals[1]));
+             y += rows) {
+            if (weave->size == 1)
+                RBMVI_V(sum_down)(weave, 1, corner, columns * weave->step, rows, down, sums);
+            else if (weave->size == 2)
+                RBMVI_V(sum_down)(weave, 2, corner, columns * weave->step, rows, down, sums);
+            else
+                RBMVI_V(sum_down)(weave, 4, corner, columns * weave->step, rows, down, sums);
+            RBMVI_V(sum_across)(sight, weave, sums, columns, across, turned, raw);
+            for (int n = 0; !weave->first && n < RBMVI_BUNDLE; n += RBMVI_LANES)
+                rbmvi_vstore(raw[3] + n, rbmvi_vfma(rbmvi_vload(totals[0] + n), rbmvi_vload(totals[1] + n),
+                                                    rbmvi_vload(raw[3] + n)));
+        }
+    }
+}
+
+RBMVI_KERNEL_INLINE int RBMVI_V(any_inside)(const rbmvi_extent extents[2]) {
+    rbmvi_vf inside = rbmvi_vset(0);
+    float counts[4];
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        const rbmvi_vf columns = rbmvi_vsub(rbmvi_vload(extents[0].high + n), rbmvi_vload(extents[0].low + n));
+        const rbmvi_vf rows = rbmvi_vsub(rbmvi_vload(extents[1].high + n), rbmvi_vload(extents[1].low + n));
+        inside = rbmvi_vmax(inside, rbmvi_vmin(columns, rows));
+    }
+    rbmvi_vsums(inside, inside, inside, inside, counts);
+    return counts[0] > 0;
+}
+
+RBMVI_KERNEL void RBMVI_V(gather)(const rbmvi_sight *sight, const rbmvi_bundle *bundle, float means[4][RBMVI_BUNDLE],
+                                  float *room) {
+    const int *anchor = sight->pose.anchor;
+    const rbmvi_vf zero = rbmvi_vset(0);
+    rbmvi_extent extents[2];
+    for (int a = 0; a < 2; a++)
+        RBMVI_V(extent)(&sight->pose, bundle, a, (float)-anchor[a], (float)(sight->size[a] - anchor[a]), &extents[a]);
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        rbmvi_vstore(means[0] + n, zero), rbmvi_vstore(means[1] + n, zero);
+        rbmvi_vstore(means[2] + n, zero), rbmvi_vstore(means[3] + n, zero);
+    }
+    if (!RBMVI_V(any_inside)(extents))
+        return;
+    for (int w = 0; w < sight->weave_count; w++)
+        RBMVI_V(gather_weave)(sight, &sight->weaves[w], bundle, extents, means, room);
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        const rbmvi_vf raw[3] = {rbmvi_vload(means[0] + n), rbmvi_vload(means[1] + n), rbmvi_vload(means[2] + n)};
+        const rbmvi_vf weight = rbmvi_vload(means[3] + n);
+        const rbmvi_vf scale = rbmvi_vdiv(rbmvi_vset(1), rbmvi_vmax(weight, rbmvi_vset(1e-30f)));
+        for (int c = 0; c < sight->channels; c++) {
+            const float *mix = sight->mix[c];
+            rbmvi_vf sum = rbmvi_vmul(raw[0], rbmvi_vset(mix[0]));
+            sum = rbmvi_vfma(raw[2], rbmvi_vset(mix[2]), rbmvi_vfma(raw[1], rbmvi_vset(mix[1]), sum));
+            rbmvi_vstore(means[c] + n, rbmvi_vif_less(zero, weight, rbmvi_vfma(sum, scale, rbmvi_vset(mix[3])), zero));
+        }
+    }
+}
+
+/* Template: drawing nodes on a pane, and a pane on a canvas. Needs taps.inc. */
+
+/* Multiplies `weights` by the sum of each node's taps along an axis, over its whole window. */
+RBMVI_KERNEL void RBMVI_V(weigh)(const rbmvi_pose *pose, const rbmvi_bundle *bundle, int axis, float *weights,
+                                 float *room) {
+    float first[RBMVI_BUNDLE], totals[RBMVI_BUNDLE], sums[RBMVI_BUNDLE] = {0};
+    rbmvi_extent whole;
+    RBMVI_V(extent)(pose, bundle, axis, -1e9f, 1e9f, &whole);
+    for (int done = 0; done < bundle->widest; done += RBMVI_PANE) {
+        const int count = rbmvi_min(bundle->widest - done, RBMVI_PANE);
+        for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
+            rbmvi_vstore(first + n, rbmvi_vadd(rbmvi_vload(whole.low + n), rbmvi_vset((float)done)));
+        RBMVI_V(taps)(&whole, bundle->spacing, pose->spread, first, count, room, totals);
+        for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
+            rbmvi_vstore(sums + n, rbmvi_vadd(rbmvi_vload(sums + n), rbmvi_vload(totals + n)));
+    }
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
+        rbmvi_vstore(weights + n, rbmvi_vmul(rbmvi_vload(weights + n), rbmvi_vload(sums + n)));
+}
+
+/* What a node adds to the floats of a pane's row from i on, before its taps. */
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(ink)(float colours[3][RBMVI_BUNDLE], int n, int i) {
+    static const float pattern[3 + RBMVI_MAX_LANES + 3] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0,
+                                                           1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0};
+    const float *is_weight = pattern + (RBMVI_LANES < 4 ? i % 4 : 0);
+    rbmvi_vf ink = rbmvi_vfma(rbmvi_vset(colours[2][n]), rbmvi_vload(is_weight + 1), rbmvi_vload(is_weight));
+    ink = rbmvi_vfma(rbmvi_vset(colours[1][n]), rbmvi_vload(is_weight + 2), ink);
+    return rbmvi_vfma(rbmvi_vset(colours[0][n]), rbmvi_vload(is_weight + 3), ink);
+}
+
+/* Vectors start at multiples of their length, so a load finds the last node's store whole and need not wait for it. */
+RBMVI_KERNEL void RBMVI_V(splat)(const rbmvi_pose *pose, const rbmvi_bundle *bundle, float colours[3][RBMVI_BUNDLE],
+                                 const int from[2], const int to[2], float *pane, float *room) {
+    float shares[RBMVI_BUNDLE], steepness[RBMVI_BUNDLE], totals[RBMVI_BUNDLE];
+    const int left = from[0], top = from[1];
+    rbmvi_extent across, down;
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
+        rbmvi_vstore(shares + n, rbmvi_vset(1));
+    RBMVI_V(weigh)(pose, bundle, 0, shares, room);
+    RBMVI_V(weigh)(pose, bundle, 1, shares, room);
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        rbmvi_vstore(shares + n, rbmvi_vdiv(rbmvi_vset(1), rbmvi_vmax(rbmvi_vload(shares + n), rbmvi_vset(1e-30f))));
+        rbmvi_vstore(steepness + n, RBMVI_V(steepness)(rbmvi_vload(bundle->spacing + n), pose->spread));
+    }
+    RBMVI_V(extent)(pose, bundle, 0, (float)left, (float)to[0], &across);
+    RBMVI_V(extent)(pose, bundle, 1, (float)top, (float)to[1], &down);
+    RBMVI_V(taps)(&down, bundle->spacing, pose->spread, down.low, rbmvi_min(bundle->widest, RBMVI_PANE), room, totals);
+    for (int n = 0; n < bundle->count; n++) {
+        const int first_row = (int)down.low[n] - top, rows = (int)down.high[n] - top - first_row;
+        const int end = rows > 0 ? 4 * ((int)across.high[n] - left) : 0;
+        for (int i = 4 * ((int)across.low[n] - left) & -RBMVI_LANES; i < end; i += RBMVI_LANES) {
+            const rbmvi_vi column = rbmvi_viright(rbmvi_viadd(rbmvi_viramp(), rbmvi_viset((uint32_t)i)), 2);
+            const rbmvi_vf pixel = rbmvi_vadd(rbmvi_vto_float(column), rbmvi_vset((float)left));
+            const rbmvi_vf u = rbmvi_vsub(pixel, rbmvi_vset(across.centre[n]));
+            rbmvi_vf line = rbmvi_vmul(RBMVI_V(ink)(colours, n, i), rbmvi_vset(shares[n]));
+            float *sum = pane + first_row * RBMVI_PANE_STRIDE + i;
+            line = rbmvi_vmul(line, RBMVI_V(gaussian)(u, rbmvi_vset(steepness[n])));
+            line = RBMVI_V(only_within)(line, pixel, rbmvi_vset(across.low[n]), rbmvi_vset(across.high[n]));
+            for (int r = 0; r < rows; r++, sum += RBMVI_PANE_STRIDE)
+                rbmvi_vstore(sum, rbmvi_vfma(rbmvi_vset(room[r * RBMVI_BUNDLE + n]), line, rbmvi_vload(sum)));
+        }
+    }
+}
+
+RBMVI_KERNEL void RBMVI_V(develop)(const float *row, int count, const rbmvi_canvas *canvas, int x, int y) {
+    uint32_t samples[3][RBMVI_PANE];
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        rbmvi_vf sums[4], scale;
+        rbmvi_vload_columns(row + 4 * i, 4, sums);
+        scale = rbmvi_vdiv(rbmvi_vset(canvas->gain), rbmvi_vmax(sums[3], rbmvi_vset(1e-35f)));
+        for (int c = 0; c < 3; c++) {
+            const rbmvi_vf sample = rbmvi_vfma(sums[c], scale, rbmvi_vset(canvas->offset));
+            const rbmvi_vi bits =
+                canvas->size == 1 ? rbmvi_vround(RBMVI_V(clamp)(sample, 0, 255)) : rbmvi_vbits(sample);
+            memcpy(samples[c] + i, &bits, sizeof bits);
+        }
+    }
+    rbmvi_canvas_write(canvas, x, y, samples, count);
+}
+
+
+static const rbmvi_retina_kernels RBMVI_V(retina_kernels) = {RBMVI_LANES, RBMVI_V(gather), RBMVI_V(splat),
+                                                             RBMVI_V(develop)};
+
+#undef RBMVI_TIER
+
+#endif
+
+static const rbmvi_retina_kernels *rbmvi_retina_kernels_for(const rbmv_context *context) {
+    return RBMVI_TABLE_FOR(context->desc.isa, retina_kernels);
+}
+
+#endif
+
+
+static rbmv_status rbmvi_look_check(rbmv_context *context, const rbmv_image *image, rbmv_point fixation) {
+    if (!rbmvi_is_finite(fixation.x) || !rbmvi_is_finite(fixation.y))
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "fixation is (%g, %g); it must be finite", (double)fixation.x,
+                          (double)fixation.y);
+    return rbmvi_image_check(context, "image", image);
+}
+
+/* An image vector's columns are grey or RGB. */
+static rbmv_status rbmvi_channels_check(rbmv_context *context, const char *name, int channels) {
+    if (channels != 1 && channels != 3)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "%s is %d; it must be 1 for grey or 3 for RGB", name, channels);
+    return RBMV_OK;
+}
+
+/* Whether a checked matrix is free of NaN, infinity and values beyond 1e6. Short rows with no gaps go as one. */
+static int rbmvi_values_sane(const rbmvi_kernels *kernels, rbmv_matrix values) {
+    if (!values.transposed && values.stride == values.columns)
+        values = rbmvi_row_view(values.data, values.rows * values.columns);
+    return rbmvi_matrix_bounded(kernels, values, 1e6f);
+}
+
+/* Only floats can hold such things, and they show in what was made of them. */
+static rbmv_status rbmvi_seen_check(rbmv_context *context, const rbmv_image *image, rbmv_matrix values) {
+    if (rbmvi_layouts[image->format].sample_size == 4 && !rbmvi_values_sane(context->workers->kernels, values))
+        return RBMVI_FAIL(context, RBMV_ERROR_NUMERIC, "the image holds NaN, infinity or a value beyond 1e6");
+    return RBMV_OK;
+}
+
+/* Nothing reaches an image from as far as RBMVI_MAX_COORDINATE, so a fixation beyond it may as well be there. */
+static rbmvi_pose rbmvi_pose_at(rbmv_point fixation, float spread) {
+    const float at[2] = {fixation.x, fixation.y};
+    rbmvi_pose pose = {{0, 0}, {0, 0}, spread, 1};
+    for (int a = 0; a < 2; a++) {
+        const float held = rbmvi_clampf(at[a], -RBMVI_MAX_COORDINATE, RBMVI_MAX_COORDINATE);
+        pose.anchor[a] = 4 * (int)floorf(held / 4);
+        pose.offset[a] = held - (float)pose.anchor[a];
+    }
+    return pose;
+}
+
+/* Sends each raw channel's unit, and then black, through the conversion that a pixel would get. */
+static void rbmvi_sight_mix(rbmvi_sight *sight, const rbmv_image *image, int raw_channels) {
+    rbmvi_run run;
+    for (int c = 0; c < 3; c++) {
+        const int from = raw_channels == 1 ? 0 : c;
+        const rbmvi_samples samples = rbmvi_samples_of(image, from, 0);
+        for (int i = 0; i < 4; i++)
+            run.channels[c][i] = (i == 3 ? samples.offset : i == from ? samples.gain : 0) / 255;
+    }
+    if (raw_channels == 3 && rbmvi_layouts[image->format].colour == RBMVI_YUV)
+        rbmvi_run_to_rgb(&run, 4, image->bt709);
+    if (sight->channels == 1)
+        rbmvi_run_to_yuv(&run, 4, 0);
+    for (int c = 0; c < 3; c++)
+        memcpy(sight->mix[c], run.channels[c], sizeof sight->mix[c]);
+}
+
+static void rbmvi_sight_start(rbmvi_sight *sight, const rbmv_image *image, rbmvi_pose pose, int channels) {
+    const rbmvi_layout *layout = &rbmvi_layouts[image->format];
+    const int yuv = layout->colour == RBMVI_YUV;
+    const int raw_channels = layout->colour == RBMVI_GREY || (yuv && channels == 1 && !image->bt709) ? 1 : 3;
+    sight->pose = pose;
+    sight->size[0] = image->width;
+    sight->size[1] = image->height;
+    sight->channels = channels;
+    sight->weave_count = 0;
+    for (int c = 0; c < raw_channels; c++) {
+        const rbmvi_channel *where = &layout->channels[c];
+        const int plane = where->plane, chroma = yuv && c, size = layout->sample_size;
+        const rbmvi_weave weave = {(const unsigned char *)image->planes[plane],
+                                   image->strides[plane],
+                                   size,
+                                   where->step,
+                                   (int)rbmvi_plane_bytes(image->format, plane, image->width) / size,
+                                   {chroma ? layout->shift_x : 0, chroma ? layout->shift_y : 0},
+                                   c,
+                                   c};
+        if (!c || where[-1].plane != plane || where[-1].step != where->step)
+            sight->weaves[sight->weave_count++] = weave;
+        sight->weaves[sight->weave_count - 1].end++;
+        sight->offsets[c] = where->offset;
+    }
+    rbmvi_sight_mix(sight, image, raw_channels);
+}
+
+/* The given tier's, unless the image has rows shorter than one of its vectors. */
+static const rbmvi_retina_kernels *rbmvi_sight_kernels(const rbmvi_sight *sight, const rbmvi_retina_kernels *kernels) {
+    for (int w = 0; w < sight->weave_count; w++)
+        if (sight->weaves[w].length < kernels->lanes)
+            return &rbmvi_scalar_retina_kernels;
+    return kernels;
+}
+
+#endif
+
+
+typedef struct rbmvi_sampling {
+    const rbmvi_retina_kernels *kernels;
+    const rbmvi_mosaic *mosaic;
+    rbmvi_sight sight;
+    rbmv_matrix values; /* may be transposed */
+    float *seen;        /* if not null, gets 1 or 0 for each node, as far apart as the rows of `values` */
+} rbmvi_sampling;
+
+static void rbmvi_sampling_start(rbmvi_sampling *sampling, const rbmv_context *context, const rbmv_retina *retina,
+                                 const rbmv_image *image, rbmv_point fixation, rbmv_matrix values) {
+    rbmvi_sight_start(&sampling->sight, image, rbmvi_pose_at(fixation, retina->desc.spread), values.columns);
+    sampling->kernels = rbmvi_sight_kernels(&sampling->sight, rbmvi_retina_kernels_for(context));
+    sampling->mosaic = retina->mosaic;
+    sampling->values = values;
+    sampling->seen = NULL;
+}
+
+/* An item is a bundle. */
+static void rbmvi_sampling_task(void *job, const rbmvi_worker *worker, int begin, int end) {
+    const rbmvi_sampling *sampling = (const rbmvi_sampling *)job;
+    const ptrdiff_t row_step = rbmvi_row_step(sampling->values), next = rbmvi_column_step(sampling->values);
+    const int colour = sampling->values.columns == 3;
+    rbmvi_block spare = worker->spare;
+    float *room = rbmvi_block_floats(&spare, RBMVI_GATHER_FLOATS), means[4][RBMVI_BUNDLE];
+    for (int b = begin; b < end; b++) {
+        const rbmvi_bundle *bundle = &sampling->mosaic->bundles[b];
+        sampling->kernels->gather(&sampling->sight, bundle, means, room);
+        for (int n = 0; n < bundle->count; n++) {
+            float *row = sampling->values.data + bundle->node[n] * row_step;
+            row[0] = means[0][n];
+            if (colour) {
+                row[next] = means[1][n];
+                row[2 * next] = means[2][n];
+            }
+        }
+        for (int n = 0; sampling->seen && n < bundle->count; n++)
+            sampling->seen[bundle->node[n] * row_step] = means[3][n] > 0 ? 1.0f : 0.0f;
+    }
+}
+
+static void rbmvi_sampling_run(rbmv_context *context, rbmvi_sampling *sampling) {
+    const double work = 10 * sampling->mosaic->taps * sampling->sight.pose.widening;
+    rbmvi_parallel(context, sampling->mosaic->bundle_count, work, rbmvi_sampling_task, sampling);
+}
+
+RBMV_API rbmv_status rbmv_retina_sample(rbmv_context *context, const rbmv_retina *retina, rbmv_image image,
+                                        rbmv_point fixation, rbmv_matrix values) {
+    rbmvi_sampling sampling;
+    RBMVI_REQUIRE(context, retina);
+    RBMVI_TRY(rbmvi_look_check(context, &image, fixation));
+    RBMVI_TRY(rbmvi_channels_check(context, "values.columns", values.columns));
+    RBMVI_TRY(rbmvi_result_check(context, "values", values, retina->desc.nodes, values.columns));
+    rbmvi_sampling_start(&sampling, context, retina, &image, fixation, values);
+    rbmvi_sampling_run(context, &sampling);
+    return rbmvi_seen_check(context, &image, values);
+}
+
+#endif
+
+
+#define RBMVI_CENTRE_SPREAD 0.93f
+#define RBMVI_SURROUND_WIDENING 3
+#define RBMVI_SURROUND_WEIGHT 0.9f
+
+/* The centre's RGB and then the surround's go into the six columns, and are turned into cells where they lie. */
+RBMV_API rbmv_status rbmv_retina_sample_opponents(rbmv_context *context, const rbmv_retina *retina, rbmv_image image,
+                                                  rbmv_point fixation, rbmv_matrix cells) {
+    rbmvi_sampling sampling;
+    RBMVI_REQUIRE(context, retina);
+    RBMVI_TRY(rbmvi_look_check(context, &image, fixation));
+    RBMVI_TRY(rbmvi_result_check(context, "cells", cells, retina->desc.nodes, RBMV_OPPONENTS));
+    rbmvi_sampling_start(&sampling, context, retina, &image, fixation, rbmvi_columns(cells, 0, 3));
+    sampling.sight.pose.spread = RBMVI_CENTRE_SPREAD;
+    rbmvi_sampling_run(context, &sampling);
+    sampling.values = rbmvi_columns(cells, 3, 6);
+    sampling.sight.pose.spread *= RBMVI_SURROUND_WIDENING;
+    sampling.sight.pose.widening = RBMVI_SURROUND_WIDENING;
+    rbmvi_sampling_run(context, &sampling);
+    for (int i = 0; i < cells.rows; i++) {
+        float *cell = rbmvi_row(cells, i);
+        const float red_green = cell[0] - cell[1], blue_yellow = cell[2] - (cell[0] + cell[1]) / 2;
+        const float green_red = cell[4] - cell[3], yellow_blue = (cell[3] + cell[4]) / 2 - cell[5];
+        cell[RBMV_OPPONENT_CENTRE_RED_GREEN] = red_green;
+        cell[RBMV_OPPONENT_CENTRE_BLUE_YELLOW] = blue_yellow;
+        cell[RBMV_OPPONENT_SURROUND_GREEN_RED] = green_red;
+        cell[RBMV_OPPONENT_SURROUND_YELLOW_BLUE] = yellow_blue;
+        cell[RBMV_OPPONENT_DOUBLE_RED_GREEN] = red_green + RBMVI_SURROUND_WEIGHT * green_red;
+        cell[RBMV_OPPONENT_DOUBLE_BLUE_YELLOW] = blue_yellow + RBMVI_SURROUND_WEIGHT * yellow_blue;
+    }
+    return rbmvi_seen_check(context, &image, cells);
+}
+
+RBMV_API rbmv_status rbmv_retina_tint(rbmv_context *context, rbmv_matrix values, float limit, rbmv_matrix colours) {
+    static const float middle = 0.95f, ends[2][3] = {{0.1f, 0.3f, 0.75f}, {0.75f, 0.05f, 0.1f}};
+    if (!context)
+        return RBMV_ERROR_ARGUMENT;
+    if (!rbmvi_is_finite(limit) || limit < 1e-30f)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "limit is %g; it must be finite and above 0", (double)limit);
+    RBMVI_TRY(rbmvi_data_check(context, "values", values, values.rows, 1));
+    RBMVI_TRY(rbmvi_result_check(context, "colours", colours, values.rows, 3));
+    for (int i = 0; i < values.rows; i++) {
+        const float value = *rbmvi_row(values, i), strength = rbmvi_clampf(fabsf(value) / limit, 0, 1);
+        for (int c = 0; c < 3; c++)
+            rbmvi_row(colours, i)[c] = middle + strength * (ends[value > 0][c] - middle);
+    }
+    return RBMV_OK;
+}
+
+#endif
+
+/* Gaussian and difference-of-Gaussians pyramids. */
+#ifndef RBMVI_RETINA_PYRAMID_H
+#define RBMVI_RETINA_PYRAMID_H
+
+/* A level of a pyramid: its retina, and the links by which it takes in the level before. */
+#ifndef RBMVI_RETINA_LEVELS_H
+#define RBMVI_RETINA_LEVELS_H
+
+
+/* What a node holds, in the narrow pyramid and in the wide: grey or RGB, and then 1 if it saw the image. One that did
+ * not holds zeros, so a weighted sum of responses ends in the weight to divide by. */
+typedef struct rbmvi_response {
+    float narrow[4], wide[4];
+} rbmvi_response;
+
+typedef struct rbmvi_link {
+    int node;
+    float narrow, wide;
+} rbmvi_link;
+
+typedef struct rbmvi_level {
+    const rbmv_retina *retina;
+    rbmv_retina *own; /* the same, unless it is the caller's */
+    rbmvi_response *responses;
+    size_t *starts; /* of each node's links */
+    rbmvi_link *links;
+} rbmvi_level;
+
+/* A disc becomes a spiral with the same density at each radius, since its nodes run outwards. The caller's points may
+ * have any shape, so each of the tree's cells becomes one node. */
+static void rbmvi_level_place(const rbmv_retina *finer, const rbmvi_tree *tree, rbmv_node *nodes, int count) {
+    const rbmv_node *fine = finer->mosaic->nodes;
+    for (int i = 0; i < count; i++) {
+        double x = 0, y = 0, radius = 0;
+        for (int k = RBMVI_LEAF * i; k < RBMVI_LEAF * (i + 1); k++) {
+            x += tree->sites[k].at[0];
+            y += tree->sites[k].at[1];
+            radius += rbmvi_eccentricity(fine[k].centre);
+        }
+        nodes[i].centre.x = (float)(x / RBMVI_LEAF);
+        nodes[i].centre.y = (float)(y / RBMVI_LEAF);
+        if (finer->desc.tessellation != RBMV_TESSELLATION_POINTS)
+            nodes[i].centre = rbmvi_polar(radius / RBMVI_LEAF, i * RBMVI_GOLDEN_ANGLE);
+    }
+}
+
+typedef struct rbmvi_linking {
+    rbmvi_link *links; /* null while they are only counted */
+    size_t count;
+    double narrow, wide; /* each Gaussian is exp(this times the squared distance) */
+} rbmvi_linking;
+
+static void rbmvi_link_found(rbmvi_search *search, int node, double square) {
+    rbmvi_linking *linking = (rbmvi_linking *)search->user;
+    if (linking->links) {
+        const rbmvi_link link = {node, expf((float)(linking->narrow * square)), expf((float)(linking->wide * square))};
+        linking->links[linking->count] = link;
+    }
+    linking->count++;
+}
+
+/* Runs twice: to count the links, and to list them. */
+static void rbmvi_level_link(rbmvi_level *level, const rbmv_pyramid_desc *desc, const rbmvi_tree *finer) {
+    const rbmvi_mosaic *mosaic = level->retina->mosaic;
+    rbmvi_linking linking = {level->links, 0, 0, 0};
+    for (int i = 0; i < mosaic->count; i++) {
+        const rbmv_node *node = &mosaic->nodes[i];
+        const double reach = (double)desc->reach * node->spacing, deviation = (double)desc->spread * node->spacing;
+        rbmvi_search search = {{node->centre.x, node->centre.y}, reach * reach, rbmvi_link_found, &linking};
+        linking.narrow = -0.5 / (deviation * deviation);
+        linking.wide = linking.narrow / ((double)desc->ratio * desc->ratio);
+        rbmvi_tree_search(finer, 0, finer->count, &search);
+        level->starts[i + 1] = linking.count;
+    }
+}
+
+static rbmv_status rbmvi_level_wire(rbmv_context *context, const rbmv_pyramid_desc *desc, const rbmv_retina *finer,
+                                    const rbmvi_tree *tree, rbmvi_level *level) {
+    rbmv_retina_desc coarse = finer->desc;
+    rbmv_status status;
+    rbmv_node *nodes;
+    coarse.nodes /= RBMVI_LEAF;
+    if (coarse.tessellation != RBMV_TESSELLATION_POINTS)
+        coarse.tessellation = RBMV_TESSELLATION_SPIRAL;
+    nodes = rbmvi_nodes_allocate(context, coarse.nodes);
+    if (!nodes)
+        return RBMV_ERROR_MEMORY;
+    rbmvi_level_place(finer, tree, nodes, coarse.nodes);
+    status = rbmvi_retina_assemble(context, &coarse, nodes, &level->own);
+    rbmvi_release(context, nodes);
+    RBMVI_TRY(status);
+    level->retina = level->own;
+    level->starts = (size_t *)rbmvi_allocate(context, (size_t)(coarse.nodes + 1) * sizeof(size_t));
+    if (!level->starts)
+        return RBMV_ERROR_MEMORY;
+    rbmvi_level_link(level, desc, tree);
+    level->links =
+        (rbmvi_link *)rbmvi_reserve(context, rbmvi_size_multiply(level->starts[coarse.nodes], sizeof(rbmvi_link)));
+    if (!level->links)
+        return RBMV_ERROR_MEMORY;
+    rbmvi_level_link(level, desc, tree);
+    return RBMV_OK;
+}
+
+/* The level after `finer`. Whatever it got before a failure is left for rbmvi_level_release. */
+static rbmv_status rbmvi_level_build(rbmv_context *context, const rbmv_pyramid_desc *desc, const rbmv_retina *finer,
+                                     rbmvi_level *level) {
+    rbmv_status status;
+    rbmvi_tree tree;
+    RBMVI_TRY(rbmvi_tree_build(context, finer->mosaic->nodes, finer->desc.nodes, &tree));
+    status = rbmvi_level_wire(context, desc, finer, &tree, level);
+    rbmvi_release(context, tree.sites);
+    return status;
+}
+
+static void rbmvi_level_release(rbmv_context *context, rbmvi_level *level) {
+    rbmv_retina_destroy(level->own);
+    rbmvi_release(context, level->responses);
+    rbmvi_release(context, level->starts);
+    rbmvi_release(context, level->links);
+}
+
+/* The job is the level, and the one before it lies before it. An item is a node. */
+static void rbmvi_level_task(void *job, const rbmvi_worker *worker, int begin, int end) {
+    const rbmvi_level *level = (const rbmvi_level *)job;
+    (void)worker;
+    for (int i = begin; i < end; i++) {
+        float narrow[4] = {0, 0, 0, 0}, wide[4] = {0, 0, 0, 0};
+        for (size_t k = level->starts[i]; k < level->starts[i + 1]; k++) {
+            const rbmvi_link link = level->links[k];
+            const rbmvi_response *finer = &level[-1].responses[link.node];
+            for (int c = 0; c < 4; c++) {
+                narrow[c] += link.narrow * finer->narrow[c];
+                wide[c] += link.wide * finer->wide[c];
+            }
+        }
+        for (int c = 0; c < 4; c++) {
+            level->responses[i].narrow[c] = narrow[c] / rbmvi_clampf(narrow[3], 1e-30f, 1e30f);
+            level->responses[i].wide[c] = wide[c] / rbmvi_clampf(wide[3], 1e-30f, 1e30f);
+        }
+    }
+}
+
+#endif
+
+
+#define RBMVI_MAX_RETINA_LEVELS 10
+
+struct rbmv_pyramid {
+    rbmv_context *context;
+    rbmv_pyramid_desc desc;
+    rbmvi_level levels[RBMVI_MAX_RETINA_LEVELS];
+};
+
+static const rbmvi_setting rbmvi_pyramid_settings[] = {
+    RBMVI_WHOLE(rbmv_pyramid_desc, levels, 1, RBMVI_MAX_RETINA_LEVELS),
+    RBMVI_REAL(rbmv_pyramid_desc, spread, 0.5, 10),
+    RBMVI_REAL(rbmv_pyramid_desc, reach, 1, 5),
+    RBMVI_REAL(rbmv_pyramid_desc, ratio, 1, 10),
+    RBMVI_LAST_SETTING,
+};
+
+RBMV_API rbmv_pyramid_desc rbmv_pyramid_defaults(void) {
+    const rbmv_pyramid_desc desc = {4, 1.7321f, 2.4f, 1.6f};
+    return desc;
+}
+
+static rbmv_status rbmvi_levels_build(rbmv_pyramid *pyramid) {
+    for (int l = 0; l < pyramid->desc.levels; l++) {
+        rbmvi_level *level = &pyramid->levels[l];
+        if (l)
+            RBMVI_TRY(rbmvi_level_build(pyramid->context, &pyramid->desc, level[-1].retina, level));
+        level->responses = (rbmvi_response *)rbmvi_allocate(pyramid->context,
+                                                            (size_t)level->retina->desc.nodes * sizeof(rbmvi_response));
+        if (!level->responses)
+            return RBMV_ERROR_MEMORY;
+    }
+    return RBMV_OK;
+}
+
+RBMV_API rbmv_status rbmv_pyramid_create(rbmv_context *context, const rbmv_pyramid_desc *desc,
+                                         const rbmv_retina *retina, rbmv_pyramid **pyramid) {
+    const rbmv_pyramid_desc chosen = desc ? *desc : rbmv_pyramid_defaults();
+    rbmv_status status;
+    int needed;
+    RBMVI_REQUIRE_OUT(context, pyramid);
+    RBMVI_REQUIRE(context, retina);
+    RBMVI_TRY(rbmvi_settings_check(context, rbmvi_pyramid_settings, &chosen));
+    needed = RBMVI_LEAST_NODES << 2 * (chosen.levels - 1);
+    if (retina->desc.nodes < needed)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "levels is %d, which needs %d nodes; the retina has %d",
+                          chosen.levels, needed, retina->desc.nodes);
+    *pyramid = (rbmv_pyramid *)rbmvi_allocate(context, sizeof **pyramid);
+    if (!*pyramid)
+        return RBMV_ERROR_MEMORY;
+    (*pyramid)->context = context;
+    (*pyramid)->desc = chosen;
+    (*pyramid)->levels[0].retina = retina;
+    status = rbmvi_levels_build(*pyramid);
+    if (status != RBMV_OK) {
+        rbmv_pyramid_destroy(*pyramid);
+        *pyramid = NULL;
+    }
+    return status;
+}
+
+RBMV_API const rbmv_retina *rbmv_pyramid_get_level(const rbmv_pyramid *pyramid, int level) {
+    return pyramid && level >= 0 && level < pyramid->desc.levels ? pyramid->levels[level].retina : NULL;
+}
+
+/* Fills the first level from the image: the narrow pyramid, and the wide one if it is wanted. */
+static rbmv_status rbmvi_levels_start(rbmv_pyramid *pyramid, const rbmv_image *image, rbmv_point fixation, int channels,
+                                      int both) {
+    const rbmvi_level *first = pyramid->levels;
+    const int nodes = first->retina->desc.nodes, floats = (int)(sizeof(rbmvi_response) / (sizeof(float)));
+    const rbmv_matrix all = rbmv_matrix_view((const float *)(const void *)first->responses, nodes, floats);
+    rbmvi_sampling sampling;
+    memset(first->responses, 0, (size_t)nodes * sizeof(rbmvi_response));
+    for (int wide = 0; wide <= both; wide++) {
+        const rbmv_matrix values = rbmvi_columns(all, 4 * wide, 4 * wide + channels);
+        rbmvi_sampling_start(&sampling, pyramid->context, first->retina, image, fixation, values);
+        sampling.seen = values.data + 3;
+        sampling.sight.pose.spread *= wide ? pyramid->desc.ratio : 1;
+        rbmvi_sampling_run(pyramid->context, &sampling);
+    }
+    return rbmvi_seen_check(pyramid->context, image, all);
+}
+
+/* out = narrow - share * wide */
+static void rbmvi_level_read(const rbmvi_level *level, float share, rbmv_matrix out) {
+    for (int i = 0; i < out.rows; i++)
+        for (int c = 0; c < out.columns; c++)
+            rbmvi_row(out, i)[c] = level->responses[i].narrow[c] - share * level->responses[i].wide[c];
+}
+
+static rbmv_status rbmvi_levels_check(const rbmv_pyramid *pyramid, const char *name, const rbmv_matrix *vectors,
+                                      int channels) {
+    for (int l = 0; vectors && l < pyramid->desc.levels; l++) {
+        char element[32];
+        snprintf(element, sizeof element, "%s[%d]", name, l);
+        RBMVI_TRY(
+            rbmvi_result_check(pyramid->context, element, vectors[l], pyramid->levels[l].retina->desc.nodes, channels));
+    }
+    return RBMV_OK;
+}
+
+RBMV_API rbmv_status rbmv_pyramid_sample(rbmv_pyramid *pyramid, rbmv_image image, rbmv_point fixation,
+                                         const rbmv_matrix *gaussians, const rbmv_matrix *differences) {
+    const int channels = gaussians ? gaussians->columns : differences ? differences->columns : 1;
+    if (!pyramid)
+        return RBMV_ERROR_ARGUMENT;
+    RBMVI_TRY(rbmvi_look_check(pyramid->context, &image, fixation));
+    RBMVI_TRY(rbmvi_channels_check(pyramid->context, "the number of columns", channels));
+    RBMVI_TRY(rbmvi_levels_check(pyramid, "gaussians", gaussians, channels));
+    RBMVI_TRY(rbmvi_levels_check(pyramid, "differences", differences, channels));
+    RBMVI_TRY(rbmvi_levels_start(pyramid, &image, fixation, channels, differences != NULL));
+    for (int l = 0; l < pyramid->desc.levels; l++) {
+        rbmvi_level *level = &pyramid->levels[l];
+        const int nodes = level->retina->desc.nodes;
+        if (l)
+            rbmvi_parallel(pyramid->context, nodes, 50.0 * (double)level->starts[nodes], rbmvi_level_task, level);
+        if (gaussians)
+            rbmvi_level_read(level, 0, gaussians[l]);
+        if (differences)
+            rbmvi_level_read(level, 1, differences[l]);
+    }
+    return RBMV_OK;
+}
+
+RBMV_API void rbmv_pyramid_destroy(rbmv_pyramid *pyramid) {
+    if (!pyramid)
+        return;
+    for (int l = 0; l < pyramid->desc.levels; l++)
+        rbmvi_level_release(pyramid->context, &pyramid->levels[l]);
+    rbmvi_release(pyramid->context, pyramid);
+}
+
+#endif
+
+/* One interface over patches, the image vector and the cortical image. */
+#ifndef RBMVI_RETINA_SENSOR_H
+#define RBMVI_RETINA_SENSOR_H
+
+/* The cortical image: each half of the field in polar coordinates about a pole beyond the fixation. Eccentricity runs
+ * outwards from the middle column, and angle downwards. */
+#ifndef RBMVI_RETINA_CORTEX_H
+#define RBMVI_RETINA_CORTEX_H
+
+/* Backprojection: from an image vector to an image, a pane at a time, so that the sums stay in the cache. */
+#ifndef RBMVI_RETINA_BACKPROJECT_H
+#define RBMVI_RETINA_BACKPROJECT_H
+
+
+typedef struct rbmvi_painting {
+    rbmv_context *context;
+    const rbmvi_mosaic *mosaic;
+    rbmv_matrix values;
+    rbmvi_pose pose;
+    int size[2];
+    int first_pane[2], panes[2]; /* those that cover the picture */
+    rbmvi_canvas canvas;
+    const rbmv_image *image; /* if not null, the canvas only says what is drawn on the way to this */
+} rbmvi_painting;
+
+/* Leaves the canvas to the caller. */
+static void rbmvi_painting_start(rbmvi_painting *painting, rbmv_context *context, const rbmvi_mosaic *mosaic,
+                                 rbmv_matrix values, rbmv_point fixation, int width, int height) {
+    RBMVI_CLEAR(*painting);
+    painting->context = context;
+    painting->mosaic = mosaic;
+    painting->values = values;
+    painting->pose = rbmvi_pose_at(fixation, mosaic->spread);
+    painting->size[0] = width;
+    painting->size[1] = height;
+    for (int a = 0; a < 2; a++) {
+        const int anchor = painting->pose.anchor[a];
+        painting->first_pane[a] = rbmvi_pane_of(0.5f - (float)anchor);
+        painting->panes[a] = rbmvi_pane_of((float)(painting->size[a] - anchor) - 0.5f) - painting->first_pane[a] + 1;
+    }
+}
+
+/* For a grey or RGB image of bytes or floats. */
+static rbmvi_canvas rbmvi_canvas_of(const rbmv_image *image) {
+    const rbmvi_samples samples = rbmvi_samples_of(image, 0, 0);
+    rbmvi_canvas canvas;
+    for (int c = 0; c < 3; c++)
+        canvas.first[c] = rbmvi_samples_of(image, c, 0).row;
+    canvas.stride = image->strides[0];
+    canvas.step = samples.step;
+    canvas.size = samples.size;
+    canvas.channels = rbmvi_layouts[image->format].colour == RBMVI_GREY ? 1 : 3;
+    canvas.gain = 255 / samples.gain;
+    canvas.offset = -samples.offset / samples.gain;
+    return canvas;
+}
+
+/* Adds the nodes that touch pane (column, row), whose pixels in the picture are [from, to) from the anchor. */
+static void rbmvi_pane_fill(const rbmvi_painting *painting, int column, int row, const int from[2], const int to[2],
+                            float *pane, float *room) {
+    const rbmvi_mosaic *mosaic = painting->mosaic;
+    const int x = column - mosaic->first_pane[0], y = row - mosaic->first_pane[1];
+    const ptrdiff_t next = painting->values.columns == 3 ? rbmvi_column_step(painting->values) : 0;
+    const int to_grey = next && painting->canvas.channels == 1;
+    const size_t *start;
+    if (x < 0 || y < 0 || x >= mosaic->panes[0] || y >= mosaic->panes[1])
+        return;
+    start = mosaic->starts + y * mosaic->panes[0] + x;
+    for (size_t member = start[0]; member < start[1];) {
+        float colours[3][RBMVI_BUNDLE];
+        rbmvi_bundle bundle;
+        RBMVI_CLEAR(bundle);
+        for (int n = 0; n < RBMVI_BUNDLE && member < start[1]; n++, member++) {
+            const int index = mosaic->members[member];
+            const float *value = rbmvi_row(painting->values, index);
+            const float red = value[0], green = value[next], blue = value[2 * next];
+            rbmvi_bundle_add(&bundle, &mosaic->nodes[index], index);
+            colours[0][n] =
+                to_grey ? green + rbmvi_red_share(0) * (red - green) + rbmvi_blue_share(0) * (blue - green) : red;
+            colours[1][n] = green;
+            colours[2][n] = blue;
+        }
+        rbmvi_retina_kernels_for(painting->context)->splat(&painting->pose, &bundle, colours, from, to, pane, room);
+    }
+}
+
+/* YUV and 16-bit images take a pane by way of floats, a row of chroma at a time. x and y begin a chroma block. */
+static void rbmvi_pane_convert(const rbmvi_painting *painting, const float *pane, int x, int y, int width, int height,
+                               float *room) {
+    const rbmv_format format = painting->image->format;
+    const int block = 1 << rbmvi_layouts[format].shift_y;
+    const rbmv_image floats = rbmv_image_view(
+        room, painting->canvas.channels == 1 ? RBMV_FORMAT_GREY_FLOAT : RBMV_FORMAT_RGB_FLOAT, width, 2, 0);
+    const rbmvi_canvas canvas = rbmvi_canvas_of(&floats);
+    for (int top = 0; top < height; top += block) {
+        rbmv_image part = *painting->image;
+        part.height = rbmvi_min(block, height - top);
+        for (int p = 0; p < rbmvi_plane_count(format); p++)
+            part.planes[p] =
+                rbmvi_plane_row(&part, p, p ? (y + top) / block : y + top) + rbmvi_plane_bytes(format, p, x);
+        for (int r = 0; r < part.height; r++)
+            rbmvi_retina_kernels_for(painting->context)
+                ->develop(pane + (top + r) * RBMVI_PANE_STRIDE, width, &canvas, 0, r);
+        rbmvi_convert_block(painting->context, &floats, &part, 0, 0, width); /* cannot fail: the values were checked */
+    }
+}
+
+/* An item is a pane. */
+static void rbmvi_painting_task(void *job, const rbmvi_worker *worker, int begin, int end) {
+    const rbmvi_painting *painting = (const rbmvi_painting *)job;
+    const int *anchor = painting->pose.anchor;
+    rbmvi_block spare = worker->spare;
+    float *pane = rbmvi_block_floats(&spare, RBMVI_PANE * RBMVI_PANE_STRIDE);
+    float *room = rbmvi_block_floats(&spare, RBMVI_PANE * RBMVI_BUNDLE);
+    for (int item = begin; item < end; item++) {
+        const int place[2] = {painting->first_pane[0] + item % painting->panes[0],
+                              painting->first_pane[1] + item / painting->panes[0]};
+        int from[2], to[2], x, y, width, height;
+        for (int a = 0; a < 2; a++) {
+            from[a] = rbmvi_max(place[a] * RBMVI_PANE, -anchor[a]);
+            to[a] = rbmvi_min((place[a] + 1) * RBMVI_PANE, painting->size[a] - anchor[a]);
+        }
+        x = anchor[0] + from[0], y = anchor[1] + from[1], width = to[0] - from[0], height = to[1] - from[1];
+        memset(pane, 0, (size_t)height * RBMVI_PANE_STRIDE * sizeof *pane);
+        rbmvi_pane_fill(painting, place[0], place[1], from, to, pane, room);
+        if (painting->image)
+            rbmvi_pane_convert(painting, pane, x, y, width, height, room);
+        for (int r = 0; !painting->image && r < height; r++)
+            rbmvi_retina_kernels_for(painting->context)
+                ->develop(pane + r * RBMVI_PANE_STRIDE, width, &painting->canvas, x, y + r);
+    }
+}
+
+static int rbmvi_painting_panes(const rbmvi_painting *painting) { return painting->panes[0] * painting->panes[1]; }
+
+static void rbmvi_painting_run(rbmvi_painting *painting) {
+    const double work = 20 * painting->mosaic->taps + 20.0 * painting->size[0] * painting->size[1];
+    rbmvi_parallel(painting->context, rbmvi_painting_panes(painting), work, rbmvi_painting_task, painting);
+}
+
+/* Checks a caller's arguments, and draws. */
+static rbmv_status rbmvi_mosaic_draw(rbmv_context *context, const rbmvi_mosaic *mosaic, rbmv_matrix values,
+                                     rbmv_point fixation, const rbmv_image *image) {
+    const rbmvi_layout *layout;
+    rbmvi_painting painting;
+    RBMVI_TRY(rbmvi_look_check(context, image, fixation));
+    RBMVI_TRY(rbmvi_channels_check(context, "values.columns", values.columns));
+    RBMVI_TRY(rbmvi_matrix_check(context, "values", values, mosaic->count, values.columns));
+    if (!rbmvi_values_sane(context->workers->kernels, values))
+        return RBMVI_FAIL(context, RBMV_ERROR_NUMERIC, "values holds NaN, infinity or a value beyond 1e6");
+    layout = &rbmvi_layouts[image->format];
+    rbmvi_painting_start(&painting, context, mosaic, values, fixation, image->width, image->height);
+    painting.canvas = rbmvi_canvas_of(image);
+    painting.image = layout->colour == RBMVI_YUV || layout->sample_size == 2 ? image : NULL;
+    for (int y = 0; layout->channels[0].step == 4 && y < image->height; y++) /* alpha */
+        memset(rbmvi_plane_row(image, 0, y), 255, 4 * (size_t)image->width);
+    rbmvi_painting_run(&painting);
+    return RBMV_OK;
+}
+
+RBMV_API rbmv_status rbmv_retina_backproject(rbmv_context *context, const rbmv_retina *retina, rbmv_matrix values,
+                                             rbmv_point fixation, rbmv_image image) {
+    RBMVI_REQUIRE(context, retina);
+    return rbmvi_mosaic_draw(context, retina->mosaic, values, fixation, &image);
+}
+
+#endif
+
+
+#define RBMVI_CORTEX_SPREAD 1.0f
+#define RBMVI_CORTEX_WINDOW 4.0f
+
+struct rbmv_cortex {
+    rbmv_context *context;
+    int width, height;
+    rbmvi_mosaic *mosaic;
+};
+
+static const rbmvi_setting rbmvi_cortex_settings[] = {
+    RBMVI_REAL(rbmv_cortex_desc, alpha, 0.1, 10000),
+    RBMVI_REAL(rbmv_cortex_desc, spacing, 0.01, 100),
+    RBMVI_LAST_SETTING,
+};
+
+RBMV_API rbmv_cortex_desc rbmv_cortex_defaults(void) {
+    const rbmv_cortex_desc desc = {15, 1};
+    return desc;
+}
+
+/* (rho - alpha, theta), with the first negative in the left half. */
+static rbmv_point rbmvi_cortex_map(rbmv_point point, double alpha) {
+    const double across = fabs((double)point.x) + alpha, rho = sqrt(across * across + (double)point.y * point.y);
+    const rbmv_point mapped = {(float)(point.x < 0 ? alpha - rho : rho - alpha), (float)atan2(point.y, across)};
+    return mapped;
+}
+
+/* The sum of |a - b| over all pairs of values. Once they are in order, each counts for those below it and against those
+ * above. The values ride in the nodes' x, and are not negative. */
+static double rbmvi_sum_of_gaps(rbmv_node *values, int count) {
+    double sum = 0;
+    qsort(values, (size_t)count, sizeof *values, rbmvi_further_out);
+    for (int i = 0; i < count; i++)
+        sum += (2.0 * i + 1 - count) * values[i].centre.x;
+    return sum;
+}
+
+/* Maps the retina's nodes, with angles stretched to differ as much as radii do. */
+static void rbmvi_cortex_unfold(const rbmvi_mosaic *retina, double alpha, rbmv_node *nodes) {
+    double gaps[2];
+    for (int a = 0; a < 2; a++) {
+        for (int i = 0; i < retina->count; i++) {
+            const rbmv_point mapped = rbmvi_cortex_map(retina->nodes[i].centre, alpha);
+            nodes[i].centre.x = a ? mapped.y + 2 : fabsf(mapped.x);
+        }
+        gaps[a] = rbmvi_sum_of_gaps(nodes, retina->count);
+    }
+    for (int i = 0; i < retina->count; i++) {
+        nodes[i].centre = rbmvi_cortex_map(retina->nodes[i].centre, alpha);
+        nodes[i].centre.y *= (float)(gaps[0] > 0 && gaps[1] > 0 ? gaps[0] / gaps[1] : alpha);
+    }
+}
+
+static rbmv_status rbmvi_cortex_make(rbmv_cortex *cortex, const rbmv_cortex_desc *desc, const rbmvi_mosaic *retina,
+                                     rbmv_node *nodes) {
+    double tightest = 1e30, half[2] = {0, 0}, scale;
+    rbmvi_survey survey;
+    rbmvi_cortex_unfold(retina, desc->alpha, nodes);
+    RBMVI_TRY(rbmvi_nodes_survey(cortex->context, nodes, retina->count, &survey));
+    for (int i = 0; i < retina->count; i++) {
+        const double margin = RBMVI_CORTEX_WINDOW / 2 * nodes[i].spacing;
+        tightest = fmin(tightest, nodes[i].spacing);
+        half[0] = fmax(half[0], fabsf(nodes[i].centre.x) + margin);
+        half[1] = fmax(half[1], fabsf(nodes[i].centre.y) + margin);
+    }
+    scale = desc->spacing / fmax(tightest, 1e-30);
+    for (int a = 0; a < 2; a++)
+        half[a] = fmax(ceil(scale * half[a]), 1);
+    if (2 * fmax(half[0], half[1]) > RBMVI_MAX_FIELD / 2.0)
+        return RBMVI_FAIL(cortex->context, RBMV_ERROR_LIMIT,
+                          "the cortical image would be %.6gx%.6g pixels; the limit is %d a side: lower its spacing",
+                          2 * half[0], 2 * half[1], RBMVI_MAX_FIELD / 2);
+    cortex->width = 2 * (int)half[0];
+    cortex->height = 2 * (int)half[1];
+    for (int i = 0; i < retina->count; i++) {
+        nodes[i].centre.x = (float)(half[0] + scale * nodes[i].centre.x);
+        nodes[i].centre.y = (float)(half[1] + scale * nodes[i].centre.y);
+        nodes[i].spacing = (float)(scale * nodes[i].spacing);
+    }
+    return rbmvi_mosaic_create(cortex->context, nodes, retina->count, RBMVI_CORTEX_SPREAD, RBMVI_CORTEX_WINDOW,
+                               &cortex->mosaic);
+}
+
+RBMV_API rbmv_status rbmv_cortex_create(rbmv_context *context, const rbmv_cortex_desc *desc, const rbmv_retina *retina,
+                                        rbmv_cortex **cortex) {
+    const rbmv_cortex_desc chosen = desc ? *desc : rbmv_cortex_defaults();
+    rbmv_status status;
+    rbmv_cortex *made;
+    rbmv_node *nodes;
+    RBMVI_REQUIRE_OUT(context, cortex);
+    RBMVI_REQUIRE(context, retina);
+    RBMVI_TRY(rbmvi_settings_check(context, rbmvi_cortex_settings, &chosen));
+    made = (rbmv_cortex *)rbmvi_allocate(context, sizeof *made);
+    if (!made)
+        return RBMV_ERROR_MEMORY;
+    made->context = context;
+    nodes = rbmvi_nodes_allocate(context, retina->desc.nodes);
+    status = nodes ? rbmvi_cortex_make(made, &chosen, retina->mosaic, nodes) : RBMV_ERROR_MEMORY;
+    rbmvi_release(context, nodes);
+    if (status == RBMV_OK)
+        *cortex = made;
+    else
+        rbmv_cortex_destroy(made);
+    return status;
+}
+
+RBMV_API int rbmv_cortex_get_width(const rbmv_cortex *cortex) { return cortex ? cortex->width : 0; }
+RBMV_API int rbmv_cortex_get_height(const rbmv_cortex *cortex) { return cortex ? cortex->height : 0; }
+
+RBMV_API const rbmv_node *rbmv_cortex_get_nodes(const rbmv_cortex *cortex) {
+    return cortex ? cortex->mosaic->nodes : NULL;
+}
+
+RBMV_API rbmv_status rbmv_cortex_draw(rbmv_context *context, const rbmv_cortex *cortex, rbmv_matrix values,
+                                      rbmv_image image) {
+    const rbmv_point corner = {0, 0};
+    RBMVI_REQUIRE(context, cortex);
+    if (image.width != cortex->width || image.height != cortex->height)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "image is %dx%d but this cortex's is %dx%d", image.width,
+                          image.height, cortex->width, cortex->height);
+    return rbmvi_mosaic_draw(context, cortex->mosaic, values, corner, &image);
+}
+
+RBMV_API void rbmv_cortex_destroy(rbmv_cortex *cortex) {
+    if (!cortex)
+        return;
+    rbmvi_release(cortex->context, cortex->mosaic);
+    rbmvi_release(cortex->context, cortex);
+}
+
+#endif
+
+/* Concentric patches, shrunk by area. Each of a patch's pixels is a node whose field is a box, so the retina's kernel
+ * reads them, from any format. */
+#ifndef RBMVI_RETINA_PATCHES_H
+#define RBMVI_RETINA_PATCHES_H
+
+
+/* The nearest fixation that puts a patch of this side on whole pixels. */
+static rbmv_point rbmvi_patch_snap(rbmv_point fixation, int side) {
+    const float half = side % 2 ? 0.5f : 0;
+    const rbmv_point snapped = {floorf(fixation.x + 0.5f - half) + half, floorf(fixation.y + 0.5f - half) + half};
+    return snapped;
+}
+
+/* Fills [channel][side][side] with the means of boxes of `box` pixels a side. The sight's spread is 0. */
+static void rbmvi_patch_cut(const rbmvi_retina_kernels *kernels, const rbmvi_sight *sight, int side, float box,
+                            float *room, float *patch) {
+    const float first = box * (float)(1 - side) / 2, share = 1 / (box * box);
+    const float corner = sight->pose.offset[0] - box * (float)side / 2;
+    const int on_pixels = box <= floorf(box) && corner <= floorf(corner), area = side * side;
+    float means[4][RBMVI_BUNDLE];
+    rbmvi_bundle bundle;
+    int column = 0, row = 0;
+    bundle.widest = (int)ceilf(box) + !on_pixels;
+    for (int n = 0; n < RBMVI_BUNDLE; n++) {
+        bundle.spacing[n] = box;
+        bundle.window[n] = (float)bundle.widest;
+    }
+    for (int done = 0; done < area; done += RBMVI_BUNDLE) {
+        bundle.count = rbmvi_min(area - done, RBMVI_BUNDLE);
+        for (int n = 0; n < RBMVI_BUNDLE; n++) {
+            bundle.centre[0][n] = first + box * (float)column;
+            bundle.centre[1][n] = first + box * (float)row;
+            if (++column == side) {
+                column = 0;
+                row = rbmvi_min(row + 1, side - 1);
+            }
+        }
+        kernels->gather(sight, &bundle, means, room);
+        for (int c = 0; c < sight->channels; c++) /* what lies outside the image counts as 0 */
+            for (int n = 0; n < bundle.count; n++)
+                patch[c * area + done + n] = means[c][n] * means[3][n] * share;
+    }
+}
+
+#endif
+
+
+struct rbmv_sensor {
+    rbmv_context *context;
+    rbmv_sensor_desc desc;
+    rbmv_sensor_shape shape;
+    size_t room_floats; /* what one observation needs on its way */
+    float *room;
+};
+
+static const rbmvi_setting rbmvi_sensor_settings[] = {
+    RBMVI_WHOLE(rbmv_sensor_desc, channels, 1, 3),
+    RBMVI_WHOLE(rbmv_sensor_desc, side, 1, 4096),
+    RBMVI_WHOLE(rbmv_sensor_desc, patches, 1, 16),
+    RBMVI_REAL(rbmv_sensor_desc, zoom, 1, 1000),
+    RBMVI_LAST_SETTING,
+};
+
+RBMV_API rbmv_sensor_desc rbmv_sensor_defaults(void) {
+    const rbmv_sensor_desc desc = {3, 37, 1, 2, NULL, NULL};
+    return desc;
+}
+
+static rbmv_status rbmvi_sensor_measure(rbmv_context *context, const rbmv_sensor_desc *desc, rbmv_sensor_shape *shape) {
+    const double field = desc->retina ? desc->retina->desc.width : desc->side * pow(desc->zoom, desc->patches - 1);
+    if (field > RBMVI_MAX_FIELD)
+        return RBMVI_FAIL(context, RBMV_ERROR_LIMIT, "the widest patch would cover %.6g pixels; the limit is %d", field,
+                          RBMVI_MAX_FIELD);
+    if (desc->cortex && (!desc->retina || desc->cortex->mosaic->count != desc->retina->desc.nodes))
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT,
+                          "cortex is set, so retina must be the one that it was made for");
+    shape->views = desc->retina ? 1 : desc->patches;
+    shape->channels = desc->channels;
+    shape->height = desc->cortex ? desc->cortex->height : desc->retina ? 1 : desc->side;
+    shape->width = desc->cortex ? desc->cortex->width : desc->retina ? desc->retina->desc.nodes : desc->side;
+    shape->size = shape->views * shape->channels * shape->height * shape->width;
+    shape->field = (float)field;
+    return RBMV_OK;
+}
+
+static void rbmvi_sensor_layout(void *object, rbmvi_block *block) {
+    rbmv_sensor *sensor = (rbmv_sensor *)object;
+    sensor->room = rbmvi_block_floats(block, sensor->room_floats);
+}
+
+RBMV_API rbmv_status rbmv_sensor_create(rbmv_context *context, const rbmv_sensor_desc *desc, rbmv_sensor **sensor) {
+    rbmv_sensor plan;
+    RBMVI_REQUIRE_OUT(context, sensor);
+    RBMVI_CLEAR(plan);
+    plan.context = context;
+    plan.desc = desc ? *desc : rbmv_sensor_defaults();
+    RBMVI_TRY(rbmvi_channels_check(context, "channels", plan.desc.channels));
+    RBMVI_TRY(rbmvi_settings_check(context, rbmvi_sensor_settings, &plan.desc));
+    RBMVI_TRY(rbmvi_sensor_measure(context, &plan.desc, &plan.shape));
+    plan.room_floats = plan.desc.cortex ? (size_t)plan.desc.cortex->mosaic->count * (size_t)plan.desc.channels : 0;
+    *sensor = (rbmv_sensor *)rbmvi_object_create(context, rbmvi_sensor_layout, &plan, sizeof plan);
+    return *sensor ? RBMV_OK : RBMV_ERROR_MEMORY;
+}
+
+RBMV_API rbmv_sensor_shape rbmv_sensor_get_shape(const rbmv_sensor *sensor) {
+    const rbmv_sensor_shape none = {0, 0, 0, 0, 0, 0};
+    return sensor ? sensor->shape : none;
+}
+
+static void rbmvi_sense_patches(const rbmv_sensor *sensor, const rbmvi_worker *worker, const rbmv_image *image,
+                                rbmv_point fixation, float *observation) {
+    const rbmv_sensor_desc *desc = &sensor->desc;
+    const rbmvi_retina_kernels *kernels;
+    rbmvi_block spare = worker->spare;
+    float *room = rbmvi_block_floats(&spare, RBMVI_GATHER_FLOATS), box = 1;
+    rbmvi_sight sight;
+    rbmvi_sight_start(&sight, image, rbmvi_pose_at(rbmvi_patch_snap(fixation, desc->side), 0), desc->channels);
+    kernels = rbmvi_sight_kernels(&sight, rbmvi_retina_kernels_for(sensor->context));
+    for (int view = 0; view < desc->patches; view++) {
+        rbmvi_patch_cut(kernels, &sight, desc->side, box, room,
+                        observation + view * (sensor->shape.size / desc->patches));
+        box *= desc->zoom;
+    }
+}
+
+static void rbmvi_sense_cortex(const rbmv_sensor *sensor, const rbmvi_worker *worker, rbmv_matrix values,
+                               float *observation) {
+    const rbmv_sensor_shape shape = sensor->shape;
+    const rbmv_image plane = rbmv_image_view(observation, RBMV_FORMAT_GREY_FLOAT, shape.width, shape.height, 0);
+    const rbmv_point corner = {0, 0};
+    rbmvi_painting painting;
+    rbmvi_painting_start(&painting, sensor->context, sensor->desc.cortex->mosaic, values, corner, shape.width,
+                         shape.height);
+    painting.canvas = rbmvi_canvas_of(&plane);
+    painting.canvas.channels = shape.channels;
+    for (int c = 1; c < shape.channels; c++)
+        painting.canvas.first[c] += c * shape.height * plane.strides[0];
+    rbmvi_painting_task(&painting, worker, 0, rbmvi_painting_panes(&painting));
+}
+
+/* One observation on one worker, of an image and a fixation that have been checked. It changes nothing but `room`,
+ * which is the sensor's room_floats, so the workers of a batch can share a sensor. */
+static void rbmvi_sense(const rbmv_sensor *sensor, const rbmvi_worker *worker, const rbmv_image *image,
+                        rbmv_point fixation, float *room, float *observation) {
+    const rbmv_sensor_desc *desc = &sensor->desc;
+    rbmvi_sampling sampling;
+    rbmv_matrix values;
+    if (!desc->retina) {
+        rbmvi_sense_patches(sensor, worker, image, fixation, observation);
+        return;
+    }
+    values = desc->cortex ? rbmv_matrix_view(room, desc->retina->desc.nodes, desc->channels)
+                          : rbmv_matrix_transpose(rbmv_matrix_view(observation, desc->channels, sensor->shape.width));
+    rbmvi_sampling_start(&sampling, sensor->context, desc->retina, image, fixation, values);
+    rbmvi_sampling_task(&sampling, worker, 0, sampling.mosaic->bundle_count);
+    if (desc->cortex)
+        rbmvi_sense_cortex(sensor, worker, values, observation);
+}
+
+RBMV_API rbmv_status rbmv_sensor_observe(rbmv_sensor *sensor, rbmv_image image, rbmv_point fixation,
+                                         rbmv_matrix observation) {
+    rbmvi_float_mode mode;
+    if (!sensor)
+        return RBMV_ERROR_ARGUMENT;
+    RBMVI_TRY(rbmvi_look_check(sensor->context, &image, fixation));
+    RBMVI_TRY(rbmvi_result_check(sensor->context, "observation", observation, 1, sensor->shape.size));
+    mode = rbmvi_denormals_flush();
+    rbmvi_sense(sensor, sensor->context->workers, &image, fixation, sensor->room, observation.data);
+    rbmvi_denormals_restore(mode);
+    return rbmvi_seen_check(sensor->context, &image, observation);
+}
+
+RBMV_API void rbmv_sensor_destroy(rbmv_sensor *sensor) {
+    if (sensor)
+        rbmvi_release(sensor->context, sensor);
 }
 
 #endif

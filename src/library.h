@@ -55,6 +55,7 @@
 #include "train/api.h"
 #include "rbm/api.h"
 #include "pursuit/api.h"
+#include "retina/api.h"
 
 #endif
 
@@ -74,6 +75,7 @@
 #include "train/parts.h"
 #include "rbm/parts.h"
 #include "pursuit/parts.h"
+#include "retina/parts.h"
 
 #if defined(__cplusplus) && defined(__GNUC__) && !defined(__clang__)
 #pragma GCC diagnostic pop

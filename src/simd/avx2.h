@@ -44,6 +44,10 @@ RBMVI_AVX2 __m256 rbmvi_avx2_load_bytes(const unsigned char *p) {
     return _mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)(const void *)p)));
 }
 
+RBMVI_AVX2 __m256 rbmvi_avx2_load_shorts(const unsigned char *p) {
+    return _mm256_cvtepi32_ps(_mm256_cvtepu16_epi32(_mm_loadu_si128((const __m128i *)(const void *)p)));
+}
+
 /* Four floats from each of rows 0 and 4. */
 RBMVI_AVX2 __m256 rbmvi_avx2_load_rows(const float *p, ptrdiff_t stride) {
     return _mm256_insertf128_ps(_mm256_castps128_ps256(_mm_loadu_ps(p)), _mm_loadu_ps(p + 4 * stride), 1);

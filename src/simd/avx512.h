@@ -29,6 +29,10 @@ RBMVI_AVX512 __m512 rbmvi_avx512_load_bytes(const unsigned char *p) {
     return _mm512_cvtepi32_ps(_mm512_cvtepu8_epi32(_mm_loadu_si128((const __m128i *)(const void *)p)));
 }
 
+RBMVI_AVX512 __m512 rbmvi_avx512_load_shorts(const unsigned char *p) {
+    return _mm512_cvtepi32_ps(_mm512_cvtepu16_epi32(_mm256_loadu_si256((const __m256i *)(const void *)p)));
+}
+
 /* Four floats from each of rows 0, 4, 8 and 12. */
 RBMVI_AVX512 __m512 rbmvi_avx512_load_rows(const float *p, ptrdiff_t stride) {
     __m512 rows = _mm512_broadcast_f32x4(_mm_loadu_ps(p));

@@ -45,6 +45,12 @@ RBMVI_ARM float32x4_t rbmvi_neon_load_bytes(const unsigned char *p) {
     return vcvtq_f32_u32(vmovl_u16(vget_low_u16(vmovl_u8(vreinterpret_u8_u32(vdup_n_u32(bytes))))));
 }
 
+RBMVI_ARM float32x4_t rbmvi_neon_load_shorts(const unsigned char *p) {
+    uint16_t shorts[4];
+    memcpy(shorts, p, sizeof shorts);
+    return vcvtq_f32_u32(vmovl_u16(vld1_u16(shorts)));
+}
+
 RBMVI_ARM void rbmvi_neon_load_columns(const float *p, ptrdiff_t stride, float32x4_t columns[4]) {
     float32x4x2_t top = vtrnq_f32(vld1q_f32(p), vld1q_f32(p + stride));
     float32x4x2_t bottom = vtrnq_f32(vld1q_f32(p + 2 * stride), vld1q_f32(p + 3 * stride));

@@ -25,6 +25,13 @@ RBMVI_INLINE void rbmvi_scalar_store_part(float *p, float x, int count) {
 /* A byte for each lane, as a number from 0 to 255. */
 RBMVI_INLINE float rbmvi_scalar_load_bytes(const unsigned char *p) { return *p; }
 
+/* Two bytes for each lane, in the CPU's order and at any alignment, as a number from 0 to 65535. */
+RBMVI_INLINE float rbmvi_scalar_load_shorts(const unsigned char *p) {
+    uint16_t sample;
+    memcpy(&sample, p, sizeof sample);
+    return sample;
+}
+
 /* Lane i of columns[j] is p[i * stride + j]. */
 RBMVI_INLINE void rbmvi_scalar_load_columns(const float *p, ptrdiff_t stride, float columns[4]) {
     (void)stride;

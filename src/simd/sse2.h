@@ -36,6 +36,11 @@ RBMVI_SSE2 __m128 rbmvi_sse2_load_bytes(const unsigned char *p) {
     return _mm_cvtepi32_ps(_mm_unpacklo_epi16(_mm_unpacklo_epi8(_mm_cvtsi32_si128(bytes), zero), zero));
 }
 
+RBMVI_SSE2 __m128 rbmvi_sse2_load_shorts(const unsigned char *p) {
+    const __m128i shorts = _mm_loadl_epi64((const __m128i *)(const void *)p);
+    return _mm_cvtepi32_ps(_mm_unpacklo_epi16(shorts, _mm_setzero_si128()));
+}
+
 RBMVI_SSE2 void rbmvi_sse2_load_columns(const float *p, ptrdiff_t stride, __m128 columns[4]) {
     columns[0] = _mm_loadu_ps(p);
     columns[1] = _mm_loadu_ps(p + stride);

@@ -39,6 +39,7 @@
 #define rbmvi_vload_part RBMVI_V(load_part)
 #define rbmvi_vstore_part RBMVI_V(store_part)
 #define rbmvi_vload_bytes RBMVI_V(load_bytes)
+#define rbmvi_vload_shorts RBMVI_V(load_shorts)
 #define rbmvi_vload_columns RBMVI_V(load_columns)
 #define rbmvi_vsums RBMVI_V(sums)
 #define rbmvi_vadd RBMVI_V(add)
