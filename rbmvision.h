@@ -232,6 +232,11 @@ typedef struct rbmv_box {
     float x, y, width, height;
 } rbmv_box;
 
+/* In pixels, with y downwards. A fixation is measured as a box is, so the first pixel's middle is (0.5, 0.5). */
+typedef struct rbmv_point {
+    float x, y;
+} rbmv_point;
+
 /* A view of planes that follow each other in memory. `stride` is the first plane's, or 0 for rows with no padding;
  * the others' follow from it. YUV formats get limited range. Calls that take the view check it. */
 RBMV_API rbmv_image rbmv_image_view(const void *pixels, rbmv_format format, int width, int height, ptrdiff_t stride);
@@ -427,11 +432,29 @@ typedef struct rbmv_learning {
 
 RBMV_API rbmv_learning rbmv_learning_defaults(void);
 
+typedef enum rbmv_descent {
+    RBMV_DESCENT_SGD,
+    RBMV_DESCENT_ADAM, /* the squared gradient's mean decays by 0.999 a step */
+    RBMV_DESCENT_ADAMW /* the same, but `decay` shrinks the weights directly */
+} rbmv_descent;
+
+/* How a network that has a loss learns. */
+typedef struct rbmv_optimiser {
+    rbmv_descent descent;
+    int batch; /* the most rows in a step */
+    float rate;
+    float momentum; /* Adam's first beta */
+    float decay;    /* on weights, not on biases or gains */
+    float clip;     /* the gradient is cut to this Euclidean length, or 0 for no limit */
+} rbmv_optimiser;
+
 typedef enum rbmv_curve {
     RBMV_CURVE_CONSTANT,
     RBMV_CURVE_LINEAR,
     RBMV_CURVE_COSINE,
-    RBMV_CURVE_EXPONENTIAL
+    RBMV_CURVE_EXPONENTIAL,
+    RBMV_CURVE_STEP,   /* the rate is cut every `period` epochs */
+    RBMV_CURVE_PLATEAU /* the rate is cut after `period` epochs with no gain */
 } rbmv_curve;
 
 /* How long a run is, and how its rate changes on the way. */
@@ -441,6 +464,12 @@ typedef struct rbmv_schedule {
     float final_rate;
     float warmup; /* epochs over which the rate and the momentum rise from zero */
     int shuffle;  /* each epoch takes an array's rows in a new order */
+    float factor; /* what a cut multiplies the rate by, down to `final_rate` */
+    int period;
+    /* An epoch gains if it lowers the best loss so far by this share. The loss is the log's first figure, on the
+     * monitor's validation data if there is any, and otherwise on the training data. */
+    float gain;
+    int patience; /* stop after this many epochs with no gain, or 0 for never */
 } rbmv_schedule;
 
 /* What a model does to every row that it is given, in training and ever after. */
@@ -456,6 +485,16 @@ typedef struct rbmv_batch {
     float *importance; /* holds ones to begin with */
 } rbmv_batch;
 
+#define RBMV_MAX_HEADS 4
+
+/* An image of any size and format, or a clip, and what is known of it. */
+typedef struct rbmv_example {
+    const rbmv_image *frames;
+    int frame_count;                /* 1 for an image. A clip gets one glimpse a frame. */
+    int32_t labels[RBMV_MAX_HEADS]; /* a class for each head of the model */
+    const rbmv_point *fixations;    /* one a step, for a model whose fixations are given; or null */
+} rbmv_example;
+
 /* What a model learns from: arrays, or a callback. An array whose `data` is null is absent. */
 typedef struct rbmv_data {
     rbmv_array values;
@@ -466,16 +505,34 @@ typedef struct rbmv_data {
     int (*fill)(void *user, int epoch, int first, rbmv_batch batch);
     void *user;
     int rows;
+    /* For models that take whole images, in place of the arrays: `rows` examples, or a callback that gives those whose
+     * numbers are in `which`, and returns 0. What it points them to must last until its next call. */
+    const rbmv_example *examples;
+    int (*fetch)(void *user, int epoch, const int *which, int count, rbmv_example *examples);
 } rbmv_data;
 
 /* Data with `values` and nothing else. */
 RBMV_API rbmv_data rbmv_data_of(rbmv_array values);
 
-/* What a run reports. Each part is optional, and none changes what is learned. */
+#ifndef RBMV_NO_STDIO
+/* A folder that holds a folder for each class, whose files are Netpbm images or Y4M clips of any sizes; or one that
+ * holds only files, whose labels are then -1. Classes are numbered in order of name. All is held in memory. */
+typedef struct rbmv_folder rbmv_folder;
+
+RBMV_API rbmv_status rbmv_folder_load(rbmv_context *context, const char *path, rbmv_folder **folder);
+/* Its examples, which last as long as it does. */
+RBMV_API rbmv_data rbmv_folder_get_data(const rbmv_folder *folder);
+/* A class's name, and an example's path; null past the last. */
+RBMV_API const char *rbmv_folder_get_class(const rbmv_folder *folder, int label);
+RBMV_API const char *rbmv_folder_get_path(const rbmv_folder *folder, int row);
+RBMV_API void rbmv_folder_destroy(rbmv_folder *folder);
+#endif
+
+/* What a run reports. Each part is optional. */
 typedef struct rbmv_monitor {
     rbmv_progress progress;
     rbmv_sink log;               /* CSV, a row an epoch; a resumed run adds to the end of a path */
-    const rbmv_data *validation; /* for the log */
+    const rbmv_data *validation; /* for the log, and for a schedule that looks for gains */
     rbmv_sink checkpoint;        /* written after each epoch, and on cancelling */
 } rbmv_monitor;
 
@@ -690,11 +747,6 @@ RBMV_API void rbmv_tracker_destroy(rbmv_tracker *tracker);
 #ifndef RBMV_RETINA_API_H
 #define RBMV_RETINA_API_H
 
-
-/* In pixels, with y downwards. A fixation is measured as a box is, so the first pixel's middle is (0.5, 0.5). */
-typedef struct rbmv_point {
-    float x, y;
-} rbmv_point;
 
 typedef enum rbmv_tessellation {
     RBMV_TESSELLATION_SPIRAL,    /* golden angles; outside the fovea, density falls as 1/r */
@@ -8117,6 +8169,218 @@ RBMV_API rbmv_status rbmv_source_describe(rbmv_context *context, const rbmv_vide
 #ifndef RBMVI_TRAIN_PARTS_H
 #define RBMVI_TRAIN_PARTS_H
 
+/* A folder for each class, read into memory as examples. */
+#ifndef RBMVI_TRAIN_FOLDER_H
+#define RBMVI_TRAIN_FOLDER_H
+
+
+#ifndef RBMV_NO_STDIO
+
+/* Each buffer is an array of pointers to what the folder owns, except `examples`. */
+struct rbmv_folder {
+    rbmv_context *context;
+    rbmvi_buffer classes, paths, pixels, clips;
+    rbmvi_buffer examples;
+};
+
+static int rbmvi_list_count(const rbmvi_buffer *list) { return (int)(list->size / sizeof(void *)); }
+
+static char *rbmvi_list_item(const rbmvi_buffer *list, int index) {
+    return index >= 0 && index < rbmvi_list_count(list) ? ((char **)(void *)list->bytes)[index] : NULL;
+}
+
+static void rbmvi_list_release(rbmv_context *context, rbmvi_buffer *list) {
+    for (int i = 0; i < rbmvi_list_count(list); i++)
+        rbmvi_release(context, rbmvi_list_item(list, i));
+    rbmvi_release(context, list->bytes);
+}
+
+#if RBMVI_POSIX || defined(__MINGW32__)
+#include <dirent.h>
+#include <sys/stat.h>
+
+/* Memory that the list owns, or null. */
+static char *rbmvi_list_add(rbmv_context *context, rbmvi_buffer *list, size_t size) {
+    char *item = (char *)rbmvi_reserve(context, size);
+    if (item && rbmvi_buffer_append(context, list, (const void *)&item, sizeof item) == RBMV_OK)
+        return item;
+    rbmvi_release(context, item);
+    return NULL;
+}
+
+static rbmv_status rbmvi_list_add_path(rbmv_context *context, rbmvi_buffer *list, const char *folder,
+                                       const char *name) {
+    const size_t size = strlen(folder) + strlen(name) + 2;
+    char *path = rbmvi_list_add(context, list, size);
+    if (path)
+        snprintf(path, size, "%s%s%s", folder, *folder && folder[strlen(folder) - 1] != '/' ? "/" : "", name);
+    return path ? RBMV_OK : RBMV_ERROR_MEMORY;
+}
+
+/* By their bytes, except that names which are numbers come first and in order of value. */
+static int rbmvi_path_order(const void *a, const void *b) {
+    const char *names[2] = {strrchr(*(const char *const *)a, '/') + 1, strrchr(*(const char *const *)b, '/') + 1};
+    size_t digits[2];
+    for (int i = 0; i < 2; i++)
+        digits[i] = names[i][strspn(names[i], "0123456789")] ? SIZE_MAX : strlen(names[i] + strspn(names[i], "0"));
+    return digits[0] == digits[1] ? strcmp(names[0], names[1]) : digits[0] < digits[1] ? -1 : 1;
+}
+
+/* What desktops and archivers leave in folders. */
+static int rbmvi_name_is_litter(const char *name) {
+    return name[0] == '.' || !strcmp(name, "Thumbs.db") || !strcmp(name, "desktop.ini") || !strcmp(name, "__MACOSX");
+}
+
+static int rbmvi_path_is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+/* Adds the paths of a folder's entries, in order. */
+static rbmv_status rbmvi_folder_entries(rbmv_context *context, const char *path, rbmvi_buffer *list) {
+    const int first = rbmvi_list_count(list);
+    DIR *folder = opendir(path);
+    rbmv_status status = RBMV_OK;
+    if (!folder)
+        return RBMVI_FAIL(context, RBMV_ERROR_IO, "%.400s: cannot open the folder: %s", path, strerror(errno));
+    for (const struct dirent *entry; status == RBMV_OK && (entry = readdir(folder)) != NULL;)
+        if (!rbmvi_name_is_litter(entry->d_name))
+            status = rbmvi_list_add_path(context, list, path, entry->d_name);
+    closedir(folder);
+    if (status == RBMV_OK && rbmvi_list_count(list) == first)
+        return RBMVI_FAIL(context, RBMV_ERROR_FORMAT, "%.400s: the folder holds no images", path);
+    if (status == RBMV_OK)
+        qsort(list->bytes + (size_t)first * sizeof(char *), (size_t)(rbmvi_list_count(list) - first), sizeof(char *),
+              rbmvi_path_order);
+    return status;
+}
+
+/* Appends a copy of each of the video's frames to `frames`. */
+static rbmv_status rbmvi_folder_frames(rbmv_folder *folder, rbmv_video *video, rbmvi_buffer *frames) {
+    rbmv_status status;
+    rbmv_image frame;
+    while ((status = rbmv_video_read(video, &frame)) == RBMV_OK) {
+        const size_t size = rbmv_image_size(frame.format, frame.width, frame.height, 0);
+        const char *pixels = rbmvi_list_add(folder->context, &folder->pixels, size);
+        rbmv_image copy = rbmv_image_view(pixels, frame.format, frame.width, frame.height, 0);
+        if (!pixels)
+            return RBMV_ERROR_MEMORY;
+        copy.limited_range = frame.limited_range;
+        copy.bt709 = frame.bt709;
+        for (int p = 0; p < rbmvi_plane_count(frame.format); p++)
+            for (int y = 0; y < rbmvi_plane_rows(frame.format, p, frame.height); y++)
+                memcpy(rbmvi_plane_row(&copy, p, y), rbmvi_plane_row(&frame, p, y),
+                       (size_t)rbmvi_plane_bytes(frame.format, p, frame.width));
+        RBMVI_TRY(rbmvi_buffer_append(folder->context, frames, &copy, sizeof copy));
+    }
+    return status == RBMV_END ? RBMV_OK : status;
+}
+
+/* Reads the files that have been listed and not yet read. `frames` is room to work in. */
+static rbmv_status rbmvi_folder_read(rbmv_folder *folder, int label, rbmvi_buffer *frames) {
+    rbmv_context *context = folder->context;
+    for (const char *path; (path = rbmvi_list_item(&folder->paths, rbmvi_list_count(&folder->clips))) != NULL;) {
+        rbmv_example example = {NULL, 0, {label, -1, -1, -1}, NULL};
+        rbmv_status status;
+        rbmv_video *video;
+        char *clip;
+        if (rbmvi_path_is_folder(path))
+            return RBMVI_FAIL(context, RBMV_ERROR_FORMAT,
+                              "%.400s is a folder inside a class; name the folder that holds the classes' own", path);
+        frames->size = 0;
+        RBMVI_TRY(rbmv_video_open(context, NULL, rbmv_source_path(path), &video));
+        status = rbmvi_folder_frames(folder, video, frames);
+        rbmv_video_close(video);
+        RBMVI_TRY(status);
+        if (!frames->size)
+            return RBMVI_FAIL(context, RBMV_ERROR_FORMAT, "%.400s: the video has no frames", path);
+        if (!(clip = rbmvi_list_add(context, &folder->clips, frames->size)))
+            return RBMV_ERROR_MEMORY;
+        example.frames = (const rbmv_image *)memcpy(clip, frames->bytes, frames->size);
+        example.frame_count = (int)(frames->size / sizeof(rbmv_image));
+        RBMVI_TRY(rbmvi_buffer_append(context, &folder->examples, &example, sizeof example));
+    }
+    return RBMV_OK;
+}
+
+/* Files that lie beside the classes' folders, such as a licence, are passed over. */
+static rbmv_status rbmvi_folder_walk(rbmv_folder *folder, const char *root, rbmvi_buffer *entries,
+                                     rbmvi_buffer *frames) {
+    rbmv_context *context = folder->context;
+    RBMVI_TRY(rbmvi_folder_entries(context, root, entries));
+    for (int i = 0; i < rbmvi_list_count(entries); i++) {
+        const char *path = rbmvi_list_item(entries, i);
+        if (!rbmvi_path_is_folder(path))
+            continue;
+        RBMVI_TRY(rbmvi_list_add_path(context, &folder->classes, "", strrchr(path, '/') + 1));
+        RBMVI_TRY(rbmvi_folder_entries(context, path, &folder->paths));
+        RBMVI_TRY(rbmvi_folder_read(folder, rbmvi_list_count(&folder->classes) - 1, frames));
+    }
+    if (folder->classes.size)
+        return RBMV_OK;
+    RBMVI_TRY(rbmvi_folder_entries(context, root, &folder->paths));
+    return rbmvi_folder_read(folder, -1, frames);
+}
+
+#else
+static rbmv_status rbmvi_folder_walk(rbmv_folder *folder, const char *root, rbmvi_buffer *entries,
+                                     rbmvi_buffer *frames) {
+    (void)entries, (void)frames;
+    return RBMVI_FAIL(folder->context, RBMV_ERROR_UNSUPPORTED, "%.400s: listing a folder needs POSIX or MinGW", root);
+}
+#endif
+
+RBMV_API rbmv_status rbmv_folder_load(rbmv_context *context, const char *path, rbmv_folder **folder) {
+    rbmvi_buffer entries = {NULL, 0, 0}, frames = {NULL, 0, 0};
+    rbmv_status status;
+    RBMVI_REQUIRE_OUT(context, folder);
+    RBMVI_REQUIRE(context, path);
+    *folder = (rbmv_folder *)rbmvi_allocate(context, sizeof **folder);
+    if (!*folder)
+        return RBMV_ERROR_MEMORY;
+    (*folder)->context = context;
+    status = rbmvi_folder_walk(*folder, path, &entries, &frames);
+    rbmvi_list_release(context, &entries);
+    rbmvi_release(context, frames.bytes);
+    if (status != RBMV_OK) {
+        rbmv_folder_destroy(*folder);
+        *folder = NULL;
+    }
+    return status;
+}
+
+RBMV_API rbmv_data rbmv_folder_get_data(const rbmv_folder *folder) {
+    rbmv_data data;
+    RBMVI_CLEAR(data);
+    if (folder) {
+        data.examples = (const rbmv_example *)(const void *)folder->examples.bytes;
+        data.rows = rbmvi_list_count(&folder->paths);
+    }
+    return data;
+}
+
+RBMV_API const char *rbmv_folder_get_class(const rbmv_folder *folder, int label) {
+    return folder ? rbmvi_list_item(&folder->classes, label) : NULL;
+}
+
+RBMV_API const char *rbmv_folder_get_path(const rbmv_folder *folder, int row) {
+    return folder ? rbmvi_list_item(&folder->paths, row) : NULL;
+}
+
+RBMV_API void rbmv_folder_destroy(rbmv_folder *folder) {
+    if (!folder)
+        return;
+    rbmvi_list_release(folder->context, &folder->classes);
+    rbmvi_list_release(folder->context, &folder->paths);
+    rbmvi_list_release(folder->context, &folder->pixels);
+    rbmvi_list_release(folder->context, &folder->clips);
+    rbmvi_release(folder->context, folder->examples.bytes);
+    rbmvi_release(folder->context, folder);
+}
+
+#endif
+#endif
+
 /* A whole run: stage after stage, epoch after epoch. */
 #ifndef RBMVI_TRAIN_RUN_H
 #define RBMVI_TRAIN_RUN_H
@@ -8822,18 +9086,52 @@ static rbmv_status rbmvi_parameters_move(rbmv_context *context, const rbmv_learn
 #endif
 
 
-static const char *const rbmvi_curve_names[] = {"constant", "linear", "cosine", "exponential"};
+static const char *const rbmvi_curve_names[] = {"constant", "linear", "cosine", "exponential", "step", "plateau"};
 
 /* The rows of a settings table for a descriptor whose rbmv_schedule is called `schedule`. */
 #define RBMVI_SCHEDULE_SETTINGS(type)                                                                                  \
     RBMVI_WHOLE(type, schedule.epochs, 0, 1e9), RBMVI_CHOICE(type, schedule.curve, rbmvi_curve_names),                 \
         RBMVI_REAL(type, schedule.final_rate, 0, 1), RBMVI_REAL(type, schedule.warmup, 0, 1e9),                        \
-        RBMVI_WHOLE(type, schedule.shuffle, 0, 1)
+        RBMVI_WHOLE(type, schedule.shuffle, 0, 1), RBMVI_REAL(type, schedule.factor, 0, 1),                            \
+        RBMVI_WHOLE(type, schedule.period, 0, 1e9), RBMVI_REAL(type, schedule.gain, 0, 1),                             \
+        RBMVI_WHOLE(type, schedule.patience, 0, 1e9)
+
+/* How the loss has gone in a stage. */
+typedef struct rbmvi_standing {
+    float best;
+    int judged; /* whether there is a best */
+    int stale;  /* epochs since it */
+    int cuts;   /* that plateaus have caused */
+} rbmvi_standing;
+
+static int rbmvi_schedule_watches(const rbmv_schedule *schedule) {
+    return schedule->curve == RBMV_CURVE_PLATEAU || schedule->patience;
+}
+
+/* Takes in the loss after an epoch. */
+static void rbmvi_schedule_judge(const rbmv_schedule *schedule, rbmvi_standing *standing, float loss) {
+    if (!standing->judged || loss < standing->best - schedule->gain * fabsf(standing->best)) {
+        standing->best = rbmvi_is_finite(loss) ? rbmvi_clampf(loss, -1e30f, 1e30f) : 1e30f;
+        standing->judged = 1;
+        standing->stale = 0;
+    } else {
+        standing->stale++;
+        standing->cuts += schedule->period && standing->stale % schedule->period == 0;
+    }
+}
+
+static rbmv_status rbmvi_schedule_check(rbmv_context *context, const rbmv_schedule *schedule) {
+    if (schedule->curve >= RBMV_CURVE_STEP && (!schedule->period || schedule->factor <= 0))
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT,
+                          "the %s curve needs a schedule.period and a schedule.factor above 0",
+                          rbmvi_curve_names[schedule->curve]);
+    return RBMV_OK;
+}
 
 /* For the step that spans epochs `from` to `to`. The curve goes by its start and the warmup by its end, so that
  * neither the last step nor the first is wasted. */
-static rbmv_learning rbmvi_schedule_apply(const rbmv_schedule *schedule, rbmv_learning learning, double from,
-                                          double to) {
+static rbmv_learning rbmvi_schedule_apply(const rbmv_schedule *schedule, const rbmvi_standing *standing,
+                                          rbmv_learning learning, double from, double to) {
     const double done = from / schedule->epochs, last = schedule->final_rate;
     const double warmth = to < schedule->warmup ? to / schedule->warmup : 1;
     double pace = 1;
@@ -8842,6 +9140,8 @@ static rbmv_learning rbmvi_schedule_apply(const rbmv_schedule *schedule, rbmv_le
     case RBMV_CURVE_LINEAR: pace = last + (1 - last) * (1 - done); break;
     case RBMV_CURVE_COSINE: pace = last + (1 - last) * (1 + cos(3.141592653589793 * done)) / 2; break;
     case RBMV_CURVE_EXPONENTIAL: pace = pow(last > 1e-6 ? last : 1e-6, done); break;
+    case RBMV_CURVE_STEP: pace = fmax(last, pow(schedule->factor, floor(from / schedule->period))); break;
+    case RBMV_CURVE_PLATEAU: pace = fmax(last, pow(schedule->factor, standing->cuts)); break;
     }
     learning.rate *= (float)(pace * warmth);
     learning.momentum *= (float)warmth;
@@ -8866,6 +9166,7 @@ typedef struct rbmvi_place {
     int stage, epoch, row;
     int rows;       /* in the epoch that is under way */
     uint64_t steps; /* in this stage */
+    rbmvi_standing standing;
 } rbmvi_place;
 
 /* The calls that take `rows` find them in the trainer's batch, which they may spoil. */
@@ -8882,6 +9183,18 @@ typedef struct rbmvi_trainer_kind {
     void (*resumed)(rbmv_trainer *trainer);
 } rbmvi_trainer_kind;
 
+/* Which rows of which epoch make a batch. */
+typedef struct rbmvi_serving {
+    int epoch, first, rows, shuffled;
+} rbmvi_serving;
+
+/* For a kind whose batch is not rows of floats, in place of the trainer's intake and batch. */
+typedef struct rbmvi_feeder {
+    rbmv_status (*verify)(rbmv_trainer *trainer, const rbmv_data *data);
+    rbmv_status (*feed)(rbmv_trainer *trainer, const rbmv_data *data, rbmvi_serving serving);
+    void (*release)(rbmv_trainer *trainer);
+} rbmvi_feeder;
+
 struct rbmv_trainer {
     rbmv_context *context;
     const rbmvi_trainer_kind *kind;
@@ -8890,7 +9203,8 @@ struct rbmv_trainer {
     int stage_count;
     rbmvi_stage stages[RBMVI_MAX_STAGES];
     rbmvi_place place;
-    rbmv_batch batch; /* with room for any stage's */
+    rbmv_batch batch;           /* with room for any stage's */
+    const rbmvi_feeder *feeder; /* or null */
 };
 
 RBMVI_INLINE void rbmvi_trainer_add_stage(rbmv_trainer *trainer, const char *name, rbmv_learning learning,
@@ -8913,21 +9227,22 @@ static rbmvi_random rbmvi_trainer_random(const rbmv_trainer *trainer, rbmvi_purp
     return rbmvi_random_stream(rbmvi_random_stream(trainer->seed, stream).counter, index);
 }
 
-static int rbmvi_data_rows(const rbmv_data *data) { return data->fill ? data->rows : data->values.shape[0]; }
+static int rbmvi_data_rows(const rbmv_data *data) {
+    return data->fill || data->examples || data->fetch ? data->rows : data->values.shape[0];
+}
 
-static rbmv_status rbmvi_trainer_verify(const rbmv_trainer *trainer, const rbmv_data *data) {
-    if (!data->fill)
+static rbmv_status rbmvi_trainer_verify(rbmv_trainer *trainer, const rbmv_data *data) {
+    if (trainer->feeder)
+        RBMVI_TRY(trainer->feeder->verify(trainer, data));
+    else if (data->examples || data->fetch)
+        return RBMVI_FAIL(trainer->context, RBMV_ERROR_ARGUMENT, "this model takes rows of values, not examples");
+    else if (!data->fill)
         RBMVI_TRY(rbmvi_data_verify(trainer->context, &trainer->intake, data, 0));
     if (rbmvi_data_rows(data) < 1 || rbmvi_data_rows(data) > RBMVI_MAX_MATRIX_SIDE)
         return RBMVI_FAIL(trainer->context, RBMV_ERROR_ARGUMENT, "the data has %d rows; it must have from 1 to 2^30",
                           rbmvi_data_rows(data));
     return RBMV_OK;
 }
-
-/* Which rows of which epoch make a batch. */
-typedef struct rbmvi_serving {
-    int epoch, first, rows, shuffled;
-} rbmvi_serving;
 
 typedef struct rbmvi_feeding {
     const rbmv_trainer *trainer;
@@ -8964,6 +9279,8 @@ static rbmv_status rbmvi_trainer_feed(rbmv_trainer *trainer, const rbmv_data *da
     const uint64_t order = rbmvi_trainer_random(trainer, RBMVI_FOR_ORDER, (uint64_t)serving.epoch).counter;
     const uint64_t key = rbmvi_trainer_random(trainer, RBMVI_FOR_INTAKE, trainer->place.steps).counter;
     rbmvi_feeding feeding = {trainer, *data, serving, order, key};
+    if (trainer->feeder)
+        return trainer->feeder->feed(trainer, data, serving);
     if (data->fill) {
         rbmv_batch batch = trainer->batch;
         batch.values.rows = serving.rows;
@@ -9012,6 +9329,8 @@ RBMV_API rbmv_status rbmv_trainer_step(rbmv_trainer *trainer, const rbmv_data *d
 }
 
 RBMV_API void rbmv_trainer_destroy(rbmv_trainer *trainer) {
+    if (trainer && trainer->feeder)
+        trainer->feeder->release(trainer);
     if (trainer)
         rbmvi_release(trainer->context, trainer);
 }
@@ -9027,6 +9346,10 @@ static const rbmvi_setting rbmvi_place_settings[] = {
     RBMVI_WHOLE(rbmvi_place, row, 0, RBMVI_MAX_MATRIX_SIDE),
     RBMVI_WHOLE(rbmvi_place, rows, 0, RBMVI_MAX_MATRIX_SIDE),
     RBMVI_WHOLE(rbmvi_place, steps, 0, 1e18),
+    RBMVI_REAL(rbmvi_place, standing.best, -1e30, 1e30),
+    RBMVI_WHOLE(rbmvi_place, standing.judged, 0, 1),
+    RBMVI_WHOLE(rbmvi_place, standing.stale, 0, 1e9),
+    RBMVI_WHOLE(rbmvi_place, standing.cuts, 0, 1e9),
     RBMVI_LAST_SETTING,
 };
 
@@ -9063,7 +9386,7 @@ static rbmv_status rbmvi_section_compare(const rbmvi_archive *archive, const rbm
 /* Nothing is changed until the whole file has been checked. */
 static rbmv_status rbmvi_checkpoint_restore(const rbmvi_archive *archive, void **object) {
     rbmv_trainer *trainer = (rbmv_trainer *)*object;
-    rbmvi_place place = {0, 0, 0, 0, 0};
+    rbmvi_place place = {0, 0, 0, 0, 0, {0, 0, 0, 0}};
     rbmvi_manifest manifest;
     trainer->kind->list(trainer, &manifest);
     RBMVI_TRY(rbmvi_model_kind(archive, manifest.kind));
@@ -9141,14 +9464,11 @@ static void rbmvi_log_cell(rbmvi_output *log, int known, double value) {
     rbmvi_output_print(log, ",%s", text);
 }
 
-/* `validation` may be null. A figure that means nothing for the model is left empty. */
-static rbmv_status rbmvi_log_epoch(rbmv_trainer *trainer, rbmvi_output *log, const rbmv_data *data,
-                                   const rbmv_data *validation, float rate) {
+/* `means` are the training data's, then the validation data's. A figure that means nothing for the model is left empty.
+ */
+static rbmv_status rbmvi_log_epoch(rbmv_trainer *trainer, rbmvi_output *log, const double *means, int validation,
+                                   float rate) {
     const rbmvi_stage *stage = &trainer->stages[trainer->place.stage];
-    double means[2 * RBMVI_MAX_FIGURES] = {0};
-    RBMVI_TRY(rbmvi_log_measure(trainer, data, RBMVI_LOGGED_ROWS, means));
-    if (validation)
-        RBMVI_TRY(rbmvi_log_measure(trainer, validation, RBMVI_MAX_MATRIX_SIDE, means + RBMVI_MAX_FIGURES));
     rbmvi_output_print(log, "%s,%d", stage->name, trainer->place.epoch);
     rbmvi_log_cell(log, 1, rate);
     for (int i = 0; i < 2 * RBMVI_MAX_FIGURES; i++)
@@ -9195,6 +9515,25 @@ static rbmv_status rbmvi_run_survey(rbmv_trainer *trainer, const rbmv_data *data
     return RBMV_OK;
 }
 
+/* Measures an epoch that has ended, if the log or the schedule wants to know. */
+static rbmv_status rbmvi_run_review(rbmv_trainer *trainer, const rbmv_data *data, const rbmv_data *validation,
+                                    rbmvi_output *log, float rate) {
+    const rbmvi_stage *stage = &trainer->stages[trainer->place.stage];
+    const int watched = rbmvi_schedule_watches(&stage->schedule);
+    double means[2 * RBMVI_MAX_FIGURES] = {0};
+    int first = 0;
+    if (log || (watched && !validation))
+        RBMVI_TRY(rbmvi_log_measure(trainer, data, RBMVI_LOGGED_ROWS, means));
+    if (validation && (log || watched))
+        RBMVI_TRY(rbmvi_log_measure(trainer, validation, RBMVI_MAX_MATRIX_SIDE, means + RBMVI_MAX_FIGURES));
+    while (first < RBMVI_MAX_FIGURES - 1 && !(stage->figures >> first & 1))
+        first++;
+    if (watched)
+        rbmvi_schedule_judge(&stage->schedule, &trainer->place.standing,
+                             (float)means[validation ? RBMVI_MAX_FIGURES + first : first]);
+    return log ? rbmvi_log_epoch(trainer, log, means, validation != NULL, rate) : RBMV_OK;
+}
+
 /* Takes the next step of the stage, and ends the epoch if that was its last. */
 static rbmv_status rbmvi_run_step(rbmv_trainer *trainer, const rbmv_data *data, const rbmv_monitor *monitor,
                                   rbmvi_output *log) {
@@ -9204,7 +9543,7 @@ static rbmv_status rbmvi_run_step(rbmv_trainer *trainer, const rbmv_data *data, 
     const rbmvi_serving serving = {place->epoch, place->row, count, stage->schedule.shuffle};
     const double from = place->epoch + (double)place->row / rows;
     const rbmv_learning learning =
-        rbmvi_schedule_apply(&stage->schedule, stage->learning, from, from + (double)count / rows);
+        rbmvi_schedule_apply(&stage->schedule, &place->standing, stage->learning, from, from + (double)count / rows);
     rbmv_status status;
     if (!place->steps)
         RBMVI_TRY(rbmvi_run_survey(trainer, data));
@@ -9212,8 +9551,8 @@ static rbmv_status rbmvi_run_step(rbmv_trainer *trainer, const rbmv_data *data, 
     RBMVI_TRY(rbmvi_trainer_learn(trainer, &learning, count));
     place->row = (place->row + count) % rows;
     place->epoch += !place->row;
-    if (log && !place->row)
-        RBMVI_TRY(rbmvi_log_epoch(trainer, log, data, monitor->validation, learning.rate));
+    if (!place->row)
+        RBMVI_TRY(rbmvi_run_review(trainer, data, monitor->validation, log, learning.rate));
     status = rbmvi_report(trainer->context, &monitor->progress, stage->name, (int64_t)place->epoch * rows + place->row,
                           (int64_t)stage->schedule.epochs * rows);
     if (rbmvi_sink_is_given(monitor->checkpoint) && (status != RBMV_OK || !place->row))
@@ -9225,8 +9564,9 @@ static rbmv_status rbmvi_run_stages(rbmv_trainer *trainer, const rbmv_data *data
                                     rbmvi_output *log) {
     rbmvi_place *place = &trainer->place;
     for (;;) {
-        const rbmvi_place next = {place->stage + 1, 0, 0, place->rows, 0};
-        while (place->epoch < trainer->stages[place->stage].schedule.epochs)
+        const rbmvi_place next = {place->stage + 1, 0, 0, place->rows, 0, {0, 0, 0, 0}};
+        const rbmv_schedule *schedule = &trainer->stages[place->stage].schedule;
+        while (place->epoch < schedule->epochs && (!schedule->patience || place->standing.stale < schedule->patience))
             RBMVI_TRY(rbmvi_run_step(trainer, data, monitor, log));
         if (next.stage == trainer->stage_count)
             return RBMV_OK;
@@ -9241,6 +9581,8 @@ RBMV_API rbmv_status rbmv_trainer_run(rbmv_trainer *trainer, const rbmv_data *da
     if (!trainer)
         return RBMV_ERROR_ARGUMENT;
     RBMVI_REQUIRE(trainer->context, data);
+    for (int s = 0; s < trainer->stage_count; s++)
+        RBMVI_TRY(rbmvi_schedule_check(trainer->context, &trainer->stages[s].schedule));
     RBMVI_TRY(rbmvi_trainer_verify(trainer, data));
     if (chosen.validation)
         RBMVI_TRY(rbmvi_blame(trainer->context, rbmvi_trainer_verify(trainer, chosen.validation), "validation"));

@@ -7,6 +7,7 @@
 #include "simd/suites.h"
 #include "image/suites.h"
 #include "io/suites.h"
+#include "train/suites.h"
 #include "rbm/suites.h"
 #include "pursuit/suites.h"
 #include "retina/suites.h"
@@ -17,9 +18,9 @@ static const struct {
     const char *name;
     const test *const *suites;
 } layers[] = {
-    {"core", core_suites},     {"simd", simd_suites}, {"image", image_suites},
-    {"io", io_suites},         {"rbm", rbm_suites},   {"pursuit", pursuit_suites},
-    {"retina", retina_suites}, {"nn", nn_suites},     {"tool", tool_suites},
+    {"core", core_suites},   {"simd", simd_suites}, {"image", image_suites},     {"io", io_suites},
+    {"train", train_suites}, {"rbm", rbm_suites},   {"pursuit", pursuit_suites}, {"retina", retina_suites},
+    {"nn", nn_suites},       {"tool", tool_suites},
 };
 
 static void run_here(const test *chosen, rbmv_isa isa) {

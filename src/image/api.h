@@ -45,6 +45,11 @@ typedef struct rbmv_box {
     float x, y, width, height;
 } rbmv_box;
 
+/* In pixels, with y downwards. A fixation is measured as a box is, so the first pixel's middle is (0.5, 0.5). */
+typedef struct rbmv_point {
+    float x, y;
+} rbmv_point;
+
 /* A view of planes that follow each other in memory. `stride` is the first plane's, or 0 for rows with no padding;
  * the others' follow from it. YUV formats get limited range. Calls that take the view check it. */
 RBMV_API rbmv_image rbmv_image_view(const void *pixels, rbmv_format format, int width, int height, ptrdiff_t stride);

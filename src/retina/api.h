@@ -5,11 +5,6 @@
 #include "../io/api.h"
 #include "../simd/api.h"
 
-/* In pixels, with y downwards. A fixation is measured as a box is, so the first pixel's middle is (0.5, 0.5). */
-typedef struct rbmv_point {
-    float x, y;
-} rbmv_point;
-
 typedef enum rbmv_tessellation {
     RBMV_TESSELLATION_SPIRAL,    /* golden angles; outside the fovea, density falls as 1/r */
     RBMV_TESSELLATION_NETWORK,   /* a self-similar network, which finds much the same density and is slow to make */

@@ -17,11 +17,29 @@ typedef struct rbmv_learning {
 
 RBMV_API rbmv_learning rbmv_learning_defaults(void);
 
+typedef enum rbmv_descent {
+    RBMV_DESCENT_SGD,
+    RBMV_DESCENT_ADAM, /* the squared gradient's mean decays by 0.999 a step */
+    RBMV_DESCENT_ADAMW /* the same, but `decay` shrinks the weights directly */
+} rbmv_descent;
+
+/* How a network that has a loss learns. */
+typedef struct rbmv_optimiser {
+    rbmv_descent descent;
+    int batch; /* the most rows in a step */
+    float rate;
+    float momentum; /* Adam's first beta */
+    float decay;    /* on weights, not on biases or gains */
+    float clip;     /* the gradient is cut to this Euclidean length, or 0 for no limit */
+} rbmv_optimiser;
+
 typedef enum rbmv_curve {
     RBMV_CURVE_CONSTANT,
     RBMV_CURVE_LINEAR,
     RBMV_CURVE_COSINE,
-    RBMV_CURVE_EXPONENTIAL
+    RBMV_CURVE_EXPONENTIAL,
+    RBMV_CURVE_STEP,   /* the rate is cut every `period` epochs */
+    RBMV_CURVE_PLATEAU /* the rate is cut after `period` epochs with no gain */
 } rbmv_curve;
 
 /* How long a run is, and how its rate changes on the way. */
@@ -31,6 +49,12 @@ typedef struct rbmv_schedule {
     float final_rate;
     float warmup; /* epochs over which the rate and the momentum rise from zero */
     int shuffle;  /* each epoch takes an array's rows in a new order */
+    float factor; /* what a cut multiplies the rate by, down to `final_rate` */
+    int period;
+    /* An epoch gains if it lowers the best loss so far by this share. The loss is the log's first figure, on the
+     * monitor's validation data if there is any, and otherwise on the training data. */
+    float gain;
+    int patience; /* stop after this many epochs with no gain, or 0 for never */
 } rbmv_schedule;
 
 /* What a model does to every row that it is given, in training and ever after. */
@@ -46,6 +70,16 @@ typedef struct rbmv_batch {
     float *importance; /* holds ones to begin with */
 } rbmv_batch;
 
+#define RBMV_MAX_HEADS 4
+
+/* An image of any size and format, or a clip, and what is known of it. */
+typedef struct rbmv_example {
+    const rbmv_image *frames;
+    int frame_count;                /* 1 for an image. A clip gets one glimpse a frame. */
+    int32_t labels[RBMV_MAX_HEADS]; /* a class for each head of the model */
+    const rbmv_point *fixations;    /* one a step, for a model whose fixations are given; or null */
+} rbmv_example;
+
 /* What a model learns from: arrays, or a callback. An array whose `data` is null is absent. */
 typedef struct rbmv_data {
     rbmv_array values;
@@ -56,16 +90,34 @@ typedef struct rbmv_data {
     int (*fill)(void *user, int epoch, int first, rbmv_batch batch);
     void *user;
     int rows;
+    /* For models that take whole images, in place of the arrays: `rows` examples, or a callback that gives those whose
+     * numbers are in `which`, and returns 0. What it points them to must last until its next call. */
+    const rbmv_example *examples;
+    int (*fetch)(void *user, int epoch, const int *which, int count, rbmv_example *examples);
 } rbmv_data;
 
 /* Data with `values` and nothing else. */
 RBMV_API rbmv_data rbmv_data_of(rbmv_array values);
 
-/* What a run reports. Each part is optional, and none changes what is learned. */
+#ifndef RBMV_NO_STDIO
+/* A folder that holds a folder for each class, whose files are Netpbm images or Y4M clips of any sizes; or one that
+ * holds only files, whose labels are then -1. Classes are numbered in order of name. All is held in memory. */
+typedef struct rbmv_folder rbmv_folder;
+
+RBMV_API rbmv_status rbmv_folder_load(rbmv_context *context, const char *path, rbmv_folder **folder);
+/* Its examples, which last as long as it does. */
+RBMV_API rbmv_data rbmv_folder_get_data(const rbmv_folder *folder);
+/* A class's name, and an example's path; null past the last. */
+RBMV_API const char *rbmv_folder_get_class(const rbmv_folder *folder, int label);
+RBMV_API const char *rbmv_folder_get_path(const rbmv_folder *folder, int row);
+RBMV_API void rbmv_folder_destroy(rbmv_folder *folder);
+#endif
+
+/* What a run reports. Each part is optional. */
 typedef struct rbmv_monitor {
     rbmv_progress progress;
     rbmv_sink log;               /* CSV, a row an epoch; a resumed run adds to the end of a path */
-    const rbmv_data *validation; /* for the log */
+    const rbmv_data *validation; /* for the log, and for a schedule that looks for gains */
     rbmv_sink checkpoint;        /* written after each epoch, and on cancelling */
 } rbmv_monitor;
 

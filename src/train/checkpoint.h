@@ -12,6 +12,10 @@ static const rbmvi_setting rbmvi_place_settings[] = {
     RBMVI_WHOLE(rbmvi_place, row, 0, RBMVI_MAX_MATRIX_SIDE),
     RBMVI_WHOLE(rbmvi_place, rows, 0, RBMVI_MAX_MATRIX_SIDE),
     RBMVI_WHOLE(rbmvi_place, steps, 0, 1e18),
+    RBMVI_REAL(rbmvi_place, standing.best, -1e30, 1e30),
+    RBMVI_WHOLE(rbmvi_place, standing.judged, 0, 1),
+    RBMVI_WHOLE(rbmvi_place, standing.stale, 0, 1e9),
+    RBMVI_WHOLE(rbmvi_place, standing.cuts, 0, 1e9),
     RBMVI_LAST_SETTING,
 };
 
@@ -48,7 +52,7 @@ static rbmv_status rbmvi_section_compare(const rbmvi_archive *archive, const rbm
 /* Nothing is changed until the whole file has been checked. */
 static rbmv_status rbmvi_checkpoint_restore(const rbmvi_archive *archive, void **object) {
     rbmv_trainer *trainer = (rbmv_trainer *)*object;
-    rbmvi_place place = {0, 0, 0, 0, 0};
+    rbmvi_place place = {0, 0, 0, 0, 0, {0, 0, 0, 0}};
     rbmvi_manifest manifest;
     trainer->kind->list(trainer, &manifest);
     RBMVI_TRY(rbmvi_model_kind(archive, manifest.kind));

@@ -41,14 +41,11 @@ static void rbmvi_log_cell(rbmvi_output *log, int known, double value) {
     rbmvi_output_print(log, ",%s", text);
 }
 
-/* `validation` may be null. A figure that means nothing for the model is left empty. */
-static rbmv_status rbmvi_log_epoch(rbmv_trainer *trainer, rbmvi_output *log, const rbmv_data *data,
-                                   const rbmv_data *validation, float rate) {
+/* `means` are the training data's, then the validation data's. A figure that means nothing for the model is left empty.
+ */
+static rbmv_status rbmvi_log_epoch(rbmv_trainer *trainer, rbmvi_output *log, const double *means, int validation,
+                                   float rate) {
     const rbmvi_stage *stage = &trainer->stages[trainer->place.stage];
-    double means[2 * RBMVI_MAX_FIGURES] = {0};
-    RBMVI_TRY(rbmvi_log_measure(trainer, data, RBMVI_LOGGED_ROWS, means));
-    if (validation)
-        RBMVI_TRY(rbmvi_log_measure(trainer, validation, RBMVI_MAX_MATRIX_SIDE, means + RBMVI_MAX_FIGURES));
     rbmvi_output_print(log, "%s,%d", stage->name, trainer->place.epoch);
     rbmvi_log_cell(log, 1, rate);
     for (int i = 0; i < 2 * RBMVI_MAX_FIGURES; i++)

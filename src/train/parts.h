@@ -2,6 +2,7 @@
 #ifndef RBMVI_TRAIN_PARTS_H
 #define RBMVI_TRAIN_PARTS_H
 
+#include "folder.h"
 #include "run.h"
 
 #endif

@@ -25,6 +25,25 @@ static rbmv_status rbmvi_run_survey(rbmv_trainer *trainer, const rbmv_data *data
     return RBMV_OK;
 }
 
+/* Measures an epoch that has ended, if the log or the schedule wants to know. */
+static rbmv_status rbmvi_run_review(rbmv_trainer *trainer, const rbmv_data *data, const rbmv_data *validation,
+                                    rbmvi_output *log, float rate) {
+    const rbmvi_stage *stage = &trainer->stages[trainer->place.stage];
+    const int watched = rbmvi_schedule_watches(&stage->schedule);
+    double means[2 * RBMVI_MAX_FIGURES] = {0};
+    int first = 0;
+    if (log || (watched && !validation))
+        RBMVI_TRY(rbmvi_log_measure(trainer, data, RBMVI_LOGGED_ROWS, means));
+    if (validation && (log || watched))
+        RBMVI_TRY(rbmvi_log_measure(trainer, validation, RBMVI_MAX_MATRIX_SIDE, means + RBMVI_MAX_FIGURES));
+    while (first < RBMVI_MAX_FIGURES - 1 && !(stage->figures >> first & 1))
+        first++;
+    if (watched)
+        rbmvi_schedule_judge(&stage->schedule, &trainer->place.standing,
+                             (float)means[validation ? RBMVI_MAX_FIGURES + first : first]);
+    return log ? rbmvi_log_epoch(trainer, log, means, validation != NULL, rate) : RBMV_OK;
+}
+
 /* Takes the next step of the stage, and ends the epoch if that was its last. */
 static rbmv_status rbmvi_run_step(rbmv_trainer *trainer, const rbmv_data *data, const rbmv_monitor *monitor,
                                   rbmvi_output *log) {
@@ -34,7 +53,7 @@ static rbmv_status rbmvi_run_step(rbmv_trainer *trainer, const rbmv_data *data, 
     const rbmvi_serving serving = {place->epoch, place->row, count, stage->schedule.shuffle};
     const double from = place->epoch + (double)place->row / rows;
     const rbmv_learning learning =
-        rbmvi_schedule_apply(&stage->schedule, stage->learning, from, from + (double)count / rows);
+        rbmvi_schedule_apply(&stage->schedule, &place->standing, stage->learning, from, from + (double)count / rows);
     rbmv_status status;
     if (!place->steps)
         RBMVI_TRY(rbmvi_run_survey(trainer, data));
@@ -42,8 +61,8 @@ static rbmv_status rbmvi_run_step(rbmv_trainer *trainer, const rbmv_data *data, 
     RBMVI_TRY(rbmvi_trainer_learn(trainer, &learning, count));
     place->row = (place->row + count) % rows;
     place->epoch += !place->row;
-    if (log && !place->row)
-        RBMVI_TRY(rbmvi_log_epoch(trainer, log, data, monitor->validation, learning.rate));
+    if (!place->row)
+        RBMVI_TRY(rbmvi_run_review(trainer, data, monitor->validation, log, learning.rate));
     status = rbmvi_report(trainer->context, &monitor->progress, stage->name, (int64_t)place->epoch * rows + place->row,
                           (int64_t)stage->schedule.epochs * rows);
     if (rbmvi_sink_is_given(monitor->checkpoint) && (status != RBMV_OK || !place->row))
@@ -55,8 +74,9 @@ static rbmv_status rbmvi_run_stages(rbmv_trainer *trainer, const rbmv_data *data
                                     rbmvi_output *log) {
     rbmvi_place *place = &trainer->place;
     for (;;) {
-        const rbmvi_place next = {place->stage + 1, 0, 0, place->rows, 0};
-        while (place->epoch < trainer->stages[place->stage].schedule.epochs)
+        const rbmvi_place next = {place->stage + 1, 0, 0, place->rows, 0, {0, 0, 0, 0}};
+        const rbmv_schedule *schedule = &trainer->stages[place->stage].schedule;
+        while (place->epoch < schedule->epochs && (!schedule->patience || place->standing.stale < schedule->patience))
             RBMVI_TRY(rbmvi_run_step(trainer, data, monitor, log));
         if (next.stage == trainer->stage_count)
             return RBMV_OK;
@@ -71,6 +91,8 @@ RBMV_API rbmv_status rbmv_trainer_run(rbmv_trainer *trainer, const rbmv_data *da
     if (!trainer)
         return RBMV_ERROR_ARGUMENT;
     RBMVI_REQUIRE(trainer->context, data);
+    for (int s = 0; s < trainer->stage_count; s++)
+        RBMVI_TRY(rbmvi_schedule_check(trainer->context, &trainer->stages[s].schedule));
     RBMVI_TRY(rbmvi_trainer_verify(trainer, data));
     if (chosen.validation)
         RBMVI_TRY(rbmvi_blame(trainer->context, rbmvi_trainer_verify(trainer, chosen.validation), "validation"));

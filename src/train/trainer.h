@@ -22,6 +22,7 @@ typedef struct rbmvi_place {
     int stage, epoch, row;
     int rows;       /* in the epoch that is under way */
     uint64_t steps; /* in this stage */
+    rbmvi_standing standing;
 } rbmvi_place;
 
 /* The calls that take `rows` find them in the trainer's batch, which they may spoil. */
@@ -38,6 +39,18 @@ typedef struct rbmvi_trainer_kind {
     void (*resumed)(rbmv_trainer *trainer);
 } rbmvi_trainer_kind;
 
+/* Which rows of which epoch make a batch. */
+typedef struct rbmvi_serving {
+    int epoch, first, rows, shuffled;
+} rbmvi_serving;
+
+/* For a kind whose batch is not rows of floats, in place of the trainer's intake and batch. */
+typedef struct rbmvi_feeder {
+    rbmv_status (*verify)(rbmv_trainer *trainer, const rbmv_data *data);
+    rbmv_status (*feed)(rbmv_trainer *trainer, const rbmv_data *data, rbmvi_serving serving);
+    void (*release)(rbmv_trainer *trainer);
+} rbmvi_feeder;
+
 struct rbmv_trainer {
     rbmv_context *context;
     const rbmvi_trainer_kind *kind;
@@ -46,7 +59,8 @@ struct rbmv_trainer {
     int stage_count;
     rbmvi_stage stages[RBMVI_MAX_STAGES];
     rbmvi_place place;
-    rbmv_batch batch; /* with room for any stage's */
+    rbmv_batch batch;           /* with room for any stage's */
+    const rbmvi_feeder *feeder; /* or null */
 };
 
 RBMVI_INLINE void rbmvi_trainer_add_stage(rbmv_trainer *trainer, const char *name, rbmv_learning learning,
@@ -69,21 +83,22 @@ static rbmvi_random rbmvi_trainer_random(const rbmv_trainer *trainer, rbmvi_purp
     return rbmvi_random_stream(rbmvi_random_stream(trainer->seed, stream).counter, index);
 }
 
-static int rbmvi_data_rows(const rbmv_data *data) { return data->fill ? data->rows : data->values.shape[0]; }
+static int rbmvi_data_rows(const rbmv_data *data) {
+    return data->fill || data->examples || data->fetch ? data->rows : data->values.shape[0];
+}
 
-static rbmv_status rbmvi_trainer_verify(const rbmv_trainer *trainer, const rbmv_data *data) {
-    if (!data->fill)
+static rbmv_status rbmvi_trainer_verify(rbmv_trainer *trainer, const rbmv_data *data) {
+    if (trainer->feeder)
+        RBMVI_TRY(trainer->feeder->verify(trainer, data));
+    else if (data->examples || data->fetch)
+        return RBMVI_FAIL(trainer->context, RBMV_ERROR_ARGUMENT, "this model takes rows of values, not examples");
+    else if (!data->fill)
         RBMVI_TRY(rbmvi_data_verify(trainer->context, &trainer->intake, data, 0));
     if (rbmvi_data_rows(data) < 1 || rbmvi_data_rows(data) > RBMVI_MAX_MATRIX_SIDE)
         return RBMVI_FAIL(trainer->context, RBMV_ERROR_ARGUMENT, "the data has %d rows; it must have from 1 to 2^30",
                           rbmvi_data_rows(data));
     return RBMV_OK;
 }
-
-/* Which rows of which epoch make a batch. */
-typedef struct rbmvi_serving {
-    int epoch, first, rows, shuffled;
-} rbmvi_serving;
 
 typedef struct rbmvi_feeding {
     const rbmv_trainer *trainer;
@@ -120,6 +135,8 @@ static rbmv_status rbmvi_trainer_feed(rbmv_trainer *trainer, const rbmv_data *da
     const uint64_t order = rbmvi_trainer_random(trainer, RBMVI_FOR_ORDER, (uint64_t)serving.epoch).counter;
     const uint64_t key = rbmvi_trainer_random(trainer, RBMVI_FOR_INTAKE, trainer->place.steps).counter;
     rbmvi_feeding feeding = {trainer, *data, serving, order, key};
+    if (trainer->feeder)
+        return trainer->feeder->feed(trainer, data, serving);
     if (data->fill) {
         rbmv_batch batch = trainer->batch;
         batch.values.rows = serving.rows;
@@ -168,6 +185,8 @@ RBMV_API rbmv_status rbmv_trainer_step(rbmv_trainer *trainer, const rbmv_data *d
 }
 
 RBMV_API void rbmv_trainer_destroy(rbmv_trainer *trainer) {
+    if (trainer && trainer->feeder)
+        trainer->feeder->release(trainer);
     if (trainer)
         rbmvi_release(trainer->context, trainer);
 }

@@ -1,0 +1,102 @@
+/* SGD with momentum, Adam and AdamW, on a net's gradients. */
+#ifndef RBMVI_TRAIN_OPTIMISER_H
+#define RBMVI_TRAIN_OPTIMISER_H
+
+#include "adam.h"
+#include "learning.h"
+#include "net.h"
+
+static const char *const rbmvi_descent_names[] = {"sgd", "adam", "adamw"};
+
+/* The rows of a settings table for a descriptor whose rbmv_optimiser is called `optimiser`. */
+#define RBMVI_OPTIMISER_SETTINGS(type)                                                                                 \
+    RBMVI_CHOICE(type, optimiser.descent, rbmvi_descent_names), RBMVI_WHOLE(type, optimiser.batch, 1, 65536),          \
+        RBMVI_REAL(type, optimiser.rate, 0, 1000), RBMVI_REAL(type, optimiser.momentum, 0, 0.9999),                    \
+        RBMVI_REAL(type, optimiser.decay, 0, 1), RBMVI_REAL(type, optimiser.clip, 0, 1e6)
+
+/* Runs as long as the net's. For SGD, `means` is the velocity and there are no `roots`. */
+typedef struct rbmvi_descent {
+    rbmv_optimiser optimiser;
+    const rbmvi_net *net;
+    float *gradients, *means, *roots;
+} rbmvi_descent;
+
+static void rbmvi_descent_layout(rbmvi_descent *descent, rbmvi_block *block) {
+    const size_t count = (size_t)descent->net->all.count;
+    descent->gradients = rbmvi_block_floats(block, count);
+    descent->means = rbmvi_block_floats(block, count);
+    descent->roots = descent->optimiser.descent == RBMV_DESCENT_SGD ? NULL : rbmvi_block_floats(block, count);
+}
+
+static void rbmvi_descent_list(const rbmvi_descent *descent, rbmvi_manifest *manifest) {
+    rbmvi_manifest_add(manifest, "optimiser.", "means", 1, rbmvi_row_view(descent->means, descent->net->all.count));
+    if (descent->roots)
+        rbmvi_manifest_add(manifest, "optimiser.", "roots", 1, rbmvi_row_view(descent->roots, descent->net->all.count));
+}
+
+/* What the schedule takes. */
+static rbmv_learning rbmvi_optimiser_learning(const rbmv_optimiser *optimiser) {
+    rbmv_learning learning = rbmv_learning_defaults();
+    learning.batch = optimiser->batch;
+    learning.rate = optimiser->rate;
+    learning.momentum = optimiser->momentum;
+    return learning;
+}
+
+/* The length of the groups' gradient, or -1 if it, a weight or a statistic has run away. */
+static float rbmvi_gradient_length(const rbmvi_kernels *kernels, const rbmvi_descent *descent, unsigned groups) {
+    const rbmvi_net *net = descent->net;
+    float squares = 0, sums[2];
+    for (const rbmvi_parameter *parameter = net->list; parameter < net->list + net->count; parameter++) {
+        const float *gradient = descent->gradients + (parameter->values.data - net->all.values);
+        const int count = rbmvi_parameter_floats(parameter), statistic = parameter->role == RBMVI_STATISTIC;
+        if (!(parameter->group & groups))
+            continue;
+        if (!kernels->bounded(statistic ? gradient : parameter->values.data, count, RBMVI_MAX_WEIGHT / 4))
+            return -1;
+        kernels->moments(gradient, statistic ? 0 : count, 0, sums);
+        squares += sums[1];
+    }
+    return kernels->bounded(&squares, 1, 1e30f) ? sqrtf(squares) : -1;
+}
+
+/* Step number `steps`, from 0, at the schedule's rate. Nothing changes if the run has diverged. Adam keeps its own
+ * momentum through a warmup, because its correction for the first steps assumes one value. */
+static rbmv_status rbmvi_descend(rbmv_context *context, const rbmvi_descent *descent, const rbmv_learning *learning,
+                                 unsigned groups, uint64_t steps) {
+    const rbmvi_kernels *kernels = context->workers->kernels;
+    const rbmv_optimiser *optimiser = &descent->optimiser;
+    const rbmvi_net *net = descent->net;
+    const float length = rbmvi_gradient_length(kernels, descent, groups), rate = learning->rate;
+    const float scale = optimiser->clip > 0 && length > optimiser->clip ? optimiser->clip / length : 1;
+    const float correction = (float)sqrt(1 - pow(RBMVI_ADAM_BETA, (double)steps + 1));
+    const float paced = rate * correction / (float)(1 - pow(optimiser->momentum, (double)steps + 1));
+    if (length < 0 || scale * length * fmaxf(rate, 1) > RBMVI_MAX_WEIGHT / 8 || rate * optimiser->decay > 1)
+        return rbmvi_diverged(context);
+    for (const rbmvi_parameter *parameter = net->list; parameter < net->list + net->count; parameter++) {
+        const ptrdiff_t at = parameter->values.data - net->all.values;
+        const int count = rbmvi_parameter_floats(parameter), apart = optimiser->descent == RBMV_DESCENT_ADAMW;
+        const float decay = parameter->role == RBMVI_WEIGHT ? optimiser->decay : 0;
+        const rbmvi_adam adam = {scale, apart ? 0 : decay, apart ? 1 - rate * decay : 1, optimiser->momentum,
+                                 paced, 1e-8f * correction};
+        float *values = parameter->values.data, *gradient = descent->gradients + at, *mean = descent->means + at;
+        if (!(parameter->group & groups))
+            continue;
+        if (!steps)
+            memset(mean, 0, (size_t)count * sizeof *mean);
+        if (!steps && descent->roots)
+            memset(descent->roots + at, 0, (size_t)count * sizeof *mean);
+        if (parameter->role == RBMVI_STATISTIC) {
+            memcpy(values, gradient, (size_t)count * sizeof *values);
+        } else if (descent->roots) {
+            (*RBMVI_TABLE_FOR(context->desc.isa, adam))(adam, values, gradient, mean, descent->roots + at, count);
+        } else {
+            kernels->blend(gradient, scale, gradient, decay, values, count);
+            kernels->blend(mean, learning->momentum, mean, -rate, gradient, count);
+            kernels->blend(values, 1, values, 1, mean, count);
+        }
+    }
+    return RBMV_OK;
+}
+
+#endif
