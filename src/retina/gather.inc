@@ -14,29 +14,40 @@ RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(load_samples)(const unsigned char *p, int s
  * multipliers busy. A vector that would pass the end of the image's row steps back, so it may write before its row. */
 RBMVI_KERNEL_INLINE void RBMVI_V(sum_down)(const rbmvi_weave *weave, int size, int corner[2][RBMVI_BUNDLE], int length,
                                            int rows, const float *taps, float *sums) {
+    const unsigned char *samples = weave->samples;
     const ptrdiff_t stride = weave->stride;
     const int last = weave->length - RBMVI_LANES;
-    for (int n = 0; n < RBMVI_BUNDLE; n += 4) {
-        for (int i = 0; i < length; i += RBMVI_LANES) {
+    for (int n = 0; n < RBMVI_BUNDLE; n += 4, sums += 4 * RBMVI_SWATH_STRIDE) {
+#define RBMVI_AIM(j)                                                                                                   \
+    const unsigned char *top##j = samples + corner[1][n + (j)] * stride + (ptrdiff_t)corner[0][n + (j)] * size;        \
+    const int room##j = last - corner[0][n + (j)]
 #define RBMVI_START(j)                                                                                                 \
-    const int at##j = rbmvi_min(corner[0][n + (j)] + i, last);                                                         \
-    const unsigned char *top##j = weave->samples + corner[1][n + (j)] * stride + (ptrdiff_t)at##j * size;              \
-    rbmvi_vf sum##j = rbmvi_vset(0)
-#define RBMVI_ADD(j) sum##j = rbmvi_vfma(rbmvi_vset(tap[j]), RBMVI_V(load_samples)(top##j + down, size), sum##j)
-#define RBMVI_KEEP(j) rbmvi_vstore(sums + (n + (j)) * RBMVI_SWATH_STRIDE + at##j - corner[0][n + (j)], sum##j)
+    const ptrdiff_t at##j = rbmvi_min(i, room##j);                                                                     \
+    const unsigned char *from##j = top##j + at##j * size;                                                              \
+    rbmvi_vf sum##j = rbmvi_vmul(rbmvi_vset(tap[j]), RBMVI_V(load_samples)(from##j, size))
+#define RBMVI_ADD(j) sum##j = rbmvi_vfma(rbmvi_vset(tap[j]), RBMVI_V(load_samples)(from##j + down, size), sum##j)
+#define RBMVI_KEEP(j) rbmvi_vstore(sums + (j)*RBMVI_SWATH_STRIDE + at##j, sum##j)
+        const float *last_tap = taps + n + (rows - 1) * RBMVI_BUNDLE;
+        RBMVI_AIM(0);
+        RBMVI_AIM(1);
+        RBMVI_AIM(2);
+        RBMVI_AIM(3);
+        for (int i = 0; i < length; i += RBMVI_LANES) {
             const float *tap = taps + n;
-            ptrdiff_t down = 0;
             RBMVI_START(0);
             RBMVI_START(1);
             RBMVI_START(2);
             RBMVI_START(3);
-            for (int r = 0; r < rows; r++, down += stride, tap += RBMVI_BUNDLE)
+            for (ptrdiff_t down = stride; tap < last_tap; down += stride) {
+                tap += RBMVI_BUNDLE;
                 RBMVI_ADD(0), RBMVI_ADD(1), RBMVI_ADD(2), RBMVI_ADD(3);
+            }
             RBMVI_KEEP(0), RBMVI_KEEP(1), RBMVI_KEEP(2), RBMVI_KEEP(3);
+        }
+#undef RBMVI_AIM
 #undef RBMVI_START
 #undef RBMVI_ADD
 #undef RBMVI_KEEP
-        }
     }
 }
 

@@ -13,8 +13,8 @@
 #define RBMVI_SWATH 48              /* a wider window is sampled in squares of this side */
 #define RBMVI_SWATH_STRIDE (4 * RBMVI_SWATH + RBMVI_MAX_LANES)
 #define RBMVI_GATHER_FLOATS (RBMVI_MAX_LANES + RBMVI_BUNDLE * (RBMVI_SWATH_STRIDE + 6 * RBMVI_SWATH))
-#define RBMVI_PANE 96 /* pictures are drawn in squares of this side */
-#define RBMVI_PANE_STRIDE (4 * RBMVI_PANE)
+#define RBMVI_PANE 96                           /* pictures are drawn in squares of this side */
+#define RBMVI_PANE_STRIDE (4 * RBMVI_PANE + 16) /* an odd number of cache lines, so that a column uses all the sets */
 
 /* Nodes that are worked on together. Here and below, an array of two is x and then y. */
 typedef struct rbmvi_bundle {

@@ -1,22 +1,31 @@
 /* Template: drawing nodes on a pane, and a pane on a canvas. Needs taps.inc. */
 #include "kernels.h"
 
-/* Multiplies `weights` by the sum of each node's taps along an axis, over its whole window. */
-RBMVI_KERNEL void RBMVI_V(weigh)(const rbmvi_pose *pose, const rbmvi_bundle *bundle, int axis, float *weights,
-                                 float *room) {
-    float first[RBMVI_BUNDLE], totals[RBMVI_BUNDLE], sums[RBMVI_BUNDLE] = {0};
-    rbmvi_extent whole;
-    RBMVI_V(extent)(pose, bundle, axis, -1e9f, 1e9f, &whole);
-    for (int done = 0; done < bundle->widest; done += RBMVI_PANE) {
-        const int count = rbmvi_min(bundle->widest - done, RBMVI_PANE);
+/* The sum of each node's taps along an axis, over its whole window. A window that is no wider than a pane leaves its
+ * taps in `room`. */
+RBMVI_KERNEL void RBMVI_V(weigh)(const rbmvi_pose *pose, const rbmvi_bundle *bundle, int axis, rbmvi_extent *whole,
+                                 float *sums, float *room) {
+    RBMVI_V(extent)(pose, bundle, axis, -1e9f, 1e9f, whole);
+    RBMVI_V(taps)(whole, bundle->spacing, pose->spread, whole->low, rbmvi_min(bundle->widest, RBMVI_PANE), room, sums);
+    for (int done = RBMVI_PANE; done < bundle->widest; done += RBMVI_PANE) {
+        float first[RBMVI_BUNDLE], totals[RBMVI_BUNDLE];
         for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
-            rbmvi_vstore(first + n, rbmvi_vadd(rbmvi_vload(whole.low + n), rbmvi_vset((float)done)));
-        RBMVI_V(taps)(&whole, bundle->spacing, pose->spread, first, count, room, totals);
+            rbmvi_vstore(first + n, rbmvi_vadd(rbmvi_vload(whole->low + n), rbmvi_vset((float)done)));
+        RBMVI_V(taps)(whole, bundle->spacing, pose->spread, first, RBMVI_PANE, room, totals);
         for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
             rbmvi_vstore(sums + n, rbmvi_vadd(rbmvi_vload(sums + n), rbmvi_vload(totals + n)));
     }
-    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
-        rbmvi_vstore(weights + n, rbmvi_vmul(rbmvi_vload(weights + n), rbmvi_vload(sums + n)));
+}
+
+/* Each node's pixels within [from, to), counted from `from`. */
+RBMVI_KERNEL_INLINE void RBMVI_V(cut)(const rbmvi_extent *whole, int from, int to, int *begins, int *ends) {
+    const rbmvi_vf origin = rbmvi_vset((float)from), length = rbmvi_vset((float)(to - from));
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        const rbmvi_vi begin = rbmvi_vround(rbmvi_vmax(rbmvi_vsub(rbmvi_vload(whole->low + n), origin), rbmvi_vset(0)));
+        const rbmvi_vi end = rbmvi_vround(rbmvi_vmin(rbmvi_vsub(rbmvi_vload(whole->high + n), origin), length));
+        memcpy(begins + n, &begin, sizeof begin);
+        memcpy(ends + n, &end, sizeof end);
+    }
 }
 
 /* What a node adds to the floats of a pane's row from i on, before its taps. */
@@ -32,33 +41,40 @@ RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(ink)(float colours[3][RBMVI_BUNDLE], int n,
 /* Vectors start at multiples of their length, so a load finds the last node's store whole and need not wait for it. */
 RBMVI_KERNEL void RBMVI_V(splat)(const rbmvi_pose *pose, const rbmvi_bundle *bundle, float colours[3][RBMVI_BUNDLE],
                                  const int from[2], const int to[2], float *pane, float *room) {
-    float shares[RBMVI_BUNDLE], steepness[RBMVI_BUNDLE], totals[RBMVI_BUNDLE];
-    const int left = from[0], top = from[1];
-    rbmvi_extent across, down;
-    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
-        rbmvi_vstore(shares + n, rbmvi_vset(1));
-    RBMVI_V(weigh)(pose, bundle, 0, shares, room);
-    RBMVI_V(weigh)(pose, bundle, 1, shares, room);
+    float totals[2][RBMVI_BUNDLE], shares[RBMVI_BUNDLE], steepness[RBMVI_BUNDLE];
+    int begins[2][RBMVI_BUNDLE], ends[2][RBMVI_BUNDLE];
+    const int left = from[0], top = from[1], count = bundle->count;
+    rbmvi_extent whole[2];
+    for (int a = 0; a < 2; a++) {
+        RBMVI_V(weigh)(pose, bundle, a, &whole[a], totals[a], room);
+        RBMVI_V(cut)(&whole[a], from[a], to[a], begins[a], ends[a]);
+    }
     for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
-        rbmvi_vstore(shares + n, rbmvi_vdiv(rbmvi_vset(1), rbmvi_vmax(rbmvi_vload(shares + n), rbmvi_vset(1e-30f))));
+        const rbmvi_vf total = rbmvi_vmul(rbmvi_vload(totals[0] + n), rbmvi_vload(totals[1] + n));
+        rbmvi_vstore(shares + n, rbmvi_vdiv(rbmvi_vset(1), rbmvi_vmax(total, rbmvi_vset(1e-30f))));
         rbmvi_vstore(steepness + n, RBMVI_V(steepness)(rbmvi_vload(bundle->spacing + n), pose->spread));
     }
-    RBMVI_V(extent)(pose, bundle, 0, (float)left, (float)to[0], &across);
-    RBMVI_V(extent)(pose, bundle, 1, (float)top, (float)to[1], &down);
-    RBMVI_V(taps)(&down, bundle->spacing, pose->spread, down.low, rbmvi_min(bundle->widest, RBMVI_PANE), room, totals);
-    for (int n = 0; n < bundle->count; n++) {
-        const int first_row = (int)down.low[n] - top, rows = (int)down.high[n] - top - first_row;
-        const int end = rows > 0 ? 4 * ((int)across.high[n] - left) : 0;
-        for (int i = 4 * ((int)across.low[n] - left) & -RBMVI_LANES; i < end; i += RBMVI_LANES) {
-            const rbmvi_vi column = rbmvi_viright(rbmvi_viadd(rbmvi_viramp(), rbmvi_viset((uint32_t)i)), 2);
-            const rbmvi_vf pixel = rbmvi_vadd(rbmvi_vto_float(column), rbmvi_vset((float)left));
-            const rbmvi_vf u = rbmvi_vsub(pixel, rbmvi_vset(across.centre[n]));
-            rbmvi_vf line = rbmvi_vmul(RBMVI_V(ink)(colours, n, i), rbmvi_vset(shares[n]));
-            float *sum = pane + first_row * RBMVI_PANE_STRIDE + i;
-            line = rbmvi_vmul(line, RBMVI_V(gaussian)(u, rbmvi_vset(steepness[n])));
-            line = RBMVI_V(only_within)(line, pixel, rbmvi_vset(across.low[n]), rbmvi_vset(across.high[n]));
+    if (bundle->widest > RBMVI_PANE) {
+        RBMVI_V(extent)(pose, bundle, 1, (float)top, (float)to[1], &whole[1]);
+        RBMVI_V(taps)(&whole[1], bundle->spacing, pose->spread, whole[1].low, RBMVI_PANE, room, totals[1]);
+    }
+    for (int n = 0; n < count; n++) {
+        const int rows = ends[1][n] - begins[1][n], end = rows > 0 ? 4 * ends[0][n] : 0;
+        const int skipped = rows > 0 ? top + begins[1][n] - (int)whole[1].low[n] : 0;
+        const float *taps = room + skipped * RBMVI_BUNDLE + n;
+        const rbmvi_vf low = rbmvi_vset(whole[0].low[n]), high = rbmvi_vset(whole[0].high[n]);
+        const rbmvi_vf centre = rbmvi_vset(whole[0].centre[n]), steep = rbmvi_vset(steepness[n]);
+        const rbmvi_vf ink = rbmvi_vmul(RBMVI_V(ink)(colours, n, 0), rbmvi_vset(shares[n]));
+        for (int i = 4 * begins[0][n] & -RBMVI_LANES; i < end; i += RBMVI_LANES) {
+            const rbmvi_vi column =
+                rbmvi_viadd(rbmvi_viright(rbmvi_viramp(), 2), rbmvi_viset((uint32_t)(left + (i >> 2))));
+            const rbmvi_vf pixel = rbmvi_vto_float(column);
+            rbmvi_vf line = RBMVI_LANES < 4 ? rbmvi_vmul(RBMVI_V(ink)(colours, n, i), rbmvi_vset(shares[n])) : ink;
+            float *sum = pane + begins[1][n] * RBMVI_PANE_STRIDE + i;
+            line = rbmvi_vmul(line, RBMVI_V(gaussian)(rbmvi_vsub(pixel, centre), steep));
+            line = RBMVI_V(only_within)(line, pixel, low, high);
             for (int r = 0; r < rows; r++, sum += RBMVI_PANE_STRIDE)
-                rbmvi_vstore(sum, rbmvi_vfma(rbmvi_vset(room[r * RBMVI_BUNDLE + n]), line, rbmvi_vload(sum)));
+                rbmvi_vstore(sum, rbmvi_vfma(rbmvi_vset(taps[r * RBMVI_BUNDLE]), line, rbmvi_vload(sum)));
         }
     }
 }

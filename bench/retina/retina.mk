@@ -1,0 +1,9 @@
+.PHONY: bench-retina bench-tessellations
+bench: bench-retina bench-tessellations
+
+# TIER=avx2 caps ours.
+bench-retina: $(BUILD)/librbmvision.so $(PEERS)/ready
+	@$(PEER_PYTHON) bench/retina/sparse.py $< $(TIER)
+
+bench-tessellations: $(BUILD)/bench/retina/layouts
+	@$<
