@@ -2,7 +2,8 @@
 #define TESTS_TOOL_SUITES_H
 
 #include "commands.h"
+#include "retina.h"
 
-static const test *const tool_suites[] = {command_tests, NULL};
+static const test *const tool_suites[] = {command_tests, retina_command_tests, NULL};
 
 #endif

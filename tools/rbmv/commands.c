@@ -3,7 +3,10 @@
 
 extern const tool_command info_command, convert_command, track_command, teach_command, shifts_command;
 
+extern const tool_command retina_command;
+
+static const tool_command *const retina_commands[] = {&retina_command, NULL};
 static const tool_command *const file_commands[] = {&info_command, &convert_command, NULL};
 static const tool_command *const pursuit_commands[] = {&track_command, &teach_command, &shifts_command, NULL};
 
-const tool_command *const *const families[] = {pursuit_commands, file_commands, NULL};
+const tool_command *const *const families[] = {pursuit_commands, retina_commands, file_commands, NULL};

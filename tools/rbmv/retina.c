@@ -1,0 +1,238 @@
+/* rbmv retina */
+#include "retina.h"
+
+#include <limits.h>
+
+static rbmv_retina *retina;
+static rbmv_point *points;
+static point_table table;
+static void *first_pixels;
+
+static void release_retina(void) {
+    release_pictures();
+    rbmv_retina_destroy(retina);
+    table_close(&table.text);
+    free(points);
+    free(first_pixels);
+}
+
+float flag_measure(tool_job *job, const char *name, float otherwise) {
+    const char *text = flag_text(job, name);
+    if (text && (!parse_numbers(text, &otherwise, 1) || otherwise <= 0))
+        stop(job, EXIT_USAGE, "--%s is \"%s\"; it must be a number above 0", name, text);
+    return otherwise;
+}
+
+static void open_points(tool_job *job, const char *path) {
+    table_open(&table.text, job, path);
+    table.fields = table.named = 0;
+}
+
+static int read_points(tool_job *job, const char *path) {
+    int count = 0, capacity = 0;
+    open_points(job, path);
+    for (rbmv_point point; count <= 1 << 22 && next_point(&table, &point); points[count++] = point) {
+        rbmv_point *more = points;
+        if (count == capacity)
+            more = realloc(points, (size_t)(capacity = 2 * capacity + 64) * sizeof point);
+        if (!more)
+            stop(job, EXIT_INPUT, "out of memory");
+        points = more;
+    }
+    return count;
+}
+
+static rbmv_tessellation given_tessellation(tool_job *job) {
+    static const char *const names[] = {"spiral", "network", "log-polar"};
+    const char *name = flag_text(job, "tessellation");
+    for (int i = 0; i < 3; i++)
+        if (!name || strcmp(name, names[i]) == 0)
+            return (rbmv_tessellation)i;
+    stop(job, EXIT_USAGE, "--tessellation is \"%s\"; it must be spiral, network or log-polar", name);
+}
+
+/* A file settles the first `count` of these. */
+static void refuse_settled(tool_job *job, const char *file, int count) {
+    static const char *const names[] = {"nodes", "tessellation", "fovea", "iterations", "width", "window", "points"};
+    for (int i = 0; i < count; i++)
+        if (flag_text(job, names[i]))
+            stop(job, EXIT_USAGE, "--%s cannot go with --%s, which settles it", names[i], file);
+}
+
+static void make_retina(tool_job *job) {
+    const char *own = flag_text(job, "points"), *model = flag_text(job, "model");
+    rbmv_retina_desc desc = rbmv_retina_defaults();
+    desc.tessellation = given_tessellation(job);
+    desc.nodes = (int)flag_whole(job, "nodes", (uint64_t)desc.nodes, 0, INT_MAX);
+    desc.width = flag_measure(job, "width", desc.width);
+    desc.fovea = flag_measure(job, "fovea", desc.fovea);
+    desc.window = flag_measure(job, "window", desc.window);
+    desc.iterations = (int)flag_whole(job, "iterations", (uint64_t)desc.iterations, 0, INT_MAX);
+    desc.seed = flag_whole(job, "seed", 0, 0, UINT64_MAX);
+    desc.progress = bar_progress();
+    if (model) {
+        refuse_settled(job, "model", 7);
+        check(job, rbmv_retina_load(job->context, source_of(model), &retina));
+    } else if (own) {
+        refuse_settled(job, "points", 4);
+        desc.tessellation = RBMV_TESSELLATION_POINTS;
+        desc.nodes = read_points(job, own);
+        desc.points = points;
+        desc.in_pixels = 1;
+        if (rbmv_retina_create(job->context, &desc, &retina) != RBMV_OK)
+            stop(job, EXIT_INPUT, "%s: %s", table.text.name, rbmv_context_error(job->context));
+    } else {
+        check_usage(job, rbmv_retina_create(job->context, &desc, &retina));
+    }
+    bar_clear();
+}
+
+static void print_retina(tool_job *job) {
+    const rbmv_retina_desc desc = rbmv_retina_get_desc(retina);
+    const rbmv_node *nodes = rbmv_retina_get_nodes(retina);
+    const int listing = flag_text(job, "list") != NULL;
+    double taps = 0;
+    if (listing)
+        puts("x,y,spacing,deviation,window");
+    for (const rbmv_node *node = nodes; node < nodes + desc.nodes; node++) {
+        taps += (double)node->window * node->window;
+        if (listing)
+            printf("%.9g,%.9g,%.6g,%.6g,%d\n", (double)node->centre.x, (double)node->centre.y, (double)node->spacing,
+                   (double)node->deviation, node->window);
+    }
+    if (!listing)
+        printf("nodes %d\nwidth %.1f\nfovea %.4g\ntaps %.0f\n", desc.nodes, (double)desc.width, (double)desc.fovea,
+               taps);
+    flush_results(job);
+}
+
+static int next_fixation(int number, rbmv_point *fixation) {
+    if (!next_point(&table, fixation))
+        return 0;
+    if (table.frame >= 0 && table_number(&table.text, table.frame) != number)
+        TABLE_STOP(&table.text, "it is for frame %s, but frame %d is next, counting from 0",
+                   table.text.fields[table.frame], number);
+    return 1;
+}
+
+static rbmv_image copy_of(tool_job *job, rbmv_image frame) {
+    rbmv_image copy;
+    first_pixels = malloc(rbmv_image_size(frame.format, frame.width, frame.height, 0));
+    if (!first_pixels)
+        stop(job, EXIT_INPUT, "out of memory");
+    copy = rbmv_image_view(first_pixels, frame.format, frame.width, frame.height, 0);
+    copy.limited_range = frame.limited_range;
+    copy.bt709 = frame.bt709;
+    check(job, rbmv_image_convert(job->context, frame, copy));
+    return copy;
+}
+
+/* A row a frame, except that a single image is looked at once for each row. */
+static void follow_fixations(tool_job *job, rbmv_image frame) {
+    const rbmv_image first = copy_of(job, frame);
+    rbmv_point fixation;
+    int number = 0, more = 1;
+    for (; next_fixation(number, &fixation); number++) {
+        if (!more && rbmv_video_get_info(job->input).frames > 1)
+            TABLE_STOP(&table.text, "there are more fixations than the video's %d frames", number);
+        write_pictures(job, more ? frame : first, fixation);
+        bar_show_frames(job, job->operand_count);
+        more = read_frame(job, &frame);
+    }
+    if (more)
+        stop(job, EXIT_INPUT, "%s has %d fixations, and the input has more frames", table.text.name, number);
+}
+
+static void hold_fixation(tool_job *job, rbmv_image frame, const float *given) {
+    do {
+        const rbmv_point middle = {(float)frame.width / 2, (float)frame.height / 2};
+        write_pictures(job, frame, given ? (rbmv_point){given[0], given[1]} : middle);
+        bar_show_frames(job, job->operand_count);
+    } while (read_frame(job, &frame));
+}
+
+static void check_form(tool_job *job, int pictures, const char *fixations) {
+    if (!pictures != !job->operand_count)
+        stop(job, EXIT_USAGE,
+             pictures ? "there is no image to look at" : "name a result, such as --backproject OUT.ppm");
+    if (fixations && flag_text(job, "fixate"))
+        stop(job, EXIT_USAGE, "--fixate cannot go with --fixations");
+    if (pictures && flag_text(job, "list"))
+        stop(job, EXIT_USAGE, "--list takes no image");
+    for (int i = 0; fixations && i < job->operand_count; i++)
+        if (strcmp(fixations, "-") == 0 && strcmp(job->operands[i], "-") == 0)
+            stop(job, EXIT_USAGE, "the fixations and the video cannot both come from standard input");
+}
+
+static void run_retina(tool_job *job) {
+    const char *fixate = flag_text(job, "fixate"), *fixations = flag_text(job, "fixations");
+    const char *save = flag_text(job, "save");
+    float given[2];
+    rbmv_image frame;
+    job->release_own = release_retina;
+    check_form(job, check_pictures(job), fixations);
+    if (fixate && !parse_numbers(fixate, given, 2))
+        stop(job, EXIT_USAGE, "--fixate is \"%s\"; it must be two finite numbers, X,Y", fixate);
+    if (save)
+        check_destination(job, save, job->operand_count);
+    if (job->operand_count)
+        open_input(job, job->operands, job->operand_count, &frame);
+    make_retina(job);
+    if (save)
+        check(job, rbmv_retina_save(job->context, retina, sink_of(save)));
+    if (!job->operand_count) {
+        if (!save || strcmp(save, "-") != 0)
+            print_retina(job);
+        return;
+    }
+    prepare_pictures(job, retina);
+    if (fixations) {
+        open_points(job, fixations);
+        follow_fixations(job, frame);
+    } else {
+        hold_fixation(job, frame, fixate ? given : NULL);
+    }
+    close_pictures(job);
+}
+
+static const flag flags[] = {
+    {"nodes", "N", "how many receptive fields (default 8192)"},
+    {"width", "PIXELS", "of the whole field (default: what puts the central nodes a pixel apart)"},
+    {"tessellation", "NAME", "spiral (the default), network or log-polar"},
+    {"fovea", "SHARE", "the fovea's share of the radius"},
+    {"window", "K", "a field's side over its node's spacing (default 2.4)"},
+    {"iterations", "N", "of the network (default 20000)"},
+    {"seed", "N", "for the network (default 0)"},
+    {"points", "FILE", "your own nodes: a row of x,y each, in pixels from the fixation"},
+    {"model", "FILE", "a saved retina"},
+    {"save", "FILE", "write the retina"},
+    {"list", NULL, "print its nodes as CSV"},
+    {"fixate", "X,Y", "where to look, in pixels from the top left (default: the middle)"},
+    {"fixations", "FILE", "a row a frame: x,y, a box, or what `rbmv track` prints"},
+    {"backproject", "OUT", "what the retina sees, at the image's size"},
+    {"cortex", "OUT", "the cortical image"},
+    {"gaussians", "OUT", "the Gaussian pyramid, its levels side by side"},
+    {"differences", "OUT", "the difference-of-Gaussians pyramid of the grey image"},
+    {"opponents", "OUT", "centre, surround and double-opponent cells; red-green above blue-yellow"},
+    {"vector", "OUT.npy", "the image vectors: frames x nodes x 3 floats"},
+    {"spacing", "PIXELS", "of the cortical image's tightest nodes (default 1)"},
+    {"levels", "N", "of the pyramids (default 4)"},
+    {"limit", "VALUE", "the signed value that is drawn at full colour"},
+    {"to", "TYPE", "y4m, pgm, ppm, npy or yuv, whatever OUT is called; `-` gets y4m without it"},
+    {NULL, NULL, NULL},
+};
+
+const tool_command retina_command = {
+    .name = "retina",
+    .operands = "[FLAGS] [IMAGE...]",
+    .summary = "look at images or video through a software retina",
+    .details =
+        "Writes each picture that is asked for, a frame for each frame. A single image with --fixations gives a\n"
+        "frame for each row. With no image, it makes the retina and prints its size.",
+    .example = "rbmv retina --nodes 50000 --fixate 384,256 --backproject seen.ppm photo.ppm\n"
+               "  rbmv track --box 76,31,28,65 cup.y4m | rbmv retina --fixations - --cortex cortex.y4m cup.y4m",
+    .flags = flags,
+    .least_operands = 0,
+    .most_operands = INT_MAX,
+    .run = run_retina,
+};
