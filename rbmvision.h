@@ -890,6 +890,30 @@ RBMV_API void rbmv_sensor_destroy(rbmv_sensor *sensor);
 
 #endif
 
+/* Naming what a photograph shows, with a published ResNet-18. */
+#ifndef RBMV_NN_API_H
+#define RBMV_NN_API_H
+
+
+typedef struct rbmv_classifier_desc {
+    int side;       /* of the square that the network sees, up to 2048; default 224 */
+    int short_side; /* an image of any other size is resized to this, and cropped at the centre; default 235 */
+} rbmv_classifier_desc;
+
+/* A ResNet-18, folded for inference, with the room to run it. */
+typedef struct rbmv_classifier rbmv_classifier;
+
+RBMV_API rbmv_classifier_desc rbmv_classifier_defaults(void);
+/* The source is a safetensors file of timm's or torchvision's state, with any number of classes. */
+RBMV_API rbmv_status rbmv_classifier_load(rbmv_context *context, const rbmv_classifier_desc *desc, rbmv_source source,
+                                          rbmv_classifier **classifier);
+RBMV_API int rbmv_classifier_get_classes(const rbmv_classifier *classifier);
+/* `logits` is one row, with a column a class. Nothing is allocated. */
+RBMV_API rbmv_status rbmv_classifier_run(rbmv_classifier *classifier, rbmv_image image, rbmv_matrix logits);
+RBMV_API void rbmv_classifier_destroy(rbmv_classifier *classifier);
+
+#endif
+
 
 #endif
 
@@ -8702,7 +8726,7 @@ static rbmv_status rbmvi_settings_set(rbmv_context *context, const rbmvi_setting
 
 
 #define RBMVI_FORMAT_VERSION 1
-#define RBMVI_MAX_TENSORS 96
+#define RBMVI_MAX_TENSORS 320
 #define RBMVI_MAX_SECTIONS 6
 #define RBMVI_NAME_SIZE 48
 /* No sound model holds a weight this large, and products of such weights would overflow. */
@@ -12016,8 +12040,8 @@ RBMV_API rbmv_status rbmv_tracker_update(rbmv_tracker *tracker, rbmv_image frame
 #define RBMVI_SWATH 48              /* a wider window is sampled in squares of this side */
 #define RBMVI_SWATH_STRIDE (4 * RBMVI_SWATH + RBMVI_MAX_LANES)
 #define RBMVI_GATHER_FLOATS (RBMVI_MAX_LANES + RBMVI_BUNDLE * (RBMVI_SWATH_STRIDE + 6 * RBMVI_SWATH))
-#define RBMVI_PANE 96 /* pictures are drawn in squares of this side */
-#define RBMVI_PANE_STRIDE (4 * RBMVI_PANE)
+#define RBMVI_PANE 96                           /* pictures are drawn in squares of this side */
+#define RBMVI_PANE_STRIDE (4 * RBMVI_PANE + 16) /* an odd number of cache lines, so that a column uses all the sets */
 
 /* Nodes that are worked on together. Here and below, an array of two is x and then y. */
 typedef struct rbmvi_bundle {
@@ -12942,29 +12966,40 @@ RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(load_samples)(const unsigned char *p, int s
  * multipliers busy. A vector that would pass the end of the image's row steps back, so it may write before its row. */
 RBMVI_KERNEL_INLINE void RBMVI_V(sum_down)(const rbmvi_weave *weave, int size, int corner[2][RBMVI_BUNDLE], int length,
                                            int rows, const float *taps, float *sums) {
+    const unsigned char *samples = weave->samples;
     const ptrdiff_t stride = weave->stride;
     const int last = weave->length - RBMVI_LANES;
-    for (int n = 0; n < RBMVI_BUNDLE; n += 4) {
-        for (int i = 0; i < length; i += RBMVI_LANES) {
+    for (int n = 0; n < RBMVI_BUNDLE; n += 4, sums += 4 * RBMVI_SWATH_STRIDE) {
+#define RBMVI_AIM(j)                                                                                                   \
+    const unsigned char *top##j = samples + corner[1][n + (j)] * stride + (ptrdiff_t)corner[0][n + (j)] * size;        \
+    const int room##j = last - corner[0][n + (j)]
 #define RBMVI_START(j)                                                                                                 \
-    const int at##j = rbmvi_min(corner[0][n + (j)] + i, last);                                                         \
-    const unsigned char *top##j = weave->samples + corner[1][n + (j)] * stride + (ptrdiff_t)at##j * size;              \
-    rbmvi_vf sum##j = rbmvi_vset(0)
-#define RBMVI_ADD(j) sum##j = rbmvi_vfma(rbmvi_vset(tap[j]), RBMVI_V(load_samples)(top##j + down, size), sum##j)
-#define RBMVI_KEEP(j) rbmvi_vstore(sums + (n + (j)) * RBMVI_SWATH_STRIDE + at##j - corner[0][n + (j)], sum##j)
+    const ptrdiff_t at##j = rbmvi_min(i, room##j);                                                                     \
+    const unsigned char *from##j = top##j + at##j * size;                                                              \
+    rbmvi_vf sum##j = rbmvi_vmul(rbmvi_vset(tap[j]), RBMVI_V(load_samples)(from##j, size))
+#define RBMVI_ADD(j) sum##j = rbmvi_vfma(rbmvi_vset(tap[j]), RBMVI_V(load_samples)(from##j + down, size), sum##j)
+#define RBMVI_KEEP(j) rbmvi_vstore(sums + (j)*RBMVI_SWATH_STRIDE + at##j, sum##j)
+        const float *last_tap = taps + n + (rows - 1) * RBMVI_BUNDLE;
+        RBMVI_AIM(0);
+        RBMVI_AIM(1);
+        RBMVI_AIM(2);
+        RBMVI_AIM(3);
+        for (int i = 0; i < length; i += RBMVI_LANES) {
             const float *tap = taps + n;
-            ptrdiff_t down = 0;
             RBMVI_START(0);
             RBMVI_START(1);
             RBMVI_START(2);
             RBMVI_START(3);
-            for (int r = 0; r < rows; r++, down += stride, tap += RBMVI_BUNDLE)
+            for (ptrdiff_t down = stride; tap < last_tap; down += stride) {
+                tap += RBMVI_BUNDLE;
                 RBMVI_ADD(0), RBMVI_ADD(1), RBMVI_ADD(2), RBMVI_ADD(3);
+            }
             RBMVI_KEEP(0), RBMVI_KEEP(1), RBMVI_KEEP(2), RBMVI_KEEP(3);
+        }
+#undef RBMVI_AIM
 #undef RBMVI_START
 #undef RBMVI_ADD
 #undef RBMVI_KEEP
-        }
     }
 }
 
@@ -13094,22 +13129,31 @@ RBMVI_KERNEL void RBMVI_V(gather)(const rbmvi_sight *sight, const rbmvi_bundle *
 
 /* Template: drawing nodes on a pane, and a pane on a canvas. Needs taps.inc. */
 
-/* Multiplies `weights` by the sum of each node's taps along an axis, over its whole window. */
-RBMVI_KERNEL void RBMVI_V(weigh)(const rbmvi_pose *pose, const rbmvi_bundle *bundle, int axis, float *weights,
-                                 float *room) {
-    float first[RBMVI_BUNDLE], totals[RBMVI_BUNDLE], sums[RBMVI_BUNDLE] = {0};
-    rbmvi_extent whole;
-    RBMVI_V(extent)(pose, bundle, axis, -1e9f, 1e9f, &whole);
-    for (int done = 0; done < bundle->widest; done += RBMVI_PANE) {
-        const int count = rbmvi_min(bundle->widest - done, RBMVI_PANE);
+/* The sum of each node's taps along an axis, over its whole window. A window that is no wider than a pane leaves its
+ * taps in `room`. */
+RBMVI_KERNEL void RBMVI_V(weigh)(const rbmvi_pose *pose, const rbmvi_bundle *bundle, int axis, rbmvi_extent *whole,
+                                 float *sums, float *room) {
+    RBMVI_V(extent)(pose, bundle, axis, -1e9f, 1e9f, whole);
+    RBMVI_V(taps)(whole, bundle->spacing, pose->spread, whole->low, rbmvi_min(bundle->widest, RBMVI_PANE), room, sums);
+    for (int done = RBMVI_PANE; done < bundle->widest; done += RBMVI_PANE) {
+        float first[RBMVI_BUNDLE], totals[RBMVI_BUNDLE];
         for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
-            rbmvi_vstore(first + n, rbmvi_vadd(rbmvi_vload(whole.low + n), rbmvi_vset((float)done)));
-        RBMVI_V(taps)(&whole, bundle->spacing, pose->spread, first, count, room, totals);
+            rbmvi_vstore(first + n, rbmvi_vadd(rbmvi_vload(whole->low + n), rbmvi_vset((float)done)));
+        RBMVI_V(taps)(whole, bundle->spacing, pose->spread, first, RBMVI_PANE, room, totals);
         for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
             rbmvi_vstore(sums + n, rbmvi_vadd(rbmvi_vload(sums + n), rbmvi_vload(totals + n)));
     }
-    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
-        rbmvi_vstore(weights + n, rbmvi_vmul(rbmvi_vload(weights + n), rbmvi_vload(sums + n)));
+}
+
+/* Each node's pixels within [from, to), counted from `from`. */
+RBMVI_KERNEL_INLINE void RBMVI_V(cut)(const rbmvi_extent *whole, int from, int to, int *begins, int *ends) {
+    const rbmvi_vf origin = rbmvi_vset((float)from), length = rbmvi_vset((float)(to - from));
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        const rbmvi_vi begin = rbmvi_vround(rbmvi_vmax(rbmvi_vsub(rbmvi_vload(whole->low + n), origin), rbmvi_vset(0)));
+        const rbmvi_vi end = rbmvi_vround(rbmvi_vmin(rbmvi_vsub(rbmvi_vload(whole->high + n), origin), length));
+        memcpy(begins + n, &begin, sizeof begin);
+        memcpy(ends + n, &end, sizeof end);
+    }
 }
 
 /* What a node adds to the floats of a pane's row from i on, before its taps. */
@@ -13125,33 +13169,40 @@ RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(ink)(float colours[3][RBMVI_BUNDLE], int n,
 /* Vectors start at multiples of their length, so a load finds the last node's store whole and need not wait for it. */
 RBMVI_KERNEL void RBMVI_V(splat)(const rbmvi_pose *pose, const rbmvi_bundle *bundle, float colours[3][RBMVI_BUNDLE],
                                  const int from[2], const int to[2], float *pane, float *room) {
-    float shares[RBMVI_BUNDLE], steepness[RBMVI_BUNDLE], totals[RBMVI_BUNDLE];
-    const int left = from[0], top = from[1];
-    rbmvi_extent across, down;
-    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
-        rbmvi_vstore(shares + n, rbmvi_vset(1));
-    RBMVI_V(weigh)(pose, bundle, 0, shares, room);
-    RBMVI_V(weigh)(pose, bundle, 1, shares, room);
+    float totals[2][RBMVI_BUNDLE], shares[RBMVI_BUNDLE], steepness[RBMVI_BUNDLE];
+    int begins[2][RBMVI_BUNDLE], ends[2][RBMVI_BUNDLE];
+    const int left = from[0], top = from[1], count = bundle->count;
+    rbmvi_extent whole[2];
+    for (int a = 0; a < 2; a++) {
+        RBMVI_V(weigh)(pose, bundle, a, &whole[a], totals[a], room);
+        RBMVI_V(cut)(&whole[a], from[a], to[a], begins[a], ends[a]);
+    }
     for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
-        rbmvi_vstore(shares + n, rbmvi_vdiv(rbmvi_vset(1), rbmvi_vmax(rbmvi_vload(shares + n), rbmvi_vset(1e-30f))));
+        const rbmvi_vf total = rbmvi_vmul(rbmvi_vload(totals[0] + n), rbmvi_vload(totals[1] + n));
+        rbmvi_vstore(shares + n, rbmvi_vdiv(rbmvi_vset(1), rbmvi_vmax(total, rbmvi_vset(1e-30f))));
         rbmvi_vstore(steepness + n, RBMVI_V(steepness)(rbmvi_vload(bundle->spacing + n), pose->spread));
     }
-    RBMVI_V(extent)(pose, bundle, 0, (float)left, (float)to[0], &across);
-    RBMVI_V(extent)(pose, bundle, 1, (float)top, (float)to[1], &down);
-    RBMVI_V(taps)(&down, bundle->spacing, pose->spread, down.low, rbmvi_min(bundle->widest, RBMVI_PANE), room, totals);
-    for (int n = 0; n < bundle->count; n++) {
-        const int first_row = (int)down.low[n] - top, rows = (int)down.high[n] - top - first_row;
-        const int end = rows > 0 ? 4 * ((int)across.high[n] - left) : 0;
-        for (int i = 4 * ((int)across.low[n] - left) & -RBMVI_LANES; i < end; i += RBMVI_LANES) {
-            const rbmvi_vi column = rbmvi_viright(rbmvi_viadd(rbmvi_viramp(), rbmvi_viset((uint32_t)i)), 2);
-            const rbmvi_vf pixel = rbmvi_vadd(rbmvi_vto_float(column), rbmvi_vset((float)left));
-            const rbmvi_vf u = rbmvi_vsub(pixel, rbmvi_vset(across.centre[n]));
-            rbmvi_vf line = rbmvi_vmul(RBMVI_V(ink)(colours, n, i), rbmvi_vset(shares[n]));
-            float *sum = pane + first_row * RBMVI_PANE_STRIDE + i;
-            line = rbmvi_vmul(line, RBMVI_V(gaussian)(u, rbmvi_vset(steepness[n])));
-            line = RBMVI_V(only_within)(line, pixel, rbmvi_vset(across.low[n]), rbmvi_vset(across.high[n]));
+    if (bundle->widest > RBMVI_PANE) {
+        RBMVI_V(extent)(pose, bundle, 1, (float)top, (float)to[1], &whole[1]);
+        RBMVI_V(taps)(&whole[1], bundle->spacing, pose->spread, whole[1].low, RBMVI_PANE, room, totals[1]);
+    }
+    for (int n = 0; n < count; n++) {
+        const int rows = ends[1][n] - begins[1][n], end = rows > 0 ? 4 * ends[0][n] : 0;
+        const int skipped = rows > 0 ? top + begins[1][n] - (int)whole[1].low[n] : 0;
+        const float *taps = room + skipped * RBMVI_BUNDLE + n;
+        const rbmvi_vf low = rbmvi_vset(whole[0].low[n]), high = rbmvi_vset(whole[0].high[n]);
+        const rbmvi_vf centre = rbmvi_vset(whole[0].centre[n]), steep = rbmvi_vset(steepness[n]);
+        const rbmvi_vf ink = rbmvi_vmul(RBMVI_V(ink)(colours, n, 0), rbmvi_vset(shares[n]));
+        for (int i = 4 * begins[0][n] & -RBMVI_LANES; i < end; i += RBMVI_LANES) {
+            const rbmvi_vi column =
+                rbmvi_viadd(rbmvi_viright(rbmvi_viramp(), 2), rbmvi_viset((uint32_t)(left + (i >> 2))));
+            const rbmvi_vf pixel = rbmvi_vto_float(column);
+            rbmvi_vf line = RBMVI_LANES < 4 ? rbmvi_vmul(RBMVI_V(ink)(colours, n, i), rbmvi_vset(shares[n])) : ink;
+            float *sum = pane + begins[1][n] * RBMVI_PANE_STRIDE + i;
+            line = rbmvi_vmul(line, RBMVI_V(gaussian)(rbmvi_vsub(pixel, centre), steep));
+            line = RBMVI_V(only_within)(line, pixel, low, high);
             for (int r = 0; r < rows; r++, sum += RBMVI_PANE_STRIDE)
-                rbmvi_vstore(sum, rbmvi_vfma(rbmvi_vset(room[r * RBMVI_BUNDLE + n]), line, rbmvi_vload(sum)));
+                rbmvi_vstore(sum, rbmvi_vfma(rbmvi_vset(taps[r * RBMVI_BUNDLE]), line, rbmvi_vload(sum)));
         }
     }
 }
@@ -13266,29 +13317,40 @@ RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(load_samples)(const unsigned char *p, int s
  * multipliers busy. A vector that would pass the end of the image's row steps back, so it may write before its row. */
 RBMVI_KERNEL_INLINE void RBMVI_V(sum_down)(const rbmvi_weave *weave, int size, int corner[2][RBMVI_BUNDLE], int length,
                                            int rows, const float *taps, float *sums) {
+    const unsigned char *samples = weave->samples;
     const ptrdiff_t stride = weave->stride;
     const int last = weave->length - RBMVI_LANES;
-    for (int n = 0; n < RBMVI_BUNDLE; n += 4) {
-        for (int i = 0; i < length; i += RBMVI_LANES) {
+    for (int n = 0; n < RBMVI_BUNDLE; n += 4, sums += 4 * RBMVI_SWATH_STRIDE) {
+#define RBMVI_AIM(j)                                                                                                   \
+    const unsigned char *top##j = samples + corner[1][n + (j)] * stride + (ptrdiff_t)corner[0][n + (j)] * size;        \
+    const int room##j = last - corner[0][n + (j)]
 #define RBMVI_START(j)                                                                                                 \
-    const int at##j = rbmvi_min(corner[0][n + (j)] + i, last);                                                         \
-    const unsigned char *top##j = weave->samples + corner[1][n + (j)] * stride + (ptrdiff_t)at##j * size;              \
-    rbmvi_vf sum##j = rbmvi_vset(0)
-#define RBMVI_ADD(j) sum##j = rbmvi_vfma(rbmvi_vset(tap[j]), RBMVI_V(load_samples)(top##j + down, size), sum##j)
-#define RBMVI_KEEP(j) rbmvi_vstore(sums + (n + (j)) * RBMVI_SWATH_STRIDE + at##j - corner[0][n + (j)], sum##j)
+    const ptrdiff_t at##j = rbmvi_min(i, room##j);                                                                     \
+    const unsigned char *from##j = top##j + at##j * size;                                                              \
+    rbmvi_vf sum##j = rbmvi_vmul(rbmvi_vset(tap[j]), RBMVI_V(load_samples)(from##j, size))
+#define RBMVI_ADD(j) sum##j = rbmvi_vfma(rbmvi_vset(tap[j]), RBMVI_V(load_samples)(from##j + down, size), sum##j)
+#define RBMVI_KEEP(j) rbmvi_vstore(sums + (j)*RBMVI_SWATH_STRIDE + at##j, sum##j)
+        const float *last_tap = taps + n + (rows - 1) * RBMVI_BUNDLE;
+        RBMVI_AIM(0);
+        RBMVI_AIM(1);
+        RBMVI_AIM(2);
+        RBMVI_AIM(3);
+        for (int i = 0; i < length; i += RBMVI_LANES) {
             const float *tap = taps + n;
-            ptrdiff_t down = 0;
             RBMVI_START(0);
             RBMVI_START(1);
             RBMVI_START(2);
             RBMVI_START(3);
-            for (int r = 0; r < rows; r++, down += stride, tap += RBMVI_BUNDLE)
+            for (ptrdiff_t down = stride; tap < last_tap; down += stride) {
+                tap += RBMVI_BUNDLE;
                 RBMVI_ADD(0), RBMVI_ADD(1), RBMVI_ADD(2), RBMVI_ADD(3);
+            }
             RBMVI_KEEP(0), RBMVI_KEEP(1), RBMVI_KEEP(2), RBMVI_KEEP(3);
+        }
+#undef RBMVI_AIM
 #undef RBMVI_START
 #undef RBMVI_ADD
 #undef RBMVI_KEEP
-        }
     }
 }
 
@@ -13418,22 +13480,31 @@ RBMVI_KERNEL void RBMVI_V(gather)(const rbmvi_sight *sight, const rbmvi_bundle *
 
 /* Template: drawing nodes on a pane, and a pane on a canvas. Needs taps.inc. */
 
-/* Multiplies `weights` by the sum of each node's taps along an axis, over its whole window. */
-RBMVI_KERNEL void RBMVI_V(weigh)(const rbmvi_pose *pose, const rbmvi_bundle *bundle, int axis, float *weights,
-                                 float *room) {
-    float first[RBMVI_BUNDLE], totals[RBMVI_BUNDLE], sums[RBMVI_BUNDLE] = {0};
-    rbmvi_extent whole;
-    RBMVI_V(extent)(pose, bundle, axis, -1e9f, 1e9f, &whole);
-    for (int done = 0; done < bundle->widest; done += RBMVI_PANE) {
-        const int count = rbmvi_min(bundle->widest - done, RBMVI_PANE);
+/* The sum of each node's taps along an axis, over its whole window. A window that is no wider than a pane leaves its
+ * taps in `room`. */
+RBMVI_KERNEL void RBMVI_V(weigh)(const rbmvi_pose *pose, const rbmvi_bundle *bundle, int axis, rbmvi_extent *whole,
+                                 float *sums, float *room) {
+    RBMVI_V(extent)(pose, bundle, axis, -1e9f, 1e9f, whole);
+    RBMVI_V(taps)(whole, bundle->spacing, pose->spread, whole->low, rbmvi_min(bundle->widest, RBMVI_PANE), room, sums);
+    for (int done = RBMVI_PANE; done < bundle->widest; done += RBMVI_PANE) {
+        float first[RBMVI_BUNDLE], totals[RBMVI_BUNDLE];
         for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
-            rbmvi_vstore(first + n, rbmvi_vadd(rbmvi_vload(whole.low + n), rbmvi_vset((float)done)));
-        RBMVI_V(taps)(&whole, bundle->spacing, pose->spread, first, count, room, totals);
+            rbmvi_vstore(first + n, rbmvi_vadd(rbmvi_vload(whole->low + n), rbmvi_vset((float)done)));
+        RBMVI_V(taps)(whole, bundle->spacing, pose->spread, first, RBMVI_PANE, room, totals);
         for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
             rbmvi_vstore(sums + n, rbmvi_vadd(rbmvi_vload(sums + n), rbmvi_vload(totals + n)));
     }
-    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
-        rbmvi_vstore(weights + n, rbmvi_vmul(rbmvi_vload(weights + n), rbmvi_vload(sums + n)));
+}
+
+/* Each node's pixels within [from, to), counted from `from`. */
+RBMVI_KERNEL_INLINE void RBMVI_V(cut)(const rbmvi_extent *whole, int from, int to, int *begins, int *ends) {
+    const rbmvi_vf origin = rbmvi_vset((float)from), length = rbmvi_vset((float)(to - from));
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        const rbmvi_vi begin = rbmvi_vround(rbmvi_vmax(rbmvi_vsub(rbmvi_vload(whole->low + n), origin), rbmvi_vset(0)));
+        const rbmvi_vi end = rbmvi_vround(rbmvi_vmin(rbmvi_vsub(rbmvi_vload(whole->high + n), origin), length));
+        memcpy(begins + n, &begin, sizeof begin);
+        memcpy(ends + n, &end, sizeof end);
+    }
 }
 
 /* What a node adds to the floats of a pane's row from i on, before its taps. */
@@ -13449,33 +13520,40 @@ RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(ink)(float colours[3][RBMVI_BUNDLE], int n,
 /* Vectors start at multiples of their length, so a load finds the last node's store whole and need not wait for it. */
 RBMVI_KERNEL void RBMVI_V(splat)(const rbmvi_pose *pose, const rbmvi_bundle *bundle, float colours[3][RBMVI_BUNDLE],
                                  const int from[2], const int to[2], float *pane, float *room) {
-    float shares[RBMVI_BUNDLE], steepness[RBMVI_BUNDLE], totals[RBMVI_BUNDLE];
-    const int left = from[0], top = from[1];
-    rbmvi_extent across, down;
-    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
-        rbmvi_vstore(shares + n, rbmvi_vset(1));
-    RBMVI_V(weigh)(pose, bundle, 0, shares, room);
-    RBMVI_V(weigh)(pose, bundle, 1, shares, room);
+    float totals[2][RBMVI_BUNDLE], shares[RBMVI_BUNDLE], steepness[RBMVI_BUNDLE];
+    int begins[2][RBMVI_BUNDLE], ends[2][RBMVI_BUNDLE];
+    const int left = from[0], top = from[1], count = bundle->count;
+    rbmvi_extent whole[2];
+    for (int a = 0; a < 2; a++) {
+        RBMVI_V(weigh)(pose, bundle, a, &whole[a], totals[a], room);
+        RBMVI_V(cut)(&whole[a], from[a], to[a], begins[a], ends[a]);
+    }
     for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
-        rbmvi_vstore(shares + n, rbmvi_vdiv(rbmvi_vset(1), rbmvi_vmax(rbmvi_vload(shares + n), rbmvi_vset(1e-30f))));
+        const rbmvi_vf total = rbmvi_vmul(rbmvi_vload(totals[0] + n), rbmvi_vload(totals[1] + n));
+        rbmvi_vstore(shares + n, rbmvi_vdiv(rbmvi_vset(1), rbmvi_vmax(total, rbmvi_vset(1e-30f))));
         rbmvi_vstore(steepness + n, RBMVI_V(steepness)(rbmvi_vload(bundle->spacing + n), pose->spread));
     }
-    RBMVI_V(extent)(pose, bundle, 0, (float)left, (float)to[0], &across);
-    RBMVI_V(extent)(pose, bundle, 1, (float)top, (float)to[1], &down);
-    RBMVI_V(taps)(&down, bundle->spacing, pose->spread, down.low, rbmvi_min(bundle->widest, RBMVI_PANE), room, totals);
-    for (int n = 0; n < bundle->count; n++) {
-        const int first_row = (int)down.low[n] - top, rows = (int)down.high[n] - top - first_row;
-        const int end = rows > 0 ? 4 * ((int)across.high[n] - left) : 0;
-        for (int i = 4 * ((int)across.low[n] - left) & -RBMVI_LANES; i < end; i += RBMVI_LANES) {
-            const rbmvi_vi column = rbmvi_viright(rbmvi_viadd(rbmvi_viramp(), rbmvi_viset((uint32_t)i)), 2);
-            const rbmvi_vf pixel = rbmvi_vadd(rbmvi_vto_float(column), rbmvi_vset((float)left));
-            const rbmvi_vf u = rbmvi_vsub(pixel, rbmvi_vset(across.centre[n]));
-            rbmvi_vf line = rbmvi_vmul(RBMVI_V(ink)(colours, n, i), rbmvi_vset(shares[n]));
-            float *sum = pane + first_row * RBMVI_PANE_STRIDE + i;
-            line = rbmvi_vmul(line, RBMVI_V(gaussian)(u, rbmvi_vset(steepness[n])));
-            line = RBMVI_V(only_within)(line, pixel, rbmvi_vset(across.low[n]), rbmvi_vset(across.high[n]));
+    if (bundle->widest > RBMVI_PANE) {
+        RBMVI_V(extent)(pose, bundle, 1, (float)top, (float)to[1], &whole[1]);
+        RBMVI_V(taps)(&whole[1], bundle->spacing, pose->spread, whole[1].low, RBMVI_PANE, room, totals[1]);
+    }
+    for (int n = 0; n < count; n++) {
+        const int rows = ends[1][n] - begins[1][n], end = rows > 0 ? 4 * ends[0][n] : 0;
+        const int skipped = rows > 0 ? top + begins[1][n] - (int)whole[1].low[n] : 0;
+        const float *taps = room + skipped * RBMVI_BUNDLE + n;
+        const rbmvi_vf low = rbmvi_vset(whole[0].low[n]), high = rbmvi_vset(whole[0].high[n]);
+        const rbmvi_vf centre = rbmvi_vset(whole[0].centre[n]), steep = rbmvi_vset(steepness[n]);
+        const rbmvi_vf ink = rbmvi_vmul(RBMVI_V(ink)(colours, n, 0), rbmvi_vset(shares[n]));
+        for (int i = 4 * begins[0][n] & -RBMVI_LANES; i < end; i += RBMVI_LANES) {
+            const rbmvi_vi column =
+                rbmvi_viadd(rbmvi_viright(rbmvi_viramp(), 2), rbmvi_viset((uint32_t)(left + (i >> 2))));
+            const rbmvi_vf pixel = rbmvi_vto_float(column);
+            rbmvi_vf line = RBMVI_LANES < 4 ? rbmvi_vmul(RBMVI_V(ink)(colours, n, i), rbmvi_vset(shares[n])) : ink;
+            float *sum = pane + begins[1][n] * RBMVI_PANE_STRIDE + i;
+            line = rbmvi_vmul(line, RBMVI_V(gaussian)(rbmvi_vsub(pixel, centre), steep));
+            line = RBMVI_V(only_within)(line, pixel, low, high);
             for (int r = 0; r < rows; r++, sum += RBMVI_PANE_STRIDE)
-                rbmvi_vstore(sum, rbmvi_vfma(rbmvi_vset(room[r * RBMVI_BUNDLE + n]), line, rbmvi_vload(sum)));
+                rbmvi_vstore(sum, rbmvi_vfma(rbmvi_vset(taps[r * RBMVI_BUNDLE]), line, rbmvi_vload(sum)));
         }
     }
 }
@@ -13589,29 +13667,40 @@ RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(load_samples)(const unsigned char *p, int s
  * multipliers busy. A vector that would pass the end of the image's row steps back, so it may write before its row. */
 RBMVI_KERNEL_INLINE void RBMVI_V(sum_down)(const rbmvi_weave *weave, int size, int corner[2][RBMVI_BUNDLE], int length,
                                            int rows, const float *taps, float *sums) {
+    const unsigned char *samples = weave->samples;
     const ptrdiff_t stride = weave->stride;
     const int last = weave->length - RBMVI_LANES;
-    for (int n = 0; n < RBMVI_BUNDLE; n += 4) {
-        for (int i = 0; i < length; i += RBMVI_LANES) {
+    for (int n = 0; n < RBMVI_BUNDLE; n += 4, sums += 4 * RBMVI_SWATH_STRIDE) {
+#define RBMVI_AIM(j)                                                                                                   \
+    const unsigned char *top##j = samples + corner[1][n + (j)] * stride + (ptrdiff_t)corner[0][n + (j)] * size;        \
+    const int room##j = last - corner[0][n + (j)]
 #define RBMVI_START(j)                                                                                                 \
-    const int at##j = rbmvi_min(corner[0][n + (j)] + i, last);                                                         \
-    const unsigned char *top##j = weave->samples + corner[1][n + (j)] * stride + (ptrdiff_t)at##j * size;              \
-    rbmvi_vf sum##j = rbmvi_vset(0)
-#define RBMVI_ADD(j) sum##j = rbmvi_vfma(rbmvi_vset(tap[j]), RBMVI_V(load_samples)(top##j + down, size), sum##j)
-#define RBMVI_KEEP(j) rbmvi_vstore(sums + (n + (j)) * RBMVI_SWATH_STRIDE + at##j - corner[0][n + (j)], sum##j)
+    const ptrdiff_t at##j = rbmvi_min(i, room##j);                                                                     \
+    const unsigned char *from##j = top##j + at##j * size;                                                              \
+    rbmvi_vf sum##j = rbmvi_vmul(rbmvi_vset(tap[j]), RBMVI_V(load_samples)(from##j, size))
+#define RBMVI_ADD(j) sum##j = rbmvi_vfma(rbmvi_vset(tap[j]), RBMVI_V(load_samples)(from##j + down, size), sum##j)
+#define RBMVI_KEEP(j) rbmvi_vstore(sums + (j)*RBMVI_SWATH_STRIDE + at##j, sum##j)
+        const float *last_tap = taps + n + (rows - 1) * RBMVI_BUNDLE;
+        RBMVI_AIM(0);
+        RBMVI_AIM(1);
+        RBMVI_AIM(2);
+        RBMVI_AIM(3);
+        for (int i = 0; i < length; i += RBMVI_LANES) {
             const float *tap = taps + n;
-            ptrdiff_t down = 0;
             RBMVI_START(0);
             RBMVI_START(1);
             RBMVI_START(2);
             RBMVI_START(3);
-            for (int r = 0; r < rows; r++, down += stride, tap += RBMVI_BUNDLE)
+            for (ptrdiff_t down = stride; tap < last_tap; down += stride) {
+                tap += RBMVI_BUNDLE;
                 RBMVI_ADD(0), RBMVI_ADD(1), RBMVI_ADD(2), RBMVI_ADD(3);
+            }
             RBMVI_KEEP(0), RBMVI_KEEP(1), RBMVI_KEEP(2), RBMVI_KEEP(3);
+        }
+#undef RBMVI_AIM
 #undef RBMVI_START
 #undef RBMVI_ADD
 #undef RBMVI_KEEP
-        }
     }
 }
 
@@ -13741,22 +13830,31 @@ RBMVI_KERNEL void RBMVI_V(gather)(const rbmvi_sight *sight, const rbmvi_bundle *
 
 /* Template: drawing nodes on a pane, and a pane on a canvas. Needs taps.inc. */
 
-/* Multiplies `weights` by the sum of each node's taps along an axis, over its whole window. */
-RBMVI_KERNEL void RBMVI_V(weigh)(const rbmvi_pose *pose, const rbmvi_bundle *bundle, int axis, float *weights,
-                                 float *room) {
-    float first[RBMVI_BUNDLE], totals[RBMVI_BUNDLE], sums[RBMVI_BUNDLE] = {0};
-    rbmvi_extent whole;
-    RBMVI_V(extent)(pose, bundle, axis, -1e9f, 1e9f, &whole);
-    for (int done = 0; done < bundle->widest; done += RBMVI_PANE) {
-        const int count = rbmvi_min(bundle->widest - done, RBMVI_PANE);
+/* The sum of each node's taps along an axis, over its whole window. A window that is no wider than a pane leaves its
+ * taps in `room`. */
+RBMVI_KERNEL void RBMVI_V(weigh)(const rbmvi_pose *pose, const rbmvi_bundle *bundle, int axis, rbmvi_extent *whole,
+                                 float *sums, float *room) {
+    RBMVI_V(extent)(pose, bundle, axis, -1e9f, 1e9f, whole);
+    RBMVI_V(taps)(whole, bundle->spacing, pose->spread, whole->low, rbmvi_min(bundle->widest, RBMVI_PANE), room, sums);
+    for (int done = RBMVI_PANE; done < bundle->widest; done += RBMVI_PANE) {
+        float first[RBMVI_BUNDLE], totals[RBMVI_BUNDLE];
         for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
-            rbmvi_vstore(first + n, rbmvi_vadd(rbmvi_vload(whole.low + n), rbmvi_vset((float)done)));
-        RBMVI_V(taps)(&whole, bundle->spacing, pose->spread, first, count, room, totals);
+            rbmvi_vstore(first + n, rbmvi_vadd(rbmvi_vload(whole->low + n), rbmvi_vset((float)done)));
+        RBMVI_V(taps)(whole, bundle->spacing, pose->spread, first, RBMVI_PANE, room, totals);
         for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
             rbmvi_vstore(sums + n, rbmvi_vadd(rbmvi_vload(sums + n), rbmvi_vload(totals + n)));
     }
-    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
-        rbmvi_vstore(weights + n, rbmvi_vmul(rbmvi_vload(weights + n), rbmvi_vload(sums + n)));
+}
+
+/* Each node's pixels within [from, to), counted from `from`. */
+RBMVI_KERNEL_INLINE void RBMVI_V(cut)(const rbmvi_extent *whole, int from, int to, int *begins, int *ends) {
+    const rbmvi_vf origin = rbmvi_vset((float)from), length = rbmvi_vset((float)(to - from));
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        const rbmvi_vi begin = rbmvi_vround(rbmvi_vmax(rbmvi_vsub(rbmvi_vload(whole->low + n), origin), rbmvi_vset(0)));
+        const rbmvi_vi end = rbmvi_vround(rbmvi_vmin(rbmvi_vsub(rbmvi_vload(whole->high + n), origin), length));
+        memcpy(begins + n, &begin, sizeof begin);
+        memcpy(ends + n, &end, sizeof end);
+    }
 }
 
 /* What a node adds to the floats of a pane's row from i on, before its taps. */
@@ -13772,33 +13870,40 @@ RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(ink)(float colours[3][RBMVI_BUNDLE], int n,
 /* Vectors start at multiples of their length, so a load finds the last node's store whole and need not wait for it. */
 RBMVI_KERNEL void RBMVI_V(splat)(const rbmvi_pose *pose, const rbmvi_bundle *bundle, float colours[3][RBMVI_BUNDLE],
                                  const int from[2], const int to[2], float *pane, float *room) {
-    float shares[RBMVI_BUNDLE], steepness[RBMVI_BUNDLE], totals[RBMVI_BUNDLE];
-    const int left = from[0], top = from[1];
-    rbmvi_extent across, down;
-    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
-        rbmvi_vstore(shares + n, rbmvi_vset(1));
-    RBMVI_V(weigh)(pose, bundle, 0, shares, room);
-    RBMVI_V(weigh)(pose, bundle, 1, shares, room);
+    float totals[2][RBMVI_BUNDLE], shares[RBMVI_BUNDLE], steepness[RBMVI_BUNDLE];
+    int begins[2][RBMVI_BUNDLE], ends[2][RBMVI_BUNDLE];
+    const int left = from[0], top = from[1], count = bundle->count;
+    rbmvi_extent whole[2];
+    for (int a = 0; a < 2; a++) {
+        RBMVI_V(weigh)(pose, bundle, a, &whole[a], totals[a], room);
+        RBMVI_V(cut)(&whole[a], from[a], to[a], begins[a], ends[a]);
+    }
     for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
-        rbmvi_vstore(shares + n, rbmvi_vdiv(rbmvi_vset(1), rbmvi_vmax(rbmvi_vload(shares + n), rbmvi_vset(1e-30f))));
+        const rbmvi_vf total = rbmvi_vmul(rbmvi_vload(totals[0] + n), rbmvi_vload(totals[1] + n));
+        rbmvi_vstore(shares + n, rbmvi_vdiv(rbmvi_vset(1), rbmvi_vmax(total, rbmvi_vset(1e-30f))));
         rbmvi_vstore(steepness + n, RBMVI_V(steepness)(rbmvi_vload(bundle->spacing + n), pose->spread));
     }
-    RBMVI_V(extent)(pose, bundle, 0, (float)left, (float)to[0], &across);
-    RBMVI_V(extent)(pose, bundle, 1, (float)top, (float)to[1], &down);
-    RBMVI_V(taps)(&down, bundle->spacing, pose->spread, down.low, rbmvi_min(bundle->widest, RBMVI_PANE), room, totals);
-    for (int n = 0; n < bundle->count; n++) {
-        const int first_row = (int)down.low[n] - top, rows = (int)down.high[n] - top - first_row;
-        const int end = rows > 0 ? 4 * ((int)across.high[n] - left) : 0;
-        for (int i = 4 * ((int)across.low[n] - left) & -RBMVI_LANES; i < end; i += RBMVI_LANES) {
-            const rbmvi_vi column = rbmvi_viright(rbmvi_viadd(rbmvi_viramp(), rbmvi_viset((uint32_t)i)), 2);
-            const rbmvi_vf pixel = rbmvi_vadd(rbmvi_vto_float(column), rbmvi_vset((float)left));
-            const rbmvi_vf u = rbmvi_vsub(pixel, rbmvi_vset(across.centre[n]));
-            rbmvi_vf line = rbmvi_vmul(RBMVI_V(ink)(colours, n, i), rbmvi_vset(shares[n]));
-            float *sum = pane + first_row * RBMVI_PANE_STRIDE + i;
-            line = rbmvi_vmul(line, RBMVI_V(gaussian)(u, rbmvi_vset(steepness[n])));
-            line = RBMVI_V(only_within)(line, pixel, rbmvi_vset(across.low[n]), rbmvi_vset(across.high[n]));
+    if (bundle->widest > RBMVI_PANE) {
+        RBMVI_V(extent)(pose, bundle, 1, (float)top, (float)to[1], &whole[1]);
+        RBMVI_V(taps)(&whole[1], bundle->spacing, pose->spread, whole[1].low, RBMVI_PANE, room, totals[1]);
+    }
+    for (int n = 0; n < count; n++) {
+        const int rows = ends[1][n] - begins[1][n], end = rows > 0 ? 4 * ends[0][n] : 0;
+        const int skipped = rows > 0 ? top + begins[1][n] - (int)whole[1].low[n] : 0;
+        const float *taps = room + skipped * RBMVI_BUNDLE + n;
+        const rbmvi_vf low = rbmvi_vset(whole[0].low[n]), high = rbmvi_vset(whole[0].high[n]);
+        const rbmvi_vf centre = rbmvi_vset(whole[0].centre[n]), steep = rbmvi_vset(steepness[n]);
+        const rbmvi_vf ink = rbmvi_vmul(RBMVI_V(ink)(colours, n, 0), rbmvi_vset(shares[n]));
+        for (int i = 4 * begins[0][n] & -RBMVI_LANES; i < end; i += RBMVI_LANES) {
+            const rbmvi_vi column =
+                rbmvi_viadd(rbmvi_viright(rbmvi_viramp(), 2), rbmvi_viset((uint32_t)(left + (i >> 2))));
+            const rbmvi_vf pixel = rbmvi_vto_float(column);
+            rbmvi_vf line = RBMVI_LANES < 4 ? rbmvi_vmul(RBMVI_V(ink)(colours, n, i), rbmvi_vset(shares[n])) : ink;
+            float *sum = pane + begins[1][n] * RBMVI_PANE_STRIDE + i;
+            line = rbmvi_vmul(line, RBMVI_V(gaussian)(rbmvi_vsub(pixel, centre), steep));
+            line = RBMVI_V(only_within)(line, pixel, low, high);
             for (int r = 0; r < rows; r++, sum += RBMVI_PANE_STRIDE)
-                rbmvi_vstore(sum, rbmvi_vfma(rbmvi_vset(room[r * RBMVI_BUNDLE + n]), line, rbmvi_vload(sum)));
+                rbmvi_vstore(sum, rbmvi_vfma(rbmvi_vset(taps[r * RBMVI_BUNDLE]), line, rbmvi_vload(sum)));
         }
     }
 }
@@ -13912,29 +14017,40 @@ RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(load_samples)(const unsigned char *p, int s
  * multipliers busy. A vector that would pass the end of the image's row steps back, so it may write before its row. */
 RBMVI_KERNEL_INLINE void RBMVI_V(sum_down)(const rbmvi_weave *weave, int size, int corner[2][RBMVI_BUNDLE], int length,
                                            int rows, const float *taps, float *sums) {
+    const unsigned char *samples = weave->samples;
     const ptrdiff_t stride = weave->stride;
     const int last = weave->length - RBMVI_LANES;
-    for (int n = 0; n < RBMVI_BUNDLE; n += 4) {
-        for (int i = 0; i < length; i += RBMVI_LANES) {
+    for (int n = 0; n < RBMVI_BUNDLE; n += 4, sums += 4 * RBMVI_SWATH_STRIDE) {
+#define RBMVI_AIM(j)                                                                                                   \
+    const unsigned char *top##j = samples + corner[1][n + (j)] * stride + (ptrdiff_t)corner[0][n + (j)] * size;        \
+    const int room##j = last - corner[0][n + (j)]
 #define RBMVI_START(j)                                                                                                 \
-    const int at##j = rbmvi_min(corner[0][n + (j)] + i, last);                                                         \
-    const unsigned char *top##j = weave->samples + corner[1][n + (j)] * stride + (ptrdiff_t)at##j * size;              \
-    rbmvi_vf sum##j = rbmvi_vset(0)
-#define RBMVI_ADD(j) sum##j = rbmvi_vfma(rbmvi_vset(tap[j]), RBMVI_V(load_samples)(top##j + down, size), sum##j)
-#define RBMVI_KEEP(j) rbmvi_vstore(sums + (n + (j)) * RBMVI_SWATH_STRIDE + at##j - corner[0][n + (j)], sum##j)
+    const ptrdiff_t at##j = rbmvi_min(i, room##j);                                                                     \
+    const unsigned char *from##j = top##j + at##j * size;                                                              \
+    rbmvi_vf sum##j = rbmvi_vmul(rbmvi_vset(tap[j]), RBMVI_V(load_samples)(from##j, size))
+#define RBMVI_ADD(j) sum##j = rbmvi_vfma(rbmvi_vset(tap[j]), RBMVI_V(load_samples)(from##j + down, size), sum##j)
+#define RBMVI_KEEP(j) rbmvi_vstore(sums + (j)*RBMVI_SWATH_STRIDE + at##j, sum##j)
+        const float *last_tap = taps + n + (rows - 1) * RBMVI_BUNDLE;
+        RBMVI_AIM(0);
+        RBMVI_AIM(1);
+        RBMVI_AIM(2);
+        RBMVI_AIM(3);
+        for (int i = 0; i < length; i += RBMVI_LANES) {
             const float *tap = taps + n;
-            ptrdiff_t down = 0;
             RBMVI_START(0);
             RBMVI_START(1);
             RBMVI_START(2);
             RBMVI_START(3);
-            for (int r = 0; r < rows; r++, down += stride, tap += RBMVI_BUNDLE)
+            for (ptrdiff_t down = stride; tap < last_tap; down += stride) {
+                tap += RBMVI_BUNDLE;
                 RBMVI_ADD(0), RBMVI_ADD(1), RBMVI_ADD(2), RBMVI_ADD(3);
+            }
             RBMVI_KEEP(0), RBMVI_KEEP(1), RBMVI_KEEP(2), RBMVI_KEEP(3);
+        }
+#undef RBMVI_AIM
 #undef RBMVI_START
 #undef RBMVI_ADD
 #undef RBMVI_KEEP
-        }
     }
 }
 
@@ -14064,22 +14180,31 @@ RBMVI_KERNEL void RBMVI_V(gather)(const rbmvi_sight *sight, const rbmvi_bundle *
 
 /* Template: drawing nodes on a pane, and a pane on a canvas. Needs taps.inc. */
 
-/* Multiplies `weights` by the sum of each node's taps along an axis, over its whole window. */
-RBMVI_KERNEL void RBMVI_V(weigh)(const rbmvi_pose *pose, const rbmvi_bundle *bundle, int axis, float *weights,
-                                 float *room) {
-    float first[RBMVI_BUNDLE], totals[RBMVI_BUNDLE], sums[RBMVI_BUNDLE] = {0};
-    rbmvi_extent whole;
-    RBMVI_V(extent)(pose, bundle, axis, -1e9f, 1e9f, &whole);
-    for (int done = 0; done < bundle->widest; done += RBMVI_PANE) {
-        const int count = rbmvi_min(bundle->widest - done, RBMVI_PANE);
+/* The sum of each node's taps along an axis, over its whole window. A window that is no wider than a pane leaves its
+ * taps in `room`. */
+RBMVI_KERNEL void RBMVI_V(weigh)(const rbmvi_pose *pose, const rbmvi_bundle *bundle, int axis, rbmvi_extent *whole,
+                                 float *sums, float *room) {
+    RBMVI_V(extent)(pose, bundle, axis, -1e9f, 1e9f, whole);
+    RBMVI_V(taps)(whole, bundle->spacing, pose->spread, whole->low, rbmvi_min(bundle->widest, RBMVI_PANE), room, sums);
+    for (int done = RBMVI_PANE; done < bundle->widest; done += RBMVI_PANE) {
+        float first[RBMVI_BUNDLE], totals[RBMVI_BUNDLE];
         for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
-            rbmvi_vstore(first + n, rbmvi_vadd(rbmvi_vload(whole.low + n), rbmvi_vset((float)done)));
-        RBMVI_V(taps)(&whole, bundle->spacing, pose->spread, first, count, room, totals);
+            rbmvi_vstore(first + n, rbmvi_vadd(rbmvi_vload(whole->low + n), rbmvi_vset((float)done)));
+        RBMVI_V(taps)(whole, bundle->spacing, pose->spread, first, RBMVI_PANE, room, totals);
         for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
             rbmvi_vstore(sums + n, rbmvi_vadd(rbmvi_vload(sums + n), rbmvi_vload(totals + n)));
     }
-    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
-        rbmvi_vstore(weights + n, rbmvi_vmul(rbmvi_vload(weights + n), rbmvi_vload(sums + n)));
+}
+
+/* Each node's pixels within [from, to), counted from `from`. */
+RBMVI_KERNEL_INLINE void RBMVI_V(cut)(const rbmvi_extent *whole, int from, int to, int *begins, int *ends) {
+    const rbmvi_vf origin = rbmvi_vset((float)from), length = rbmvi_vset((float)(to - from));
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        const rbmvi_vi begin = rbmvi_vround(rbmvi_vmax(rbmvi_vsub(rbmvi_vload(whole->low + n), origin), rbmvi_vset(0)));
+        const rbmvi_vi end = rbmvi_vround(rbmvi_vmin(rbmvi_vsub(rbmvi_vload(whole->high + n), origin), length));
+        memcpy(begins + n, &begin, sizeof begin);
+        memcpy(ends + n, &end, sizeof end);
+    }
 }
 
 /* What a node adds to the floats of a pane's row from i on, before its taps. */
@@ -14095,33 +14220,40 @@ RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(ink)(float colours[3][RBMVI_BUNDLE], int n,
 /* Vectors start at multiples of their length, so a load finds the last node's store whole and need not wait for it. */
 RBMVI_KERNEL void RBMVI_V(splat)(const rbmvi_pose *pose, const rbmvi_bundle *bundle, float colours[3][RBMVI_BUNDLE],
                                  const int from[2], const int to[2], float *pane, float *room) {
-    float shares[RBMVI_BUNDLE], steepness[RBMVI_BUNDLE], totals[RBMVI_BUNDLE];
-    const int left = from[0], top = from[1];
-    rbmvi_extent across, down;
-    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
-        rbmvi_vstore(shares + n, rbmvi_vset(1));
-    RBMVI_V(weigh)(pose, bundle, 0, shares, room);
-    RBMVI_V(weigh)(pose, bundle, 1, shares, room);
+    float totals[2][RBMVI_BUNDLE], shares[RBMVI_BUNDLE], steepness[RBMVI_BUNDLE];
+    int begins[2][RBMVI_BUNDLE], ends[2][RBMVI_BUNDLE];
+    const int left = from[0], top = from[1], count = bundle->count;
+    rbmvi_extent whole[2];
+    for (int a = 0; a < 2; a++) {
+        RBMVI_V(weigh)(pose, bundle, a, &whole[a], totals[a], room);
+        RBMVI_V(cut)(&whole[a], from[a], to[a], begins[a], ends[a]);
+    }
     for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
-        rbmvi_vstore(shares + n, rbmvi_vdiv(rbmvi_vset(1), rbmvi_vmax(rbmvi_vload(shares + n), rbmvi_vset(1e-30f))));
+        const rbmvi_vf total = rbmvi_vmul(rbmvi_vload(totals[0] + n), rbmvi_vload(totals[1] + n));
+        rbmvi_vstore(shares + n, rbmvi_vdiv(rbmvi_vset(1), rbmvi_vmax(total, rbmvi_vset(1e-30f))));
         rbmvi_vstore(steepness + n, RBMVI_V(steepness)(rbmvi_vload(bundle->spacing + n), pose->spread));
     }
-    RBMVI_V(extent)(pose, bundle, 0, (float)left, (float)to[0], &across);
-    RBMVI_V(extent)(pose, bundle, 1, (float)top, (float)to[1], &down);
-    RBMVI_V(taps)(&down, bundle->spacing, pose->spread, down.low, rbmvi_min(bundle->widest, RBMVI_PANE), room, totals);
-    for (int n = 0; n < bundle->count; n++) {
-        const int first_row = (int)down.low[n] - top, rows = (int)down.high[n] - top - first_row;
-        const int end = rows > 0 ? 4 * ((int)across.high[n] - left) : 0;
-        for (int i = 4 * ((int)across.low[n] - left) & -RBMVI_LANES; i < end; i += RBMVI_LANES) {
-            const rbmvi_vi column = rbmvi_viright(rbmvi_viadd(rbmvi_viramp(), rbmvi_viset((uint32_t)i)), 2);
-            const rbmvi_vf pixel = rbmvi_vadd(rbmvi_vto_float(column), rbmvi_vset((float)left));
-            const rbmvi_vf u = rbmvi_vsub(pixel, rbmvi_vset(across.centre[n]));
-            rbmvi_vf line = rbmvi_vmul(RBMVI_V(ink)(colours, n, i), rbmvi_vset(shares[n]));
-            float *sum = pane + first_row * RBMVI_PANE_STRIDE + i;
-            line = rbmvi_vmul(line, RBMVI_V(gaussian)(u, rbmvi_vset(steepness[n])));
-            line = RBMVI_V(only_within)(line, pixel, rbmvi_vset(across.low[n]), rbmvi_vset(across.high[n]));
+    if (bundle->widest > RBMVI_PANE) {
+        RBMVI_V(extent)(pose, bundle, 1, (float)top, (float)to[1], &whole[1]);
+        RBMVI_V(taps)(&whole[1], bundle->spacing, pose->spread, whole[1].low, RBMVI_PANE, room, totals[1]);
+    }
+    for (int n = 0; n < count; n++) {
+        const int rows = ends[1][n] - begins[1][n], end = rows > 0 ? 4 * ends[0][n] : 0;
+        const int skipped = rows > 0 ? top + begins[1][n] - (int)whole[1].low[n] : 0;
+        const float *taps = room + skipped * RBMVI_BUNDLE + n;
+        const rbmvi_vf low = rbmvi_vset(whole[0].low[n]), high = rbmvi_vset(whole[0].high[n]);
+        const rbmvi_vf centre = rbmvi_vset(whole[0].centre[n]), steep = rbmvi_vset(steepness[n]);
+        const rbmvi_vf ink = rbmvi_vmul(RBMVI_V(ink)(colours, n, 0), rbmvi_vset(shares[n]));
+        for (int i = 4 * begins[0][n] & -RBMVI_LANES; i < end; i += RBMVI_LANES) {
+            const rbmvi_vi column =
+                rbmvi_viadd(rbmvi_viright(rbmvi_viramp(), 2), rbmvi_viset((uint32_t)(left + (i >> 2))));
+            const rbmvi_vf pixel = rbmvi_vto_float(column);
+            rbmvi_vf line = RBMVI_LANES < 4 ? rbmvi_vmul(RBMVI_V(ink)(colours, n, i), rbmvi_vset(shares[n])) : ink;
+            float *sum = pane + begins[1][n] * RBMVI_PANE_STRIDE + i;
+            line = rbmvi_vmul(line, RBMVI_V(gaussian)(rbmvi_vsub(pixel, centre), steep));
+            line = RBMVI_V(only_within)(line, pixel, low, high);
             for (int r = 0; r < rows; r++, sum += RBMVI_PANE_STRIDE)
-                rbmvi_vstore(sum, rbmvi_vfma(rbmvi_vset(room[r * RBMVI_BUNDLE + n]), line, rbmvi_vload(sum)));
+                rbmvi_vstore(sum, rbmvi_vfma(rbmvi_vset(taps[r * RBMVI_BUNDLE]), line, rbmvi_vload(sum)));
         }
     }
 }
@@ -14237,29 +14369,40 @@ RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(load_samples)(const unsigned char *p, int s
  * multipliers busy. A vector that would pass the end of the image's row steps back, so it may write before its row. */
 RBMVI_KERNEL_INLINE void RBMVI_V(sum_down)(const rbmvi_weave *weave, int size, int corner[2][RBMVI_BUNDLE], int length,
                                            int rows, const float *taps, float *sums) {
+    const unsigned char *samples = weave->samples;
     const ptrdiff_t stride = weave->stride;
     const int last = weave->length - RBMVI_LANES;
-    for (int n = 0; n < RBMVI_BUNDLE; n += 4) {
-        for (int i = 0; i < length; i += RBMVI_LANES) {
+    for (int n = 0; n < RBMVI_BUNDLE; n += 4, sums += 4 * RBMVI_SWATH_STRIDE) {
+#define RBMVI_AIM(j)                                                                                                   \
+    const unsigned char *top##j = samples + corner[1][n + (j)] * stride + (ptrdiff_t)corner[0][n + (j)] * size;        \
+    const int room##j = last - corner[0][n + (j)]
 #define RBMVI_START(j)                                                                                                 \
-    const int at##j = rbmvi_min(corner[0][n + (j)] + i, last);                                                         \
-    const unsigned char *top##j = weave->samples + corner[1][n + (j)] * stride + (ptrdiff_t)at##j * size;              \
-    rbmvi_vf sum##j = rbmvi_vset(0)
-#define RBMVI_ADD(j) sum##j = rbmvi_vfma(rbmvi_vset(tap[j]), RBMVI_V(load_samples)(top##j + down, size), sum##j)
-#define RBMVI_KEEP(j) rbmvi_vstore(sums + (n + (j)) * RBMVI_SWATH_STRIDE + at##j - corner[0][n + (j)], sum##j)
+    const ptrdiff_t at##j = rbmvi_min(i, room##j);                                                                     \
+    const unsigned char *from##j = top##j + at##j * size;                                                              \
+    rbmvi_vf sum##j = rbmvi_vmul(rbmvi_vset(tap[j]), RBMVI_V(load_samples)(from##j, size))
+#define RBMVI_ADD(j) sum##j = rbmvi_vfma(rbmvi_vset(tap[j]), RBMVI_V(load_samples)(from##j + down, size), sum##j)
+#define RBMVI_KEEP(j) rbmvi_vstore(sums + (j)*RBMVI_SWATH_STRIDE + at##j, sum##j)
+        const float *last_tap = taps + n + (rows - 1) * RBMVI_BUNDLE;
+        RBMVI_AIM(0);
+        RBMVI_AIM(1);
+        RBMVI_AIM(2);
+        RBMVI_AIM(3);
+        for (int i = 0; i < length; i += RBMVI_LANES) {
             const float *tap = taps + n;
-            ptrdiff_t down = 0;
             RBMVI_START(0);
             RBMVI_START(1);
             RBMVI_START(2);
             RBMVI_START(3);
-            for (int r = 0; r < rows; r++, down += stride, tap += RBMVI_BUNDLE)
+            for (ptrdiff_t down = stride; tap < last_tap; down += stride) {
+                tap += RBMVI_BUNDLE;
                 RBMVI_ADD(0), RBMVI_ADD(1), RBMVI_ADD(2), RBMVI_ADD(3);
+            }
             RBMVI_KEEP(0), RBMVI_KEEP(1), RBMVI_KEEP(2), RBMVI_KEEP(3);
+        }
+#undef RBMVI_AIM
 #undef RBMVI_START
 #undef RBMVI_ADD
 #undef RBMVI_KEEP
-        }
     }
 }
 
@@ -14389,22 +14532,31 @@ RBMVI_KERNEL void RBMVI_V(gather)(const rbmvi_sight *sight, const rbmvi_bundle *
 
 /* Template: drawing nodes on a pane, and a pane on a canvas. Needs taps.inc. */
 
-/* Multiplies `weights` by the sum of each node's taps along an axis, over its whole window. */
-RBMVI_KERNEL void RBMVI_V(weigh)(const rbmvi_pose *pose, const rbmvi_bundle *bundle, int axis, float *weights,
-                                 float *room) {
-    float first[RBMVI_BUNDLE], totals[RBMVI_BUNDLE], sums[RBMVI_BUNDLE] = {0};
-    rbmvi_extent whole;
-    RBMVI_V(extent)(pose, bundle, axis, -1e9f, 1e9f, &whole);
-    for (int done = 0; done < bundle->widest; done += RBMVI_PANE) {
-        const int count = rbmvi_min(bundle->widest - done, RBMVI_PANE);
+/* The sum of each node's taps along an axis, over its whole window. A window that is no wider than a pane leaves its
+ * taps in `room`. */
+RBMVI_KERNEL void RBMVI_V(weigh)(const rbmvi_pose *pose, const rbmvi_bundle *bundle, int axis, rbmvi_extent *whole,
+                                 float *sums, float *room) {
+    RBMVI_V(extent)(pose, bundle, axis, -1e9f, 1e9f, whole);
+    RBMVI_V(taps)(whole, bundle->spacing, pose->spread, whole->low, rbmvi_min(bundle->widest, RBMVI_PANE), room, sums);
+    for (int done = RBMVI_PANE; done < bundle->widest; done += RBMVI_PANE) {
+        float first[RBMVI_BUNDLE], totals[RBMVI_BUNDLE];
         for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
-            rbmvi_vstore(first + n, rbmvi_vadd(rbmvi_vload(whole.low + n), rbmvi_vset((float)done)));
-        RBMVI_V(taps)(&whole, bundle->spacing, pose->spread, first, count, room, totals);
+            rbmvi_vstore(first + n, rbmvi_vadd(rbmvi_vload(whole->low + n), rbmvi_vset((float)done)));
+        RBMVI_V(taps)(whole, bundle->spacing, pose->spread, first, RBMVI_PANE, room, totals);
         for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
             rbmvi_vstore(sums + n, rbmvi_vadd(rbmvi_vload(sums + n), rbmvi_vload(totals + n)));
     }
-    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
-        rbmvi_vstore(weights + n, rbmvi_vmul(rbmvi_vload(weights + n), rbmvi_vload(sums + n)));
+}
+
+/* Each node's pixels within [from, to), counted from `from`. */
+RBMVI_KERNEL_INLINE void RBMVI_V(cut)(const rbmvi_extent *whole, int from, int to, int *begins, int *ends) {
+    const rbmvi_vf origin = rbmvi_vset((float)from), length = rbmvi_vset((float)(to - from));
+    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
+        const rbmvi_vi begin = rbmvi_vround(rbmvi_vmax(rbmvi_vsub(rbmvi_vload(whole->low + n), origin), rbmvi_vset(0)));
+        const rbmvi_vi end = rbmvi_vround(rbmvi_vmin(rbmvi_vsub(rbmvi_vload(whole->high + n), origin), length));
+        memcpy(begins + n, &begin, sizeof begin);
+        memcpy(ends + n, &end, sizeof end);
+    }
 }
 
 /* What a node adds to the floats of a pane's row from i on, before its taps. */
@@ -14420,33 +14572,40 @@ RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(ink)(float colours[3][RBMVI_BUNDLE], int n,
 /* Vectors start at multiples of their length, so a load finds the last node's store whole and need not wait for it. */
 RBMVI_KERNEL void RBMVI_V(splat)(const rbmvi_pose *pose, const rbmvi_bundle *bundle, float colours[3][RBMVI_BUNDLE],
                                  const int from[2], const int to[2], float *pane, float *room) {
-    float shares[RBMVI_BUNDLE], steepness[RBMVI_BUNDLE], totals[RBMVI_BUNDLE];
-    const int left = from[0], top = from[1];
-    rbmvi_extent across, down;
-    for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES)
-        rbmvi_vstore(shares + n, rbmvi_vset(1));
-    RBMVI_V(weigh)(pose, bundle, 0, shares, room);
-    RBMVI_V(weigh)(pose, bundle, 1, shares, room);
+    float totals[2][RBMVI_BUNDLE], shares[RBMVI_BUNDLE], steepness[RBMVI_BUNDLE];
+    int begins[2][RBMVI_BUNDLE], ends[2][RBMVI_BUNDLE];
+    const int left = from[0], top = from[1], count = bundle->count;
+    rbmvi_extent whole[2];
+    for (int a = 0; a < 2; a++) {
+        RBMVI_V(weigh)(pose, bundle, a, &whole[a], totals[a], room);
+        RBMVI_V(cut)(&whole[a], from[a], to[a], begins[a], ends[a]);
+    }
     for (int n = 0; n < RBMVI_BUNDLE; n += RBMVI_LANES) {
-        rbmvi_vstore(shares + n, rbmvi_vdiv(rbmvi_vset(1), rbmvi_vmax(rbmvi_vload(shares + n), rbmvi_vset(1e-30f))));
+        const rbmvi_vf total = rbmvi_vmul(rbmvi_vload(totals[0] + n), rbmvi_vload(totals[1] + n));
+        rbmvi_vstore(shares + n, rbmvi_vdiv(rbmvi_vset(1), rbmvi_vmax(total, rbmvi_vset(1e-30f))));
         rbmvi_vstore(steepness + n, RBMVI_V(steepness)(rbmvi_vload(bundle->spacing + n), pose->spread));
     }
-    RBMVI_V(extent)(pose, bundle, 0, (float)left, (float)to[0], &across);
-    RBMVI_V(extent)(pose, bundle, 1, (float)top, (float)to[1], &down);
-    RBMVI_V(taps)(&down, bundle->spacing, pose->spread, down.low, rbmvi_min(bundle->widest, RBMVI_PANE), room, totals);
-    for (int n = 0; n < bundle->count; n++) {
-        const int first_row = (int)down.low[n] - top, rows = (int)down.high[n] - top - first_row;
-        const int end = rows > 0 ? 4 * ((int)across.high[n] - left) : 0;
-        for (int i = 4 * ((int)across.low[n] - left) & -RBMVI_LANES; i < end; i += RBMVI_LANES) {
-            const rbmvi_vi column = rbmvi_viright(rbmvi_viadd(rbmvi_viramp(), rbmvi_viset((uint32_t)i)), 2);
-            const rbmvi_vf pixel = rbmvi_vadd(rbmvi_vto_float(column), rbmvi_vset((float)left));
-            const rbmvi_vf u = rbmvi_vsub(pixel, rbmvi_vset(across.centre[n]));
-            rbmvi_vf line = rbmvi_vmul(RBMVI_V(ink)(colours, n, i), rbmvi_vset(shares[n]));
-            float *sum = pane + first_row * RBMVI_PANE_STRIDE + i;
-            line = rbmvi_vmul(line, RBMVI_V(gaussian)(u, rbmvi_vset(steepness[n])));
-            line = RBMVI_V(only_within)(line, pixel, rbmvi_vset(across.low[n]), rbmvi_vset(across.high[n]));
+    if (bundle->widest > RBMVI_PANE) {
+        RBMVI_V(extent)(pose, bundle, 1, (float)top, (float)to[1], &whole[1]);
+        RBMVI_V(taps)(&whole[1], bundle->spacing, pose->spread, whole[1].low, RBMVI_PANE, room, totals[1]);
+    }
+    for (int n = 0; n < count; n++) {
+        const int rows = ends[1][n] - begins[1][n], end = rows > 0 ? 4 * ends[0][n] : 0;
+        const int skipped = rows > 0 ? top + begins[1][n] - (int)whole[1].low[n] : 0;
+        const float *taps = room + skipped * RBMVI_BUNDLE + n;
+        const rbmvi_vf low = rbmvi_vset(whole[0].low[n]), high = rbmvi_vset(whole[0].high[n]);
+        const rbmvi_vf centre = rbmvi_vset(whole[0].centre[n]), steep = rbmvi_vset(steepness[n]);
+        const rbmvi_vf ink = rbmvi_vmul(RBMVI_V(ink)(colours, n, 0), rbmvi_vset(shares[n]));
+        for (int i = 4 * begins[0][n] & -RBMVI_LANES; i < end; i += RBMVI_LANES) {
+            const rbmvi_vi column =
+                rbmvi_viadd(rbmvi_viright(rbmvi_viramp(), 2), rbmvi_viset((uint32_t)(left + (i >> 2))));
+            const rbmvi_vf pixel = rbmvi_vto_float(column);
+            rbmvi_vf line = RBMVI_LANES < 4 ? rbmvi_vmul(RBMVI_V(ink)(colours, n, i), rbmvi_vset(shares[n])) : ink;
+            float *sum = pane + begins[1][n] * RBMVI_PANE_STRIDE + i;
+            line = rbmvi_vmul(line, RBMVI_V(gaussian)(rbmvi_vsub(pixel, centre), steep));
+            line = RBMVI_V(only_within)(line, pixel, low, high);
             for (int r = 0; r < rows; r++, sum += RBMVI_PANE_STRIDE)
-                rbmvi_vstore(sum, rbmvi_vfma(rbmvi_vset(room[r * RBMVI_BUNDLE + n]), line, rbmvi_vload(sum)));
+                rbmvi_vstore(sum, rbmvi_vfma(rbmvi_vset(taps[r * RBMVI_BUNDLE]), line, rbmvi_vload(sum)));
         }
     }
 }
@@ -15443,6 +15602,2722 @@ RBMV_API rbmv_status rbmv_sensor_observe(rbmv_sensor *sensor, rbmv_image image, 
 RBMV_API void rbmv_sensor_destroy(rbmv_sensor *sensor) {
     if (sensor)
         rbmvi_release(sensor->context, sensor);
+}
+
+#endif
+
+
+#endif
+
+/* The parts that define this layer's public calls. */
+#ifndef RBMVI_NN_PARTS_H
+#define RBMVI_NN_PARTS_H
+
+/* A published ResNet-18 with its own last layer. */
+#ifndef RBMVI_NN_CLASSIFIER_H
+#define RBMVI_NN_CLASSIFIER_H
+
+/* A photograph as ImageNet's models were shown it: resized bicubically, and cropped at the centre. The filter widens
+ * as it shrinks, and each pass rounds to 8 bits, as Pillow's does. */
+#ifndef RBMVI_NN_PHOTOGRAPH_H
+#define RBMVI_NN_PHOTOGRAPH_H
+
+
+/* One axis: pixel i of the crop is centred on `scale` (i + start + 0.5) in the image. */
+typedef struct rbmvi_framing {
+    int length, start;
+    double scale;
+} rbmvi_framing;
+
+static rbmvi_framing rbmvi_framing_of(int length, int shorter, int short_side, int side) {
+    const int64_t resized = (int64_t)short_side * length / shorter, spare = resized - side;
+    const rbmvi_framing framing = {length, (int)(spare / 2 + (spare % 4 == 3)), (double)length / (double)resized};
+    return framing;
+}
+
+/* The image's pixels [first, end) make one of the crop's. */
+typedef struct rbmvi_cubic {
+    int first, end;
+    float origin, step; /* pixel p is (p - first - origin) step from the middle */
+} rbmvi_cubic;
+
+static rbmvi_cubic rbmvi_cubic_at(rbmvi_framing framing, int pixel) {
+    const double middle = framing.scale * (pixel + framing.start + 0.5), width = fmax(framing.scale, 1);
+    const int first = rbmvi_max((int)(middle - 2 * width + 0.5), 0);
+    const rbmvi_cubic cubic = {first, rbmvi_min((int)(middle + 2 * width + 0.5), framing.length),
+                               (float)(middle - 0.5 - first), (float)(1 / width)};
+    return cubic;
+}
+
+static float rbmvi_cubic_weight(rbmvi_cubic cubic, int pixel) {
+    const float x = fabsf(((float)(pixel - cubic.first) - cubic.origin) * cubic.step);
+    return x < 1 ? (1.5f * x - 2.5f) * x * x + 1 : x < 2 ? ((2.5f - 0.5f * x) * x - 4) * x + 2 : 0;
+}
+
+static float rbmvi_whole_byte(float value) { return (float)(int)(rbmvi_clampf(value, 0, 255) + 0.5f); }
+
+/* `line` gets row y of the image, resized across, as RGB from 0 to 255. Returns 0 if a float is absurd. */
+static int rbmvi_photograph_line(const rbmv_image *image, rbmvi_framing across, int y, int side, float *line) {
+    int held = 0, count = 0, sane = 1;
+    rbmvi_run run;
+    for (int i = 0; i < side; i++, line += 3) {
+        const rbmvi_cubic cubic = rbmvi_cubic_at(across, i);
+        float sums[3] = {0, 0, 0}, total = 0;
+        for (int x = cubic.first; x < cubic.end; x++) {
+            const float weight = rbmvi_cubic_weight(cubic, x);
+            if (x < held || x >= held + count) {
+                held = x - cubic.first < RBMVI_RUN / 2 ? cubic.first : x;
+                count = rbmvi_min(image->width - held, RBMVI_RUN);
+                sane &= rbmvi_run_read(image, held, y, count, RBMVI_RGB, 0, &run);
+            }
+            for (int c = 0; c < 3; c++)
+                sums[c] += weight * run.channels[c][x - held];
+            total += weight;
+        }
+        for (int c = 0; sane && c < 3; c++)
+            line[c] = rbmvi_whole_byte(sums[c] / total);
+    }
+    return sane;
+}
+
+/* Fills side x side x 3 floats from 0 to 1. `line` is room for one of their rows. */
+static rbmv_status rbmvi_photograph_read(rbmv_context *context, const rbmv_image *image, int short_side, int side,
+                                         float *line, float *crop) {
+    const int shorter = rbmvi_min(image->width, image->height), floats = 3 * side;
+    const int resized = image->width == side && image->height == side ? side : short_side;
+    const rbmvi_framing across = rbmvi_framing_of(image->width, shorter, resized, side);
+    const rbmvi_framing down = rbmvi_framing_of(image->height, shorter, resized, side);
+    int unfinished = 0;
+    memset(crop, 0, (size_t)floats * (size_t)side * sizeof *crop);
+    for (int y = rbmvi_cubic_at(down, 0).first; unfinished < side; y++) {
+        if (!rbmvi_photograph_line(image, across, y, side, line))
+            return rbmvi_pixels_not_finite(context, y);
+        for (int r = unfinished; r < side && rbmvi_cubic_at(down, r).first <= y; r++) {
+            const rbmvi_cubic cubic = rbmvi_cubic_at(down, r);
+            float *row = crop + r * floats, total = 0;
+            context->workers->kernels->blend(row, rbmvi_cubic_weight(cubic, y), line, 1, row, floats);
+            if (y + 1 < cubic.end)
+                continue;
+            for (int p = cubic.first; p < cubic.end; p++)
+                total += rbmvi_cubic_weight(cubic, p);
+            for (int i = 0; i < floats; i++)
+                row[i] = rbmvi_whole_byte(row[i] / total) / 255;
+            unfinished++;
+        }
+    }
+    return RBMV_OK;
+}
+
+#endif
+
+/* ResNet-18's weights as timm and torchvision store them. */
+#ifndef RBMVI_NN_PUBLISHED_H
+#define RBMVI_NN_PUBLISHED_H
+
+/* The trunk of ResNet-18, with torchvision's names. It has five stages: the stem, and four of two residual blocks. */
+#ifndef RBMVI_NN_RESNET_H
+#define RBMVI_NN_RESNET_H
+
+/* Operations on each element of values of one size. */
+#ifndef RBMVI_NN_ARITHMETIC_H
+#define RBMVI_NN_ARITHMETIC_H
+
+/* The autodiff tape. It is eager: an operation computes at once, and leaves a node if a gradient must pass through it.
+ *
+ * A tape never allocates. Its user first rehearses the largest pass on a tape with no memory, where operations work
+ * out shapes and nothing else, and then lays out what that pass took. */
+#ifndef RBMVI_NN_TAPE_H
+#define RBMVI_NN_TAPE_H
+
+/* A set of named tensors in one flat run of floats. Gradients and an optimiser's moments are runs of the same length,
+ * so a tensor's offset finds its share of each. */
+#ifndef RBMVI_TRAIN_NET_H
+#define RBMVI_TRAIN_NET_H
+
+
+#define RBMVI_MAX_NET_FLOATS (1 << 28)
+
+typedef enum rbmvi_role {
+    RBMVI_WEIGHT,   /* learns and decays; stored as inputs x outputs, and saved the other way round */
+    RBMVI_BIAS,     /* learns */
+    RBMVI_STATISTIC /* its place among the gradients holds its next value */
+} rbmvi_role;
+
+typedef struct rbmvi_parameter {
+    char name[RBMVI_NAME_SIZE];
+    rbmv_matrix values;
+    rbmvi_role role;
+    unsigned group;        /* one bit. What learns is chosen by a mask of groups. */
+    float mean, deviation; /* of its first values */
+} rbmvi_parameter;
+
+typedef struct rbmvi_net {
+    rbmvi_parameters all;
+    int count;
+    rbmvi_parameter list[RBMVI_MAX_TENSORS];
+} rbmvi_net;
+
+/* Adds tensors to a network, inside a layout function. Nothing else may take from the block meanwhile. */
+typedef struct rbmvi_builder {
+    rbmvi_net *net;
+    rbmvi_block *block;
+    size_t start;
+    const char *prefix; /* these two go to the tensors that follow */
+    unsigned group;
+} rbmvi_builder;
+
+static rbmvi_builder rbmvi_builder_start(rbmvi_net *net, rbmvi_block *block) {
+    const rbmvi_builder builder = {net, block, block->size, "", 1};
+    net->count = 0;
+    return builder;
+}
+
+/* The result's mean and deviation are 0, for the caller to change. */
+static rbmvi_parameter *rbmvi_builder_add(rbmvi_builder *builder, const char *name, const char *suffix, rbmvi_role role,
+                                          int rows, int columns) {
+    rbmvi_net *net = builder->net;
+    rbmvi_parameter *parameter = &net->list[net->count++];
+    RBMVI_CLEAR(*parameter);
+    snprintf(parameter->name, sizeof parameter->name, "%s%s.%s", builder->prefix, name, suffix);
+    parameter->values = rbmvi_block_matrix(builder->block, rows, columns);
+    parameter->role = role;
+    parameter->group = builder->group;
+    net->all = rbmvi_parameters_since(builder->block, builder->start);
+    if (builder->block->size - builder->start > sizeof(float) * RBMVI_MAX_NET_FLOATS)
+        net->all.count = RBMVI_MAX_NET_FLOATS + 1;
+    return parameter;
+}
+
+/* With the padding, which stays zero. */
+static int rbmvi_parameter_floats(const rbmvi_parameter *parameter) {
+    return parameter->values.rows * (int)parameter->values.stride;
+}
+
+/* Gives the tensors of these groups their first values. Each depends on the seed and its place in the list alone. */
+static void rbmvi_net_randomise(const rbmvi_kernels *kernels, const rbmvi_net *net, unsigned groups, uint64_t seed) {
+    for (int p = 0; p < net->count; p++) {
+        const rbmvi_parameter *parameter = &net->list[p];
+        rbmvi_random random = rbmvi_random_stream(seed, (uint64_t)p);
+        if (!(parameter->group & groups))
+            continue;
+        for (int r = 0; r < parameter->values.rows; r++)
+            for (int c = 0; c < parameter->values.columns; c++)
+                rbmvi_row(parameter->values, r)[c] = parameter->mean;
+        if (parameter->deviation > 0)
+            rbmvi_weights_scatter(kernels, parameter->values, parameter->deviation, &random);
+    }
+}
+
+/* Readies `gradients` for a step in which these groups learn. */
+static void rbmvi_gradients_start(const rbmvi_net *net, unsigned groups, float *gradients) {
+    for (const rbmvi_parameter *parameter = net->list; parameter < net->list + net->count; parameter++) {
+        const size_t size = (size_t)rbmvi_parameter_floats(parameter) * sizeof(float);
+        float *gradient = gradients + (parameter->values.data - net->all.values);
+        if (parameter->group & groups && parameter->role == RBMVI_STATISTIC)
+            memcpy(gradient, parameter->values.data, size);
+        else if (parameter->group & groups)
+            memset(gradient, 0, size);
+    }
+}
+
+static void rbmvi_net_list(const rbmvi_net *net, rbmvi_manifest *manifest) {
+    for (const rbmvi_parameter *parameter = net->list; parameter < net->list + net->count; parameter++) {
+        const int weight = parameter->role == RBMVI_WEIGHT;
+        rbmvi_manifest_add(manifest, "", parameter->name, weight || parameter->values.rows > 1 ? 2 : 1,
+                           weight ? rbmv_matrix_transpose(parameter->values) : parameter->values);
+    }
+}
+
+#endif
+
+/* Pastes the tape's kernels once for each tier in this build. */
+#ifndef RBMVI_NN_TIERS_H
+#define RBMVI_NN_TIERS_H
+
+/* The kernels that the tape's operations add to the matrix product, and their contracts. */
+#ifndef RBMVI_NN_KERNELS_H
+#define RBMVI_NN_KERNELS_H
+
+
+/* A square window that slides over maps of height x width x channels. What lies outside a map is left out. */
+typedef struct rbmvi_window {
+    int side, stride, padding;
+} rbmvi_window;
+
+/* The windows numbered from `first`, in the order [map][row][column], as the rows of a matrix. */
+typedef struct rbmvi_unfolding {
+    float *maps;
+    int height, width, channels;
+    rbmvi_window window;
+    int down, across; /* windows in a map */
+    int first;
+    rbmv_matrix rows;
+} rbmvi_unfolding;
+
+typedef struct rbmvi_nn_kernels {
+    /* gradient *= the activation's slope where it gave y. For logistic, tanh and ReLU. */
+    void (*slope)(rbmv_activation activation, float *gradient, const float *y, int count);
+    /* to = from, or to += from, on rows x columns. */
+    void (*move)(float *to, ptrdiff_t to_stride, const float *from, ptrdiff_t from_stride, int rows, int columns,
+                 int add);
+    /* Copies windows to rows, with zeros for the padding; or, `back`, adds rows to their windows. */
+    void (*unfold)(const rbmvi_unfolding *unfolding, int back);
+    /* For each column of rows with no gaps: sums = the sum of x - origin, and products = that of (x - origin) y. A
+     * null y stands for x - origin. */
+    void (*column_sums)(const float *x, const float *origin, const float *y, int rows, int columns, float *sums,
+                        float *products);
+    /* out = scale x + shift, with a scale and a shift for each column; or, with `add`, out += that. */
+    void (*column_affine)(float *out, const float *x, const float *scale, const float *shift, int rows, int columns,
+                          int add);
+    /* Where x > best: best = x and winner = tap. */
+    void (*contest)(float *best, float *winner, const float *x, float tap, int count);
+    /* Where winner is tap: out += x. */
+    void (*award)(float *out, const float *winner, const float *x, float tap, int count);
+} rbmvi_nn_kernels;
+
+#endif
+
+
+#define RBMVI_TIER rbmvi_scalar
+/* Template: one tier's kernels for the tape, and its table. */
+
+#ifndef RBMVI_TIER
+#define RBMVI_TIER rbmvi_scalar /* when an editor or a linter opens this file alone */
+#endif
+
+#define RBMVI_GET(x) rbmvi_vload_up_to((x) + i, count - i)
+#define RBMVI_SET(x, value) rbmvi_vstore_up_to((x) + i, value, count - i)
+
+RBMVI_KERNEL void RBMVI_V(slope)(rbmv_activation activation, float *gradient, const float *y, int count) {
+    const rbmvi_vf zero = rbmvi_vset(0), one = rbmvi_vset(1);
+    const rbmvi_vf lowest = rbmvi_vset(activation == RBMV_ACTIVATION_TANH ? -1.0f : 0.0f);
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        const rbmvi_vf out = RBMVI_GET(y), old = RBMVI_GET(gradient);
+        const rbmvi_vf scaled = activation == RBMV_ACTIVATION_RELU
+                                    ? rbmvi_vif_less(zero, out, old, zero)
+                                    : rbmvi_vmul(old, rbmvi_vmul(rbmvi_vsub(out, lowest), rbmvi_vsub(one, out)));
+        RBMVI_SET(gradient, scaled);
+    }
+}
+
+RBMVI_KERNEL RBMVI_NO_INLINE void RBMVI_V(move)(float *to, ptrdiff_t to_stride, const float *from,
+                                                ptrdiff_t from_stride, int rows, int count, int add) {
+    for (int r = 0; r < rows; r++, to += to_stride, from += from_stride)
+        for (int i = 0; i < count; i += RBMVI_LANES) {
+            const rbmvi_vf x = add ? rbmvi_vadd(RBMVI_GET(to), RBMVI_GET(from)) : RBMVI_GET(from);
+            RBMVI_SET(to, x);
+        }
+}
+
+RBMVI_KERNEL void RBMVI_V(unfold)(const rbmvi_unfolding *job, int back) {
+    const int side = job->window.side, channels = job->channels;
+    const ptrdiff_t line = (ptrdiff_t)job->width * channels, span = (ptrdiff_t)side * channels;
+    int x = job->first % job->across, y = job->first / job->across % job->down;
+    float *map = job->maps + job->first / job->across / job->down * line * job->height;
+    for (int r = 0; r < job->rows.rows; r++) {
+        const int left = x * job->window.stride - job->window.padding;
+        const int top = y * job->window.stride - job->window.padding;
+        const int x0 = rbmvi_max(left, 0), columns = rbmvi_min(left + side, job->width) - x0;
+        const int y0 = rbmvi_max(top, 0), rows = rbmvi_min(top + side, job->height) - y0;
+        float *row = rbmvi_row(job->rows, r), *inside = row + (y0 - top) * span + (x0 - left) * channels;
+        float *corner = map + y0 * line + x0 * channels;
+        if (!back && (rows < side || columns < side))
+            memset(row, 0, (size_t)job->rows.columns * sizeof *row);
+        if (back)
+            RBMVI_V(move)(corner, line, inside, span, rows, columns * channels, 1);
+        else
+            RBMVI_V(move)(inside, span, corner, line, rows, columns * channels, 0);
+        if (++x < job->across)
+            continue;
+        x = 0;
+        y = y + 1 < job->down ? y + 1 : 0;
+        map += y ? 0 : line * job->height;
+    }
+}
+
+/* A band of rows at a time, which keeps the band in the cache and the rounding of long sums small. */
+RBMVI_KERNEL void RBMVI_V(column_sums)(const float *x, const float *origin, const float *y, int rows, int count,
+                                       float *sums, float *products) {
+    memset(sums, 0, (size_t)count * sizeof *sums);
+    memset(products, 0, (size_t)count * sizeof *products);
+    for (int band = 0; band < rows; band += 64)
+        for (int i = 0; i < count; i += RBMVI_LANES) {
+            const rbmvi_vf middle = RBMVI_GET(origin);
+            rbmvi_vf sum = rbmvi_vset(0), product = sum;
+            for (ptrdiff_t r = band; r < rbmvi_min(band + 64, rows); r++) {
+                const rbmvi_vf d = rbmvi_vsub(RBMVI_GET(x + r * count), middle);
+                sum = rbmvi_vadd(sum, d);
+                product = rbmvi_vfma(d, y ? RBMVI_GET(y + r * count) : d, product);
+            }
+            sum = rbmvi_vadd(sum, RBMVI_GET(sums));
+            product = rbmvi_vadd(product, RBMVI_GET(products));
+            RBMVI_SET(sums, sum);
+            RBMVI_SET(products, product);
+        }
+}
+
+RBMVI_KERNEL void RBMVI_V(column_affine)(float *out, const float *x, const float *scale, const float *shift, int rows,
+                                         int count, int add) {
+    for (int r = 0; r < rows; r++, out += count, x += count)
+        for (int i = 0; i < count; i += RBMVI_LANES) {
+            rbmvi_vf y = rbmvi_vfma(RBMVI_GET(scale), RBMVI_GET(x), RBMVI_GET(shift));
+            y = add ? rbmvi_vadd(y, RBMVI_GET(out)) : y;
+            RBMVI_SET(out, y);
+        }
+}
+
+RBMVI_KERNEL void RBMVI_V(contest)(float *best, float *winner, const float *x, float tap, int count) {
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        const rbmvi_vf old = RBMVI_GET(best), rival = RBMVI_GET(x);
+        const rbmvi_vf who = rbmvi_vif_less(old, rival, rbmvi_vset(tap), RBMVI_GET(winner));
+        RBMVI_SET(winner, who);
+        RBMVI_SET(best, rbmvi_vmax(old, rival));
+    }
+}
+
+RBMVI_KERNEL void RBMVI_V(award)(float *out, const float *winner, const float *x, float tap, int count) {
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        const rbmvi_vf miss = rbmvi_vsub(RBMVI_GET(winner), rbmvi_vset(tap));
+        const rbmvi_vf prize = rbmvi_vif_less(rbmvi_vmul(miss, miss), rbmvi_vset(0.5f), RBMVI_GET(x), rbmvi_vset(0));
+        const rbmvi_vf sum = rbmvi_vadd(RBMVI_GET(out), prize);
+        RBMVI_SET(out, sum);
+    }
+}
+
+static const rbmvi_nn_kernels RBMVI_V(nn_kernels) = {
+    RBMVI_V(slope),         RBMVI_V(move),    RBMVI_V(unfold), RBMVI_V(column_sums),
+    RBMVI_V(column_affine), RBMVI_V(contest), RBMVI_V(award),
+};
+
+#undef RBMVI_GET
+#undef RBMVI_SET
+#undef RBMVI_TIER
+
+#ifdef RBMVI_X86
+#define RBMVI_TIER rbmvi_sse2
+/* Template: one tier's kernels for the tape, and its table. */
+
+#ifndef RBMVI_TIER
+#define RBMVI_TIER rbmvi_scalar /* when an editor or a linter opens this file alone */
+#endif
+
+#define RBMVI_GET(x) rbmvi_vload_up_to((x) + i, count - i)
+#define RBMVI_SET(x, value) rbmvi_vstore_up_to((x) + i, value, count - i)
+
+RBMVI_KERNEL void RBMVI_V(slope)(rbmv_activation activation, float *gradient, const float *y, int count) {
+    const rbmvi_vf zero = rbmvi_vset(0), one = rbmvi_vset(1);
+    const rbmvi_vf lowest = rbmvi_vset(activation == RBMV_ACTIVATION_TANH ? -1.0f : 0.0f);
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        const rbmvi_vf out = RBMVI_GET(y), old = RBMVI_GET(gradient);
+        const rbmvi_vf scaled = activation == RBMV_ACTIVATION_RELU
+                                    ? rbmvi_vif_less(zero, out, old, zero)
+                                    : rbmvi_vmul(old, rbmvi_vmul(rbmvi_vsub(out, lowest), rbmvi_vsub(one, out)));
+        RBMVI_SET(gradient, scaled);
+    }
+}
+
+RBMVI_KERNEL RBMVI_NO_INLINE void RBMVI_V(move)(float *to, ptrdiff_t to_stride, const float *from,
+                                                ptrdiff_t from_stride, int rows, int count, int add) {
+    for (int r = 0; r < rows; r++, to += to_stride, from += from_stride)
+        for (int i = 0; i < count; i += RBMVI_LANES) {
+            const rbmvi_vf x = add ? rbmvi_vadd(RBMVI_GET(to), RBMVI_GET(from)) : RBMVI_GET(from);
+            RBMVI_SET(to, x);
+        }
+}
+
+RBMVI_KERNEL void RBMVI_V(unfold)(const rbmvi_unfolding *job, int back) {
+    const int side = job->window.side, channels = job->channels;
+    const ptrdiff_t line = (ptrdiff_t)job->width * channels, span = (ptrdiff_t)side * channels;
+    int x = job->first % job->across, y = job->first / job->across % job->down;
+    float *map = job->maps + job->first / job->across / job->down * line * job->height;
+    for (int r = 0; r < job->rows.rows; r++) {
+        const int left = x * job->window.stride - job->window.padding;
+        const int top = y * job->window.stride - job->window.padding;
+        const int x0 = rbmvi_max(left, 0), columns = rbmvi_min(left + side, job->width) - x0;
+        const int y0 = rbmvi_max(top, 0), rows = rbmvi_min(top + side, job->height) - y0;
+        float *row = rbmvi_row(job->rows, r), *inside = row + (y0 - top) * span + (x0 - left) * channels;
+        float *corner = map + y0 * line + x0 * channels;
+        if (!back && (rows < side || columns < side))
+            memset(row, 0, (size_t)job->rows.columns * sizeof *row);
+        if (back)
+            RBMVI_V(move)(corner, line, inside, span, rows, columns * channels, 1);
+        else
+            RBMVI_V(move)(inside, span, corner, line, rows, columns * channels, 0);
+        if (++x < job->across)
+            continue;
+        x = 0;
+        y = y + 1 < job->down ? y + 1 : 0;
+        map += y ? 0 : line * job->height;
+    }
+}
+
+/* A band of rows at a time, which keeps the band in the cache and the rounding of long sums small. */
+RBMVI_KERNEL void RBMVI_V(column_sums)(const float *x, const float *origin, const float *y, int rows, int count,
+                                       float *sums, float *products) {
+    memset(sums, 0, (size_t)count * sizeof *sums);
+    memset(products, 0, (size_t)count * sizeof *products);
+    for (int band = 0; band < rows; band += 64)
+        for (int i = 0; i < count; i += RBMVI_LANES) {
+            const rbmvi_vf middle = RBMVI_GET(origin);
+            rbmvi_vf sum = rbmvi_vset(0), product = sum;
+            for (ptrdiff_t r = band; r < rbmvi_min(band + 64, rows); r++) {
+                const rbmvi_vf d = rbmvi_vsub(RBMVI_GET(x + r * count), middle);
+                sum = rbmvi_vadd(sum, d);
+                product = rbmvi_vfma(d, y ? RBMVI_GET(y + r * count) : d, product);
+            }
+            sum = rbmvi_vadd(sum, RBMVI_GET(sums));
+            product = rbmvi_vadd(product, RBMVI_GET(products));
+            RBMVI_SET(sums, sum);
+            RBMVI_SET(products, product);
+        }
+}
+
+RBMVI_KERNEL void RBMVI_V(column_affine)(float *out, const float *x, const float *scale, const float *shift, int rows,
+                                         int count, int add) {
+    for (int r = 0; r < rows; r++, out += count, x += count)
+        for (int i = 0; i < count; i += RBMVI_LANES) {
+            rbmvi_vf y = rbmvi_vfma(RBMVI_GET(scale), RBMVI_GET(x), RBMVI_GET(shift));
+            y = add ? rbmvi_vadd(y, RBMVI_GET(out)) : y;
+            RBMVI_SET(out, y);
+        }
+}
+
+RBMVI_KERNEL void RBMVI_V(contest)(float *best, float *winner, const float *x, float tap, int count) {
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        const rbmvi_vf old = RBMVI_GET(best), rival = RBMVI_GET(x);
+        const rbmvi_vf who = rbmvi_vif_less(old, rival, rbmvi_vset(tap), RBMVI_GET(winner));
+        RBMVI_SET(winner, who);
+        RBMVI_SET(best, rbmvi_vmax(old, rival));
+    }
+}
+
+RBMVI_KERNEL void RBMVI_V(award)(float *out, const float *winner, const float *x, float tap, int count) {
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        const rbmvi_vf miss = rbmvi_vsub(RBMVI_GET(winner), rbmvi_vset(tap));
+        const rbmvi_vf prize = rbmvi_vif_less(rbmvi_vmul(miss, miss), rbmvi_vset(0.5f), RBMVI_GET(x), rbmvi_vset(0));
+        const rbmvi_vf sum = rbmvi_vadd(RBMVI_GET(out), prize);
+        RBMVI_SET(out, sum);
+    }
+}
+
+static const rbmvi_nn_kernels RBMVI_V(nn_kernels) = {
+    RBMVI_V(slope),         RBMVI_V(move),    RBMVI_V(unfold), RBMVI_V(column_sums),
+    RBMVI_V(column_affine), RBMVI_V(contest), RBMVI_V(award),
+};
+
+#undef RBMVI_GET
+#undef RBMVI_SET
+#undef RBMVI_TIER
+
+#define RBMVI_TIER rbmvi_avx2
+/* Template: one tier's kernels for the tape, and its table. */
+
+#ifndef RBMVI_TIER
+#define RBMVI_TIER rbmvi_scalar /* when an editor or a linter opens this file alone */
+#endif
+
+#define RBMVI_GET(x) rbmvi_vload_up_to((x) + i, count - i)
+#define RBMVI_SET(x, value) rbmvi_vstore_up_to((x) + i, value, count - i)
+
+RBMVI_KERNEL void RBMVI_V(slope)(rbmv_activation activation, float *gradient, const float *y, int count) {
+    const rbmvi_vf zero = rbmvi_vset(0), one = rbmvi_vset(1);
+    const rbmvi_vf lowest = rbmvi_vset(activation == RBMV_ACTIVATION_TANH ? -1.0f : 0.0f);
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        const rbmvi_vf out = RBMVI_GET(y), old = RBMVI_GET(gradient);
+        const rbmvi_vf scaled = activation == RBMV_ACTIVATION_RELU
+                                    ? rbmvi_vif_less(zero, out, old, zero)
+                                    : rbmvi_vmul(old, rbmvi_vmul(rbmvi_vsub(out, lowest), rbmvi_vsub(one, out)));
+        RBMVI_SET(gradient, scaled);
+    }
+}
+
+RBMVI_KERNEL RBMVI_NO_INLINE void RBMVI_V(move)(float *to, ptrdiff_t to_stride, const float *from,
+                                                ptrdiff_t from_stride, int rows, int count, int add) {
+    for (int r = 0; r < rows; r++, to += to_stride, from += from_stride)
+        for (int i = 0; i < count; i += RBMVI_LANES) {
+            const rbmvi_vf x = add ? rbmvi_vadd(RBMVI_GET(to), RBMVI_GET(from)) : RBMVI_GET(from);
+            RBMVI_SET(to, x);
+        }
+}
+
+RBMVI_KERNEL void RBMVI_V(unfold)(const rbmvi_unfolding *job, int back) {
+    const int side = job->window.side, channels = job->channels;
+    const ptrdiff_t line = (ptrdiff_t)job->width * channels, span = (ptrdiff_t)side * channels;
+    int x = job->first % job->across, y = job->first / job->across % job->down;
+    float *map = job->maps + job->first / job->across / job->down * line * job->height;
+    for (int r = 0; r < job->rows.rows; r++) {
+        const int left = x * job->window.stride - job->window.padding;
+        const int top = y * job->window.stride - job->window.padding;
+        const int x0 = rbmvi_max(left, 0), columns = rbmvi_min(left + side, job->width) - x0;
+        const int y0 = rbmvi_max(top, 0), rows = rbmvi_min(top + side, job->height) - y0;
+        float *row = rbmvi_row(job->rows, r), *inside = row + (y0 - top) * span + (x0 - left) * channels;
+        float *corner = map + y0 * line + x0 * channels;
+        if (!back && (rows < side || columns < side))
+            memset(row, 0, (size_t)job->rows.columns * sizeof *row);
+        if (back)
+            RBMVI_V(move)(corner, line, inside, span, rows, columns * channels, 1);
+        else
+            RBMVI_V(move)(inside, span, corner, line, rows, columns * channels, 0);
+        if (++x < job->across)
+            continue;
+        x = 0;
+        y = y + 1 < job->down ? y + 1 : 0;
+        map += y ? 0 : line * job->height;
+    }
+}
+
+/* A band of rows at a time, which keeps the band in the cache and the rounding of long sums small. */
+RBMVI_KERNEL void RBMVI_V(column_sums)(const float *x, const float *origin, const float *y, int rows, int count,
+                                       float *sums, float *products) {
+    memset(sums, 0, (size_t)count * sizeof *sums);
+    memset(products, 0, (size_t)count * sizeof *products);
+    for (int band = 0; band < rows; band += 64)
+        for (int i = 0; i < count; i += RBMVI_LANES) {
+            const rbmvi_vf middle = RBMVI_GET(origin);
+            rbmvi_vf sum = rbmvi_vset(0), product = sum;
+            for (ptrdiff_t r = band; r < rbmvi_min(band + 64, rows); r++) {
+                const rbmvi_vf d = rbmvi_vsub(RBMVI_GET(x + r * count), middle);
+                sum = rbmvi_vadd(sum, d);
+                product = rbmvi_vfma(d, y ? RBMVI_GET(y + r * count) : d, product);
+            }
+            sum = rbmvi_vadd(sum, RBMVI_GET(sums));
+            product = rbmvi_vadd(product, RBMVI_GET(products));
+            RBMVI_SET(sums, sum);
+            RBMVI_SET(products, product);
+        }
+}
+
+RBMVI_KERNEL void RBMVI_V(column_affine)(float *out, const float *x, const float *scale, const float *shift, int rows,
+                                         int count, int add) {
+    for (int r = 0; r < rows; r++, out += count, x += count)
+        for (int i = 0; i < count; i += RBMVI_LANES) {
+            rbmvi_vf y = rbmvi_vfma(RBMVI_GET(scale), RBMVI_GET(x), RBMVI_GET(shift));
+            y = add ? rbmvi_vadd(y, RBMVI_GET(out)) : y;
+            RBMVI_SET(out, y);
+        }
+}
+
+RBMVI_KERNEL void RBMVI_V(contest)(float *best, float *winner, const float *x, float tap, int count) {
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        const rbmvi_vf old = RBMVI_GET(best), rival = RBMVI_GET(x);
+        const rbmvi_vf who = rbmvi_vif_less(old, rival, rbmvi_vset(tap), RBMVI_GET(winner));
+        RBMVI_SET(winner, who);
+        RBMVI_SET(best, rbmvi_vmax(old, rival));
+    }
+}
+
+RBMVI_KERNEL void RBMVI_V(award)(float *out, const float *winner, const float *x, float tap, int count) {
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        const rbmvi_vf miss = rbmvi_vsub(RBMVI_GET(winner), rbmvi_vset(tap));
+        const rbmvi_vf prize = rbmvi_vif_less(rbmvi_vmul(miss, miss), rbmvi_vset(0.5f), RBMVI_GET(x), rbmvi_vset(0));
+        const rbmvi_vf sum = rbmvi_vadd(RBMVI_GET(out), prize);
+        RBMVI_SET(out, sum);
+    }
+}
+
+static const rbmvi_nn_kernels RBMVI_V(nn_kernels) = {
+    RBMVI_V(slope),         RBMVI_V(move),    RBMVI_V(unfold), RBMVI_V(column_sums),
+    RBMVI_V(column_affine), RBMVI_V(contest), RBMVI_V(award),
+};
+
+#undef RBMVI_GET
+#undef RBMVI_SET
+#undef RBMVI_TIER
+
+#define RBMVI_TIER rbmvi_avx512
+/* Template: one tier's kernels for the tape, and its table. */
+
+#ifndef RBMVI_TIER
+#define RBMVI_TIER rbmvi_scalar /* when an editor or a linter opens this file alone */
+#endif
+
+#define RBMVI_GET(x) rbmvi_vload_up_to((x) + i, count - i)
+#define RBMVI_SET(x, value) rbmvi_vstore_up_to((x) + i, value, count - i)
+
+RBMVI_KERNEL void RBMVI_V(slope)(rbmv_activation activation, float *gradient, const float *y, int count) {
+    const rbmvi_vf zero = rbmvi_vset(0), one = rbmvi_vset(1);
+    const rbmvi_vf lowest = rbmvi_vset(activation == RBMV_ACTIVATION_TANH ? -1.0f : 0.0f);
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        const rbmvi_vf out = RBMVI_GET(y), old = RBMVI_GET(gradient);
+        const rbmvi_vf scaled = activation == RBMV_ACTIVATION_RELU
+                                    ? rbmvi_vif_less(zero, out, old, zero)
+                                    : rbmvi_vmul(old, rbmvi_vmul(rbmvi_vsub(out, lowest), rbmvi_vsub(one, out)));
+        RBMVI_SET(gradient, scaled);
+    }
+}
+
+RBMVI_KERNEL RBMVI_NO_INLINE void RBMVI_V(move)(float *to, ptrdiff_t to_stride, const float *from,
+                                                ptrdiff_t from_stride, int rows, int count, int add) {
+    for (int r = 0; r < rows; r++, to += to_stride, from += from_stride)
+        for (int i = 0; i < count; i += RBMVI_LANES) {
+            const rbmvi_vf x = add ? rbmvi_vadd(RBMVI_GET(to), RBMVI_GET(from)) : RBMVI_GET(from);
+            RBMVI_SET(to, x);
+        }
+}
+
+RBMVI_KERNEL void RBMVI_V(unfold)(const rbmvi_unfolding *job, int back) {
+    const int side = job->window.side, channels = job->channels;
+    const ptrdiff_t line = (ptrdiff_t)job->width * channels, span = (ptrdiff_t)side * channels;
+    int x = job->first % job->across, y = job->first / job->across % job->down;
+    float *map = job->maps + job->first / job->across / job->down * line * job->height;
+    for (int r = 0; r < job->rows.rows; r++) {
+        const int left = x * job->window.stride - job->window.padding;
+        const int top = y * job->window.stride - job->window.padding;
+        const int x0 = rbmvi_max(left, 0), columns = rbmvi_min(left + side, job->width) - x0;
+        const int y0 = rbmvi_max(top, 0), rows = rbmvi_min(top + side, job->height) - y0;
+        float *row = rbmvi_row(job->rows, r), *inside = row + (y0 - top) * span + (x0 - left) * channels;
+        float *corner = map + y0 * line + x0 * channels;
+        if (!back && (rows < side || columns < side))
+            memset(row, 0, (size_t)job->rows.columns * sizeof *row);
+        if (back)
+            RBMVI_V(move)(corner, line, inside, span, rows, columns * channels, 1);
+        else
+            RBMVI_V(move)(inside, span, corner, line, rows, columns * channels, 0);
+        if (++x < job->across)
+            continue;
+        x = 0;
+        y = y + 1 < job->down ? y + 1 : 0;
+        map += y ? 0 : line * job->height;
+    }
+}
+
+/* A band of rows at a time, which keeps the band in the cache and the rounding of long sums small. */
+RBMVI_KERNEL void RBMVI_V(column_sums)(const float *x, const float *origin, const float *y, int rows, int count,
+                                       float *sums, float *products) {
+    memset(sums, 0, (size_t)count * sizeof *sums);
+    memset(products, 0, (size_t)count * sizeof *products);
+    for (int band = 0; band < rows; band += 64)
+        for (int i = 0; i < count; i += RBMVI_LANES) {
+            const rbmvi_vf middle = RBMVI_GET(origin);
+            rbmvi_vf sum = rbmvi_vset(0), product = sum;
+            for (ptrdiff_t r = band; r < rbmvi_min(band + 64, rows); r++) {
+                const rbmvi_vf d = rbmvi_vsub(RBMVI_GET(x + r * count), middle);
+                sum = rbmvi_vadd(sum, d);
+                product = rbmvi_vfma(d, y ? RBMVI_GET(y + r * count) : d, product);
+            }
+            sum = rbmvi_vadd(sum, RBMVI_GET(sums));
+            product = rbmvi_vadd(product, RBMVI_GET(products));
+            RBMVI_SET(sums, sum);
+            RBMVI_SET(products, product);
+        }
+}
+
+RBMVI_KERNEL void RBMVI_V(column_affine)(float *out, const float *x, const float *scale, const float *shift, int rows,
+                                         int count, int add) {
+    for (int r = 0; r < rows; r++, out += count, x += count)
+        for (int i = 0; i < count; i += RBMVI_LANES) {
+            rbmvi_vf y = rbmvi_vfma(RBMVI_GET(scale), RBMVI_GET(x), RBMVI_GET(shift));
+            y = add ? rbmvi_vadd(y, RBMVI_GET(out)) : y;
+            RBMVI_SET(out, y);
+        }
+}
+
+RBMVI_KERNEL void RBMVI_V(contest)(float *best, float *winner, const float *x, float tap, int count) {
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        const rbmvi_vf old = RBMVI_GET(best), rival = RBMVI_GET(x);
+        const rbmvi_vf who = rbmvi_vif_less(old, rival, rbmvi_vset(tap), RBMVI_GET(winner));
+        RBMVI_SET(winner, who);
+        RBMVI_SET(best, rbmvi_vmax(old, rival));
+    }
+}
+
+RBMVI_KERNEL void RBMVI_V(award)(float *out, const float *winner, const float *x, float tap, int count) {
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        const rbmvi_vf miss = rbmvi_vsub(RBMVI_GET(winner), rbmvi_vset(tap));
+        const rbmvi_vf prize = rbmvi_vif_less(rbmvi_vmul(miss, miss), rbmvi_vset(0.5f), RBMVI_GET(x), rbmvi_vset(0));
+        const rbmvi_vf sum = rbmvi_vadd(RBMVI_GET(out), prize);
+        RBMVI_SET(out, sum);
+    }
+}
+
+static const rbmvi_nn_kernels RBMVI_V(nn_kernels) = {
+    RBMVI_V(slope),         RBMVI_V(move),    RBMVI_V(unfold), RBMVI_V(column_sums),
+    RBMVI_V(column_affine), RBMVI_V(contest), RBMVI_V(award),
+};
+
+#undef RBMVI_GET
+#undef RBMVI_SET
+#undef RBMVI_TIER
+
+#endif
+#ifdef RBMVI_NEON
+#define RBMVI_TIER rbmvi_neon
+/* Template: one tier's kernels for the tape, and its table. */
+
+#ifndef RBMVI_TIER
+#define RBMVI_TIER rbmvi_scalar /* when an editor or a linter opens this file alone */
+#endif
+
+#define RBMVI_GET(x) rbmvi_vload_up_to((x) + i, count - i)
+#define RBMVI_SET(x, value) rbmvi_vstore_up_to((x) + i, value, count - i)
+
+RBMVI_KERNEL void RBMVI_V(slope)(rbmv_activation activation, float *gradient, const float *y, int count) {
+    const rbmvi_vf zero = rbmvi_vset(0), one = rbmvi_vset(1);
+    const rbmvi_vf lowest = rbmvi_vset(activation == RBMV_ACTIVATION_TANH ? -1.0f : 0.0f);
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        const rbmvi_vf out = RBMVI_GET(y), old = RBMVI_GET(gradient);
+        const rbmvi_vf scaled = activation == RBMV_ACTIVATION_RELU
+                                    ? rbmvi_vif_less(zero, out, old, zero)
+                                    : rbmvi_vmul(old, rbmvi_vmul(rbmvi_vsub(out, lowest), rbmvi_vsub(one, out)));
+        RBMVI_SET(gradient, scaled);
+    }
+}
+
+RBMVI_KERNEL RBMVI_NO_INLINE void RBMVI_V(move)(float *to, ptrdiff_t to_stride, const float *from,
+                                                ptrdiff_t from_stride, int rows, int count, int add) {
+    for (int r = 0; r < rows; r++, to += to_stride, from += from_stride)
+        for (int i = 0; i < count; i += RBMVI_LANES) {
+            const rbmvi_vf x = add ? rbmvi_vadd(RBMVI_GET(to), RBMVI_GET(from)) : RBMVI_GET(from);
+            RBMVI_SET(to, x);
+        }
+}
+
+RBMVI_KERNEL void RBMVI_V(unfold)(const rbmvi_unfolding *job, int back) {
+    const int side = job->window.side, channels = job->channels;
+    const ptrdiff_t line = (ptrdiff_t)job->width * channels, span = (ptrdiff_t)side * channels;
+    int x = job->first % job->across, y = job->first / job->across % job->down;
+    float *map = job->maps + job->first / job->across / job->down * line * job->height;
+    for (int r = 0; r < job->rows.rows; r++) {
+        const int left = x * job->window.stride - job->window.padding;
+        const int top = y * job->window.stride - job->window.padding;
+        const int x0 = rbmvi_max(left, 0), columns = rbmvi_min(left + side, job->width) - x0;
+        const int y0 = rbmvi_max(top, 0), rows = rbmvi_min(top + side, job->height) - y0;
+        float *row = rbmvi_row(job->rows, r), *inside = row + (y0 - top) * span + (x0 - left) * channels;
+        float *corner = map + y0 * line + x0 * channels;
+        if (!back && (rows < side || columns < side))
+            memset(row, 0, (size_t)job->rows.columns * sizeof *row);
+        if (back)
+            RBMVI_V(move)(corner, line, inside, span, rows, columns * channels, 1);
+        else
+            RBMVI_V(move)(inside, span, corner, line, rows, columns * channels, 0);
+        if (++x < job->across)
+            continue;
+        x = 0;
+        y = y + 1 < job->down ? y + 1 : 0;
+        map += y ? 0 : line * job->height;
+    }
+}
+
+/* A band of rows at a time, which keeps the band in the cache and the rounding of long sums small. */
+RBMVI_KERNEL void RBMVI_V(column_sums)(const float *x, const float *origin, const float *y, int rows, int count,
+                                       float *sums, float *products) {
+    memset(sums, 0, (size_t)count * sizeof *sums);
+    memset(products, 0, (size_t)count * sizeof *products);
+    for (int band = 0; band < rows; band += 64)
+        for (int i = 0; i < count; i += RBMVI_LANES) {
+            const rbmvi_vf middle = RBMVI_GET(origin);
+            rbmvi_vf sum = rbmvi_vset(0), product = sum;
+            for (ptrdiff_t r = band; r < rbmvi_min(band + 64, rows); r++) {
+                const rbmvi_vf d = rbmvi_vsub(RBMVI_GET(x + r * count), middle);
+                sum = rbmvi_vadd(sum, d);
+                product = rbmvi_vfma(d, y ? RBMVI_GET(y + r * count) : d, product);
+            }
+            sum = rbmvi_vadd(sum, RBMVI_GET(sums));
+            product = rbmvi_vadd(product, RBMVI_GET(products));
+            RBMVI_SET(sums, sum);
+            RBMVI_SET(products, product);
+        }
+}
+
+RBMVI_KERNEL void RBMVI_V(column_affine)(float *out, const float *x, const float *scale, const float *shift, int rows,
+                                         int count, int add) {
+    for (int r = 0; r < rows; r++, out += count, x += count)
+        for (int i = 0; i < count; i += RBMVI_LANES) {
+            rbmvi_vf y = rbmvi_vfma(RBMVI_GET(scale), RBMVI_GET(x), RBMVI_GET(shift));
+            y = add ? rbmvi_vadd(y, RBMVI_GET(out)) : y;
+            RBMVI_SET(out, y);
+        }
+}
+
+RBMVI_KERNEL void RBMVI_V(contest)(float *best, float *winner, const float *x, float tap, int count) {
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        const rbmvi_vf old = RBMVI_GET(best), rival = RBMVI_GET(x);
+        const rbmvi_vf who = rbmvi_vif_less(old, rival, rbmvi_vset(tap), RBMVI_GET(winner));
+        RBMVI_SET(winner, who);
+        RBMVI_SET(best, rbmvi_vmax(old, rival));
+    }
+}
+
+RBMVI_KERNEL void RBMVI_V(award)(float *out, const float *winner, const float *x, float tap, int count) {
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        const rbmvi_vf miss = rbmvi_vsub(RBMVI_GET(winner), rbmvi_vset(tap));
+        const rbmvi_vf prize = rbmvi_vif_less(rbmvi_vmul(miss, miss), rbmvi_vset(0.5f), RBMVI_GET(x), rbmvi_vset(0));
+        const rbmvi_vf sum = rbmvi_vadd(RBMVI_GET(out), prize);
+        RBMVI_SET(out, sum);
+    }
+}
+
+static const rbmvi_nn_kernels RBMVI_V(nn_kernels) = {
+    RBMVI_V(slope),         RBMVI_V(move),    RBMVI_V(unfold), RBMVI_V(column_sums),
+    RBMVI_V(column_affine), RBMVI_V(contest), RBMVI_V(award),
+};
+
+#undef RBMVI_GET
+#undef RBMVI_SET
+#undef RBMVI_TIER
+
+#endif
+
+#endif
+
+
+#define RBMVI_MAX_VALUE_FLOATS (1 << 29)
+
+typedef struct rbmvi_shape {
+    int height, width, channels;
+} rbmvi_shape;
+
+/* A batch of maps with no gaps, in the order [count][height][width][channels]. A vector is a map of one pixel. */
+typedef struct rbmvi_value {
+    float *data, *gradient;
+    int count; /* 0 for no value */
+    rbmvi_shape shape;
+    int tracked; /* it has a gradient, which starts as zeros and is added to */
+} rbmvi_value;
+
+/* A convolution. With a window of one pixel, it is a dense layer on the channels. */
+typedef struct rbmvi_layer {
+    rbmv_matrix weight; /* [window row][window column][input] x outputs */
+    rbmv_matrix bias;   /* it has no rows if there is none */
+    rbmvi_window window;
+    unsigned group;
+} rbmvi_layer;
+
+typedef struct rbmvi_tape rbmvi_tape;
+typedef struct rbmvi_node rbmvi_node;
+typedef void rbmvi_backward(rbmvi_tape *tape, const rbmvi_node *node);
+
+/* y = activation(operation(x, other)). The tape takes the activation out of y's gradient before it calls `backward`. */
+struct rbmvi_node {
+    const rbmvi_node *previous;
+    rbmvi_backward *backward;
+    rbmvi_value x, other, y;
+    rbmv_activation activation;
+    /* For the operation's own use. */
+    rbmvi_layer layer;
+    int learns, offset;
+    float scales[2];
+    float *saved;
+};
+
+/* A place on a tape. */
+typedef struct rbmvi_bookmark {
+    size_t size;
+    const rbmvi_node *last;
+} rbmvi_bookmark;
+
+struct rbmvi_tape {
+    rbmv_context *context;
+    const rbmvi_kernels *kernels;
+    const rbmvi_nn_kernels *nn;
+    rbmvi_block block;
+    const rbmvi_node *last;
+    float *scratch;
+    size_t most_bytes, most_scratch; /* what the passes so far have needed */
+    const float *parameters;         /* a network's run, and its gradients */
+    float *gradients;
+    unsigned learning;       /* the groups whose gradients are wanted. It may change between operations. */
+    struct rbmvi_memo *memo; /* of a frozen encoder's results, or null */
+};
+
+/* A tape for a rehearsal. */
+static rbmvi_tape rbmvi_tape_plan(rbmv_context *context) {
+    rbmvi_tape tape;
+    RBMVI_CLEAR(tape);
+    tape.context = context;
+    tape.kernels = context->workers->kernels;
+    tape.nn = RBMVI_TABLE_FOR(context->desc.isa, nn_kernels);
+    return tape;
+}
+
+/* Gives a tape the memory that it has rehearsed. */
+static void rbmvi_tape_layout(rbmvi_tape *tape, rbmvi_block *block) {
+    tape->block.base = (unsigned char *)rbmvi_block_take(block, tape->most_bytes, 1);
+    tape->block.size = 0;
+    tape->last = NULL;
+    tape->scratch = rbmvi_block_floats(block, tape->most_scratch);
+}
+
+/* False in a rehearsal, when every pointer that the tape gives is null. */
+RBMVI_INLINE int rbmvi_live(const rbmvi_tape *tape) { return tape->block.base != NULL; }
+
+/* Not zeroed. It lasts until the tape is rewound. */
+static RBMVI_NO_INLINE void *rbmvi_tape_take(rbmvi_tape *tape, size_t count, size_t item_size) {
+    void *piece = rbmvi_block_take(&tape->block, count > RBMVI_MAX_VALUE_FLOATS ? SIZE_MAX : count, item_size);
+    if (tape->block.size > tape->most_bytes)
+        tape->most_bytes = tape->block.size;
+    return piece;
+}
+
+/* Room that lasts for one call of an operation. The forward call must ask for what the backward one will. */
+static float *rbmvi_tape_scratch(rbmvi_tape *tape, size_t floats) {
+    if (floats > tape->most_scratch)
+        tape->most_scratch = floats;
+    return tape->scratch;
+}
+
+static rbmvi_bookmark rbmvi_tape_mark(const rbmvi_tape *tape) {
+    const rbmvi_bookmark mark = {tape->block.size, tape->last};
+    return mark;
+}
+
+/* Forgets the values and nodes since the mark. */
+static void rbmvi_tape_rewind(rbmvi_tape *tape, rbmvi_bookmark mark) {
+    tape->block.size = mark.size;
+    tape->last = mark.last;
+}
+
+RBMVI_INLINE rbmvi_shape rbmvi_shape_of(int height, int width, int channels) {
+    const rbmvi_shape shape = {height, width, channels};
+    return shape;
+}
+
+/* A product of sides, held just past what a value may hold, so that a rehearsal of absurd sizes cannot overflow. */
+static int rbmvi_times(int a, int b) {
+    return (int64_t)a * b > RBMVI_MAX_VALUE_FLOATS ? RBMVI_MAX_VALUE_FLOATS + 1 : a * b;
+}
+
+static int rbmvi_shape_area(rbmvi_shape shape) { return rbmvi_times(shape.height, shape.width); }
+static int rbmvi_shape_size(rbmvi_shape shape) { return rbmvi_times(rbmvi_shape_area(shape), shape.channels); }
+static int rbmvi_value_pixels(rbmvi_value x) { return rbmvi_times(x.count, rbmvi_shape_area(x.shape)); }
+static int rbmvi_value_size(rbmvi_value x) { return rbmvi_times(x.count, rbmvi_shape_size(x.shape)); }
+
+/* A row a pixel, of x's data or of its gradient. */
+static rbmv_matrix rbmvi_value_matrix(rbmvi_value x, const float *floats) {
+    return rbmv_matrix_view(floats, rbmvi_value_pixels(x), x.shape.channels);
+}
+
+/* A value for the caller to fill. */
+static RBMVI_NO_INLINE rbmvi_value rbmvi_value_new(rbmvi_tape *tape, int count, rbmvi_shape shape, int tracked) {
+    rbmvi_value x = {NULL, NULL, count, shape, tracked};
+    const size_t size = (size_t)rbmvi_value_size(x);
+    x.data = (float *)rbmvi_tape_take(tape, size, sizeof(float));
+    x.gradient = tracked ? (float *)rbmvi_tape_take(tape, size, sizeof(float)) : NULL;
+    if (x.gradient)
+        memset(x.gradient, 0, size * sizeof(float));
+    return x;
+}
+
+static rbmvi_value rbmvi_zeros(rbmvi_tape *tape, int count, rbmvi_shape shape) {
+    const rbmvi_value x = rbmvi_value_new(tape, count, shape, 0);
+    if (x.data)
+        memset(x.data, 0, (size_t)rbmvi_value_size(x) * sizeof(float));
+    return x;
+}
+
+/* The same numbers as a constant. */
+static rbmvi_value rbmvi_detach(rbmvi_value x) {
+    x.gradient = NULL;
+    x.tracked = 0;
+    return x;
+}
+
+/* The same numbers with a fresh gradient, which goes no further back. */
+static rbmvi_value rbmvi_track(rbmvi_tape *tape, rbmvi_value x) {
+    x.gradient = rbmvi_zeros(tape, x.count, x.shape).data;
+    x.tracked = 1;
+    return x;
+}
+
+/* If x, which was made since the mark, is a constant: keeps it and frees the rest. A frozen encoder then costs a tape
+ * one glimpse's room, however many it encodes. */
+static rbmvi_value rbmvi_tape_keep(rbmvi_tape *tape, rbmvi_bookmark mark, rbmvi_value x) {
+    rbmvi_value kept;
+    if (x.tracked)
+        return x;
+    rbmvi_tape_rewind(tape, mark);
+    kept = rbmvi_value_new(tape, x.count, x.shape, 0);
+    if (kept.data)
+        memmove(kept.data, x.data, (size_t)rbmvi_value_size(x) * sizeof(float));
+    return kept;
+}
+
+/* The gradient of a parameter. */
+static float *rbmvi_gradient_of(const rbmvi_tape *tape, const float *parameter) {
+    return tape->gradients + (parameter - tape->parameters);
+}
+
+static RBMVI_NO_INLINE rbmvi_node rbmvi_node_of(rbmvi_backward *backward, rbmvi_value x, rbmvi_value y,
+                                                rbmv_activation activation) {
+    rbmvi_node node;
+    RBMVI_CLEAR(node);
+    node.backward = backward;
+    node.x = x;
+    node.y = y;
+    node.activation = activation;
+    return node;
+}
+
+/* Every operation ends with this, which gives its result. */
+static RBMVI_NO_INLINE rbmvi_value rbmvi_record(rbmvi_tape *tape, const rbmvi_node *node) {
+    rbmvi_node *kept = node->y.tracked ? (rbmvi_node *)rbmvi_tape_take(tape, 1, sizeof *node) : NULL;
+    if (kept) {
+        *kept = *node;
+        kept->previous = tape->last;
+        tape->last = kept;
+    }
+    return node->y;
+}
+
+/* The same for an operation that has left its activation to be done. */
+static rbmvi_value rbmvi_activate_and_record(rbmvi_tape *tape, const rbmvi_node *node) {
+    if (rbmvi_live(tape))
+        tape->kernels->activate(node->activation, node->y.data, 0, 1, rbmvi_value_size(node->y));
+    return rbmvi_record(tape, node);
+}
+
+/* Carries the gradients that losses have left back through the nodes since the mark. */
+static void rbmvi_tape_backward(rbmvi_tape *tape, rbmvi_bookmark mark) {
+    for (; tape->last != mark.last; tape->last = tape->last->previous) {
+        const rbmvi_node *node = tape->last;
+        if (node->activation != RBMV_ACTIVATION_NONE)
+            tape->nn->slope(node->activation, node->y.gradient, node->y.data, rbmvi_value_size(node->y));
+        node->backward(tape, node);
+    }
+}
+
+#endif
+
+
+static void rbmvi_mix_backward(rbmvi_tape *tape, const rbmvi_node *node) {
+    for (int i = 0; i < 2; i++) {
+        float *gradient = i ? node->other.gradient : node->x.gradient;
+        if (gradient)
+            tape->kernels->blend(gradient, node->scales[i], node->y.gradient, 1, gradient, rbmvi_value_size(node->y));
+    }
+}
+
+/* activation(a x + b other) */
+static rbmvi_value rbmvi_mix(rbmvi_tape *tape, float a, rbmvi_value x, float b, rbmvi_value other,
+                             rbmv_activation activation) {
+    const rbmvi_value y = rbmvi_value_new(tape, x.count, x.shape, x.tracked || other.tracked);
+    rbmvi_node node = rbmvi_node_of(rbmvi_mix_backward, x, y, activation);
+    node.other = other;
+    node.scales[0] = a;
+    node.scales[1] = b;
+    if (rbmvi_live(tape))
+        tape->kernels->blend(y.data, a, x.data, b, other.data, rbmvi_value_size(y));
+    return rbmvi_activate_and_record(tape, &node);
+}
+
+static rbmvi_value rbmvi_add(rbmvi_tape *tape, rbmvi_value x, rbmvi_value other, rbmv_activation activation) {
+    return rbmvi_mix(tape, 1, x, 1, other, activation);
+}
+
+static rbmvi_value rbmvi_activate(rbmvi_tape *tape, rbmvi_value x, rbmv_activation activation) {
+    return rbmvi_mix(tape, 1, x, 0, rbmvi_detach(x), activation);
+}
+
+static void rbmvi_product_backward(rbmvi_tape *tape, const rbmvi_node *node) {
+    const int size = rbmvi_value_size(node->y);
+    if (node->x.tracked)
+        tape->kernels->add_product(node->x.gradient, 1, node->y.gradient, node->other.data, size);
+    if (node->other.tracked)
+        tape->kernels->add_product(node->other.gradient, 1, node->y.gradient, node->x.data, size);
+}
+
+/* x other */
+static rbmvi_value rbmvi_product(rbmvi_tape *tape, rbmvi_value x, rbmvi_value other) {
+    const rbmvi_value y = rbmvi_value_new(tape, x.count, x.shape, x.tracked || other.tracked);
+    rbmvi_node node = rbmvi_node_of(rbmvi_product_backward, x, y, RBMV_ACTIVATION_NONE);
+    node.other = other;
+    if (rbmvi_live(tape))
+        tape->kernels->product(y.data, 1, x.data, other.data, rbmvi_value_size(y));
+    return rbmvi_record(tape, &node);
+}
+
+#endif
+
+/* A convolution and its batch normalisation as one step of inference. The normalisation is folded into weights that
+ * are packed once, and the shortcut and the ReLU are done while the sums are still in registers.
+ *
+ * Most of what a ReLU gives is zero. Rows of weights that meet only zeros are neither fetched nor multiplied. */
+#ifndef RBMVI_NN_FOLDED_H
+#define RBMVI_NN_FOLDED_H
+
+/* The kernels of a folded convolution, pasted once for each tier in this build. */
+#ifndef RBMVI_NN_FOLDED_KERNELS_H
+#define RBMVI_NN_FOLDED_KERNELS_H
+
+
+#define RBMVI_MAX_TAPS 9
+#define RBMVI_MAX_FOLDED_CHANNELS 512
+#define RBMVI_FETCH_AHEAD 16 /* rows of weights */
+
+#ifdef __GNUC__
+#define RBMVI_FETCH(address) __builtin_prefetch(address, 0, 2)
+#else
+#define RBMVI_FETCH(address) ((void)(address))
+#endif
+
+/* Six output pixels and one panel of their channels: out = max(shift + shortcut + the sum over the taps of inputs times
+ * weights, floor). Inputs are read where they lie, so nothing is unfolded. Only the listed rows of the weights count,
+ * and each result is one chain of multiply-adds in their order, whichever pixels share its tile. */
+typedef struct rbmvi_pixel_tile {
+    int taps, depth;
+    const float *inputs[RBMVI_MAX_TAPS][RBMVI_TILE_ROWS]; /* `depth` floats each */
+    int needed[RBMVI_MAX_TAPS];                           /* 0 if all of a tap's inputs are padding */
+    const float *weights;                                 /* taps x depth x the tier's panel */
+    /* Tap t's rows are listed from list[list[t]] up to list[list[t + 1]], and RBMVI_FETCH_AHEAD more can be read. */
+    uint16_t *list;
+    const float *shift, *shortcuts[RBMVI_TILE_ROWS];
+    float *outputs[RBMVI_TILE_ROWS];
+    float floor;
+} rbmvi_pixel_tile;
+
+#define RBMVI_LIST_START (RBMVI_MAX_TAPS + 1)
+
+typedef struct rbmvi_folded_kernels {
+    void (*convolve)(const rbmvi_pixel_tile *tile);
+    /* Lists the rows that meet an input above 0. The depth fills whole vectors. */
+    void (*sift)(const rbmvi_pixel_tile *tile);
+    /* out = the greatest of rows x columns pixels. The channels fill whole vectors. */
+    void (*peak)(float *out, const float *corner, ptrdiff_t line, int rows, int columns, int channels);
+} rbmvi_folded_kernels;
+
+#define RBMVI_TIER rbmvi_scalar
+/* Template: one tier's kernels for folded convolutions, and its table. */
+
+#ifndef RBMVI_TIER
+#define RBMVI_TIER rbmvi_scalar /* when an editor or a linter opens this file alone */
+#endif
+
+#if RBMVI_V(tile_vectors) == 4
+#define RBMVI_ACROSS(each, i) each(i, 0) each(i, 1) each(i, 2) each(i, 3)
+#else
+#define RBMVI_ACROSS(each, i) each(i, 0) each(i, 1)
+#endif
+#define RBMVI_DOWN(each) each(0) each(1) each(2) each(3) each(4) each(5)
+
+#define RBMVI_SUM_START(i, j) rbmvi_vf sum##i##j = rbmvi_vload(tile->shift + (j)*RBMVI_LANES);
+#define RBMVI_SUM_STEP(i, j) sum##i##j = rbmvi_vfma(x##i, w##j, sum##i##j);
+#define RBMVI_SUM_PUT(i, j)                                                                                            \
+    sum##i##j = rbmvi_vadd(sum##i##j, rbmvi_vload(shortcut##i + (j)*RBMVI_LANES));                                     \
+    rbmvi_vstore(out##i + (j)*RBMVI_LANES, rbmvi_vmax(floor, sum##i##j));
+#define RBMVI_WEIGHT_LOAD(i, j)                                                                                        \
+    const rbmvi_vf w##j = rbmvi_vload(weights + (j)*RBMVI_LANES);                                                      \
+    if ((j)*RBMVI_LANES % RBMVI_LINE_FLOATS == 0)                                                                      \
+        RBMVI_FETCH(coming + (j)*RBMVI_LANES);
+
+#define RBMVI_PIXEL_START(i) RBMVI_ACROSS(RBMVI_SUM_START, i)
+#define RBMVI_PIXEL_AIM(i) const float *in##i = tile->inputs[tap][i];
+#define RBMVI_PIXEL_STEP(i)                                                                                            \
+    const rbmvi_vf x##i = rbmvi_vset(in##i[p]);                                                                        \
+    RBMVI_ACROSS(RBMVI_SUM_STEP, i)
+#define RBMVI_PIXEL_PUT(i)                                                                                             \
+    const float *shortcut##i = tile->shortcuts[i];                                                                     \
+    float *out##i = tile->outputs[i];                                                                                  \
+    RBMVI_ACROSS(RBMVI_SUM_PUT, i)
+
+/* One glimpse reads each weight once or twice, so fetching them is most of its time, and is begun early. */
+RBMVI_KERNEL void RBMVI_V(convolve)(const rbmvi_pixel_tile *tile) {
+    const ptrdiff_t width = RBMVI_V(tile_vectors) * RBMVI_LANES;
+    const float *panel = tile->weights;
+    RBMVI_DOWN(RBMVI_PIXEL_START)
+    for (int tap = 0; tap < tile->taps; tap++) {
+        const uint16_t *row = tile->list + tile->list[tap],
+                       *end = tile->needed[tap] ? tile->list + tile->list[tap + 1] : row;
+        const ptrdiff_t first = tap * tile->depth;
+        RBMVI_DOWN(RBMVI_PIXEL_AIM)
+        for (; row < end; row++) {
+            const float *weights = panel + *row * width, *coming = panel + row[RBMVI_FETCH_AHEAD] * width;
+            const ptrdiff_t p = *row - first;
+            RBMVI_ACROSS(RBMVI_WEIGHT_LOAD, 0)
+            RBMVI_DOWN(RBMVI_PIXEL_STEP)
+        }
+    }
+    const rbmvi_vf floor = rbmvi_vset(tile->floor);
+    RBMVI_DOWN(RBMVI_PIXEL_PUT)
+}
+
+RBMVI_KERNEL void RBMVI_V(sift)(const rbmvi_pixel_tile *tile) {
+    const rbmvi_vi unsigned_bits = rbmvi_viset(0x7fffffff); /* adding these to any but 0 carries into the sign */
+    uint16_t *list = tile->list;
+    size_t count = RBMVI_LIST_START;
+    for (int tap = 0; tap < tile->taps; tap++) {
+        const int depth = tile->needed[tap] ? tile->depth : 0, first = tap * depth;
+        uint32_t active[RBMVI_MAX_FOLDED_CHANNELS];
+        list[tap] = (uint16_t)count;
+        for (int p = 0; p < depth; p += RBMVI_LANES) {
+            rbmvi_vf most = rbmvi_vset(0);
+            for (int i = 0; i < RBMVI_TILE_ROWS; i++)
+                most = rbmvi_vmax(most, rbmvi_vload(tile->inputs[tap][i] + p));
+            const rbmvi_vi any =
+                rbmvi_viright(rbmvi_viadd(rbmvi_viand(rbmvi_vbits(most), unsigned_bits), unsigned_bits), 31);
+            memcpy(active + p, &any, sizeof any);
+        }
+        for (int p = 0; p < depth; p++) {
+            list[count] = (uint16_t)(first + p);
+            count += active[p];
+        }
+    }
+    list[tile->taps] = (uint16_t)count;
+    memset(list + count, 0, RBMVI_FETCH_AHEAD * sizeof *list);
+}
+
+RBMVI_KERNEL void RBMVI_V(peak)(float *out, const float *corner, ptrdiff_t line, int rows, int columns, int channels) {
+    for (int c = 0; c < channels; c += RBMVI_LANES) {
+        rbmvi_vf best = rbmvi_vload(corner + c);
+        for (int y = 0; y < rows; y++)
+            for (int x = 0; x < columns; x++)
+                best = rbmvi_vmax(best, rbmvi_vload(corner + y * line + x * channels + c));
+        rbmvi_vstore(out + c, best);
+    }
+}
+
+static const rbmvi_folded_kernels RBMVI_V(folded_kernels) = {RBMVI_V(convolve), RBMVI_V(sift), RBMVI_V(peak)};
+
+#undef RBMVI_ACROSS
+#undef RBMVI_DOWN
+#undef RBMVI_SUM_START
+#undef RBMVI_SUM_STEP
+#undef RBMVI_SUM_PUT
+#undef RBMVI_WEIGHT_LOAD
+#undef RBMVI_PIXEL_START
+#undef RBMVI_PIXEL_AIM
+#undef RBMVI_PIXEL_STEP
+#undef RBMVI_PIXEL_PUT
+#undef RBMVI_TIER
+
+#ifdef RBMVI_X86
+#define RBMVI_TIER rbmvi_sse2
+/* Template: one tier's kernels for folded convolutions, and its table. */
+
+#ifndef RBMVI_TIER
+#define RBMVI_TIER rbmvi_scalar /* when an editor or a linter opens this file alone */
+#endif
+
+#if RBMVI_V(tile_vectors) == 4
+#define RBMVI_ACROSS(each, i) each(i, 0) each(i, 1) each(i, 2) each(i, 3)
+#else
+#define RBMVI_ACROSS(each, i) each(i, 0) each(i, 1)
+#endif
+#define RBMVI_DOWN(each) each(0) each(1) each(2) each(3) each(4) each(5)
+
+#define RBMVI_SUM_START(i, j) rbmvi_vf sum##i##j = rbmvi_vload(tile->shift + (j)*RBMVI_LANES);
+#define RBMVI_SUM_STEP(i, j) sum##i##j = rbmvi_vfma(x##i, w##j, sum##i##j);
+#define RBMVI_SUM_PUT(i, j)                                                                                            \
+    sum##i##j = rbmvi_vadd(sum##i##j, rbmvi_vload(shortcut##i + (j)*RBMVI_LANES));                                     \
+    rbmvi_vstore(out##i + (j)*RBMVI_LANES, rbmvi_vmax(floor, sum##i##j));
+#define RBMVI_WEIGHT_LOAD(i, j)                                                                                        \
+    const rbmvi_vf w##j = rbmvi_vload(weights + (j)*RBMVI_LANES);                                                      \
+    if ((j)*RBMVI_LANES % RBMVI_LINE_FLOATS == 0)                                                                      \
+        RBMVI_FETCH(coming + (j)*RBMVI_LANES);
+
+#define RBMVI_PIXEL_START(i) RBMVI_ACROSS(RBMVI_SUM_START, i)
+#define RBMVI_PIXEL_AIM(i) const float *in##i = tile->inputs[tap][i];
+#define RBMVI_PIXEL_STEP(i)                                                                                            \
+    const rbmvi_vf x##i = rbmvi_vset(in##i[p]);                                                                        \
+    RBMVI_ACROSS(RBMVI_SUM_STEP, i)
+#define RBMVI_PIXEL_PUT(i)                                                                                             \
+    const float *shortcut##i = tile->shortcuts[i];                                                                     \
+    float *out##i = tile->outputs[i];                                                                                  \
+    RBMVI_ACROSS(RBMVI_SUM_PUT, i)
+
+/* One glimpse reads each weight once or twice, so fetching them is most of its time, and is begun early. */
+RBMVI_KERNEL void RBMVI_V(convolve)(const rbmvi_pixel_tile *tile) {
+    const ptrdiff_t width = RBMVI_V(tile_vectors) * RBMVI_LANES;
+    const float *panel = tile->weights;
+    RBMVI_DOWN(RBMVI_PIXEL_START)
+    for (int tap = 0; tap < tile->taps; tap++) {
+        const uint16_t *row = tile->list + tile->list[tap],
+                       *end = tile->needed[tap] ? tile->list + tile->list[tap + 1] : row;
+        const ptrdiff_t first = tap * tile->depth;
+        RBMVI_DOWN(RBMVI_PIXEL_AIM)
+        for (; row < end; row++) {
+            const float *weights = panel + *row * width, *coming = panel + row[RBMVI_FETCH_AHEAD] * width;
+            const ptrdiff_t p = *row - first;
+            RBMVI_ACROSS(RBMVI_WEIGHT_LOAD, 0)
+            RBMVI_DOWN(RBMVI_PIXEL_STEP)
+        }
+    }
+    const rbmvi_vf floor = rbmvi_vset(tile->floor);
+    RBMVI_DOWN(RBMVI_PIXEL_PUT)
+}
+
+RBMVI_KERNEL void RBMVI_V(sift)(const rbmvi_pixel_tile *tile) {
+    const rbmvi_vi unsigned_bits = rbmvi_viset(0x7fffffff); /* adding these to any but 0 carries into the sign */
+    uint16_t *list = tile->list;
+    size_t count = RBMVI_LIST_START;
+    for (int tap = 0; tap < tile->taps; tap++) {
+        const int depth = tile->needed[tap] ? tile->depth : 0, first = tap * depth;
+        uint32_t active[RBMVI_MAX_FOLDED_CHANNELS];
+        list[tap] = (uint16_t)count;
+        for (int p = 0; p < depth; p += RBMVI_LANES) {
+            rbmvi_vf most = rbmvi_vset(0);
+            for (int i = 0; i < RBMVI_TILE_ROWS; i++)
+                most = rbmvi_vmax(most, rbmvi_vload(tile->inputs[tap][i] + p));
+            const rbmvi_vi any =
+                rbmvi_viright(rbmvi_viadd(rbmvi_viand(rbmvi_vbits(most), unsigned_bits), unsigned_bits), 31);
+            memcpy(active + p, &any, sizeof any);
+        }
+        for (int p = 0; p < depth; p++) {
+            list[count] = (uint16_t)(first + p);
+            count += active[p];
+        }
+    }
+    list[tile->taps] = (uint16_t)count;
+    memset(list + count, 0, RBMVI_FETCH_AHEAD * sizeof *list);
+}
+
+RBMVI_KERNEL void RBMVI_V(peak)(float *out, const float *corner, ptrdiff_t line, int rows, int columns, int channels) {
+    for (int c = 0; c < channels; c += RBMVI_LANES) {
+        rbmvi_vf best = rbmvi_vload(corner + c);
+        for (int y = 0; y < rows; y++)
+            for (int x = 0; x < columns; x++)
+                best = rbmvi_vmax(best, rbmvi_vload(corner + y * line + x * channels + c));
+        rbmvi_vstore(out + c, best);
+    }
+}
+
+static const rbmvi_folded_kernels RBMVI_V(folded_kernels) = {RBMVI_V(convolve), RBMVI_V(sift), RBMVI_V(peak)};
+
+#undef RBMVI_ACROSS
+#undef RBMVI_DOWN
+#undef RBMVI_SUM_START
+#undef RBMVI_SUM_STEP
+#undef RBMVI_SUM_PUT
+#undef RBMVI_WEIGHT_LOAD
+#undef RBMVI_PIXEL_START
+#undef RBMVI_PIXEL_AIM
+#undef RBMVI_PIXEL_STEP
+#undef RBMVI_PIXEL_PUT
+#undef RBMVI_TIER
+
+#define RBMVI_TIER rbmvi_avx2
+/* Template: one tier's kernels for folded convolutions, and its table. */
+
+#ifndef RBMVI_TIER
+#define RBMVI_TIER rbmvi_scalar /* when an editor or a linter opens this file alone */
+#endif
+
+#if RBMVI_V(tile_vectors) == 4
+#define RBMVI_ACROSS(each, i) each(i, 0) each(i, 1) each(i, 2) each(i, 3)
+#else
+#define RBMVI_ACROSS(each, i) each(i, 0) each(i, 1)
+#endif
+#define RBMVI_DOWN(each) each(0) each(1) each(2) each(3) each(4) each(5)
+
+#define RBMVI_SUM_START(i, j) rbmvi_vf sum##i##j = rbmvi_vload(tile->shift + (j)*RBMVI_LANES);
+#define RBMVI_SUM_STEP(i, j) sum##i##j = rbmvi_vfma(x##i, w##j, sum##i##j);
+#define RBMVI_SUM_PUT(i, j)                                                                                            \
+    sum##i##j = rbmvi_vadd(sum##i##j, rbmvi_vload(shortcut##i + (j)*RBMVI_LANES));                                     \
+    rbmvi_vstore(out##i + (j)*RBMVI_LANES, rbmvi_vmax(floor, sum##i##j));
+#define RBMVI_WEIGHT_LOAD(i, j)                                                                                        \
+    const rbmvi_vf w##j = rbmvi_vload(weights + (j)*RBMVI_LANES);                                                      \
+    if ((j)*RBMVI_LANES % RBMVI_LINE_FLOATS == 0)                                                                      \
+        RBMVI_FETCH(coming + (j)*RBMVI_LANES);
+
+#define RBMVI_PIXEL_START(i) RBMVI_ACROSS(RBMVI_SUM_START, i)
+#define RBMVI_PIXEL_AIM(i) const float *in##i = tile->inputs[tap][i];
+#define RBMVI_PIXEL_STEP(i)                                                                                            \
+    const rbmvi_vf x##i = rbmvi_vset(in##i[p]);                                                                        \
+    RBMVI_ACROSS(RBMVI_SUM_STEP, i)
+#define RBMVI_PIXEL_PUT(i)                                                                                             \
+    const float *shortcut##i = tile->shortcuts[i];                                                                     \
+    float *out##i = tile->outputs[i];                                                                                  \
+    RBMVI_ACROSS(RBMVI_SUM_PUT, i)
+
+/* One glimpse reads each weight once or twice, so fetching them is most of its time, and is begun early. */
+RBMVI_KERNEL void RBMVI_V(convolve)(const rbmvi_pixel_tile *tile) {
+    const ptrdiff_t width = RBMVI_V(tile_vectors) * RBMVI_LANES;
+    const float *panel = tile->weights;
+    RBMVI_DOWN(RBMVI_PIXEL_START)
+    for (int tap = 0; tap < tile->taps; tap++) {
+        const uint16_t *row = tile->list + tile->list[tap],
+                       *end = tile->needed[tap] ? tile->list + tile->list[tap + 1] : row;
+        const ptrdiff_t first = tap * tile->depth;
+        RBMVI_DOWN(RBMVI_PIXEL_AIM)
+        for (; row < end; row++) {
+            const float *weights = panel + *row * width, *coming = panel + row[RBMVI_FETCH_AHEAD] * width;
+            const ptrdiff_t p = *row - first;
+            RBMVI_ACROSS(RBMVI_WEIGHT_LOAD, 0)
+            RBMVI_DOWN(RBMVI_PIXEL_STEP)
+        }
+    }
+    const rbmvi_vf floor = rbmvi_vset(tile->floor);
+    RBMVI_DOWN(RBMVI_PIXEL_PUT)
+}
+
+RBMVI_KERNEL void RBMVI_V(sift)(const rbmvi_pixel_tile *tile) {
+    const rbmvi_vi unsigned_bits = rbmvi_viset(0x7fffffff); /* adding these to any but 0 carries into the sign */
+    uint16_t *list = tile->list;
+    size_t count = RBMVI_LIST_START;
+    for (int tap = 0; tap < tile->taps; tap++) {
+        const int depth = tile->needed[tap] ? tile->depth : 0, first = tap * depth;
+        uint32_t active[RBMVI_MAX_FOLDED_CHANNELS];
+        list[tap] = (uint16_t)count;
+        for (int p = 0; p < depth; p += RBMVI_LANES) {
+            rbmvi_vf most = rbmvi_vset(0);
+            for (int i = 0; i < RBMVI_TILE_ROWS; i++)
+                most = rbmvi_vmax(most, rbmvi_vload(tile->inputs[tap][i] + p));
+            const rbmvi_vi any =
+                rbmvi_viright(rbmvi_viadd(rbmvi_viand(rbmvi_vbits(most), unsigned_bits), unsigned_bits), 31);
+            memcpy(active + p, &any, sizeof any);
+        }
+        for (int p = 0; p < depth; p++) {
+            list[count] = (uint16_t)(first + p);
+            count += active[p];
+        }
+    }
+    list[tile->taps] = (uint16_t)count;
+    memset(list + count, 0, RBMVI_FETCH_AHEAD * sizeof *list);
+}
+
+RBMVI_KERNEL void RBMVI_V(peak)(float *out, const float *corner, ptrdiff_t line, int rows, int columns, int channels) {
+    for (int c = 0; c < channels; c += RBMVI_LANES) {
+        rbmvi_vf best = rbmvi_vload(corner + c);
+        for (int y = 0; y < rows; y++)
+            for (int x = 0; x < columns; x++)
+                best = rbmvi_vmax(best, rbmvi_vload(corner + y * line + x * channels + c));
+        rbmvi_vstore(out + c, best);
+    }
+}
+
+static const rbmvi_folded_kernels RBMVI_V(folded_kernels) = {RBMVI_V(convolve), RBMVI_V(sift), RBMVI_V(peak)};
+
+#undef RBMVI_ACROSS
+#undef RBMVI_DOWN
+#undef RBMVI_SUM_START
+#undef RBMVI_SUM_STEP
+#undef RBMVI_SUM_PUT
+#undef RBMVI_WEIGHT_LOAD
+#undef RBMVI_PIXEL_START
+#undef RBMVI_PIXEL_AIM
+#undef RBMVI_PIXEL_STEP
+#undef RBMVI_PIXEL_PUT
+#undef RBMVI_TIER
+
+#define RBMVI_TIER rbmvi_avx512
+/* Template: one tier's kernels for folded convolutions, and its table. */
+
+#ifndef RBMVI_TIER
+#define RBMVI_TIER rbmvi_scalar /* when an editor or a linter opens this file alone */
+#endif
+
+#if RBMVI_V(tile_vectors) == 4
+#define RBMVI_ACROSS(each, i) each(i, 0) each(i, 1) each(i, 2) each(i, 3)
+#else
+#define RBMVI_ACROSS(each, i) each(i, 0) each(i, 1)
+#endif
+#define RBMVI_DOWN(each) each(0) each(1) each(2) each(3) each(4) each(5)
+
+#define RBMVI_SUM_START(i, j) rbmvi_vf sum##i##j = rbmvi_vload(tile->shift + (j)*RBMVI_LANES);
+#define RBMVI_SUM_STEP(i, j) sum##i##j = rbmvi_vfma(x##i, w##j, sum##i##j);
+#define RBMVI_SUM_PUT(i, j)                                                                                            \
+    sum##i##j = rbmvi_vadd(sum##i##j, rbmvi_vload(shortcut##i + (j)*RBMVI_LANES));                                     \
+    rbmvi_vstore(out##i + (j)*RBMVI_LANES, rbmvi_vmax(floor, sum##i##j));
+#define RBMVI_WEIGHT_LOAD(i, j)                                                                                        \
+    const rbmvi_vf w##j = rbmvi_vload(weights + (j)*RBMVI_LANES);                                                      \
+    if ((j)*RBMVI_LANES % RBMVI_LINE_FLOATS == 0)                                                                      \
+        RBMVI_FETCH(coming + (j)*RBMVI_LANES);
+
+#define RBMVI_PIXEL_START(i) RBMVI_ACROSS(RBMVI_SUM_START, i)
+#define RBMVI_PIXEL_AIM(i) const float *in##i = tile->inputs[tap][i];
+#define RBMVI_PIXEL_STEP(i)                                                                                            \
+    const rbmvi_vf x##i = rbmvi_vset(in##i[p]);                                                                        \
+    RBMVI_ACROSS(RBMVI_SUM_STEP, i)
+#define RBMVI_PIXEL_PUT(i)                                                                                             \
+    const float *shortcut##i = tile->shortcuts[i];                                                                     \
+    float *out##i = tile->outputs[i];                                                                                  \
+    RBMVI_ACROSS(RBMVI_SUM_PUT, i)
+
+/* One glimpse reads each weight once or twice, so fetching them is most of its time, and is begun early. */
+RBMVI_KERNEL void RBMVI_V(convolve)(const rbmvi_pixel_tile *tile) {
+    const ptrdiff_t width = RBMVI_V(tile_vectors) * RBMVI_LANES;
+    const float *panel = tile->weights;
+    RBMVI_DOWN(RBMVI_PIXEL_START)
+    for (int tap = 0; tap < tile->taps; tap++) {
+        const uint16_t *row = tile->list + tile->list[tap],
+                       *end = tile->needed[tap] ? tile->list + tile->list[tap + 1] : row;
+        const ptrdiff_t first = tap * tile->depth;
+        RBMVI_DOWN(RBMVI_PIXEL_AIM)
+        for (; row < end; row++) {
+            const float *weights = panel + *row * width, *coming = panel + row[RBMVI_FETCH_AHEAD] * width;
+            const ptrdiff_t p = *row - first;
+            RBMVI_ACROSS(RBMVI_WEIGHT_LOAD, 0)
+            RBMVI_DOWN(RBMVI_PIXEL_STEP)
+        }
+    }
+    const rbmvi_vf floor = rbmvi_vset(tile->floor);
+    RBMVI_DOWN(RBMVI_PIXEL_PUT)
+}
+
+RBMVI_KERNEL void RBMVI_V(sift)(const rbmvi_pixel_tile *tile) {
+    const rbmvi_vi unsigned_bits = rbmvi_viset(0x7fffffff); /* adding these to any but 0 carries into the sign */
+    uint16_t *list = tile->list;
+    size_t count = RBMVI_LIST_START;
+    for (int tap = 0; tap < tile->taps; tap++) {
+        const int depth = tile->needed[tap] ? tile->depth : 0, first = tap * depth;
+        uint32_t active[RBMVI_MAX_FOLDED_CHANNELS];
+        list[tap] = (uint16_t)count;
+        for (int p = 0; p < depth; p += RBMVI_LANES) {
+            rbmvi_vf most = rbmvi_vset(0);
+            for (int i = 0; i < RBMVI_TILE_ROWS; i++)
+                most = rbmvi_vmax(most, rbmvi_vload(tile->inputs[tap][i] + p));
+            const rbmvi_vi any =
+                rbmvi_viright(rbmvi_viadd(rbmvi_viand(rbmvi_vbits(most), unsigned_bits), unsigned_bits), 31);
+            memcpy(active + p, &any, sizeof any);
+        }
+        for (int p = 0; p < depth; p++) {
+            list[count] = (uint16_t)(first + p);
+            count += active[p];
+        }
+    }
+    list[tile->taps] = (uint16_t)count;
+    memset(list + count, 0, RBMVI_FETCH_AHEAD * sizeof *list);
+}
+
+RBMVI_KERNEL void RBMVI_V(peak)(float *out, const float *corner, ptrdiff_t line, int rows, int columns, int channels) {
+    for (int c = 0; c < channels; c += RBMVI_LANES) {
+        rbmvi_vf best = rbmvi_vload(corner + c);
+        for (int y = 0; y < rows; y++)
+            for (int x = 0; x < columns; x++)
+                best = rbmvi_vmax(best, rbmvi_vload(corner + y * line + x * channels + c));
+        rbmvi_vstore(out + c, best);
+    }
+}
+
+static const rbmvi_folded_kernels RBMVI_V(folded_kernels) = {RBMVI_V(convolve), RBMVI_V(sift), RBMVI_V(peak)};
+
+#undef RBMVI_ACROSS
+#undef RBMVI_DOWN
+#undef RBMVI_SUM_START
+#undef RBMVI_SUM_STEP
+#undef RBMVI_SUM_PUT
+#undef RBMVI_WEIGHT_LOAD
+#undef RBMVI_PIXEL_START
+#undef RBMVI_PIXEL_AIM
+#undef RBMVI_PIXEL_STEP
+#undef RBMVI_PIXEL_PUT
+#undef RBMVI_TIER
+
+#endif
+#ifdef RBMVI_NEON
+#define RBMVI_TIER rbmvi_neon
+/* Template: one tier's kernels for folded convolutions, and its table. */
+
+#ifndef RBMVI_TIER
+#define RBMVI_TIER rbmvi_scalar /* when an editor or a linter opens this file alone */
+#endif
+
+#if RBMVI_V(tile_vectors) == 4
+#define RBMVI_ACROSS(each, i) each(i, 0) each(i, 1) each(i, 2) each(i, 3)
+#else
+#define RBMVI_ACROSS(each, i) each(i, 0) each(i, 1)
+#endif
+#define RBMVI_DOWN(each) each(0) each(1) each(2) each(3) each(4) each(5)
+
+#define RBMVI_SUM_START(i, j) rbmvi_vf sum##i##j = rbmvi_vload(tile->shift + (j)*RBMVI_LANES);
+#define RBMVI_SUM_STEP(i, j) sum##i##j = rbmvi_vfma(x##i, w##j, sum##i##j);
+#define RBMVI_SUM_PUT(i, j)                                                                                            \
+    sum##i##j = rbmvi_vadd(sum##i##j, rbmvi_vload(shortcut##i + (j)*RBMVI_LANES));                                     \
+    rbmvi_vstore(out##i + (j)*RBMVI_LANES, rbmvi_vmax(floor, sum##i##j));
+#define RBMVI_WEIGHT_LOAD(i, j)                                                                                        \
+    const rbmvi_vf w##j = rbmvi_vload(weights + (j)*RBMVI_LANES);                                                      \
+    if ((j)*RBMVI_LANES % RBMVI_LINE_FLOATS == 0)                                                                      \
+        RBMVI_FETCH(coming + (j)*RBMVI_LANES);
+
+#define RBMVI_PIXEL_START(i) RBMVI_ACROSS(RBMVI_SUM_START, i)
+#define RBMVI_PIXEL_AIM(i) const float *in##i = tile->inputs[tap][i];
+#define RBMVI_PIXEL_STEP(i)                                                                                            \
+    const rbmvi_vf x##i = rbmvi_vset(in##i[p]);                                                                        \
+    RBMVI_ACROSS(RBMVI_SUM_STEP, i)
+#define RBMVI_PIXEL_PUT(i)                                                                                             \
+    const float *shortcut##i = tile->shortcuts[i];                                                                     \
+    float *out##i = tile->outputs[i];                                                                                  \
+    RBMVI_ACROSS(RBMVI_SUM_PUT, i)
+
+/* One glimpse reads each weight once or twice, so fetching them is most of its time, and is begun early. */
+RBMVI_KERNEL void RBMVI_V(convolve)(const rbmvi_pixel_tile *tile) {
+    const ptrdiff_t width = RBMVI_V(tile_vectors) * RBMVI_LANES;
+    const float *panel = tile->weights;
+    RBMVI_DOWN(RBMVI_PIXEL_START)
+    for (int tap = 0; tap < tile->taps; tap++) {
+        const uint16_t *row = tile->list + tile->list[tap],
+                       *end = tile->needed[tap] ? tile->list + tile->list[tap + 1] : row;
+        const ptrdiff_t first = tap * tile->depth;
+        RBMVI_DOWN(RBMVI_PIXEL_AIM)
+        for (; row < end; row++) {
+            const float *weights = panel + *row * width, *coming = panel + row[RBMVI_FETCH_AHEAD] * width;
+            const ptrdiff_t p = *row - first;
+            RBMVI_ACROSS(RBMVI_WEIGHT_LOAD, 0)
+            RBMVI_DOWN(RBMVI_PIXEL_STEP)
+        }
+    }
+    const rbmvi_vf floor = rbmvi_vset(tile->floor);
+    RBMVI_DOWN(RBMVI_PIXEL_PUT)
+}
+
+RBMVI_KERNEL void RBMVI_V(sift)(const rbmvi_pixel_tile *tile) {
+    const rbmvi_vi unsigned_bits = rbmvi_viset(0x7fffffff); /* adding these to any but 0 carries into the sign */
+    uint16_t *list = tile->list;
+    size_t count = RBMVI_LIST_START;
+    for (int tap = 0; tap < tile->taps; tap++) {
+        const int depth = tile->needed[tap] ? tile->depth : 0, first = tap * depth;
+        uint32_t active[RBMVI_MAX_FOLDED_CHANNELS];
+        list[tap] = (uint16_t)count;
+        for (int p = 0; p < depth; p += RBMVI_LANES) {
+            rbmvi_vf most = rbmvi_vset(0);
+            for (int i = 0; i < RBMVI_TILE_ROWS; i++)
+                most = rbmvi_vmax(most, rbmvi_vload(tile->inputs[tap][i] + p));
+            const rbmvi_vi any =
+                rbmvi_viright(rbmvi_viadd(rbmvi_viand(rbmvi_vbits(most), unsigned_bits), unsigned_bits), 31);
+            memcpy(active + p, &any, sizeof any);
+        }
+        for (int p = 0; p < depth; p++) {
+            list[count] = (uint16_t)(first + p);
+            count += active[p];
+        }
+    }
+    list[tile->taps] = (uint16_t)count;
+    memset(list + count, 0, RBMVI_FETCH_AHEAD * sizeof *list);
+}
+
+RBMVI_KERNEL void RBMVI_V(peak)(float *out, const float *corner, ptrdiff_t line, int rows, int columns, int channels) {
+    for (int c = 0; c < channels; c += RBMVI_LANES) {
+        rbmvi_vf best = rbmvi_vload(corner + c);
+        for (int y = 0; y < rows; y++)
+            for (int x = 0; x < columns; x++)
+                best = rbmvi_vmax(best, rbmvi_vload(corner + y * line + x * channels + c));
+        rbmvi_vstore(out + c, best);
+    }
+}
+
+static const rbmvi_folded_kernels RBMVI_V(folded_kernels) = {RBMVI_V(convolve), RBMVI_V(sift), RBMVI_V(peak)};
+
+#undef RBMVI_ACROSS
+#undef RBMVI_DOWN
+#undef RBMVI_SUM_START
+#undef RBMVI_SUM_STEP
+#undef RBMVI_SUM_PUT
+#undef RBMVI_WEIGHT_LOAD
+#undef RBMVI_PIXEL_START
+#undef RBMVI_PIXEL_AIM
+#undef RBMVI_PIXEL_STEP
+#undef RBMVI_PIXEL_PUT
+#undef RBMVI_TIER
+
+#endif
+
+#endif
+
+/* Dense layers and convolutions. A convolution unfolds a chunk of its windows into rows, and is then a dense layer. */
+#ifndef RBMVI_NN_LINEAR_H
+#define RBMVI_NN_LINEAR_H
+
+
+/* The floats of unfolded windows that stay in the second cache beside the weights. */
+#define RBMVI_UNFOLDED_FLOATS 49152
+
+typedef struct rbmvi_layer_plan {
+    int inputs, outputs;
+    float gain; /* the variance of the first weights, times the number that feed one output: 2 before a ReLU */
+    int biased;
+    rbmvi_window window;
+    int copies; /* independent layers of this shape, in one tensor: see rbmvi_layer_copy */
+} rbmvi_layer_plan;
+
+static rbmvi_layer_plan rbmvi_dense_plan(int inputs, int outputs, float gain) {
+    const rbmvi_layer_plan plan = {inputs, outputs, gain, 1, {1, 1, 0}, 1};
+    return plan;
+}
+
+/* Padded so that a stride of 1 keeps the size. */
+static rbmvi_layer_plan rbmvi_convolution_plan(int inputs, int outputs, float gain, int side, int stride) {
+    const rbmvi_layer_plan plan = {inputs, outputs, gain, 1, {side, stride, side / 2}, 1};
+    return plan;
+}
+
+static RBMVI_NO_INLINE rbmvi_layer rbmvi_layer_build(rbmvi_builder *builder, const char *name, rbmvi_layer_plan plan) {
+    const int depth = rbmvi_times(plan.inputs, plan.window.side * plan.window.side);
+    rbmvi_parameter *weight =
+        rbmvi_builder_add(builder, name, "weight", RBMVI_WEIGHT, rbmvi_times(depth, plan.copies), plan.outputs);
+    rbmvi_layer layer = {weight->values, rbmv_matrix_view(NULL, 0, 0), plan.window, builder->group};
+    weight->deviation = sqrtf(plan.gain / (float)depth);
+    layer.weight.rows = depth;
+    if (plan.biased)
+        layer.bias = rbmvi_builder_add(builder, name, "bias", RBMVI_BIAS, plan.copies, plan.outputs)->values;
+    return layer;
+}
+
+static rbmvi_layer rbmvi_layer_copy(rbmvi_layer layer, int index) {
+    if (layer.weight.data)
+        layer.weight.data = rbmvi_row(layer.weight, index * layer.weight.rows);
+    if (layer.bias.data)
+        layer.bias.data = rbmvi_row(layer.bias, index);
+    return layer;
+}
+
+static rbmvi_shape rbmvi_window_shape(rbmvi_window window, rbmvi_shape input, int channels) {
+    return rbmvi_shape_of((input.height + 2 * window.padding - window.side) / window.stride + 1,
+                          (input.width + 2 * window.padding - window.side) / window.stride + 1, channels);
+}
+
+static int rbmvi_layer_unfolds(const rbmvi_layer *layer) { return layer->window.side > 1 || layer->window.stride > 1; }
+
+/* How many of a node's output pixels go through the product at a time. */
+static int rbmvi_linear_chunk(const rbmvi_node *node) {
+    const int pixels = rbmvi_value_pixels(node->y), fitting = RBMVI_UNFOLDED_FLOATS / node->layer.weight.rows;
+    if (!rbmvi_layer_unfolds(&node->layer))
+        return pixels;
+    return rbmvi_even_piece(pixels, rbmvi_max(fitting / RBMVI_BLOCK_ROWS, 1) * RBMVI_BLOCK_ROWS, RBMVI_TILE_ROWS);
+}
+
+/* Where the windows of a chunk of output pixels are, for `maps`, which are x's data or its gradient. */
+static rbmvi_unfolding rbmvi_linear_windows(const rbmvi_tape *tape, const rbmvi_node *node, float *maps, int first,
+                                            int count) {
+    const rbmvi_shape in = node->x.shape, out = node->y.shape;
+    rbmvi_unfolding windows = {maps,
+                               in.height,
+                               in.width,
+                               in.channels,
+                               node->layer.window,
+                               out.height,
+                               out.width,
+                               first,
+                               rbmv_matrix_view(maps, count, node->layer.weight.rows)};
+    if (rbmvi_layer_unfolds(&node->layer)) {
+        windows.rows.data = tape->scratch;
+        windows.rows.stride = rbmvi_roomy_stride(windows.rows.columns);
+    }
+    return windows;
+}
+
+static rbmv_matrix rbmvi_linear_inputs(const rbmvi_tape *tape, const rbmvi_node *node, int first, int count) {
+    const rbmvi_unfolding windows = rbmvi_linear_windows(tape, node, node->x.data, first, count);
+    if (rbmvi_layer_unfolds(&node->layer))
+        tape->nn->unfold(&windows, 0);
+    return windows.rows;
+}
+
+/* c = a b + beta c, on all threads. The shapes are the tape's own, so the product's checks cannot fail. */
+static void rbmvi_tape_multiply(const rbmvi_tape *tape, rbmvi_gemm gemm, int beta) {
+    gemm.desc.beta = (float)beta;
+    rbmvi_multiply(tape->context, NULL, gemm);
+}
+
+static void rbmvi_linear_backward(rbmvi_tape *tape, const rbmvi_node *node) {
+    const rbmvi_layer *layer = &node->layer;
+    const rbmv_matrix all = rbmvi_value_matrix(node->y, node->y.gradient);
+    const int chunk = rbmvi_linear_chunk(node), unfolds = rbmvi_layer_unfolds(layer);
+    const float one = 1;
+    if (node->learns && layer->bias.rows)
+        tape->kernels->add_rows(rbmvi_gradient_of(tape, layer->bias.data), all.columns, &one, 0, all.data, all.stride,
+                                all.rows);
+    for (int first = 0; first < all.rows; first += chunk) {
+        const rbmv_matrix dy = rbmvi_rows(all, first, rbmvi_min(first + chunk, all.rows));
+        if (node->learns) {
+            const rbmv_matrix x = rbmvi_linear_inputs(tape, node, first, dy.rows);
+            rbmv_matrix dw = layer->weight;
+            dw.data = rbmvi_gradient_of(tape, dw.data);
+            rbmvi_tape_multiply(tape, rbmvi_gemm_of(rbmv_matrix_transpose(x), dy, dw), 1);
+        }
+        if (node->x.tracked) {
+            const rbmvi_unfolding dx = rbmvi_linear_windows(tape, node, node->x.gradient, first, dy.rows);
+            rbmvi_tape_multiply(tape, rbmvi_gemm_of(dy, rbmv_matrix_transpose(layer->weight), dx.rows), !unfolds);
+            if (unfolds)
+                tape->nn->unfold(&dx, 1);
+        }
+    }
+}
+
+/* activation(sum + x weight + bias). `sum` may be no value. Otherwise it had no activation and nothing else reads it,
+ * because the result takes over its memory. */
+static RBMVI_NO_INLINE rbmvi_value rbmvi_linear_onto(rbmvi_tape *tape, rbmvi_value sum, const rbmvi_layer *layer,
+                                                     rbmvi_value x, rbmv_activation activation) {
+    const int learns = (tape->learning & layer->group) != 0, tracked = learns || x.tracked;
+    const rbmvi_shape shape = rbmvi_window_shape(layer->window, x.shape, layer->weight.columns);
+    rbmvi_node node = rbmvi_node_of(rbmvi_linear_backward, x, sum, activation);
+    int chunk, pixels;
+    if (!sum.count)
+        node.y = rbmvi_value_new(tape, x.count, shape, tracked);
+    else if (tracked && !sum.tracked)
+        node.y = rbmvi_track(tape, sum);
+    node.layer = *layer;
+    node.learns = learns;
+    chunk = rbmvi_linear_chunk(&node);
+    pixels = rbmvi_value_pixels(node.y);
+    if (rbmvi_layer_unfolds(layer))
+        rbmvi_tape_scratch(tape, rbmvi_size_multiply((size_t)chunk, (size_t)rbmvi_roomy_stride(layer->weight.rows)));
+    for (int first = 0; rbmvi_live(tape) && first < pixels; first += chunk) {
+        const rbmv_matrix y =
+            rbmvi_rows(rbmvi_value_matrix(node.y, node.y.data), first, rbmvi_min(first + chunk, pixels));
+        const rbmv_matrix inputs = rbmvi_linear_inputs(tape, &node, first, y.rows);
+        rbmvi_tape_multiply(tape, rbmvi_layer_of(inputs, layer->weight, layer->bias.data, activation, y),
+                            sum.count > 0);
+    }
+    return rbmvi_record(tape, &node);
+}
+
+/* activation(x weight + bias) */
+static rbmvi_value rbmvi_linear(rbmvi_tape *tape, const rbmvi_layer *layer, rbmvi_value x, rbmv_activation activation) {
+    const rbmvi_value none = {NULL, NULL, 0, {0, 0, 0}, 0};
+    return rbmvi_linear_onto(tape, none, layer, x, activation);
+}
+
+#endif
+
+/* Batch normalisation, with PyTorch's constants and names. It uses the batch's statistics while its group learns, and
+ * its running ones otherwise. */
+#ifndef RBMVI_NN_NORMALISE_H
+#define RBMVI_NN_NORMALISE_H
+
+
+#define RBMVI_NORM_EPSILON 1e-5f
+#define RBMVI_NORM_MOMENTUM 0.1f
+
+typedef struct rbmvi_norm {
+    rbmv_matrix gain, bias;     /* the bias has no rows if there is none */
+    rbmv_matrix mean, variance; /* a row for each set of statistics */
+    unsigned group;
+} rbmvi_norm;
+
+static rbmvi_norm rbmvi_norm_build(rbmvi_builder *builder, const char *name, int channels, float first_gain, int biased,
+                                   int sets) {
+    rbmvi_parameter *gain = rbmvi_builder_add(builder, name, "weight", RBMVI_BIAS, 1, channels);
+    rbmvi_parameter *mean = rbmvi_builder_add(builder, name, "running_mean", RBMVI_STATISTIC, sets, channels);
+    rbmvi_parameter *variance = rbmvi_builder_add(builder, name, "running_var", RBMVI_STATISTIC, sets, channels);
+    rbmvi_norm norm = {gain->values, rbmv_matrix_view(NULL, 0, 0), mean->values, variance->values, builder->group};
+    gain->mean = first_gain;
+    variance->mean = 1;
+    if (biased)
+        norm.bias = rbmvi_builder_add(builder, name, "bias", RBMVI_BIAS, 1, channels)->values;
+    return norm;
+}
+
+/* `saved` holds the mean, 1 / deviation and gain / deviation. With the batch's statistics, and z the normalised x,
+ * dx = gain / deviation (dy - mean(dy) - z mean(dy z)). */
+static void rbmvi_normalise_backward(rbmvi_tape *tape, const rbmvi_node *node) {
+    const int channels = node->x.shape.channels, rows = rbmvi_value_pixels(node->x);
+    const float *mean = node->saved, *inverse = mean + channels, *scale = inverse + channels, *dy = node->y.gradient;
+    float *sums = tape->scratch, *products = sums + channels, *zeros = products + channels;
+    const float one = 1;
+    memset(zeros, 0, (size_t)channels * sizeof *zeros);
+    if (node->x.tracked)
+        tape->nn->column_affine(node->x.gradient, dy, scale, zeros, rows, channels, 1);
+    if (!node->learns)
+        return;
+    tape->nn->column_sums(node->x.data, mean, dy, rows, channels, sums, products);
+    memset(sums, 0, (size_t)channels * sizeof *sums);
+    tape->kernels->add_rows(sums, channels, &one, 0, dy, channels, rows);
+    tape->kernels->add_product(rbmvi_gradient_of(tape, node->layer.weight.data), 1, products, inverse, channels);
+    if (node->layer.bias.rows)
+        tape->nn->move(rbmvi_gradient_of(tape, node->layer.bias.data), 0, sums, 0, 1, channels, 1);
+    for (int c = 0; c < channels; c++) {
+        products[c] *= -scale[c] * inverse[c] * inverse[c] / (float)rows;
+        sums[c] = -scale[c] * sums[c] / (float)rows - products[c] * mean[c];
+    }
+    if (node->x.tracked)
+        tape->nn->column_affine(node->x.gradient, node->x.data, products, sums, rows, channels, 1);
+}
+
+/* Finds the batch's statistics, and moves the running ones' next values towards them. */
+static void rbmvi_norm_measure(rbmvi_tape *tape, const rbmvi_norm *norm, int set, rbmvi_value x, float *mean,
+                               float *variance) {
+    const int channels = x.shape.channels, rows = rbmvi_value_pixels(x);
+    const float share = 1 / (float)rows, kept = 1 - RBMVI_NORM_MOMENTUM;
+    float *next_mean = rbmvi_gradient_of(tape, rbmvi_row(norm->mean, set));
+    float *next_variance = rbmvi_gradient_of(tape, rbmvi_row(norm->variance, set));
+    memset(mean, 0, (size_t)channels * sizeof *mean);
+    tape->kernels->add_rows(mean, channels, &share, 0, x.data, channels, rows);
+    tape->nn->column_sums(x.data, mean, NULL, rows, channels, tape->scratch, variance);
+    tape->kernels->blend(next_mean, kept, next_mean, RBMVI_NORM_MOMENTUM, mean, channels);
+    if (rows > 1)
+        tape->kernels->blend(next_variance, kept, next_variance, RBMVI_NORM_MOMENTUM / (float)(rows - 1), variance,
+                             channels);
+    tape->kernels->affine(variance, share, variance, 0, channels);
+}
+
+/* activation(gain (x - mean) / deviation + bias), for each channel, with the statistics numbered `set`. */
+static rbmvi_value rbmvi_normalise(rbmvi_tape *tape, const rbmvi_norm *norm, int set, rbmvi_value x,
+                                   rbmv_activation activation) {
+    const int channels = x.shape.channels, learns = (tape->learning & norm->group) != 0;
+    const rbmvi_value y = rbmvi_value_new(tape, x.count, x.shape, learns || x.tracked);
+    rbmvi_node node = rbmvi_node_of(rbmvi_normalise_backward, x, y, activation);
+    float *shift = rbmvi_tape_scratch(tape, 3 * (size_t)channels), *mean, *inverse, *scale;
+    node.layer.weight = norm->gain;
+    node.layer.bias = norm->bias;
+    node.learns = learns;
+    node.saved = (float *)rbmvi_tape_take(tape, 3 * (size_t)channels, sizeof(float));
+    if (!node.saved)
+        return rbmvi_record(tape, &node);
+    mean = node.saved;
+    inverse = mean + channels;
+    scale = inverse + channels;
+    if (learns) {
+        rbmvi_norm_measure(tape, norm, set, x, mean, inverse);
+    } else {
+        memcpy(mean, rbmvi_row(norm->mean, set), (size_t)channels * sizeof *mean);
+        memcpy(inverse, rbmvi_row(norm->variance, set), (size_t)channels * sizeof *inverse);
+    }
+    for (int c = 0; c < channels; c++) {
+        inverse[c] = 1 / sqrtf(fabsf(inverse[c]) + RBMVI_NORM_EPSILON);
+        scale[c] = norm->gain.data[c] * inverse[c];
+        shift[c] = (norm->bias.rows ? norm->bias.data[c] : 0) - scale[c] * mean[c];
+    }
+    tape->nn->column_affine(y.data, x.data, scale, shift, rbmvi_value_pixels(x), channels, 0);
+    return rbmvi_activate_and_record(tape, &node);
+}
+
+#endif
+
+
+/* The outputs are a multiple of RBMVI_MAX_PANEL, and the convolution has no bias of its own. */
+typedef struct rbmvi_unit {
+    rbmvi_layer layer;
+    rbmvi_norm norm;
+    const rbmvi_folded_kernels *kernels; /* of the tier that it was folded on */
+    int panel;
+    uint64_t edition; /* how many times it has been folded */
+    float *panels, *shift;
+} rbmvi_unit;
+
+static const float rbmvi_no_pixel[RBMVI_MAX_FOLDED_CHANNELS] = {0};
+
+static void rbmvi_unit_layout(rbmvi_unit *unit, rbmvi_block *block) {
+    const rbmv_matrix weight = unit->layer.weight;
+    unit->panels = rbmvi_block_floats(block, (size_t)weight.rows * (size_t)weight.columns);
+    unit->shift = rbmvi_block_floats(block, (size_t)weight.columns);
+}
+
+static void rbmvi_unit_fold(const rbmv_context *context, rbmvi_unit *unit) {
+    const rbmvi_kernels *kernels = context->workers->kernels;
+    const rbmv_matrix weight = unit->layer.weight;
+    const rbmvi_norm *norm = &unit->norm;
+    float scale[RBMVI_MAX_FOLDED_CHANNELS];
+    unit->kernels = RBMVI_TABLE_FOR(context->desc.isa, folded_kernels);
+    unit->panel = kernels->panel;
+    unit->edition++;
+    for (int c = 0; c < weight.columns; c++) {
+        scale[c] = norm->gain.data[c] / sqrtf(fabsf(norm->variance.data[c]) + RBMVI_NORM_EPSILON);
+        unit->shift[c] = norm->bias.data[c] - scale[c] * norm->mean.data[c];
+    }
+    for (int r = 0; r < weight.rows; r++)
+        for (int c = 0; c < weight.columns; c += kernels->panel)
+            kernels->product(unit->panels + c * weight.rows + r * kernels->panel, 1, rbmvi_row(weight, r) + c,
+                             scale + c, kernels->panel);
+}
+
+typedef struct rbmvi_convolving {
+    const rbmvi_unit *unit;
+    void (*kernel)(const rbmvi_pixel_tile *tile);
+    rbmvi_value x, shortcut, y;
+    int padding;
+    int across; /* taps in a window's row: its pixels, or 1 if x is already padded and the row is read as one */
+    uint16_t *lists;
+    size_t list_step; /* from a tile's list to the next; 0 if they share one that has every row */
+    int tiles;        /* in a panel */
+    float floor;
+} rbmvi_convolving;
+
+/* Pixels go in order of place and then of map. A tile then tends to hold one place of several maps, and can leave out
+ * the taps that fall in the padding: on a map of 2x2, five of the nine. */
+static void rbmvi_tile_aim(const rbmvi_convolving *job, int panel, int index, rbmvi_pixel_tile *tile) {
+    const int first = index * RBMVI_TILE_ROWS;
+    const rbmvi_layer *layer = &job->unit->layer;
+    const rbmvi_shape in = job->x.shape, out = job->y.shape;
+    const int width = job->unit->panel, maps = job->x.count, last = rbmvi_value_pixels(job->y) - 1;
+    int map = first % maps, column = first / maps % out.width, row = first / maps / out.width;
+    int tops[RBMVI_TILE_ROWS], lefts[RBMVI_TILE_ROWS], corners[RBMVI_TILE_ROWS];
+    for (int i = 0; i < RBMVI_TILE_ROWS; i++) {
+        const int at = ((map * out.height + row) * out.width + column) * out.channels + panel * width;
+        tile->outputs[i] = job->y.data + at;
+        tile->shortcuts[i] = job->shortcut.count ? job->shortcut.data + at : rbmvi_no_pixel;
+        tops[i] = row * layer->window.stride - job->padding;
+        lefts[i] = column * layer->window.stride - job->padding;
+        corners[i] = (map * in.height + tops[i]) * in.width + lefts[i];
+        if (first + i >= last || ++map < maps) /* past the end, the last pixel is done again */
+            continue;
+        map = 0;
+        column = column + 1 < out.width ? column + 1 : 0;
+        row += !column;
+    }
+    tile->shift = job->unit->shift + panel * width;
+    tile->weights = job->unit->panels + panel * layer->weight.rows * width;
+    tile->list = job->lists + (size_t)index * job->list_step;
+    for (int y = 0, tap = 0; y < layer->window.side; y++)
+        for (int x = 0; x < job->across; x++, tap++) {
+            int needed = 0;
+            for (int i = 0; i < RBMVI_TILE_ROWS; i++) {
+                const int inside =
+                    (unsigned)(tops[i] + y) < (unsigned)in.height && (unsigned)(lefts[i] + x) < (unsigned)in.width;
+                tile->inputs[tap][i] =
+                    inside ? job->x.data + (corners[i] + y * in.width + x) * in.channels : rbmvi_no_pixel;
+                needed |= inside;
+            }
+            tile->needed[tap] = needed;
+        }
+}
+
+/* An item is a tile of a panel. */
+static void rbmvi_convolving_task(void *user, const rbmvi_worker *worker, int begin, int end) {
+    const rbmvi_convolving *job = (const rbmvi_convolving *)user;
+    rbmvi_pixel_tile tile;
+    (void)worker;
+    tile.taps = job->unit->layer.window.side * job->across;
+    tile.depth = job->unit->layer.weight.rows / tile.taps;
+    tile.floor = job->floor;
+    for (int item = begin; item < end; item++) {
+        rbmvi_tile_aim(job, item / job->tiles, item % job->tiles, &tile);
+        job->kernel(&tile);
+    }
+}
+
+static void rbmvi_convolving_run(rbmv_context *context, rbmvi_convolving *job) {
+    const rbmvi_folded_kernels *kernels = job->unit->kernels;
+    const rbmv_matrix weight = job->unit->layer.weight;
+    const int taps = job->unit->layer.window.side * job->across;
+    const double inputs = (double)rbmvi_value_pixels(job->y) * weight.rows;
+    job->kernel = kernels->sift;
+    if (job->list_step) {
+        rbmvi_parallel(context, job->tiles, 8 * inputs, rbmvi_convolving_task, job);
+    } else {
+        for (int tap = 0; tap <= taps; tap++)
+            job->lists[tap] = (uint16_t)(RBMVI_LIST_START + tap * weight.rows / taps);
+        for (int row = 0; row < weight.rows + RBMVI_FETCH_AHEAD; row++)
+            job->lists[RBMVI_LIST_START + row] = (uint16_t)(row % weight.rows);
+    }
+    job->kernel = kernels->convolve;
+    rbmvi_parallel(context, job->tiles * (weight.columns / job->unit->panel), inputs * weight.columns,
+                   rbmvi_convolving_task, job);
+}
+
+static rbmvi_value rbmvi_padded(rbmvi_tape *tape, rbmvi_value x, int padding) {
+    const rbmvi_shape in = x.shape, out = {in.height + 2 * padding, in.width + 2 * padding, in.channels};
+    const rbmvi_value y = rbmvi_zeros(tape, x.count, out);
+    for (int n = 0; rbmvi_live(tape) && n < x.count; n++)
+        tape->nn->move(y.data + ((n * out.height + padding) * out.width + padding) * in.channels,
+                       out.width * in.channels, x.data + n * rbmvi_shape_size(in), in.width * in.channels, in.height,
+                       in.width * in.channels, 0);
+    return y;
+}
+
+/* activation(norm(convolution(x)) + shortcut), for constants. The activation is ReLU or none, and the shortcut may be
+ * no value. Unless the window is wider than 3, x is never negative. */
+static rbmvi_value rbmvi_unit_infer(rbmvi_tape *tape, const rbmvi_unit *unit, rbmvi_value x, rbmvi_value shortcut,
+                                    rbmv_activation activation) {
+    const rbmvi_window window = unit->layer.window;
+    const rbmv_matrix weight = unit->layer.weight;
+    const rbmvi_value y = rbmvi_value_new(tape, x.count, rbmvi_window_shape(window, x.shape, weight.columns), 0);
+    const int wide = window.side * window.side > RBMVI_MAX_TAPS;
+    const int sifts = !wide && weight.columns >= 128; /* or it would cost more than it saves */
+    const size_t list_size = (size_t)weight.rows + RBMVI_LIST_START + RBMVI_FETCH_AHEAD;
+    const rbmvi_bookmark mark = rbmvi_tape_mark(tape);
+    rbmvi_convolving job;
+    job.unit = unit;
+    job.x = wide ? rbmvi_padded(tape, x, window.padding) : x;
+    job.shortcut = shortcut;
+    job.y = y;
+    job.padding = wide ? 0 : window.padding;
+    job.across = wide ? 1 : window.side;
+    job.tiles = rbmvi_divide_up(rbmvi_value_pixels(y), RBMVI_TILE_ROWS);
+    job.list_step = sifts ? list_size : 0;
+    job.lists = (uint16_t *)rbmvi_tape_take(tape, sifts ? (size_t)job.tiles : 1, list_size * sizeof(uint16_t));
+    job.floor = activation == RBMV_ACTIVATION_RELU ? 0 : -3e38f;
+    if (rbmvi_live(tape))
+        rbmvi_convolving_run(tape->context, &job);
+    rbmvi_tape_rewind(tape, mark);
+    return y;
+}
+
+/* Max pooling of a constant, which need not remember the winners. */
+static rbmvi_value rbmvi_peaks(rbmvi_tape *tape, rbmvi_value x, rbmvi_window window) {
+    const rbmvi_shape in = x.shape, out = rbmvi_window_shape(window, in, in.channels);
+    const rbmvi_value y = rbmvi_value_new(tape, x.count, out, 0);
+    for (int pixel = 0; rbmvi_live(tape) && pixel < rbmvi_value_pixels(y); pixel++) {
+        const int left = pixel % out.width * window.stride - window.padding, x0 = rbmvi_max(left, 0);
+        const int top = pixel / out.width % out.height * window.stride - window.padding, y0 = rbmvi_max(top, 0);
+        const int corner = (pixel / out.width / out.height * in.height + y0) * in.width + x0;
+        RBMVI_TABLE_FOR(tape->context->desc.isa, folded_kernels)
+            ->peak(y.data + pixel * in.channels, x.data + corner * in.channels, in.width * in.channels,
+                   rbmvi_min(top + window.side, in.height) - y0, rbmvi_min(left + window.side, in.width) - x0,
+                   in.channels);
+    }
+    return y;
+}
+
+#endif
+
+/* Remembers what a frozen encoder made of each input, so that training pays for a glimpse once. Inputs are known by a
+ * 64-bit hash. Once it is full it keeps what it has, which suits data that come round again every epoch. */
+#ifndef RBMVI_NN_MEMO_H
+#define RBMVI_NN_MEMO_H
+
+
+#define RBMVI_LEAST_MEMO_FLOATS 512 /* in a result */
+
+typedef struct rbmvi_memo_slot {
+    uint64_t key;
+    float *result; /* null if the slot is free */
+} rbmvi_memo_slot;
+
+typedef struct rbmvi_memo {
+    int layers;            /* the frozen ones, whose result is kept */
+    size_t capacity, used; /* in floats */
+    size_t slot_count;
+    rbmvi_memo_slot *slots;
+    float *results;
+} rbmvi_memo;
+
+/* Or null. Room that is never used is never touched, and one rbmvi_release frees it all. */
+static rbmvi_memo *rbmvi_memo_create(rbmv_context *context, size_t bytes, int layers) {
+    const size_t capacity = bytes / sizeof(float), slot_count = 2 * (capacity / RBMVI_LEAST_MEMO_FLOATS) + 1;
+    const size_t head = sizeof(rbmvi_memo) + RBMVI_LINE + slot_count * sizeof(rbmvi_memo_slot) + RBMVI_LINE;
+    rbmvi_block block = {(unsigned char *)rbmvi_reserve(context, rbmvi_size_add(head, bytes)), 0};
+    rbmvi_memo *memo = (rbmvi_memo *)rbmvi_block_take(&block, 1, sizeof *memo);
+    if (!memo)
+        return NULL;
+    memo->layers = layers;
+    memo->used = 0;
+    memo->capacity = capacity;
+    memo->slot_count = slot_count;
+    memo->slots = (rbmvi_memo_slot *)rbmvi_block_take(&block, slot_count, sizeof *memo->slots);
+    memo->results = rbmvi_block_floats(&block, capacity);
+    memset(memo->slots, 0, slot_count * sizeof *memo->slots);
+    return memo;
+}
+
+/* `salt` stands for all else that the result depends on. */
+static uint64_t rbmvi_memo_key(uint64_t salt, const float *input, int count) {
+    uint64_t key = 0;
+    for (int i = 0; i < count; i++) {
+        rbmvi_random mixed = {salt ^ (uint64_t)i << 32 ^ rbmvi_float_bits(input[i])};
+        key += rbmvi_random_next(&mixed);
+    }
+    return key;
+}
+
+/* The key's slot, or the free one where it would go. At least half of them are free. */
+static rbmvi_memo_slot *rbmvi_memo_find(const rbmvi_memo *memo, uint64_t key) {
+    size_t at = (size_t)(key % memo->slot_count);
+    while (memo->slots[at].result && memo->slots[at].key != key)
+        at = (at + 1) % memo->slot_count;
+    return &memo->slots[at];
+}
+
+/* Whether it knew the result. */
+static int rbmvi_memo_recall(const rbmvi_memo *memo, uint64_t key, float *result, int count) {
+    const float *known = rbmvi_memo_find(memo, key)->result;
+    if (known)
+        memcpy(result, known, (size_t)count * sizeof *result);
+    return known != NULL;
+}
+
+static void rbmvi_memo_keep(rbmvi_memo *memo, uint64_t key, const float *result, int count) {
+    const size_t taken = (size_t)rbmvi_max(count, RBMVI_LEAST_MEMO_FLOATS);
+    rbmvi_memo_slot *slot = rbmvi_memo_find(memo, key);
+    if (slot->result || taken > memo->capacity - memo->used)
+        return;
+    slot->key = key;
+    slot->result = (float *)memcpy(memo->results + memo->used, result, (size_t)count * sizeof *result);
+    memo->used += taken;
+}
+
+#endif
+
+/* Pooling over a map's pixels, and spreading over them. */
+#ifndef RBMVI_NN_POOLING_H
+#define RBMVI_NN_POOLING_H
+
+
+/* Visits each pixel of each window. `saved` holds the number of the tap that won, the first of equals. */
+static void rbmvi_max_pool_walk(rbmvi_tape *tape, const rbmvi_node *node, int back) {
+    const rbmvi_window window = node->layer.window;
+    const rbmvi_shape in = node->x.shape, out = node->y.shape;
+    const int channels = in.channels, pixels = rbmvi_value_pixels(node->y);
+    for (int pixel = 0; pixel < pixels; pixel++) {
+        const int left = pixel % out.width * window.stride - window.padding;
+        const int top = pixel / out.width % out.height * window.stride - window.padding;
+        const int map = pixel / out.width / out.height, to = pixel * channels;
+        int tap = 0;
+        for (int y = rbmvi_max(top, 0); y < rbmvi_min(top + window.side, in.height); y++) {
+            for (int x = rbmvi_max(left, 0); x < rbmvi_min(left + window.side, in.width); x++, tap++) {
+                const int from = ((map * in.height + y) * in.width + x) * channels;
+                if (back)
+                    tape->nn->award(node->x.gradient + from, node->saved + to, node->y.gradient + to, (float)tap,
+                                    channels);
+                else if (tap)
+                    tape->nn->contest(node->y.data + to, node->saved + to, node->x.data + from, (float)tap, channels);
+                else
+                    memcpy(node->y.data + to, node->x.data + from, (size_t)channels * sizeof(float));
+            }
+        }
+    }
+}
+
+static void rbmvi_max_pool_backward(rbmvi_tape *tape, const rbmvi_node *node) { rbmvi_max_pool_walk(tape, node, 1); }
+
+/* The greatest of each channel in each window. The padding is less than the window's side. */
+static rbmvi_value rbmvi_max_pool(rbmvi_tape *tape, rbmvi_value x, rbmvi_window window) {
+    const rbmvi_shape shape = rbmvi_window_shape(window, x.shape, x.shape.channels);
+    const rbmvi_value y = rbmvi_value_new(tape, x.count, shape, x.tracked);
+    rbmvi_node node = rbmvi_node_of(rbmvi_max_pool_backward, x, y, RBMV_ACTIVATION_NONE);
+    node.layer.window = window;
+    node.saved = rbmvi_zeros(tape, x.count, shape).data;
+    if (rbmvi_live(tape))
+        rbmvi_max_pool_walk(tape, &node, 0);
+    return rbmvi_record(tape, &node);
+}
+
+/* Each of `vectors` += scale times the sum of its map's pixels. */
+static void rbmvi_pixels_gather(const rbmvi_tape *tape, float *vectors, float scale, rbmvi_value maps,
+                                const float *floats) {
+    const int channels = maps.shape.channels, area = rbmvi_shape_area(maps.shape);
+    for (int n = 0; n < maps.count; n++)
+        tape->kernels->add_rows(vectors + n * channels, channels, &scale, 0, floats + n * area * channels, channels,
+                                area);
+}
+
+/* Each pixel of each map = its vector, or += it. */
+static void rbmvi_pixels_scatter(const rbmvi_tape *tape, const float *vectors, rbmvi_value maps, float *floats,
+                                 int add) {
+    const int channels = maps.shape.channels, area = rbmvi_shape_area(maps.shape);
+    for (int n = 0; n < maps.count; n++)
+        tape->nn->move(floats + n * area * channels, channels, vectors + n * channels, 0, area, channels, add);
+}
+
+static void rbmvi_average_pool_backward(rbmvi_tape *tape, const rbmvi_node *node) {
+    float *dy = node->y.gradient;
+    tape->kernels->affine(dy, node->scales[0], dy, 0, rbmvi_value_size(node->y));
+    rbmvi_pixels_scatter(tape, dy, node->x, node->x.gradient, 1);
+}
+
+/* The mean of each channel over the whole map. */
+static rbmvi_value rbmvi_average_pool(rbmvi_tape *tape, rbmvi_value x) {
+    const rbmvi_value y = rbmvi_zeros(tape, x.count, rbmvi_shape_of(1, 1, x.shape.channels));
+    rbmvi_node node =
+        rbmvi_node_of(rbmvi_average_pool_backward, x, x.tracked ? rbmvi_track(tape, y) : y, RBMV_ACTIVATION_NONE);
+    node.scales[0] = 1 / (float)rbmvi_shape_area(x.shape);
+    if (rbmvi_live(tape))
+        rbmvi_pixels_gather(tape, y.data, node.scales[0], x, x.data);
+    return rbmvi_record(tape, &node);
+}
+
+static void rbmvi_broadcast_backward(rbmvi_tape *tape, const rbmvi_node *node) {
+    rbmvi_pixels_gather(tape, node->x.gradient, 1, node->y, node->y.gradient);
+}
+
+/* A vector at every pixel of a map. */
+static rbmvi_value rbmvi_broadcast(rbmvi_tape *tape, rbmvi_value x, int height, int width) {
+    rbmvi_node node = rbmvi_node_of(rbmvi_broadcast_backward, x, x, RBMV_ACTIVATION_NONE);
+    if (height == 1 && width == 1)
+        return x;
+    node.y = rbmvi_value_new(tape, x.count, rbmvi_shape_of(height, width, x.shape.channels), x.tracked);
+    if (rbmvi_live(tape))
+        rbmvi_pixels_scatter(tape, x.data, node.y, node.y.data, 0);
+    return rbmvi_record(tape, &node);
+}
+
+#endif
+
+
+#define RBMVI_RESNET_STAGES 5
+#define RBMVI_RESNET_UNITS 20
+#define RBMVI_RESNET_CHANNELS 512
+/* Folded stages take this many pixels, or this many maps, at a time, so that their maps stay in the second cache. */
+#define RBMVI_RESNET_PIXELS 34000
+#define RBMVI_RESNET_MAPS 24
+
+/* Stage s has the units from here[s] up to here[s + 1]. One with five begins with its shortcut's. */
+static const int rbmvi_resnet_starts[RBMVI_RESNET_STAGES + 1] = {0, 1, 5, 10, 15, 20};
+
+typedef struct rbmvi_resnet {
+    rbmvi_unit units[RBMVI_RESNET_UNITS];
+    int first_tensor; /* its place in the net's list */
+} rbmvi_resnet;
+
+/* `place` is the names' part before `layer` and `norm`. */
+static rbmvi_unit rbmvi_unit_build(rbmvi_builder *builder, const char *place, const char *layer, const char *norm,
+                                   rbmvi_layer_plan plan) {
+    char name[RBMVI_NAME_SIZE];
+    rbmvi_unit unit;
+    RBMVI_CLEAR(unit);
+    plan.biased = 0;
+    snprintf(name, sizeof name, "%s%s", place, layer);
+    unit.layer = rbmvi_layer_build(builder, name, plan);
+    snprintf(name, sizeof name, "%s%s", place, norm);
+    unit.norm = rbmvi_norm_build(builder, name, plan.outputs, 1, 1, 1);
+    return unit;
+}
+
+static void rbmvi_stage_build(rbmvi_builder *builder, rbmvi_unit *unit, int stage, int stride) {
+    const int outputs = 32 << stage;
+    int inputs = stage > 1 ? outputs / 2 : outputs;
+    for (int block = 0; block < 2; block++, inputs = outputs, stride = 1) {
+        char place[24];
+        snprintf(place, sizeof place, "layer%c.%c.", '0' + stage, '0' + block);
+        if (inputs != outputs)
+            *unit++ = rbmvi_unit_build(builder, place, "downsample.0", "downsample.1",
+                                       rbmvi_convolution_plan(inputs, outputs, 2, 1, stride));
+        *unit++ =
+            rbmvi_unit_build(builder, place, "conv1", "bn1", rbmvi_convolution_plan(inputs, outputs, 2, 3, stride));
+        *unit++ = rbmvi_unit_build(builder, place, "conv2", "bn2", rbmvi_convolution_plan(outputs, outputs, 2, 3, 1));
+    }
+}
+
+/* The stem takes the builder's group, and each stage after it the next bit. The last stage's usual stride is 2.
+ * rbmvi_resnet_layout is due once the whole net is built. */
+static void rbmvi_resnet_build(rbmvi_resnet *resnet, rbmvi_builder builder, int last_stride) {
+    resnet->first_tensor = builder.net->count;
+    resnet->units[0] = rbmvi_unit_build(&builder, "", "conv1", "bn1", rbmvi_convolution_plan(3, 64, 2, 7, 2));
+    for (int stage = 1; stage < RBMVI_RESNET_STAGES; stage++) {
+        builder.group <<= 1;
+        rbmvi_stage_build(&builder, resnet->units + rbmvi_resnet_starts[stage], stage,
+                          stage == RBMVI_RESNET_STAGES - 1 ? last_stride : rbmvi_min(stage, 2));
+    }
+}
+
+static void rbmvi_resnet_layout(rbmvi_resnet *resnet, rbmvi_block *block) {
+    for (int u = 0; u < RBMVI_RESNET_UNITS; u++)
+        rbmvi_unit_layout(&resnet->units[u], block);
+}
+
+/* The stages before the first that is in one of these groups. */
+static int rbmvi_resnet_before(const rbmvi_resnet *resnet, unsigned groups) {
+    int stages = 0;
+    while (stages < RBMVI_RESNET_STAGES && !(groups & resnet->units[rbmvi_resnet_starts[stages]].layer.group))
+        stages++;
+    return stages;
+}
+
+/* Due whenever these groups' weights have changed. */
+static void rbmvi_resnet_fold(const rbmv_context *context, rbmvi_resnet *resnet, unsigned groups) {
+    for (int u = rbmvi_resnet_starts[rbmvi_resnet_before(resnet, groups)]; u < RBMVI_RESNET_UNITS; u++)
+        rbmvi_unit_fold(context, &resnet->units[u]);
+}
+
+static rbmvi_value rbmvi_unit_run(rbmvi_tape *tape, const rbmvi_unit *unit, int folded, rbmvi_value x,
+                                  rbmvi_value shortcut, rbmv_activation activation) {
+    if (folded)
+        return rbmvi_unit_infer(tape, unit, x, shortcut, activation);
+    x = rbmvi_linear(tape, &unit->layer, x, RBMV_ACTIVATION_NONE);
+    x = rbmvi_normalise(tape, &unit->norm, 0, x, shortcut.count ? RBMV_ACTIVATION_NONE : activation);
+    return shortcut.count ? rbmvi_add(tape, x, shortcut, activation) : x;
+}
+
+static RBMVI_NO_INLINE rbmvi_value rbmvi_stage_run(rbmvi_tape *tape, const rbmvi_resnet *resnet, int stage, int folded,
+                                                   rbmvi_value x) {
+    const rbmvi_unit *unit = resnet->units + rbmvi_resnet_starts[stage];
+    const rbmvi_value none = {NULL, NULL, 0, {0, 0, 0}, 0};
+    const rbmvi_window pool = {3, 2, 1};
+    if (!stage) {
+        x = rbmvi_unit_run(tape, unit, folded, x, none, RBMV_ACTIVATION_RELU);
+        return x.tracked ? rbmvi_max_pool(tape, x, pool) : rbmvi_peaks(tape, x, pool);
+    }
+    for (int block = 0; block < 2; block++, unit += 2) {
+        const rbmvi_value shortcut =
+            stage > 1 && !block ? rbmvi_unit_run(tape, unit++, folded, x, none, RBMV_ACTIVATION_NONE) : x;
+        x = rbmvi_unit_run(tape, unit, folded, x, none, RBMV_ACTIVATION_RELU);
+        x = rbmvi_unit_run(tape, unit + 1, folded, x, shortcut, RBMV_ACTIVATION_RELU);
+    }
+    return x;
+}
+
+/* What the first `stages` make of an input. */
+static rbmvi_shape rbmvi_resnet_shape(const rbmvi_resnet *resnet, int stages, rbmvi_shape shape) {
+    for (int stage = 0; stage < stages; stage++) {
+        const rbmvi_layer *layer = &resnet->units[rbmvi_resnet_starts[stage]].layer;
+        const int stride = stage ? layer->window.stride : 4;
+        shape = rbmvi_shape_of(rbmvi_divide_up(shape.height, stride), rbmvi_divide_up(shape.width, stride),
+                               layer->weight.columns);
+    }
+    return shape;
+}
+
+/* Puts x's maps that are numbered in `which` through the first stages, into the same maps of y. */
+static void rbmvi_resnet_infer_some(rbmvi_tape *tape, const rbmvi_resnet *resnet, int stages, rbmvi_value x,
+                                    const int *which, int count, rbmvi_value y) {
+    const rbmvi_bookmark mark = rbmvi_tape_mark(tape);
+    const int in = rbmvi_shape_size(x.shape), out = rbmvi_shape_size(y.shape);
+    rbmvi_value some = rbmvi_value_new(tape, count, x.shape, 0);
+    for (int n = 0; rbmvi_live(tape) && n < count; n++)
+        memcpy(some.data + n * in, x.data + which[n] * in, (size_t)in * sizeof(float));
+    for (int stage = 0; stage < stages; stage++)
+        some = rbmvi_tape_keep(tape, mark, rbmvi_stage_run(tape, resnet, stage, 1, some));
+    for (int n = 0; rbmvi_live(tape) && n < count; n++)
+        memcpy(y.data + which[n] * out, some.data + n * out, (size_t)out * sizeof(float));
+    rbmvi_tape_rewind(tape, mark);
+}
+
+/* The first stages, folded, on a constant. `memo` may be null. */
+static rbmvi_value rbmvi_resnet_infer(rbmvi_tape *tape, const rbmvi_resnet *resnet, int stages, rbmvi_value x,
+                                      rbmvi_memo *memo) {
+    const rbmvi_value y = rbmvi_value_new(tape, x.count, rbmvi_resnet_shape(resnet, stages, x.shape), 0);
+    const int in = rbmvi_shape_size(x.shape), out = rbmvi_shape_size(y.shape);
+    const int most = rbmvi_clamp(RBMVI_RESNET_PIXELS / rbmvi_shape_area(x.shape), 1, RBMVI_RESNET_MAPS);
+    const uint64_t edition = resnet->units[rbmvi_resnet_starts[stages] - 1].edition;
+    const uint64_t salt =
+        rbmvi_random_stream(edition, (uint64_t)x.shape.width << 16 | (uint64_t)resnet->first_tensor).counter;
+    uint64_t keys[RBMVI_RESNET_MAPS];
+    int which[RBMVI_RESNET_MAPS], count = 0;
+    for (int n = 0; n < x.count; n++) {
+        which[count] = n;
+        keys[count] = memo ? rbmvi_memo_key(salt, x.data + n * in, in) : 0;
+        count += !memo || !rbmvi_memo_recall(memo, keys[count], y.data + n * out, out);
+        if (count == most || (count && n == x.count - 1)) {
+            rbmvi_resnet_infer_some(tape, resnet, stages, x, which, count, y);
+            for (int k = 0; memo && k < count; k++)
+                rbmvi_memo_keep(memo, keys[k], y.data + which[k] * out, out);
+            count = 0;
+        }
+    }
+    return y;
+}
+
+/* The 512 features of standardised RGB maps of any size. The stages before the first that learns go folded. */
+static rbmvi_value rbmvi_resnet_run(rbmvi_tape *tape, const rbmvi_resnet *resnet, rbmvi_value x) {
+    const int folded = x.tracked ? 0 : rbmvi_resnet_before(resnet, tape->learning);
+    if (folded)
+        x = rbmvi_resnet_infer(tape, resnet, folded, x, tape->memo && tape->memo->layers == folded ? tape->memo : NULL);
+    for (int stage = folded; stage < RBMVI_RESNET_STAGES; stage++)
+        x = rbmvi_stage_run(tape, resnet, stage, 0, x);
+    return x;
+}
+
+#endif
+
+
+#define RBMVI_UNIT_TENSORS 5 /* the convolution's weight, and then the normalisation's four */
+
+/* What its inputs are standardised by, as RGB from 0 to 1. */
+static const float rbmvi_imagenet_mean[3] = {0.485f, 0.456f, 0.406f};
+static const float rbmvi_imagenet_deviation[3] = {0.229f, 0.224f, 0.225f};
+
+/* PyTorch's shape is [outputs][inputs][rows][columns] for a convolution, and less its ends for the others. */
+typedef struct rbmvi_published {
+    const char *name;
+    int rank, shape[4];
+    rbmv_matrix values; /* ours: [rows][columns][inputs] x outputs */
+} rbmvi_published;
+
+static rbmvi_published rbmvi_published_as(const char *name, int rank, int side, rbmv_matrix values) {
+    const rbmvi_published tensor = {name, rank, {values.columns, values.rows / (side * side), side, side}, values};
+    return tensor;
+}
+
+static rbmv_status rbmvi_published_check(const rbmvi_archive *archive, const rbmvi_published *tensor) {
+    const rbmvi_stored_tensor *stored = rbmvi_archive_find(archive, tensor->name);
+    char wanted[64] = "";
+    int fits;
+    if (!stored)
+        return RBMVI_FAIL(archive->context, RBMV_ERROR_FORMAT,
+                          "the tensor \"%s\" is missing; this must be a ResNet-18 as timm or torchvision names it",
+                          tensor->name);
+    if (strcmp(stored->type, "F32") != 0)
+        return RBMVI_FAIL(archive->context, RBMV_ERROR_FORMAT, "tensor \"%s\" is %.20s; it must be F32", tensor->name,
+                          stored->type);
+    fits = stored->rank == tensor->rank;
+    for (int side = 0; side < tensor->rank; side++) {
+        fits &= stored->shape[side] == (uint64_t)tensor->shape[side];
+        snprintf(wanted + strlen(wanted), sizeof wanted - strlen(wanted), side ? " x %d" : "%d", tensor->shape[side]);
+    }
+    if (!fits)
+        return RBMVI_FAIL(archive->context, RBMV_ERROR_FORMAT, "tensor \"%s\" has the wrong shape: it must be %s",
+                          tensor->name, wanted);
+    for (uint64_t at = stored->begin; at < stored->end; at += 4)
+        if (((archive->data.bytes[at + 3] & 0x7fu) << 8 | archive->data.bytes[at + 2]) >=
+            rbmvi_float_bits(RBMVI_MAX_WEIGHT) >> 16)
+            return RBMVI_FAIL(archive->context, RBMV_ERROR_NUMERIC,
+                              "tensor \"%s\" holds NaN, infinity or a value beyond 1e6", tensor->name);
+    return RBMV_OK;
+}
+
+/* A cache line of outputs at a time, since the two orders are each other's transpose. */
+static void rbmvi_published_copy(const rbmvi_archive *archive, const rbmvi_published *tensor) {
+    const unsigned char *bytes = archive->data.bytes + rbmvi_archive_find(archive, tensor->name)->begin;
+    const rbmv_matrix values = tensor->values;
+    const int inputs = tensor->shape[1], taps = values.rows / inputs;
+    for (int first = 0; first < values.columns; first += RBMVI_LINE_FLOATS)
+        for (int i = 0; i < values.rows; i++) {
+            float *row = rbmvi_row(values, i % taps * inputs + i / taps);
+            for (int c = first; c < rbmvi_min(first + RBMVI_LINE_FLOATS, values.columns); c++) {
+                const unsigned char *at = bytes + 4 * ((size_t)c * (size_t)values.rows + (size_t)i);
+                row[c] = rbmvi_bits_float(at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24);
+            }
+        }
+}
+
+static rbmvi_published rbmvi_trunk_tensor(const rbmvi_resnet *resnet, const rbmvi_net *net, int index) {
+    const rbmvi_parameter *stem = &net->list[resnet->first_tensor], *parameter = stem + index;
+    const char *name = parameter->name + strlen(stem->name) - strlen("conv1.weight"); /* less our prefix */
+    if (index % RBMVI_UNIT_TENSORS)
+        return rbmvi_published_as(name, 1, 1, parameter->values);
+    return rbmvi_published_as(name, 4, resnet->units[index / RBMVI_UNIT_TENSORS].layer.window.side, parameter->values);
+}
+
+/* The trunk need have no memory yet. A ResNet-34 holds every tensor of a ResNet-18, so it is looked for. */
+static rbmv_status rbmvi_trunk_check(const rbmvi_archive *archive, const rbmvi_resnet *resnet, const rbmvi_net *net) {
+    if (rbmvi_archive_find(archive, "layer1.2.conv1.weight"))
+        return RBMVI_FAIL(archive->context, RBMV_ERROR_FORMAT,
+                          "it holds the tensor \"layer1.2.conv1.weight\", so it is a deeper network than ResNet-18");
+    for (int i = 0; i < RBMVI_RESNET_UNITS * RBMVI_UNIT_TENSORS; i++) {
+        const rbmvi_published tensor = rbmvi_trunk_tensor(resnet, net, i);
+        RBMVI_TRY(rbmvi_published_check(archive, &tensor));
+    }
+    return RBMV_OK;
+}
+
+/* Fills a trunk from a file that has been checked, and folds it. */
+static void rbmvi_trunk_copy(const rbmvi_archive *archive, rbmvi_resnet *resnet, const rbmvi_net *net) {
+    for (int i = 0; i < RBMVI_RESNET_UNITS * RBMVI_UNIT_TENSORS; i++) {
+        const rbmvi_published tensor = rbmvi_trunk_tensor(resnet, net, i);
+        rbmvi_published_copy(archive, &tensor);
+    }
+    rbmvi_resnet_fold(archive->context, resnet, ~0u);
+}
+
+#endif
+
+
+#define RBMVI_MAX_PUBLISHED_CLASSES 65536
+
+struct rbmv_classifier {
+    rbmv_context *context;
+    rbmv_classifier_desc desc;
+    rbmvi_resnet trunk; /* only its folded weights last */
+    rbmvi_layer head;
+    rbmvi_tape tape;
+    float *crop, *line;
+};
+
+static const rbmvi_setting rbmvi_classifier_settings[] = {
+    RBMVI_WHOLE(rbmv_classifier_desc, side, 1, 2048),
+    RBMVI_WHOLE(rbmv_classifier_desc, short_side, 1, 8192),
+    RBMVI_LAST_SETTING,
+};
+
+RBMV_API rbmv_classifier_desc rbmv_classifier_defaults(void) {
+    const rbmv_classifier_desc desc = {224, 235};
+    return desc;
+}
+
+static rbmvi_value rbmvi_classifier_pass(rbmv_classifier *classifier) {
+    const int side = classifier->desc.side;
+    const rbmvi_value crop = {classifier->crop, NULL, 1, {side, side, 3}, 0};
+    const rbmvi_bookmark start = {0, NULL};
+    rbmvi_tape *tape = &classifier->tape;
+    rbmvi_tape_rewind(tape, start);
+    return rbmvi_linear(tape, &classifier->head,
+                        rbmvi_average_pool(tape, rbmvi_resnet_run(tape, &classifier->trunk, crop)),
+                        RBMV_ACTIVATION_NONE);
+}
+
+static void rbmvi_classifier_layout(void *object, rbmvi_block *block) {
+    rbmv_classifier *classifier = (rbmv_classifier *)object;
+    const size_t side = (size_t)classifier->desc.side;
+    classifier->head.weight = rbmvi_block_matrix(block, RBMVI_RESNET_CHANNELS, classifier->head.weight.columns);
+    classifier->head.bias = rbmvi_block_matrix(block, 1, classifier->head.weight.columns);
+    classifier->crop = rbmvi_block_floats(block, 3 * side * side);
+    classifier->line = rbmvi_block_floats(block, 3 * side);
+    rbmvi_resnet_layout(&classifier->trunk, block);
+    rbmvi_tape_layout(&classifier->tape, block);
+}
+
+/* The weights as they are before folding. */
+typedef struct rbmvi_bare_trunk {
+    rbmvi_net net;
+    rbmvi_resnet trunk;
+} rbmvi_bare_trunk;
+
+static void rbmvi_bare_trunk_layout(void *object, rbmvi_block *block) {
+    rbmvi_bare_trunk *bare = (rbmvi_bare_trunk *)object;
+    rbmvi_resnet_build(&bare->trunk, rbmvi_builder_start(&bare->net, block), 2);
+}
+
+static rbmvi_published rbmvi_head_tensor(const rbmv_classifier *classifier, int bias) {
+    return bias ? rbmvi_published_as("fc.bias", 1, 1, classifier->head.bias)
+                : rbmvi_published_as("fc.weight", 2, 1, classifier->head.weight);
+}
+
+/* Gives the plan its head, whose size the file says. */
+static rbmv_status rbmvi_head_check(const rbmvi_archive *archive, rbmv_classifier *plan) {
+    const rbmvi_stored_tensor *stored = rbmvi_archive_find(archive, "fc.weight");
+    const uint64_t classes = stored ? stored->shape[0] : 1;
+    const rbmvi_window pixel = {1, 1, 0};
+    if (classes < 1 || classes > RBMVI_MAX_PUBLISHED_CLASSES)
+        return RBMVI_FAIL(archive->context, RBMV_ERROR_LIMIT, "tensor \"fc.weight\" must have from 1 to %d classes",
+                          RBMVI_MAX_PUBLISHED_CLASSES);
+    plan->head.weight = rbmv_matrix_view(NULL, RBMVI_RESNET_CHANNELS, (int)classes);
+    plan->head.bias = rbmv_matrix_view(NULL, 1, (int)classes);
+    plan->head.window = pixel;
+    for (int bias = 0; bias < 2; bias++) {
+        const rbmvi_published tensor = rbmvi_head_tensor(plan, bias);
+        RBMVI_TRY(rbmvi_published_check(archive, &tensor));
+    }
+    return RBMV_OK;
+}
+
+/* `*object` is a plan that has its context and descriptor, and becomes the classifier. */
+static rbmv_status rbmvi_classifier_build(const rbmvi_archive *archive, void **object) {
+    rbmv_classifier *plan = (rbmv_classifier *)*object, *made;
+    rbmvi_block nowhere = {NULL, 0};
+    rbmvi_bare_trunk outline, *bare;
+    rbmvi_bare_trunk_layout(&outline, &nowhere);
+    RBMVI_TRY(rbmvi_trunk_check(archive, &outline.trunk, &outline.net));
+    RBMVI_TRY(rbmvi_head_check(archive, plan));
+    bare = (rbmvi_bare_trunk *)rbmvi_object_create(plan->context, rbmvi_bare_trunk_layout, &outline, sizeof outline);
+    if (!bare)
+        return RBMV_ERROR_MEMORY;
+    plan->trunk = bare->trunk;
+    plan->tape = rbmvi_tape_plan(plan->context);
+    rbmvi_classifier_pass(plan);
+    made = (rbmv_classifier *)rbmvi_object_create(plan->context, rbmvi_classifier_layout, plan, sizeof *plan);
+    if (made) {
+        rbmvi_trunk_copy(archive, &made->trunk, &bare->net);
+        for (int bias = 0; bias < 2; bias++) {
+            const rbmvi_published tensor = rbmvi_head_tensor(made, bias);
+            rbmvi_published_copy(archive, &tensor);
+        }
+        *object = made;
+    }
+    rbmvi_release(plan->context, bare);
+    return made ? RBMV_OK : RBMV_ERROR_MEMORY;
+}
+
+RBMV_API rbmv_status rbmv_classifier_load(rbmv_context *context, const rbmv_classifier_desc *desc, rbmv_source source,
+                                          rbmv_classifier **classifier) {
+    rbmv_classifier plan;
+    void *object = &plan;
+    RBMVI_REQUIRE_OUT(context, classifier);
+    RBMVI_CLEAR(plan);
+    plan.context = context;
+    plan.desc = desc ? *desc : rbmv_classifier_defaults();
+    RBMVI_TRY(rbmvi_settings_check(context, rbmvi_classifier_settings, &plan.desc));
+    if (plan.desc.short_side < plan.desc.side)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "short_side is %d; it must be at least side, which is %d",
+                          plan.desc.short_side, plan.desc.side);
+    RBMVI_TRY(rbmvi_archive_use(context, source, rbmvi_classifier_build, &object));
+    *classifier = (rbmv_classifier *)object;
+    return RBMV_OK;
+}
+
+RBMV_API int rbmv_classifier_get_classes(const rbmv_classifier *classifier) {
+    return classifier ? classifier->head.weight.columns : 0;
+}
+
+RBMV_API rbmv_status rbmv_classifier_run(rbmv_classifier *classifier, rbmv_image image, rbmv_matrix logits) {
+    rbmv_context *context = classifier ? classifier->context : NULL;
+    rbmvi_value result;
+    if (!context)
+        return RBMV_ERROR_ARGUMENT;
+    RBMVI_TRY(rbmvi_image_check(context, "image", &image));
+    RBMVI_TRY(rbmvi_result_check(context, "logits", logits, 1, classifier->head.weight.columns));
+    RBMVI_TRY(rbmvi_photograph_read(context, &image, classifier->desc.short_side, classifier->desc.side,
+                                    classifier->line, classifier->crop));
+    for (int i = 0; i < 3 * classifier->desc.side * classifier->desc.side; i += 3)
+        for (int c = 0; c < 3; c++)
+            classifier->crop[i + c] = (classifier->crop[i + c] - rbmvi_imagenet_mean[c]) / rbmvi_imagenet_deviation[c];
+    result = rbmvi_classifier_pass(classifier);
+    if (!context->workers->kernels->bounded(result.data, logits.columns, 1e30f))
+        return RBMVI_FAIL(context, RBMV_ERROR_NUMERIC, "the model's weights are so large that its logits overflow");
+    memcpy(logits.data, result.data, (size_t)logits.columns * sizeof(float));
+    return RBMV_OK;
+}
+
+RBMV_API void rbmv_classifier_destroy(rbmv_classifier *classifier) {
+    if (classifier)
+        rbmvi_release(classifier->context, classifier);
 }
 
 #endif

@@ -15,12 +15,13 @@ def print_blas() -> None:
             print(f"{pool['num_threads']} thread")
 
 
-def take_turns(contenders: dict[str, Callable[[], object]], rounds: int) -> dict[str, float]:
-    """Each contender's median seconds over rounds in which every one runs once."""
+def take_turns(contenders: dict[str, Callable[[], object]], rounds: int, repeats: int = 1) -> dict[str, float]:
+    """Each contender's median seconds over rounds in which every one runs `repeats` times together."""
     seconds: dict[str, list[float]] = {name: [] for name in contenders}
     for _ in range(rounds):
         for name, run in contenders.items():
-            start = time.perf_counter()
-            run()
-            seconds[name].append(time.perf_counter() - start)
+            for _ in range(repeats):
+                start = time.perf_counter()
+                run()
+                seconds[name].append(time.perf_counter() - start)
     return {name: statistics.median(times) for name, times in seconds.items()}

@@ -56,6 +56,7 @@
 #include "rbm/api.h"
 #include "pursuit/api.h"
 #include "retina/api.h"
+#include "nn/api.h"
 
 #endif
 
@@ -76,6 +77,7 @@
 #include "rbm/parts.h"
 #include "pursuit/parts.h"
 #include "retina/parts.h"
+#include "nn/parts.h"
 
 #if defined(__cplusplus) && defined(__GNUC__) && !defined(__clang__)
 #pragma GCC diagnostic pop

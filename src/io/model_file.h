@@ -8,7 +8,7 @@
 #include "settings.h"
 
 #define RBMVI_FORMAT_VERSION 1
-#define RBMVI_MAX_TENSORS 96
+#define RBMVI_MAX_TENSORS 320
 #define RBMVI_MAX_SECTIONS 6
 #define RBMVI_NAME_SIZE 48
 /* No sound model holds a weight this large, and products of such weights would overflow. */

@@ -63,7 +63,8 @@ struct rbmvi_tape {
     size_t most_bytes, most_scratch; /* what the passes so far have needed */
     const float *parameters;         /* a network's run, and its gradients */
     float *gradients;
-    unsigned learning; /* the groups whose gradients are wanted. It may change between operations. */
+    unsigned learning;       /* the groups whose gradients are wanted. It may change between operations. */
+    struct rbmvi_memo *memo; /* of a frozen encoder's results, or null */
 };
 
 /* A tape for a rehearsal. */

@@ -2,7 +2,8 @@
 #define TESTS_NN_SUITES_H
 
 #include "operations.h"
+#include "resnet.h"
 
-static const test *const nn_suites[] = {operation_tests, NULL};
+static const test *const nn_suites[] = {operation_tests, resnet_tests, NULL};
 
 #endif

@@ -3,9 +3,9 @@
 
 extern const tool_command info_command, convert_command, track_command, teach_command, shifts_command;
 
-extern const tool_command retina_command;
+extern const tool_command retina_command, classify_command;
 
-static const tool_command *const retina_commands[] = {&retina_command, NULL};
+static const tool_command *const retina_commands[] = {&retina_command, &classify_command, NULL};
 static const tool_command *const file_commands[] = {&info_command, &convert_command, NULL};
 static const tool_command *const pursuit_commands[] = {&track_command, &teach_command, &shifts_command, NULL};
 

@@ -1,0 +1,16 @@
+.PHONY: bench-resnet
+bench: bench-resnet
+
+RESNET ?= $(BUILD)/resnet18/model.safetensors
+
+$(BUILD)/resnet18/model.safetensors: | $(PEERS)/ready
+	$(PEERS)/bin/hf download timm/resnet18.a1_in1k model.safetensors --local-dir $(@D)
+
+# It reaches into the library for gradients, so it is built from the parts.
+$(BUILD)/bench/resnet/passes: bench/resnet/passes.c $(SOURCES)
+	@mkdir -p $(@D)
+	$(LINK)
+
+# COMPILED=1 adds torch.compile with frozen weights, which needs a C++ compiler and some minutes.
+bench-resnet: $(BUILD)/bench/resnet/passes $(BUILD)/rbmv $(RESNET) $(PEERS)/ready
+	@$(PEER_PYTHON) -W ignore bench/resnet/peers.py $< $(BUILD)/rbmv $(RESNET) $(if $(COMPILED),--compile)

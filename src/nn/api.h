@@ -1,0 +1,24 @@
+/* Naming what a photograph shows, with a published ResNet-18. */
+#ifndef RBMV_NN_API_H
+#define RBMV_NN_API_H
+
+#include "../io/api.h"
+
+typedef struct rbmv_classifier_desc {
+    int side;       /* of the square that the network sees, up to 2048; default 224 */
+    int short_side; /* an image of any other size is resized to this, and cropped at the centre; default 235 */
+} rbmv_classifier_desc;
+
+/* A ResNet-18, folded for inference, with the room to run it. */
+typedef struct rbmv_classifier rbmv_classifier;
+
+RBMV_API rbmv_classifier_desc rbmv_classifier_defaults(void);
+/* The source is a safetensors file of timm's or torchvision's state, with any number of classes. */
+RBMV_API rbmv_status rbmv_classifier_load(rbmv_context *context, const rbmv_classifier_desc *desc, rbmv_source source,
+                                          rbmv_classifier **classifier);
+RBMV_API int rbmv_classifier_get_classes(const rbmv_classifier *classifier);
+/* `logits` is one row, with a column a class. Nothing is allocated. */
+RBMV_API rbmv_status rbmv_classifier_run(rbmv_classifier *classifier, rbmv_image image, rbmv_matrix logits);
+RBMV_API void rbmv_classifier_destroy(rbmv_classifier *classifier);
+
+#endif
