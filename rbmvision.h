@@ -555,27 +555,167 @@ RBMV_API void rbmv_trainer_destroy(rbmv_trainer *trainer);
 
 #endif
 
-/* Restricted Boltzmann machines. */
+/* Restricted Boltzmann machines: plain, gated and stacked. Only a trainer or a set_tensor call changes a model, so the
+ * other calls may run on many threads at once, each with a context of its own. */
 #ifndef RBMV_RBM_API_H
 #define RBMV_RBM_API_H
 
 
 typedef enum rbmv_units {
     RBMV_UNITS_BINARY,  /* for data from 0 to 1 */
-    RBMV_UNITS_GAUSSIAN /* of deviation 1, for standardised data */
+    RBMV_UNITS_GAUSSIAN /* for standardised data */
 } rbmv_units;
 
+/* Where the model phase's states come from. */
+typedef enum rbmv_method {
+    RBMV_METHOD_CD,       /* contrastive divergence: chains that start at the data */
+    RBMV_METHOD_PCD,      /* persistent chains */
+    RBMV_METHOD_TEMPERING /* persistent chains that trade states with hotter ones */
+} rbmv_method;
+
+typedef enum rbmv_ranking {
+    RBMV_RANKING_BOTH,       /* by turns */
+    RBMV_RANKING_SPARSITY,   /* a row's units against each other */
+    RBMV_RANKING_SELECTIVITY /* a unit's rows against each other */
+} rbmv_ranking;
+
+/* Changes to the data phase that shape what is learned. They can be used together, and all are off by default. A
+ * deviation is that of a Gaussian filter, and 0 turns the filter off. */
+typedef struct rbmv_biasing {
+    float ranked;         /* the share of each activation that is replaced by rank^(1 / learning.sparsity - 1) */
+    rbmv_ranking ranking; /* default both */
+    float topography;     /* the deviation across neighbouring hidden units */
+    int dimensions;       /* 1, 2 or 3: they lie on a line, a square or a cube that wraps round; default 2 */
+    float temporal;       /* the deviation across the rows of a sequence */
+    int sequence;         /* the data are sequences of this many rows, which stay together; default 5 */
+    float blur;           /* the deviation across the pixels of a row of the data */
+    int width, channels;  /* of such a row as an image; default 0, for a square, and 1 */
+    int taps;             /* the filters' length, which is odd; default 3 */
+} rbmv_biasing;
+
+typedef struct rbmv_rbm_training {
+    rbmv_learning learning; /* default: batch 100, rate 0.1, and no momentum, decay or sparsity */
+    rbmv_schedule schedule; /* default: 10 shuffled epochs, the rate falling along a line to 0 */
+    rbmv_method method;     /* default PCD */
+    int gibbs_steps;        /* the k of CD-k; default 1 */
+    int chains;             /* persistent ones at each temperature; default 0, for as many as the batch */
+    int temperatures;       /* for tempering; default 10 */
+    int mean_field;         /* CD keeps the visible units' means, and does not sample them; default 0 */
+    float centering;        /* how fast the offsets follow the data, or 0 for no centering; default 0.01 */
+    float dropout;          /* the chance that a hidden unit sits out a row; default 0 */
+    float deviation_rate;   /* Gaussian units learn their deviations at this times the rate; default 0 */
+    float discriminative;   /* with classes, the weight of log P(class | row) against log P(class, row); default 0 */
+    rbmv_biasing biasing;
+    uint64_t seed;
+} rbmv_rbm_training;
+
+RBMV_API rbmv_rbm_training rbmv_rbm_training_defaults(void);
+
+typedef struct rbmv_rbm_desc {
+    int inputs;              /* up to 61,440; default 784 */
+    int hidden;              /* up to 16,384; default 256 */
+    rbmv_units units;        /* of the inputs; default binary */
+    int group;               /* not 0: the binary inputs are one-hot (softmax) groups of this many */
+    int rectified;           /* the hidden units are noisy rectified ones, not binary */
+    int classes;             /* not 0: a one-hot group of this many label units follows the inputs; up to 1,024 */
+    rbmv_binarize binarize;  /* default none */
+    float deviation;         /* of Gaussian units, until they learn their own; default 1 */
+    float initial_deviation; /* of the weights; default 0.01 */
+    float initial_bias;      /* of the hidden units; default 0 */
+    uint64_t seed;
+} rbmv_rbm_desc;
+
+typedef struct rbmv_rbm rbmv_rbm;
+
+RBMV_API rbmv_rbm_desc rbmv_rbm_defaults(void);
+RBMV_API rbmv_status rbmv_rbm_create(rbmv_context *context, const rbmv_rbm_desc *desc, rbmv_rbm **rbm);
+/* A file of the three tensors below with no metadata loads as a binary RBM. */
+RBMV_API rbmv_status rbmv_rbm_load(rbmv_context *context, rbmv_source source, rbmv_rbm **rbm);
+RBMV_API rbmv_status rbmv_rbm_save(rbmv_context *context, const rbmv_rbm *rbm, rbmv_sink sink);
+RBMV_API rbmv_rbm_desc rbmv_rbm_get_desc(const rbmv_rbm *rbm);
+RBMV_API void rbmv_rbm_destroy(rbmv_rbm *rbm);
+/* Copies a tensor, by its name in the file: "weight" is hidden x (inputs + classes), and "visible_bias", "hidden_bias"
+ * and Gaussian units' "log_deviation" are one row each. */
+RBMV_API rbmv_status rbmv_rbm_get_tensor(rbmv_context *context, const rbmv_rbm *rbm, const char *name, rbmv_matrix out);
+RBMV_API rbmv_status rbmv_rbm_set_tensor(rbmv_context *context, rbmv_rbm *rbm, const char *name, rbmv_matrix values);
+/* If the visible biases are all zero, a run starts by fitting them to the data's means. */
+RBMV_API rbmv_status rbmv_rbm_trainer_create(rbmv_context *context, rbmv_rbm *rbm, const rbmv_rbm_training *training,
+                                             rbmv_trainer **trainer);
+
+/* Each of these writes a row for each row of `values`: the hidden units' means; the inputs' means given those; and
+ * P(class | row). Wherever a model with classes is given rows alone, it infers their labels. */
+RBMV_API rbmv_status rbmv_rbm_infer(rbmv_context *context, const rbmv_rbm *rbm, rbmv_array values, rbmv_matrix hidden);
+RBMV_API rbmv_status rbmv_rbm_reconstruct(rbmv_context *context, const rbmv_rbm *rbm, rbmv_array values,
+                                          rbmv_matrix out);
+RBMV_API rbmv_status rbmv_rbm_classify(rbmv_context *context, const rbmv_rbm *rbm, rbmv_array values,
+                                       rbmv_matrix chances);
+
+typedef struct rbmv_sampling {
+    int steps; /* of Gibbs sampling; default 1,000 */
+    int label; /* the class to hold the label units at; default -1, for none */
+    int means; /* 1, the default, gives the inputs' means; 0 gives their last states */
+    uint64_t seed;
+} rbmv_sampling;
+
+RBMV_API rbmv_sampling rbmv_sampling_defaults(void);
+/* Runs a chain for each row of `out`. They begin at the rows of `start`, or at random if that is null. */
+RBMV_API rbmv_status rbmv_rbm_sample(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_sampling *sampling,
+                                     const rbmv_array *start, rbmv_matrix out);
+/* Infers the clean rows behind noisy ones. `noise` is the chance that a binary unit or a group was changed, or the
+ * deviation of what was added to a Gaussian unit. Here and below, means are averaged over the later half of the steps.
+ */
+RBMV_API rbmv_status rbmv_rbm_denoise(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_sampling *sampling,
+                                      rbmv_array values, float noise, rbmv_matrix out);
+/* Infers the values at which `known` is 0. It has one row for all, or a row for each. */
+RBMV_API rbmv_status rbmv_rbm_complete(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_sampling *sampling,
+                                       rbmv_array values, rbmv_array known, rbmv_matrix out);
+
+typedef enum rbmv_measure {
+    RBMV_MEASURE_RECONSTRUCTION_ERROR, /* the mean of the squares */
+    RBMV_MEASURE_FREE_ENERGY,
+    RBMV_MEASURE_PSEUDO_LIKELIHOOD /* the sum over all inputs, which must be binary, of log P(input | the others) */
+} rbmv_measure;
+
+/* `results` is a column, with a row for each row of `values`. */
+RBMV_API rbmv_status rbmv_rbm_measure(rbmv_context *context, const rbmv_rbm *rbm, rbmv_measure measure,
+                                      rbmv_array values, rbmv_matrix results);
+
+typedef enum rbmv_estimator {
+    RBMV_ESTIMATOR_BEST,       /* exact where that is possible, and otherwise AIS */
+    RBMV_ESTIMATOR_EXACT,      /* for up to 25 hidden units, or as many binary inputs */
+    RBMV_ESTIMATOR_AIS,        /* annealed importance sampling, which tends to flatter a model */
+    RBMV_ESTIMATOR_REVERSE_AIS /* from the rows back, which tends to the opposite */
+} rbmv_estimator;
+
+typedef struct rbmv_likelihood_desc {
+    rbmv_estimator estimator;
+    int chains, steps; /* of AIS; default 100 and 10,000 */
+    uint64_t seed;
+    rbmv_progress progress;
+} rbmv_likelihood_desc;
+
+/* In nats. */
+typedef struct rbmv_likelihood {
+    double mean;      /* of log P(row) */
+    double low, high; /* three standard errors of the estimate either side */
+    double log_partition;
+    rbmv_estimator estimator; /* the one that was used */
+} rbmv_likelihood;
+
+RBMV_API rbmv_likelihood_desc rbmv_likelihood_defaults(void);
+RBMV_API rbmv_status rbmv_rbm_likelihood(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_likelihood_desc *desc,
+                                         rbmv_array values, rbmv_likelihood *likelihood);
+
 typedef struct rbmv_gated_desc {
-    int inputs, outputs;     /* the lengths of x and y, up to 65,536; default 196 */
-    int factors;             /* up to 4,096; default 200 */
-    int hidden;              /* up to 4,096; default 100 */
-    rbmv_units units;        /* of y; default Gaussian */
+    int inputs, outputs; /* the lengths of x and y, up to 30,720; default 196 */
+    int factors;         /* up to 4,096; default 200. With 0, it is unfactored: a weight for each triple of units. */
+    int hidden;          /* up to 4,096; default 100 */
+    rbmv_units units;    /* of y; default Gaussian */
     float initial_deviation; /* of the weights; default 0.02 */
     uint64_t seed;
 } rbmv_gated_desc;
 
-/* A factored gated RBM: its hidden units describe how a row x turns into a row y. Only a trainer changes it, so the
- * calls that take a context of their own may run on many threads at once. */
+/* A gated RBM: its hidden units describe how a row x turns into a row y. */
 typedef struct rbmv_gated rbmv_gated;
 
 RBMV_API rbmv_gated_desc rbmv_gated_defaults(void);
@@ -584,6 +724,17 @@ RBMV_API rbmv_status rbmv_gated_load(rbmv_context *context, rbmv_source source, 
 RBMV_API rbmv_status rbmv_gated_save(rbmv_context *context, const rbmv_gated *gated, rbmv_sink sink);
 RBMV_API rbmv_gated_desc rbmv_gated_get_desc(const rbmv_gated *gated);
 RBMV_API void rbmv_gated_destroy(rbmv_gated *gated);
+/* "input_weight", "output_weight" and "hidden_weight" are units x factors; "output_bias" and "hidden_bias" are a row.
+ * An unfactored model's only weights are "input_weight", which is inputs x (hidden x outputs). */
+RBMV_API rbmv_status rbmv_gated_get_tensor(rbmv_context *context, const rbmv_gated *gated, const char *name,
+                                           rbmv_matrix out);
+RBMV_API rbmv_status rbmv_gated_set_tensor(rbmv_context *context, rbmv_gated *gated, const char *name,
+                                           rbmv_matrix values);
+/* Mean-field CD-1 with rbmv_learning_defaults. */
+RBMV_API rbmv_rbm_training rbmv_gated_training_defaults(void);
+/* A row of its data is x and then y. It learns by mean-field CD-k, with no centering or dropout. */
+RBMV_API rbmv_status rbmv_gated_trainer_create(rbmv_context *context, rbmv_gated *gated,
+                                               const rbmv_rbm_training *training, rbmv_trainer **trainer);
 /* hidden = P(h | x, y), a row for each pair. */
 RBMV_API rbmv_status rbmv_gated_infer(rbmv_context *context, const rbmv_gated *gated, rbmv_matrix x, rbmv_matrix y,
                                       rbmv_matrix hidden);
@@ -591,15 +742,59 @@ RBMV_API rbmv_status rbmv_gated_infer(rbmv_context *context, const rbmv_gated *g
 RBMV_API rbmv_status rbmv_gated_predict(rbmv_context *context, const rbmv_gated *gated, rbmv_matrix x,
                                         rbmv_matrix hidden, rbmv_matrix y);
 
-/* What training a gated RBM needs beside the model, which must outlive it. */
-typedef struct rbmv_gated_trainer rbmv_gated_trainer;
+#define RBMV_MAX_LAYERS 6
 
-RBMV_API rbmv_status rbmv_gated_trainer_create(rbmv_context *context, rbmv_gated *gated, const rbmv_learning *learning,
-                                               rbmv_gated_trainer **trainer);
-/* One step of contrastive divergence on 1 to `batch` pairs. `error`, unless null, gets the mean squared error of y's
- * reconstruction. A step that fails leaves the model as it was. */
-RBMV_API rbmv_status rbmv_gated_trainer_step(rbmv_gated_trainer *trainer, rbmv_matrix x, rbmv_matrix y, float *error);
-RBMV_API void rbmv_gated_trainer_destroy(rbmv_gated_trainer *trainer);
+typedef struct rbmv_dbn_desc {
+    int inputs;                  /* default 784 */
+    int hidden[RBMV_MAX_LAYERS]; /* each layer's units, from the bottom, and then zeros; default 500 and 1,000 */
+    int classes;                 /* label units of the top RBM, or 0; default 10 */
+    rbmv_units units;            /* of the inputs; default binary */
+    rbmv_binarize binarize;      /* default none */
+    uint64_t seed;
+} rbmv_dbn_desc;
+
+typedef struct rbmv_dbn_training {
+    rbmv_rbm_training pretraining; /* of each layer in turn. A Gaussian layer takes a tenth of its rate. */
+    rbmv_learning learning;        /* of fine-tuning; default: batch 100, rate 0.2, momentum 0.9 */
+    rbmv_schedule schedule;        /* default: 30 shuffled epochs along a cosine; with 0 epochs there is none */
+    float input_dropout, dropout;  /* in fine-tuning; default 0.2 each */
+} rbmv_dbn_training;
+
+/* A deep belief network: a stack of RBMs. Fine-tuning trains a copy of the stack as a feed-forward classifier, so it
+ * does no harm to generation. */
+typedef struct rbmv_dbn rbmv_dbn;
+
+RBMV_API rbmv_dbn_desc rbmv_dbn_defaults(void);
+RBMV_API rbmv_status rbmv_dbn_create(rbmv_context *context, const rbmv_dbn_desc *desc, rbmv_dbn **dbn);
+RBMV_API rbmv_status rbmv_dbn_load(rbmv_context *context, rbmv_source source, rbmv_dbn **dbn);
+RBMV_API rbmv_status rbmv_dbn_save(rbmv_context *context, const rbmv_dbn *dbn, rbmv_sink sink);
+RBMV_API rbmv_dbn_desc rbmv_dbn_get_desc(const rbmv_dbn *dbn);
+RBMV_API void rbmv_dbn_destroy(rbmv_dbn *dbn);
+/* An RBM's names after "layer1.", "layer2." and so on; and "weight" and "bias" after "tuned1." and so on. */
+RBMV_API rbmv_status rbmv_dbn_get_tensor(rbmv_context *context, const rbmv_dbn *dbn, const char *name, rbmv_matrix out);
+RBMV_API rbmv_status rbmv_dbn_set_tensor(rbmv_context *context, rbmv_dbn *dbn, const char *name, rbmv_matrix values);
+RBMV_API rbmv_dbn_training rbmv_dbn_training_defaults(void);
+RBMV_API rbmv_status rbmv_dbn_trainer_create(rbmv_context *context, rbmv_dbn *dbn, const rbmv_dbn_training *training,
+                                             rbmv_trainer **trainer);
+/* The top RBM's hidden means. */
+RBMV_API rbmv_status rbmv_dbn_infer(rbmv_context *context, const rbmv_dbn *dbn, rbmv_array values, rbmv_matrix hidden);
+/* P(class | row): by the fine-tuned classifier, or before fine-tuning by the top RBM's free energies. */
+RBMV_API rbmv_status rbmv_dbn_classify(rbmv_context *context, const rbmv_dbn *dbn, rbmv_array values,
+                                       rbmv_matrix chances);
+/* Samples the top RBM, and passes each sample down. */
+RBMV_API rbmv_status rbmv_dbn_sample(rbmv_context *context, const rbmv_dbn *dbn, const rbmv_sampling *sampling,
+                                     rbmv_matrix out);
+
+typedef struct rbmv_tiles_desc {
+    int width, channels; /* of a row as an image; default 0, for the nearest to a square, and 1. Three make colour. */
+    int columns;         /* tiles across a grid; default 0, for a square */
+    int filters; /* 1, the default: each tile has full contrast, with zero as mid-grey. 0: black to white is 0 to 1. */
+} rbmv_tiles_desc;
+
+RBMV_API rbmv_tiles_desc rbmv_tiles_defaults(void);
+/* Writes one picture: each matrix as a grid with a tile for each row, and the grids side by side. */
+RBMV_API rbmv_status rbmv_tiles_draw(rbmv_context *context, const rbmv_tiles_desc *desc, const rbmv_matrix *grids,
+                                     int count, rbmv_writer *writer);
 
 #endif
 
@@ -8736,7 +8931,13 @@ typedef struct rbmvi_tensor {
     char name[RBMVI_NAME_SIZE];
     int rank; /* 1 for a single row that is stored as a vector, else 2 */
     rbmv_matrix values;
+    int band; /* not 0: the values are transposed, and lie in bands of this many rows, one whole band after another */
 } rbmvi_tensor;
+
+static float *rbmvi_tensor_at(const rbmvi_tensor *tensor, int row, int column) {
+    const int first = tensor->band ? row / tensor->band * tensor->band : 0;
+    return rbmvi_at(tensor->values, row - first, column) + (ptrdiff_t)first * tensor->values.columns;
+}
 
 /* A descriptor in the metadata. Resuming a checkpoint restores a section that is `state`, and compares the others. */
 typedef struct rbmvi_section {
@@ -8770,14 +8971,15 @@ static void rbmvi_manifest_start(rbmvi_manifest *manifest, const char *kind, con
     rbmvi_manifest_section(manifest, "", settings, desc, 0);
 }
 
-static void rbmvi_manifest_add(rbmvi_manifest *manifest, const char *prefix, const char *name, int rank,
-                               rbmv_matrix values) {
-    rbmvi_tensor tensor = {"", rank, values};
+static rbmvi_tensor *rbmvi_manifest_add(rbmvi_manifest *manifest, const char *prefix, const char *name, int rank,
+                                        rbmv_matrix values) {
+    rbmvi_tensor tensor = {"", rank, values, 0};
     int place = manifest->count++;
     snprintf(tensor.name, sizeof tensor.name, "%s%s", prefix, name);
     for (; place && strcmp(manifest->tensors[place - 1].name, tensor.name) > 0; place--)
         manifest->tensors[place] = manifest->tensors[place - 1];
     manifest->tensors[place] = tensor;
+    return &manifest->tensors[place];
 }
 
 static void rbmvi_manifest_data(rbmvi_output *output, const rbmvi_manifest *manifest) {
@@ -8791,7 +8993,7 @@ static void rbmvi_manifest_data(rbmvi_output *output, const rbmvi_manifest *mani
                     rbmvi_output_write(output, bytes, size);
                     size = 0;
                 }
-                rbmvi_store_little(bytes + size, 4, rbmvi_float_bits(*rbmvi_at(values, r, c)));
+                rbmvi_store_little(bytes + size, 4, rbmvi_float_bits(*rbmvi_tensor_at(&manifest->tensors[t], r, c)));
             }
         }
     }
@@ -8922,7 +9124,7 @@ static rbmv_status rbmvi_model_tensor(const rbmvi_archive *archive, const rbmvi_
                 return RBMVI_FAIL(archive->context, RBMV_ERROR_NUMERIC,
                                   "tensor \"%s\" holds NaN, infinity or a value beyond 1e6", tensor->name);
             if (values.data)
-                *rbmvi_at(values, r, c) = rbmvi_bits_float(bits);
+                *rbmvi_tensor_at(tensor, r, c) = rbmvi_bits_float(bits);
         }
     }
     return RBMV_OK;
@@ -8946,6 +9148,44 @@ static rbmv_status rbmvi_model_fill(const rbmvi_archive *archive, rbmvi_layout_f
     RBMVI_TRY(rbmvi_model_tensors(archive, list, plan));
     *model = rbmvi_object_create(archive->context, layout, plan, size);
     return *model ? rbmvi_model_tensors(archive, list, *model) : RBMV_ERROR_MEMORY;
+}
+
+static rbmv_status rbmvi_tensor_find(rbmv_context *context, rbmvi_lister *list, const void *model, const char *name,
+                                     rbmvi_tensor *tensor) {
+    rbmvi_manifest manifest;
+    char names[400] = "";
+    RBMVI_REQUIRE(context, name);
+    list(model, &manifest);
+    for (int t = 0; t < manifest.count; t++) {
+        *tensor = manifest.tensors[t];
+        if (strcmp(tensor->name, name) == 0)
+            return RBMV_OK;
+        snprintf(names + strlen(names), sizeof names - strlen(names), " %s", tensor->name);
+    }
+    return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "there is no tensor named \"%.99s\"; the model has:%s", name,
+                      names);
+}
+
+static rbmv_status rbmvi_tensor_get(rbmv_context *context, rbmvi_lister *list, const void *model, const char *name,
+                                    rbmv_matrix out) {
+    rbmvi_tensor tensor;
+    RBMVI_TRY(rbmvi_tensor_find(context, list, model, name, &tensor));
+    RBMVI_TRY(rbmvi_result_check(context, "out", out, tensor.values.rows, tensor.values.columns));
+    for (int r = 0; r < out.rows; r++)
+        for (int c = 0; c < out.columns; c++)
+            *rbmvi_at(out, r, c) = *rbmvi_tensor_at(&tensor, r, c);
+    return RBMV_OK;
+}
+
+static rbmv_status rbmvi_tensor_set(rbmv_context *context, rbmvi_lister *list, void *model, const char *name,
+                                    rbmv_matrix values) {
+    rbmvi_tensor tensor;
+    RBMVI_TRY(rbmvi_tensor_find(context, list, model, name, &tensor));
+    RBMVI_TRY(rbmvi_data_check(context, "values", values, tensor.values.rows, tensor.values.columns));
+    for (int r = 0; r < values.rows; r++)
+        for (int c = 0; c < values.columns; c++)
+            *rbmvi_tensor_at(&tensor, r, c) = *rbmvi_at(values, r, c);
+    return RBMV_OK;
 }
 
 typedef rbmv_status rbmvi_archive_user(const rbmvi_archive *archive, void **object);
@@ -9080,13 +9320,10 @@ static void rbmvi_bias_accelerate(const rbmvi_kernels *kernels, const rbmv_learn
     kernels->add_rows(velocity, phases.columns, shares, 1, phases.data, phases.stride, phases.rows);
 }
 
-/* Target sparsity: bias += rate (target - the mean of `hidden`). */
-static void rbmvi_sparsity_pull(const rbmvi_kernels *kernels, const rbmv_learning *learning, float *bias,
-                                rbmv_matrix hidden) {
-    if (learning->sparsity_rate <= 0)
-        return;
-    kernels->affine(bias, 1, bias, learning->sparsity_rate * learning->sparsity, hidden.columns);
-    rbmvi_rows_add(kernels, bias, -learning->sparsity_rate / (float)hidden.rows, hidden);
+/* Target sparsity: bias += rate (target - each unit's mean activation). A rectified unit's mean has no bound. */
+static void rbmvi_sparsity_pull(const rbmv_learning *learning, float *bias, const float *activity, int count) {
+    for (int j = 0; learning->sparsity_rate > 0 && j < count; j++)
+        bias[j] += learning->sparsity_rate * (learning->sparsity - rbmvi_clampf(activity[j], 0, 100));
 }
 
 /* parameters += velocity, unless that could take one past what a model file may hold. */
@@ -9224,6 +9461,7 @@ struct rbmv_trainer {
     const rbmvi_trainer_kind *kind;
     rbmvi_intake intake;
     uint64_t seed;
+    int sequence; /* not 0: the rows are sequences of this many, which are shuffled whole */
     int stage_count;
     rbmvi_stage stages[RBMVI_MAX_STAGES];
     rbmvi_place place;
@@ -9231,14 +9469,14 @@ struct rbmv_trainer {
     const rbmvi_feeder *feeder; /* or null */
 };
 
-RBMVI_INLINE void rbmvi_trainer_add_stage(rbmv_trainer *trainer, const char *name, rbmv_learning learning,
-                                          rbmv_schedule schedule, unsigned figures) {
+static void rbmvi_trainer_add_stage(rbmv_trainer *trainer, const char *name, rbmv_learning learning,
+                                    rbmv_schedule schedule, unsigned figures) {
     const rbmvi_stage stage = {name, learning, schedule, figures};
     trainer->stages[trainer->stage_count++] = stage;
 }
 
 /* `values` is where the kind wants its rows. */
-RBMVI_INLINE void rbmvi_trainer_layout(rbmv_trainer *trainer, rbmvi_block *block, rbmv_matrix values) {
+static void rbmvi_trainer_layout(rbmv_trainer *trainer, rbmvi_block *block, rbmv_matrix values) {
     trainer->batch.values = values;
     trainer->batch.labels = (int32_t *)rbmvi_block_take(block, (size_t)values.rows, sizeof(int32_t));
     trainer->batch.importance = rbmvi_block_floats(block, (size_t)values.rows);
@@ -9265,6 +9503,10 @@ static rbmv_status rbmvi_trainer_verify(rbmv_trainer *trainer, const rbmv_data *
     if (rbmvi_data_rows(data) < 1 || rbmvi_data_rows(data) > RBMVI_MAX_MATRIX_SIDE)
         return RBMVI_FAIL(trainer->context, RBMV_ERROR_ARGUMENT, "the data has %d rows; it must have from 1 to 2^30",
                           rbmvi_data_rows(data));
+    if (trainer->sequence && rbmvi_data_rows(data) % trainer->sequence)
+        return RBMVI_FAIL(trainer->context, RBMV_ERROR_ARGUMENT,
+                          "the data's %d rows are not a whole number of sequences of %d", rbmvi_data_rows(data),
+                          trainer->sequence);
     return RBMV_OK;
 }
 
@@ -9279,10 +9521,13 @@ static void rbmvi_feed_task(void *job, const rbmvi_worker *worker, int begin, in
     const rbmvi_feeding *feeding = (const rbmvi_feeding *)job;
     const rbmv_trainer *trainer = feeding->trainer;
     const rbmv_data *data = &feeding->data;
+    const int run = rbmvi_max(trainer->sequence, 1);
     for (int r = begin; r < end; r++) {
         const int place = feeding->serving.first + r;
         const int row =
-            feeding->serving.shuffled ? rbmvi_shuffled(feeding->order, place, data->values.shape[0]) : place;
+            feeding->serving.shuffled
+                ? rbmvi_shuffled(feeding->order, place / run, data->values.shape[0] / run) * run + place % run
+                : place;
         rbmvi_intake_row(worker->kernels, &trainer->intake, data->values, row, feeding->key,
                          rbmvi_row(trainer->batch.values, r));
         trainer->batch.labels[r] = trainer->intake.classes ? (int32_t)rbmvi_array_item(&data->labels, row) : 0;
@@ -9530,7 +9775,7 @@ RBMV_API rbmv_monitor rbmv_monitor_defaults(void) {
 
 static rbmv_status rbmvi_run_survey(rbmv_trainer *trainer, const rbmv_data *data) {
     const int rows = rbmvi_min(rbmvi_data_rows(data), RBMVI_SURVEYED_ROWS);
-    rbmvi_serving serving = {0, 0, 0, !data->fill};
+    rbmvi_serving serving = {0, 0, 0, rows < rbmvi_data_rows(data)};
     for (int wanted = 1; wanted && serving.first < rows; serving.first += serving.rows) {
         serving.rows = rbmvi_min(rows - serving.first, trainer->stages[trainer->place.stage].learning.batch);
         RBMVI_TRY(rbmvi_trainer_feed(trainer, data, serving));
@@ -9632,261 +9877,13 @@ RBMV_API rbmv_status rbmv_trainer_run(rbmv_trainer *trainer, const rbmv_data *da
 #ifndef RBMVI_RBM_PARTS_H
 #define RBMVI_RBM_PARTS_H
 
-/* Making, saving and loading a gated RBM. */
-#ifndef RBMVI_RBM_GATED_MODEL_H
-#define RBMVI_RBM_GATED_MODEL_H
+/* The RBM as a kind of trainer. A stack's layers use the same calls. */
+#ifndef RBMVI_RBM_RBM_TRAINER_H
+#define RBMVI_RBM_RBM_TRAINER_H
 
-/* The factored gated RBM. With fx = x Wx, fy = y Wy and fh = h Wh, its energy is -sum(fx fy fh) - c.h - b.y, plus
- * |y|^2 / 2 if y is Gaussian. */
-#ifndef RBMVI_RBM_GATED_H
-#define RBMVI_RBM_GATED_H
-
-/* Kinds of unit, and the rows that a chain keeps of them. */
-#ifndef RBMVI_RBM_UNITS_H
-#define RBMVI_RBM_UNITS_H
-
-
-static const char *const rbmvi_units_names[] = {"binary", "gaussian"};
-
-/* From a unit's input to its mean. */
-static rbmv_activation rbmvi_units_activation(rbmv_units units) {
-    return units == RBMV_UNITS_BINARY ? RBMV_ACTIVATION_LOGISTIC : RBMV_ACTIVATION_NONE;
-}
-
-/* The first of the largest. */
-static int rbmvi_strongest(const float *x, int count) {
-    int best = 0;
-    for (int i = 1; i < count; i++)
-        best = x[i] > x[best] ? i : best;
-    return best;
-}
-
-static void rbmvi_softmax(const rbmvi_kernels *kernels, float *x, int count) {
-    float sums[2];
-    kernels->affine(x, 1, x, -x[rbmvi_strongest(x, count)], count);
-    kernels->activate(RBMV_ACTIVATION_EXP, x, 0, 1, count);
-    kernels->moments(x, count, 0, sums);
-    kernels->affine(x, 1 / sums[0], x, 0, count);
-}
-
-/* Binary states for rows [begin, end). A row's draws depend on `key` and its number alone. */
-static void rbmvi_states_sample(const rbmvi_kernels *kernels, rbmv_matrix states, rbmv_matrix chances, uint64_t key,
-                                int begin, int end) {
-    for (int r = begin; r < end; r++)
-        kernels->bernoulli(rbmvi_row(states, r), rbmvi_row(chances, r), states.columns,
-                           rbmvi_random_stream(key, (uint64_t)r).counter);
-}
-
-/* A chain keeps the data phase of a batch and then its model phase in one matrix, so that a single product gives the
- * difference of their statistics. */
-static rbmv_matrix rbmvi_data_phase(rbmv_matrix phases, int rows) { return rbmvi_rows(phases, 0, rows); }
-static rbmv_matrix rbmvi_model_phase(rbmv_matrix phases, int rows) { return rbmvi_rows(phases, rows, 2 * rows); }
-static rbmv_matrix rbmvi_both_phases(rbmv_matrix phases, int rows) { return rbmvi_rows(phases, 0, 2 * rows); }
-
-#endif
-
-
-#define RBMVI_MAX_FACTORS 4096
-
-struct rbmv_gated {
-    rbmv_context *context;
-    rbmv_gated_desc desc;
-    rbmvi_parameters parameters;
-    rbmv_matrix input_weight, output_weight, hidden_weight; /* a row for each unit, a column for each factor */
-    float *output_bias, *hidden_bias;
-};
-
-static const rbmvi_setting rbmvi_gated_settings[] = {
-    RBMVI_WHOLE(rbmv_gated_desc, inputs, 1, 65536),
-    RBMVI_WHOLE(rbmv_gated_desc, outputs, 1, 65536),
-    RBMVI_WHOLE(rbmv_gated_desc, factors, 1, RBMVI_MAX_FACTORS),
-    RBMVI_WHOLE(rbmv_gated_desc, hidden, 1, 4096),
-    RBMVI_CHOICE(rbmv_gated_desc, units, rbmvi_units_names),
-    RBMVI_REAL(rbmv_gated_desc, initial_deviation, 0, 10),
-    RBMVI_SEED(rbmv_gated_desc, seed),
-    RBMVI_LAST_SETTING,
-};
-
-static void rbmvi_gated_layout(void *object, rbmvi_block *block) {
-    rbmv_gated *gated = (rbmv_gated *)object;
-    const rbmv_gated_desc *desc = &gated->desc;
-    const size_t start = block->size;
-    gated->input_weight = rbmvi_block_matrix(block, desc->inputs, desc->factors);
-    gated->output_weight = rbmvi_block_matrix(block, desc->outputs, desc->factors);
-    gated->hidden_weight = rbmvi_block_matrix(block, desc->hidden, desc->factors);
-    gated->output_bias = rbmvi_block_floats(block, (size_t)desc->outputs);
-    gated->hidden_bias = rbmvi_block_floats(block, (size_t)desc->hidden);
-    gated->parameters = rbmvi_parameters_since(block, start);
-}
-
-static void rbmvi_gated_scatter(const rbmvi_kernels *kernels, rbmv_gated *gated, rbmvi_random *random) {
-    rbmvi_weights_scatter(kernels, gated->input_weight, gated->desc.initial_deviation, random);
-    rbmvi_weights_scatter(kernels, gated->output_weight, gated->desc.initial_deviation, random);
-    rbmvi_weights_scatter(kernels, gated->hidden_weight, gated->desc.initial_deviation, random);
-}
-
-static void rbmvi_gated_list(const rbmv_gated *gated, const char *prefix, rbmvi_manifest *manifest) {
-    rbmvi_manifest_add(manifest, prefix, "input_weight", 2, gated->input_weight);
-    rbmvi_manifest_add(manifest, prefix, "output_weight", 2, gated->output_weight);
-    rbmvi_manifest_add(manifest, prefix, "hidden_weight", 2, gated->hidden_weight);
-    rbmvi_manifest_add(manifest, prefix, "output_bias", 1, rbmvi_row_view(gated->output_bias, gated->desc.outputs));
-    rbmvi_manifest_add(manifest, prefix, "hidden_bias", 1, rbmvi_row_view(gated->hidden_bias, gated->desc.hidden));
-}
-
-/* out = scale a b, element by element, in rows [begin, end). */
-static void rbmvi_factors_join(const rbmvi_kernels *kernels, rbmv_matrix out, float scale, rbmv_matrix a, rbmv_matrix b,
-                               int begin, int end) {
-    for (int r = begin; r < end; r++)
-        kernels->product(rbmvi_row(out, r), scale, rbmvi_row(a, r), rbmvi_row(b, r), out.columns);
-}
-
-/* One side's means given x and the other side: activation((x Wx)(given Wg) W' + bias). */
-typedef struct rbmvi_gating {
-    rbmv_matrix x, input_weight, given, given_weight, result, result_weight;
-    const float *bias;
-    rbmv_activation activation;
-} rbmvi_gating;
-
-static rbmvi_gating rbmvi_gated_up(const rbmv_gated *gated, rbmv_matrix x, rbmv_matrix y, rbmv_matrix hidden) {
-    rbmvi_gating up = {x,
-                       gated->input_weight,
-                       y,
-                       gated->output_weight,
-                       hidden,
-                       gated->hidden_weight,
-                       gated->hidden_bias,
-                       RBMV_ACTIVATION_LOGISTIC};
-    return up;
-}
-
-static rbmvi_gating rbmvi_gated_down(const rbmv_gated *gated, rbmv_matrix x, rbmv_matrix hidden, rbmv_matrix y) {
-    rbmvi_gating down = {x,
-                         gated->input_weight,
-                         hidden,
-                         gated->hidden_weight,
-                         y,
-                         gated->output_weight,
-                         gated->output_bias,
-                         rbmvi_units_activation(gated->desc.units)};
-    return down;
-}
-
-/* The rows whose two sets of factors fit in a worker's spare room. */
-static int rbmvi_gating_rows(const rbmvi_gating *gating) {
-    return RBMVI_SPARE_FLOATS / 2 / rbmvi_roomy_stride(gating->input_weight.columns);
-}
-
-static void rbmvi_gating_run(const rbmvi_worker *worker, const rbmvi_gating *gating, int begin, int end) {
-    rbmvi_block spare = worker->spare;
-    const rbmv_matrix fx = rbmvi_block_matrix(&spare, end - begin, gating->input_weight.columns);
-    const rbmv_matrix other = rbmvi_block_matrix(&spare, end - begin, gating->input_weight.columns);
-    rbmvi_gemm_run(worker, rbmvi_gemm_of(rbmvi_rows(gating->x, begin, end), gating->input_weight, fx));
-    rbmvi_gemm_run(worker, rbmvi_gemm_of(rbmvi_rows(gating->given, begin, end), gating->given_weight, other));
-    rbmvi_factors_join(worker->kernels, fx, 1, fx, other, 0, fx.rows);
-    rbmvi_gemm_run(worker, rbmvi_layer_of(fx, rbmv_matrix_transpose(gating->result_weight), gating->bias,
-                                          gating->activation, rbmvi_rows(gating->result, begin, end)));
-}
-
-static void rbmvi_gating_task(void *job, const rbmvi_worker *worker, int begin, int end) {
-    const rbmvi_gating *gating = (const rbmvi_gating *)job;
-    const int rows = rbmvi_gating_rows(gating);
-    for (int i = begin; i < end; i++)
-        rbmvi_gating_run(worker, gating, i * rows, rbmvi_min((i + 1) * rows, gating->x.rows));
-}
-
-static rbmv_status rbmvi_gating_apply(rbmv_context *context, rbmvi_gating gating, const char *given,
-                                      const char *result) {
-    const int rows = gating.x.rows;
-    const double units = gating.input_weight.rows + gating.given_weight.rows + gating.result_weight.rows;
-    RBMVI_TRY(rbmvi_data_check(context, "x", gating.x, rows, gating.input_weight.rows));
-    RBMVI_TRY(rbmvi_data_check(context, given, gating.given, rows, gating.given_weight.rows));
-    RBMVI_TRY(rbmvi_result_check(context, result, gating.result, rows, gating.result_weight.rows));
-    rbmvi_parallel(context, rbmvi_divide_up(rows, rbmvi_gating_rows(&gating)),
-                   units * rows * gating.input_weight.columns, rbmvi_gating_task, &gating);
-    return RBMV_OK;
-}
-
-RBMV_API rbmv_status rbmv_gated_infer(rbmv_context *context, const rbmv_gated *gated, rbmv_matrix x, rbmv_matrix y,
-                                      rbmv_matrix hidden) {
-    RBMVI_REQUIRE(context, gated);
-    return rbmvi_gating_apply(context, rbmvi_gated_up(gated, x, y, hidden), "y", "hidden");
-}
-
-RBMV_API rbmv_status rbmv_gated_predict(rbmv_context *context, const rbmv_gated *gated, rbmv_matrix x,
-                                        rbmv_matrix hidden, rbmv_matrix y) {
-    RBMVI_REQUIRE(context, gated);
-    return rbmvi_gating_apply(context, rbmvi_gated_down(gated, x, hidden, y), "hidden", "y");
-}
-
-#endif
-
-
-#define RBMVI_GATED_KIND "gated_rbm"
-
-RBMV_API rbmv_gated_desc rbmv_gated_defaults(void) {
-    rbmv_gated_desc desc = {196, 196, 200, 100, RBMV_UNITS_GAUSSIAN, 0.02f, 0};
-    return desc;
-}
-
-RBMV_API rbmv_status rbmv_gated_create(rbmv_context *context, const rbmv_gated_desc *desc, rbmv_gated **gated) {
-    rbmvi_random random;
-    rbmv_gated plan;
-    RBMVI_REQUIRE_OUT(context, gated);
-    plan.context = context;
-    plan.desc = desc ? *desc : rbmv_gated_defaults();
-    RBMVI_TRY(rbmvi_settings_check(context, rbmvi_gated_settings, &plan.desc));
-    *gated = (rbmv_gated *)rbmvi_object_create(context, rbmvi_gated_layout, &plan, sizeof plan);
-    if (!*gated)
-        return RBMV_ERROR_MEMORY;
-    random = rbmvi_random_stream(plan.desc.seed, 0);
-    rbmvi_gated_scatter(context->workers->kernels, *gated, &random);
-    return RBMV_OK;
-}
-
-RBMV_API rbmv_gated_desc rbmv_gated_get_desc(const rbmv_gated *gated) {
-    return gated ? gated->desc : rbmv_gated_defaults();
-}
-
-RBMV_API void rbmv_gated_destroy(rbmv_gated *gated) {
-    if (gated)
-        rbmvi_release(gated->context, gated);
-}
-
-static void rbmvi_gated_manifest(const void *object, rbmvi_manifest *manifest) {
-    const rbmv_gated *gated = (const rbmv_gated *)object;
-    rbmvi_manifest_start(manifest, RBMVI_GATED_KIND, rbmvi_gated_settings, &gated->desc);
-    rbmvi_gated_list(gated, "", manifest);
-}
-
-RBMV_API rbmv_status rbmv_gated_save(rbmv_context *context, const rbmv_gated *gated, rbmv_sink sink) {
-    rbmvi_manifest manifest;
-    RBMVI_REQUIRE(context, gated);
-    rbmvi_gated_manifest(gated, &manifest);
-    return rbmvi_model_save(context, &manifest, sink);
-}
-
-static rbmv_status rbmvi_gated_build(const rbmvi_archive *archive, void **model) {
-    rbmv_gated plan;
-    RBMVI_CLEAR(plan);
-    plan.context = archive->context;
-    RBMVI_TRY(rbmvi_model_settings(archive, RBMVI_GATED_KIND, rbmvi_gated_settings, &plan.desc));
-    return rbmvi_model_fill(archive, rbmvi_gated_layout, rbmvi_gated_manifest, &plan, sizeof plan, model);
-}
-
-RBMV_API rbmv_status rbmv_gated_load(rbmv_context *context, rbmv_source source, rbmv_gated **gated) {
-    rbmv_status status;
-    void *model;
-    RBMVI_REQUIRE_OUT(context, gated);
-    status = rbmvi_model_load(context, source, rbmvi_gated_build, &model);
-    *gated = (rbmv_gated *)model;
-    return status;
-}
-
-#endif
-
-/* One-step contrastive divergence for the gated RBM, with x clamped. */
-#ifndef RBMVI_RBM_GATED_TRAINING_H
-#define RBMVI_RBM_GATED_TRAINING_H
+/* A figure for each row: reconstruction error, free energy and pseudo-likelihood. */
+#ifndef RBMVI_RBM_MEASURES_H
+#define RBMVI_RBM_MEASURES_H
 
 /* Filters and statistics on small windows of floats. A window's rows follow each other, so a pass treats it as one
  * long line; what wraps round the ends of rows falls in columns that the result leaves out. */
@@ -9958,8 +9955,3845 @@ static float rbmvi_mean_square_error(const rbmvi_kernels *kernels, float *x, con
 
 #endif
 
+/* An RBM's features, reconstructions and classes. */
+#ifndef RBMVI_RBM_RBM_USE_H
+#define RBMVI_RBM_RBM_USE_H
 
-struct rbmv_gated_trainer {
+/* Running a model over an array, a chunk of rows at a time, on all threads. The chunks depend on the shape alone. */
+#ifndef RBMVI_TRAIN_SWEEP_H
+#define RBMVI_TRAIN_SWEEP_H
+
+
+/* A chunk's share of a worker's spare room. The rest is left for the model's own calls. */
+#define RBMVI_CHUNK_FLOATS (RBMVI_SPARE_FLOATS / 8 * 5)
+#define RBMVI_LEAST_CHUNK 12
+
+typedef struct rbmvi_chunk {
+    const rbmvi_worker *worker;
+    rbmv_matrix inputs; /* as the intake read them, in rows as wide as the sweep's `columns` */
+    rbmvi_block room;
+    int first; /* the number of the first row */
+} rbmvi_chunk;
+
+typedef struct rbmvi_sweep {
+    rbmvi_intake intake;
+    rbmv_array values; /* if its data is null, the chunks' inputs are only room */
+    int columns;       /* at least the inputs */
+    int room_floats;   /* what `visit` takes from a chunk's room for each row */
+    double row_work;   /* in multiply-adds */
+    void (*visit)(const void *job, rbmvi_chunk *chunk);
+    const void *job;
+    /* Set by rbmvi_sweep_run. */
+    const rbmvi_worker *workers;
+    int begin, end, chunk_rows, chunk_floats;
+    float *rooms;
+} rbmvi_sweep;
+
+static rbmvi_sweep rbmvi_sweep_of(rbmvi_intake intake, rbmv_array values, void (*visit)(const void *, rbmvi_chunk *),
+                                  const void *job) {
+    const rbmvi_sweep sweep = {intake, values, intake.inputs, 0, 0, visit, job, NULL, 0, 0, 0, 0, NULL};
+    return sweep;
+}
+
+static void rbmvi_sweep_task(void *job, const rbmvi_worker *outer, int begin, int end) {
+    const rbmvi_sweep *sweep = (const rbmvi_sweep *)job;
+    rbmvi_worker worker = *outer;
+    float *room = sweep->rooms ? sweep->rooms + (outer - sweep->workers) * sweep->chunk_floats
+                               : rbmvi_block_floats(&worker.spare, (size_t)sweep->chunk_floats);
+    for (int i = begin; i < end; i++) {
+        rbmvi_chunk chunk;
+        chunk.worker = &worker;
+        chunk.first = sweep->begin + i * sweep->chunk_rows;
+        chunk.room.base = (unsigned char *)room;
+        chunk.room.size = 0;
+        chunk.inputs =
+            rbmvi_block_matrix(&chunk.room, rbmvi_min(sweep->end - chunk.first, sweep->chunk_rows), sweep->columns);
+        for (int r = 0; sweep->values.data && r < chunk.inputs.rows; r++)
+            rbmvi_intake_row(worker.kernels, &sweep->intake, sweep->values, chunk.first + r, 0,
+                             rbmvi_row(chunk.inputs, r));
+        sweep->visit(sweep->job, &chunk);
+    }
+}
+
+/* Rows [begin, end), which have been verified. It allocates only if the rows are too wide for the spare room. */
+static rbmv_status rbmvi_sweep_run(rbmv_context *context, rbmvi_sweep *sweep, int begin, int end) {
+    const int row_floats = rbmvi_roomy_stride(sweep->columns) + sweep->room_floats, rows = end - begin;
+    const int fitting = rbmvi_min(RBMVI_CHUNK_FLOATS / row_floats, 96);
+    sweep->workers = context->workers;
+    sweep->begin = begin;
+    sweep->end = end;
+    sweep->chunk_rows = rbmvi_clamp(rows, 1, fitting >= RBMVI_LEAST_CHUNK ? fitting : 4 * RBMVI_LEAST_CHUNK);
+    sweep->chunk_floats = sweep->chunk_rows * row_floats;
+    sweep->rooms = NULL;
+    if (sweep->chunk_floats > RBMVI_CHUNK_FLOATS) {
+        sweep->rooms = (float *)rbmvi_reserve(
+            context, rbmvi_size_multiply((size_t)sweep->chunk_floats, (size_t)context->desc.threads * sizeof(float)));
+        if (!sweep->rooms)
+            return RBMV_ERROR_MEMORY;
+    }
+    rbmvi_parallel(context, rbmvi_divide_up(rows, sweep->chunk_rows), rows * sweep->row_work, rbmvi_sweep_task, sweep);
+    rbmvi_release(context, sweep->rooms);
+    return RBMV_OK;
+}
+
+/* Checks the values and that `out` has a row of `columns` for each, and sweeps them all. */
+static rbmv_status rbmvi_sweep_into(rbmv_context *context, rbmvi_sweep *sweep, const char *name, rbmv_matrix out,
+                                    int columns) {
+    RBMVI_TRY(rbmvi_values_verify(context, &sweep->intake, sweep->values, 0));
+    RBMVI_TRY(rbmvi_result_check(context, name, out, sweep->values.shape[0], columns));
+    return rbmvi_sweep_run(context, sweep, 0, out.rows);
+}
+
+#endif
+
+/* Making, saving and loading an RBM. */
+#ifndef RBMVI_RBM_RBM_MODEL_H
+#define RBMVI_RBM_RBM_MODEL_H
+
+/* An RBM whose visible row is some inputs followed, if wanted, by label units. Its energy is -b.v - c.h - h W v, plus
+ * v^2 / 2 for each Gaussian unit.
+ *
+ * Gaussian inputs with deviations s are worked on as v / s. In those terms they have deviation 1 and the bias b / s,
+ * so only what takes rows in and gives them out knows of s. */
+#ifndef RBMVI_RBM_RBM_H
+#define RBMVI_RBM_RBM_H
+
+/* Half a Gibbs step: from one layer's states to the other's means and samples, a band of units at a time. */
+#ifndef RBMVI_RBM_PASS_H
+#define RBMVI_RBM_PASS_H
+
+/* A span of units of one kind: its means, its samples, and its sum over all states. */
+#ifndef RBMVI_RBM_SPAN_H
+#define RBMVI_RBM_SPAN_H
+
+/* The states of a layer of units, a row for each case. Binary states are also kept as bits, and a product with them is
+ * then a sum of the few weight rows whose units are on. */
+#ifndef RBMVI_RBM_STATES_H
+#define RBMVI_RBM_STATES_H
+
+/* Pastes this layer's kernels once for each tier in this build. */
+#ifndef RBMVI_RBM_KERNELS_H
+#define RBMVI_RBM_KERNELS_H
+
+/* The table of this layer's kernels, and their contracts. */
+#ifndef RBMVI_RBM_KERNEL_TABLE_H
+#define RBMVI_RBM_KERNEL_TABLE_H
+
+
+#define RBMVI_WORD_BITS 64
+
+/* velocity = momentum velocity + gradient - decay weights - the outer product of `offsets` and `totals` */
+typedef struct rbmvi_nudge {
+    rbmv_matrix weights, gradient;
+    float *velocity;               /* laid out as the weights are. With a limit and no momentum, it is not used. */
+    const float *offsets, *totals; /* one a row and one a column, or both null */
+    float momentum, decay;
+    float limit; /* not 0: the weights move by the velocity at once, but no further than this from zero */
+} rbmvi_nudge;
+
+typedef struct rbmvi_rbm_kernels {
+    /* Row r of c becomes, or with `add` gains, the sum of the rows of b that words[r] has bits for. The rows of both
+     * are used up to a whole number of vectors. */
+    void (*add_chosen)(const uint64_t *words, const rbmv_matrix *b, const rbmv_matrix *c, int add);
+    /* Bit i % 64 of words[i / 64 * step] says whether x[i] is over a half. Returns whether every x is 0 or 1. */
+    int (*pack)(uint64_t *words, ptrdiff_t step, const float *x, int count);
+    /* means = logistic(gain sums + bias), and `states`, unless null, are drawn from them. All three may be one. */
+    void (*fire)(float *means, float *states, float gain, const float *sums, const float *bias, int count,
+                 uint64_t key);
+    /* The sum of softplus(a x + b y). */
+    double (*softplus_sum)(float a, const float *x, float b, const float *y, int count);
+    float (*dot)(const float *x, const float *y, int count);
+    void (*nudge)(const rbmvi_nudge *nudge);
+} rbmvi_rbm_kernels;
+
+/* `word` is not 0. */
+RBMVI_INLINE int rbmvi_lowest_bit(uint64_t word) {
+#if defined(__GNUC__)
+    return __builtin_ctzll(word);
+#else
+    int bit = 0;
+    for (; !(word & 1); word >>= 1)
+        bit++;
+    return bit;
+#endif
+}
+
+#endif
+
+
+#define RBMVI_TIER rbmvi_scalar
+/* Template: one tier's kernels for RBMs, and their table. */
+
+#ifndef RBMVI_TIER
+#define RBMVI_TIER rbmvi_scalar /* when an editor or a linter opens this file alone */
+#endif
+
+#define RBMVI_SUMS(action) action(0) action(1) action(2) action(3) action(4) action(5) action(6) action(7)
+#define RBMVI_SUM_START(i) rbmvi_vf sum##i = vectors > (i) && add ? rbmvi_vload(c + (i)*RBMVI_LANES) : rbmvi_vset(0);
+#define RBMVI_SUM_STEP(i) sum##i = vectors > (i) ? rbmvi_vadd(sum##i, rbmvi_vload(row + (i)*RBMVI_LANES)) : sum##i;
+#define RBMVI_SUM_PUT(i)                                                                                               \
+    if (vectors > (i))                                                                                                 \
+        rbmvi_vstore(c + (i)*RBMVI_LANES, sum##i);
+
+RBMVI_KERNEL_INLINE void RBMVI_V(add_chosen_strip)(const int vectors, const uint64_t *words, int rows, const float *b,
+                                                   ptrdiff_t b_stride, float *first, ptrdiff_t c_stride, int add) {
+    for (int r = 0; r < rows; r++) {
+        float *c = first + r * c_stride;
+        if (words[r] || !add) {
+            RBMVI_SUMS(RBMVI_SUM_START)
+            for (uint64_t word = words[r]; word; word &= word - 1) {
+                const float *row = b + rbmvi_lowest_bit(word) * b_stride;
+                RBMVI_SUMS(RBMVI_SUM_STEP)
+            }
+            RBMVI_SUMS(RBMVI_SUM_PUT)
+        }
+    }
+}
+
+#undef RBMVI_SUMS
+#undef RBMVI_SUM_START
+#undef RBMVI_SUM_STEP
+#undef RBMVI_SUM_PUT
+
+RBMVI_KERNEL void RBMVI_V(add_chosen)(const uint64_t *words, const rbmv_matrix *b, const rbmv_matrix *c, int add) {
+    int j = 0;
+    for (; j + 7 * RBMVI_LANES < c->columns; j += 8 * RBMVI_LANES)
+        RBMVI_V(add_chosen_strip)(8, words, c->rows, b->data + j, b->stride, c->data + j, c->stride, add);
+    for (; j + 2 * RBMVI_LANES < c->columns; j += 3 * RBMVI_LANES)
+        RBMVI_V(add_chosen_strip)(3, words, c->rows, b->data + j, b->stride, c->data + j, c->stride, add);
+    for (; j < c->columns; j += RBMVI_LANES)
+        RBMVI_V(add_chosen_strip)(1, words, c->rows, b->data + j, b->stride, c->data + j, c->stride, add);
+}
+
+/* The powers of two of those of 16 values from `first` that are on, spread over the lanes. */
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(pack_quarter)(const float *x, int first, int count, rbmvi_vf *misses) {
+    static const float powers[16] = {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+    rbmvi_vf sum = rbmvi_vset(0);
+    for (int i = 0; i < 16 && first + i < count; i += RBMVI_LANES) {
+        const rbmvi_vf value = rbmvi_vload_up_to(x + first + i, count - first - i);
+        const rbmvi_vf on = rbmvi_vif_less(rbmvi_vset(0.5f), value, rbmvi_vset(1), rbmvi_vset(0));
+        const rbmvi_vf miss = rbmvi_vsub(value, on);
+        *misses = rbmvi_vfma(miss, miss, *misses);
+        sum = rbmvi_vfma(on, rbmvi_vload(powers + i), sum);
+    }
+    return sum;
+}
+
+RBMVI_KERNEL_INLINE float RBMVI_V(lanes_total)(rbmvi_vf x) {
+    float totals[4];
+    rbmvi_vsums(x, x, x, x, totals);
+    return totals[0];
+}
+
+RBMVI_KERNEL int RBMVI_V(pack_bits)(uint64_t *words, ptrdiff_t step, const float *x, int count) {
+    rbmvi_vf misses = rbmvi_vset(0);
+    for (int i = 0; i < count; i += RBMVI_WORD_BITS) {
+        const rbmvi_vf a = RBMVI_V(pack_quarter)(x, i, count, &misses),
+                       b = RBMVI_V(pack_quarter)(x, i + 16, count, &misses);
+        const rbmvi_vf c = RBMVI_V(pack_quarter)(x, i + 32, count, &misses),
+                       d = RBMVI_V(pack_quarter)(x, i + 48, count, &misses);
+        float parts[4];
+        rbmvi_vsums(a, b, c, d, parts);
+        words[i / RBMVI_WORD_BITS * step] = (uint64_t)(int)parts[0] | (uint64_t)(int)parts[1] << 16 |
+                                            (uint64_t)(int)parts[2] << 32 | (uint64_t)(int)parts[3] << 48;
+    }
+    return RBMVI_V(lanes_total)(misses) == 0;
+}
+
+RBMVI_KERNEL void RBMVI_V(fire)(float *means, float *states, float gain, const float *sums, const float *bias,
+                                int count, uint64_t key) {
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        const int left = count - i;
+        const rbmvi_vf mean = RBMVI_V(logistic)(
+            rbmvi_vfma(rbmvi_vset(gain), rbmvi_vload_up_to(sums + i, left), rbmvi_vload_up_to(bias + i, left)));
+        rbmvi_vstore_up_to(means + i, mean, left);
+        if (states) {
+            const rbmvi_vf state = rbmvi_vif_less(RBMVI_V(uniform)(key, i), mean, rbmvi_vset(1), rbmvi_vset(0));
+            rbmvi_vstore_up_to(states + i, state, left);
+        }
+    }
+}
+
+/* softplus(z) = max(z, 0) + log(1 + exp(-|z|)). Each lane multiplies up to 64 such factors and takes one logarithm. It
+ * keeps the product's excess over 1, so the negative tail loses no digits. */
+RBMVI_KERNEL double RBMVI_V(softplus_sum)(float a, const float *x, float b, const float *y, int count) {
+    const rbmvi_vf zero = rbmvi_vset(0), one = rbmvi_vset(1);
+    double total = 0;
+    for (int i = 0; i < count;) {
+        rbmvi_vf sum = zero, excess = zero;
+        for (const int end = rbmvi_min(i + 64 * RBMVI_LANES, count); i < end; i += RBMVI_LANES) {
+            const int left = count - i;
+            rbmvi_vf z = rbmvi_vfma(rbmvi_vset(a), rbmvi_vload_up_to(x + i, left),
+                                    rbmvi_vmul(rbmvi_vset(b), rbmvi_vload_up_to(y + i, left))),
+                     tail;
+            if (left < RBMVI_LANES)
+                z = rbmvi_vif_less(rbmvi_vto_float(rbmvi_viramp()), rbmvi_vset((float)left), z, rbmvi_vset(-100));
+            tail = RBMVI_V(exp_below)(rbmvi_vmin(rbmvi_vsub(zero, z), z), 0);
+            sum = rbmvi_vadd(sum, rbmvi_vmax(zero, z));
+            excess = rbmvi_vfma(excess, tail, rbmvi_vadd(excess, tail));
+        }
+        excess =
+            rbmvi_vif_less(excess, rbmvi_vset(1e-3f), rbmvi_vmul(excess, rbmvi_vfma(excess, rbmvi_vset(-0.5f), one)),
+                           RBMVI_V(log_positive)(rbmvi_vadd(excess, one)));
+        total += RBMVI_V(lanes_total)(rbmvi_vadd(sum, excess));
+    }
+    return total;
+}
+
+RBMVI_KERNEL float RBMVI_V(dot_product)(const float *x, const float *y, int count) {
+    rbmvi_vf sum = rbmvi_vset(0);
+    for (int i = 0; i < count; i += RBMVI_LANES)
+        sum = rbmvi_vfma(rbmvi_vload_up_to(x + i, count - i), rbmvi_vload_up_to(y + i, count - i), sum);
+    return RBMVI_V(lanes_total)(sum);
+}
+
+/* Whole vectors: what pads the rows is zero in every operand. */
+RBMVI_KERNEL void RBMVI_V(nudge)(const rbmvi_nudge *given) {
+    const rbmvi_nudge nudge = *given;
+    const int remembers = nudge.momentum > 0 || nudge.limit == 0;
+    for (int r = 0; r < nudge.weights.rows; r++) {
+        float *weights = nudge.weights.data + r * nudge.weights.stride,
+              *velocity = nudge.velocity + r * nudge.weights.stride;
+        const float *gradient = nudge.gradient.data + r * nudge.gradient.stride;
+        const rbmvi_vf offset = rbmvi_vset(nudge.offsets ? -nudge.offsets[r] : 0);
+        for (int i = 0; i < nudge.weights.columns; i += RBMVI_LANES) {
+            const rbmvi_vf weight = rbmvi_vload(weights + i);
+            rbmvi_vf step = rbmvi_vfma(rbmvi_vset(-nudge.decay), weight, rbmvi_vload(gradient + i));
+            if (nudge.offsets)
+                step = rbmvi_vfma(offset, rbmvi_vload(nudge.totals + i), step);
+            if (remembers) {
+                step = rbmvi_vfma(rbmvi_vset(nudge.momentum), rbmvi_vload(velocity + i), step);
+                rbmvi_vstore(velocity + i, step);
+            }
+            if (nudge.limit > 0)
+                rbmvi_vstore(weights + i, RBMVI_V(clamp)(rbmvi_vadd(weight, step), -nudge.limit, nudge.limit));
+        }
+    }
+}
+
+static const rbmvi_rbm_kernels RBMVI_V(rbm_kernels) = {
+    RBMVI_V(add_chosen), RBMVI_V(pack_bits), RBMVI_V(fire), RBMVI_V(softplus_sum), RBMVI_V(dot_product), RBMVI_V(nudge),
+};
+
+#undef RBMVI_TIER
+
+#ifdef RBMVI_X86
+#define RBMVI_TIER rbmvi_sse2
+/* Template: one tier's kernels for RBMs, and their table. */
+
+#ifndef RBMVI_TIER
+#define RBMVI_TIER rbmvi_scalar /* when an editor or a linter opens this file alone */
+#endif
+
+#define RBMVI_SUMS(action) action(0) action(1) action(2) action(3) action(4) action(5) action(6) action(7)
+#define RBMVI_SUM_START(i) rbmvi_vf sum##i = vectors > (i) && add ? rbmvi_vload(c + (i)*RBMVI_LANES) : rbmvi_vset(0);
+#define RBMVI_SUM_STEP(i) sum##i = vectors > (i) ? rbmvi_vadd(sum##i, rbmvi_vload(row + (i)*RBMVI_LANES)) : sum##i;
+#define RBMVI_SUM_PUT(i)                                                                                               \
+    if (vectors > (i))                                                                                                 \
+        rbmvi_vstore(c + (i)*RBMVI_LANES, sum##i);
+
+RBMVI_KERNEL_INLINE void RBMVI_V(add_chosen_strip)(const int vectors, const uint64_t *words, int rows, const float *b,
+                                                   ptrdiff_t b_stride, float *first, ptrdiff_t c_stride, int add) {
+    for (int r = 0; r < rows; r++) {
+        float *c = first + r * c_stride;
+        if (words[r] || !add) {
+            RBMVI_SUMS(RBMVI_SUM_START)
+            for (uint64_t word = words[r]; word; word &= word - 1) {
+                const float *row = b + rbmvi_lowest_bit(word) * b_stride;
+                RBMVI_SUMS(RBMVI_SUM_STEP)
+            }
+            RBMVI_SUMS(RBMVI_SUM_PUT)
+        }
+    }
+}
+
+#undef RBMVI_SUMS
+#undef RBMVI_SUM_START
+#undef RBMVI_SUM_STEP
+#undef RBMVI_SUM_PUT
+
+RBMVI_KERNEL void RBMVI_V(add_chosen)(const uint64_t *words, const rbmv_matrix *b, const rbmv_matrix *c, int add) {
+    int j = 0;
+    for (; j + 7 * RBMVI_LANES < c->columns; j += 8 * RBMVI_LANES)
+        RBMVI_V(add_chosen_strip)(8, words, c->rows, b->data + j, b->stride, c->data + j, c->stride, add);
+    for (; j + 2 * RBMVI_LANES < c->columns; j += 3 * RBMVI_LANES)
+        RBMVI_V(add_chosen_strip)(3, words, c->rows, b->data + j, b->stride, c->data + j, c->stride, add);
+    for (; j < c->columns; j += RBMVI_LANES)
+        RBMVI_V(add_chosen_strip)(1, words, c->rows, b->data + j, b->stride, c->data + j, c->stride, add);
+}
+
+/* The powers of two of those of 16 values from `first` that are on, spread over the lanes. */
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(pack_quarter)(const float *x, int first, int count, rbmvi_vf *misses) {
+    static const float powers[16] = {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+    rbmvi_vf sum = rbmvi_vset(0);
+    for (int i = 0; i < 16 && first + i < count; i += RBMVI_LANES) {
+        const rbmvi_vf value = rbmvi_vload_up_to(x + first + i, count - first - i);
+        const rbmvi_vf on = rbmvi_vif_less(rbmvi_vset(0.5f), value, rbmvi_vset(1), rbmvi_vset(0));
+        const rbmvi_vf miss = rbmvi_vsub(value, on);
+        *misses = rbmvi_vfma(miss, miss, *misses);
+        sum = rbmvi_vfma(on, rbmvi_vload(powers + i), sum);
+    }
+    return sum;
+}
+
+RBMVI_KERNEL_INLINE float RBMVI_V(lanes_total)(rbmvi_vf x) {
+    float totals[4];
+    rbmvi_vsums(x, x, x, x, totals);
+    return totals[0];
+}
+
+RBMVI_KERNEL int RBMVI_V(pack_bits)(uint64_t *words, ptrdiff_t step, const float *x, int count) {
+    rbmvi_vf misses = rbmvi_vset(0);
+    for (int i = 0; i < count; i += RBMVI_WORD_BITS) {
+        const rbmvi_vf a = RBMVI_V(pack_quarter)(x, i, count, &misses),
+                       b = RBMVI_V(pack_quarter)(x, i + 16, count, &misses);
+        const rbmvi_vf c = RBMVI_V(pack_quarter)(x, i + 32, count, &misses),
+                       d = RBMVI_V(pack_quarter)(x, i + 48, count, &misses);
+        float parts[4];
+        rbmvi_vsums(a, b, c, d, parts);
+        words[i / RBMVI_WORD_BITS * step] = (uint64_t)(int)parts[0] | (uint64_t)(int)parts[1] << 16 |
+                                            (uint64_t)(int)parts[2] << 32 | (uint64_t)(int)parts[3] << 48;
+    }
+    return RBMVI_V(lanes_total)(misses) == 0;
+}
+
+RBMVI_KERNEL void RBMVI_V(fire)(float *means, float *states, float gain, const float *sums, const float *bias,
+                                int count, uint64_t key) {
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        const int left = count - i;
+        const rbmvi_vf mean = RBMVI_V(logistic)(
+            rbmvi_vfma(rbmvi_vset(gain), rbmvi_vload_up_to(sums + i, left), rbmvi_vload_up_to(bias + i, left)));
+        rbmvi_vstore_up_to(means + i, mean, left);
+        if (states) {
+            const rbmvi_vf state = rbmvi_vif_less(RBMVI_V(uniform)(key, i), mean, rbmvi_vset(1), rbmvi_vset(0));
+            rbmvi_vstore_up_to(states + i, state, left);
+        }
+    }
+}
+
+/* softplus(z) = max(z, 0) + log(1 + exp(-|z|)). Each lane multiplies up to 64 such factors and takes one logarithm. It
+ * keeps the product's excess over 1, so the negative tail loses no digits. */
+RBMVI_KERNEL double RBMVI_V(softplus_sum)(float a, const float *x, float b, const float *y, int count) {
+    const rbmvi_vf zero = rbmvi_vset(0), one = rbmvi_vset(1);
+    double total = 0;
+    for (int i = 0; i < count;) {
+        rbmvi_vf sum = zero, excess = zero;
+        for (const int end = rbmvi_min(i + 64 * RBMVI_LANES, count); i < end; i += RBMVI_LANES) {
+            const int left = count - i;
+            rbmvi_vf z = rbmvi_vfma(rbmvi_vset(a), rbmvi_vload_up_to(x + i, left),
+                                    rbmvi_vmul(rbmvi_vset(b), rbmvi_vload_up_to(y + i, left))),
+                     tail;
+            if (left < RBMVI_LANES)
+                z = rbmvi_vif_less(rbmvi_vto_float(rbmvi_viramp()), rbmvi_vset((float)left), z, rbmvi_vset(-100));
+            tail = RBMVI_V(exp_below)(rbmvi_vmin(rbmvi_vsub(zero, z), z), 0);
+            sum = rbmvi_vadd(sum, rbmvi_vmax(zero, z));
+            excess = rbmvi_vfma(excess, tail, rbmvi_vadd(excess, tail));
+        }
+        excess =
+            rbmvi_vif_less(excess, rbmvi_vset(1e-3f), rbmvi_vmul(excess, rbmvi_vfma(excess, rbmvi_vset(-0.5f), one)),
+                           RBMVI_V(log_positive)(rbmvi_vadd(excess, one)));
+        total += RBMVI_V(lanes_total)(rbmvi_vadd(sum, excess));
+    }
+    return total;
+}
+
+RBMVI_KERNEL float RBMVI_V(dot_product)(const float *x, const float *y, int count) {
+    rbmvi_vf sum = rbmvi_vset(0);
+    for (int i = 0; i < count; i += RBMVI_LANES)
+        sum = rbmvi_vfma(rbmvi_vload_up_to(x + i, count - i), rbmvi_vload_up_to(y + i, count - i), sum);
+    return RBMVI_V(lanes_total)(sum);
+}
+
+/* Whole vectors: what pads the rows is zero in every operand. */
+RBMVI_KERNEL void RBMVI_V(nudge)(const rbmvi_nudge *given) {
+    const rbmvi_nudge nudge = *given;
+    const int remembers = nudge.momentum > 0 || nudge.limit == 0;
+    for (int r = 0; r < nudge.weights.rows; r++) {
+        float *weights = nudge.weights.data + r * nudge.weights.stride,
+              *velocity = nudge.velocity + r * nudge.weights.stride;
+        const float *gradient = nudge.gradient.data + r * nudge.gradient.stride;
+        const rbmvi_vf offset = rbmvi_vset(nudge.offsets ? -nudge.offsets[r] : 0);
+        for (int i = 0; i < nudge.weights.columns; i += RBMVI_LANES) {
+            const rbmvi_vf weight = rbmvi_vload(weights + i);
+            rbmvi_vf step = rbmvi_vfma(rbmvi_vset(-nudge.decay), weight, rbmvi_vload(gradient + i));
+            if (nudge.offsets)
+                step = rbmvi_vfma(offset, rbmvi_vload(nudge.totals + i), step);
+            if (remembers) {
+                step = rbmvi_vfma(rbmvi_vset(nudge.momentum), rbmvi_vload(velocity + i), step);
+                rbmvi_vstore(velocity + i, step);
+            }
+            if (nudge.limit > 0)
+                rbmvi_vstore(weights + i, RBMVI_V(clamp)(rbmvi_vadd(weight, step), -nudge.limit, nudge.limit));
+        }
+    }
+}
+
+static const rbmvi_rbm_kernels RBMVI_V(rbm_kernels) = {
+    RBMVI_V(add_chosen), RBMVI_V(pack_bits), RBMVI_V(fire), RBMVI_V(softplus_sum), RBMVI_V(dot_product), RBMVI_V(nudge),
+};
+
+#undef RBMVI_TIER
+
+#define RBMVI_TIER rbmvi_avx2
+/* Template: one tier's kernels for RBMs, and their table. */
+
+#ifndef RBMVI_TIER
+#define RBMVI_TIER rbmvi_scalar /* when an editor or a linter opens this file alone */
+#endif
+
+#define RBMVI_SUMS(action) action(0) action(1) action(2) action(3) action(4) action(5) action(6) action(7)
+#define RBMVI_SUM_START(i) rbmvi_vf sum##i = vectors > (i) && add ? rbmvi_vload(c + (i)*RBMVI_LANES) : rbmvi_vset(0);
+#define RBMVI_SUM_STEP(i) sum##i = vectors > (i) ? rbmvi_vadd(sum##i, rbmvi_vload(row + (i)*RBMVI_LANES)) : sum##i;
+#define RBMVI_SUM_PUT(i)                                                                                               \
+    if (vectors > (i))                                                                                                 \
+        rbmvi_vstore(c + (i)*RBMVI_LANES, sum##i);
+
+RBMVI_KERNEL_INLINE void RBMVI_V(add_chosen_strip)(const int vectors, const uint64_t *words, int rows, const float *b,
+                                                   ptrdiff_t b_stride, float *first, ptrdiff_t c_stride, int add) {
+    for (int r = 0; r < rows; r++) {
+        float *c = first + r * c_stride;
+        if (words[r] || !add) {
+            RBMVI_SUMS(RBMVI_SUM_START)
+            for (uint64_t word = words[r]; word; word &= word - 1) {
+                const float *row = b + rbmvi_lowest_bit(word) * b_stride;
+                RBMVI_SUMS(RBMVI_SUM_STEP)
+            }
+            RBMVI_SUMS(RBMVI_SUM_PUT)
+        }
+    }
+}
+
+#undef RBMVI_SUMS
+#undef RBMVI_SUM_START
+#undef RBMVI_SUM_STEP
+#undef RBMVI_SUM_PUT
+
+RBMVI_KERNEL void RBMVI_V(add_chosen)(const uint64_t *words, const rbmv_matrix *b, const rbmv_matrix *c, int add) {
+    int j = 0;
+    for (; j + 7 * RBMVI_LANES < c->columns; j += 8 * RBMVI_LANES)
+        RBMVI_V(add_chosen_strip)(8, words, c->rows, b->data + j, b->stride, c->data + j, c->stride, add);
+    for (; j + 2 * RBMVI_LANES < c->columns; j += 3 * RBMVI_LANES)
+        RBMVI_V(add_chosen_strip)(3, words, c->rows, b->data + j, b->stride, c->data + j, c->stride, add);
+    for (; j < c->columns; j += RBMVI_LANES)
+        RBMVI_V(add_chosen_strip)(1, words, c->rows, b->data + j, b->stride, c->data + j, c->stride, add);
+}
+
+/* The powers of two of those of 16 values from `first` that are on, spread over the lanes. */
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(pack_quarter)(const float *x, int first, int count, rbmvi_vf *misses) {
+    static const float powers[16] = {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+    rbmvi_vf sum = rbmvi_vset(0);
+    for (int i = 0; i < 16 && first + i < count; i += RBMVI_LANES) {
+        const rbmvi_vf value = rbmvi_vload_up_to(x + first + i, count - first - i);
+        const rbmvi_vf on = rbmvi_vif_less(rbmvi_vset(0.5f), value, rbmvi_vset(1), rbmvi_vset(0));
+        const rbmvi_vf miss = rbmvi_vsub(value, on);
+        *misses = rbmvi_vfma(miss, miss, *misses);
+        sum = rbmvi_vfma(on, rbmvi_vload(powers + i), sum);
+    }
+    return sum;
+}
+
+RBMVI_KERNEL_INLINE float RBMVI_V(lanes_total)(rbmvi_vf x) {
+    float totals[4];
+    rbmvi_vsums(x, x, x, x, totals);
+    return totals[0];
+}
+
+RBMVI_KERNEL int RBMVI_V(pack_bits)(uint64_t *words, ptrdiff_t step, const float *x, int count) {
+    rbmvi_vf misses = rbmvi_vset(0);
+    for (int i = 0; i < count; i += RBMVI_WORD_BITS) {
+        const rbmvi_vf a = RBMVI_V(pack_quarter)(x, i, count, &misses),
+                       b = RBMVI_V(pack_quarter)(x, i + 16, count, &misses);
+        const rbmvi_vf c = RBMVI_V(pack_quarter)(x, i + 32, count, &misses),
+                       d = RBMVI_V(pack_quarter)(x, i + 48, count, &misses);
+        float parts[4];
+        rbmvi_vsums(a, b, c, d, parts);
+        words[i / RBMVI_WORD_BITS * step] = (uint64_t)(int)parts[0] | (uint64_t)(int)parts[1] << 16 |
+                                            (uint64_t)(int)parts[2] << 32 | (uint64_t)(int)parts[3] << 48;
+    }
+    return RBMVI_V(lanes_total)(misses) == 0;
+}
+
+RBMVI_KERNEL void RBMVI_V(fire)(float *means, float *states, float gain, const float *sums, const float *bias,
+                                int count, uint64_t key) {
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        const int left = count - i;
+        const rbmvi_vf mean = RBMVI_V(logistic)(
+            rbmvi_vfma(rbmvi_vset(gain), rbmvi_vload_up_to(sums + i, left), rbmvi_vload_up_to(bias + i, left)));
+        rbmvi_vstore_up_to(means + i, mean, left);
+        if (states) {
+            const rbmvi_vf state = rbmvi_vif_less(RBMVI_V(uniform)(key, i), mean, rbmvi_vset(1), rbmvi_vset(0));
+            rbmvi_vstore_up_to(states + i, state, left);
+        }
+    }
+}
+
+/* softplus(z) = max(z, 0) + log(1 + exp(-|z|)). Each lane multiplies up to 64 such factors and takes one logarithm. It
+ * keeps the product's excess over 1, so the negative tail loses no digits. */
+RBMVI_KERNEL double RBMVI_V(softplus_sum)(float a, const float *x, float b, const float *y, int count) {
+    const rbmvi_vf zero = rbmvi_vset(0), one = rbmvi_vset(1);
+    double total = 0;
+    for (int i = 0; i < count;) {
+        rbmvi_vf sum = zero, excess = zero;
+        for (const int end = rbmvi_min(i + 64 * RBMVI_LANES, count); i < end; i += RBMVI_LANES) {
+            const int left = count - i;
+            rbmvi_vf z = rbmvi_vfma(rbmvi_vset(a), rbmvi_vload_up_to(x + i, left),
+                                    rbmvi_vmul(rbmvi_vset(b), rbmvi_vload_up_to(y + i, left))),
+                     tail;
+            if (left < RBMVI_LANES)
+                z = rbmvi_vif_less(rbmvi_vto_float(rbmvi_viramp()), rbmvi_vset((float)left), z, rbmvi_vset(-100));
+            tail = RBMVI_V(exp_below)(rbmvi_vmin(rbmvi_vsub(zero, z), z), 0);
+            sum = rbmvi_vadd(sum, rbmvi_vmax(zero, z));
+            excess = rbmvi_vfma(excess, tail, rbmvi_vadd(excess, tail));
+        }
+        excess =
+            rbmvi_vif_less(excess, rbmvi_vset(1e-3f), rbmvi_vmul(excess, rbmvi_vfma(excess, rbmvi_vset(-0.5f), one)),
+                           RBMVI_V(log_positive)(rbmvi_vadd(excess, one)));
+        total += RBMVI_V(lanes_total)(rbmvi_vadd(sum, excess));
+    }
+    return total;
+}
+
+RBMVI_KERNEL float RBMVI_V(dot_product)(const float *x, const float *y, int count) {
+    rbmvi_vf sum = rbmvi_vset(0);
+    for (int i = 0; i < count; i += RBMVI_LANES)
+        sum = rbmvi_vfma(rbmvi_vload_up_to(x + i, count - i), rbmvi_vload_up_to(y + i, count - i), sum);
+    return RBMVI_V(lanes_total)(sum);
+}
+
+/* Whole vectors: what pads the rows is zero in every operand. */
+RBMVI_KERNEL void RBMVI_V(nudge)(const rbmvi_nudge *given) {
+    const rbmvi_nudge nudge = *given;
+    const int remembers = nudge.momentum > 0 || nudge.limit == 0;
+    for (int r = 0; r < nudge.weights.rows; r++) {
+        float *weights = nudge.weights.data + r * nudge.weights.stride,
+              *velocity = nudge.velocity + r * nudge.weights.stride;
+        const float *gradient = nudge.gradient.data + r * nudge.gradient.stride;
+        const rbmvi_vf offset = rbmvi_vset(nudge.offsets ? -nudge.offsets[r] : 0);
+        for (int i = 0; i < nudge.weights.columns; i += RBMVI_LANES) {
+            const rbmvi_vf weight = rbmvi_vload(weights + i);
+            rbmvi_vf step = rbmvi_vfma(rbmvi_vset(-nudge.decay), weight, rbmvi_vload(gradient + i));
+            if (nudge.offsets)
+                step = rbmvi_vfma(offset, rbmvi_vload(nudge.totals + i), step);
+            if (remembers) {
+                step = rbmvi_vfma(rbmvi_vset(nudge.momentum), rbmvi_vload(velocity + i), step);
+                rbmvi_vstore(velocity + i, step);
+            }
+            if (nudge.limit > 0)
+                rbmvi_vstore(weights + i, RBMVI_V(clamp)(rbmvi_vadd(weight, step), -nudge.limit, nudge.limit));
+        }
+    }
+}
+
+static const rbmvi_rbm_kernels RBMVI_V(rbm_kernels) = {
+    RBMVI_V(add_chosen), RBMVI_V(pack_bits), RBMVI_V(fire), RBMVI_V(softplus_sum), RBMVI_V(dot_product), RBMVI_V(nudge),
+};
+
+#undef RBMVI_TIER
+
+#define RBMVI_TIER rbmvi_avx512
+/* Template: one tier's kernels for RBMs, and their table. */
+
+#ifndef RBMVI_TIER
+#define RBMVI_TIER rbmvi_scalar /* when an editor or a linter opens this file alone */
+#endif
+
+#define RBMVI_SUMS(action) action(0) action(1) action(2) action(3) action(4) action(5) action(6) action(7)
+#define RBMVI_SUM_START(i) rbmvi_vf sum##i = vectors > (i) && add ? rbmvi_vload(c + (i)*RBMVI_LANES) : rbmvi_vset(0);
+#define RBMVI_SUM_STEP(i) sum##i = vectors > (i) ? rbmvi_vadd(sum##i, rbmvi_vload(row + (i)*RBMVI_LANES)) : sum##i;
+#define RBMVI_SUM_PUT(i)                                                                                               \
+    if (vectors > (i))                                                                                                 \
+        rbmvi_vstore(c + (i)*RBMVI_LANES, sum##i);
+
+RBMVI_KERNEL_INLINE void RBMVI_V(add_chosen_strip)(const int vectors, const uint64_t *words, int rows, const float *b,
+                                                   ptrdiff_t b_stride, float *first, ptrdiff_t c_stride, int add) {
+    for (int r = 0; r < rows; r++) {
+        float *c = first + r * c_stride;
+        if (words[r] || !add) {
+            RBMVI_SUMS(RBMVI_SUM_START)
+            for (uint64_t word = words[r]; word; word &= word - 1) {
+                const float *row = b + rbmvi_lowest_bit(word) * b_stride;
+                RBMVI_SUMS(RBMVI_SUM_STEP)
+            }
+            RBMVI_SUMS(RBMVI_SUM_PUT)
+        }
+    }
+}
+
+#undef RBMVI_SUMS
+#undef RBMVI_SUM_START
+#undef RBMVI_SUM_STEP
+#undef RBMVI_SUM_PUT
+
+RBMVI_KERNEL void RBMVI_V(add_chosen)(const uint64_t *words, const rbmv_matrix *b, const rbmv_matrix *c, int add) {
+    int j = 0;
+    for (; j + 7 * RBMVI_LANES < c->columns; j += 8 * RBMVI_LANES)
+        RBMVI_V(add_chosen_strip)(8, words, c->rows, b->data + j, b->stride, c->data + j, c->stride, add);
+    for (; j + 2 * RBMVI_LANES < c->columns; j += 3 * RBMVI_LANES)
+        RBMVI_V(add_chosen_strip)(3, words, c->rows, b->data + j, b->stride, c->data + j, c->stride, add);
+    for (; j < c->columns; j += RBMVI_LANES)
+        RBMVI_V(add_chosen_strip)(1, words, c->rows, b->data + j, b->stride, c->data + j, c->stride, add);
+}
+
+/* The powers of two of those of 16 values from `first` that are on, spread over the lanes. */
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(pack_quarter)(const float *x, int first, int count, rbmvi_vf *misses) {
+    static const float powers[16] = {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+    rbmvi_vf sum = rbmvi_vset(0);
+    for (int i = 0; i < 16 && first + i < count; i += RBMVI_LANES) {
+        const rbmvi_vf value = rbmvi_vload_up_to(x + first + i, count - first - i);
+        const rbmvi_vf on = rbmvi_vif_less(rbmvi_vset(0.5f), value, rbmvi_vset(1), rbmvi_vset(0));
+        const rbmvi_vf miss = rbmvi_vsub(value, on);
+        *misses = rbmvi_vfma(miss, miss, *misses);
+        sum = rbmvi_vfma(on, rbmvi_vload(powers + i), sum);
+    }
+    return sum;
+}
+
+RBMVI_KERNEL_INLINE float RBMVI_V(lanes_total)(rbmvi_vf x) {
+    float totals[4];
+    rbmvi_vsums(x, x, x, x, totals);
+    return totals[0];
+}
+
+RBMVI_KERNEL int RBMVI_V(pack_bits)(uint64_t *words, ptrdiff_t step, const float *x, int count) {
+    rbmvi_vf misses = rbmvi_vset(0);
+    for (int i = 0; i < count; i += RBMVI_WORD_BITS) {
+        const rbmvi_vf a = RBMVI_V(pack_quarter)(x, i, count, &misses),
+                       b = RBMVI_V(pack_quarter)(x, i + 16, count, &misses);
+        const rbmvi_vf c = RBMVI_V(pack_quarter)(x, i + 32, count, &misses),
+                       d = RBMVI_V(pack_quarter)(x, i + 48, count, &misses);
+        float parts[4];
+        rbmvi_vsums(a, b, c, d, parts);
+        words[i / RBMVI_WORD_BITS * step] = (uint64_t)(int)parts[0] | (uint64_t)(int)parts[1] << 16 |
+                                            (uint64_t)(int)parts[2] << 32 | (uint64_t)(int)parts[3] << 48;
+    }
+    return RBMVI_V(lanes_total)(misses) == 0;
+}
+
+RBMVI_KERNEL void RBMVI_V(fire)(float *means, float *states, float gain, const float *sums, const float *bias,
+                                int count, uint64_t key) {
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        const int left = count - i;
+        const rbmvi_vf mean = RBMVI_V(logistic)(
+            rbmvi_vfma(rbmvi_vset(gain), rbmvi_vload_up_to(sums + i, left), rbmvi_vload_up_to(bias + i, left)));
+        rbmvi_vstore_up_to(means + i, mean, left);
+        if (states) {
+            const rbmvi_vf state = rbmvi_vif_less(RBMVI_V(uniform)(key, i), mean, rbmvi_vset(1), rbmvi_vset(0));
+            rbmvi_vstore_up_to(states + i, state, left);
+        }
+    }
+}
+
+/* softplus(z) = max(z, 0) + log(1 + exp(-|z|)). Each lane multiplies up to 64 such factors and takes one logarithm. It
+ * keeps the product's excess over 1, so the negative tail loses no digits. */
+RBMVI_KERNEL double RBMVI_V(softplus_sum)(float a, const float *x, float b, const float *y, int count) {
+    const rbmvi_vf zero = rbmvi_vset(0), one = rbmvi_vset(1);
+    double total = 0;
+    for (int i = 0; i < count;) {
+        rbmvi_vf sum = zero, excess = zero;
+        for (const int end = rbmvi_min(i + 64 * RBMVI_LANES, count); i < end; i += RBMVI_LANES) {
+            const int left = count - i;
+            rbmvi_vf z = rbmvi_vfma(rbmvi_vset(a), rbmvi_vload_up_to(x + i, left),
+                                    rbmvi_vmul(rbmvi_vset(b), rbmvi_vload_up_to(y + i, left))),
+                     tail;
+            if (left < RBMVI_LANES)
+                z = rbmvi_vif_less(rbmvi_vto_float(rbmvi_viramp()), rbmvi_vset((float)left), z, rbmvi_vset(-100));
+            tail = RBMVI_V(exp_below)(rbmvi_vmin(rbmvi_vsub(zero, z), z), 0);
+            sum = rbmvi_vadd(sum, rbmvi_vmax(zero, z));
+            excess = rbmvi_vfma(excess, tail, rbmvi_vadd(excess, tail));
+        }
+        excess =
+            rbmvi_vif_less(excess, rbmvi_vset(1e-3f), rbmvi_vmul(excess, rbmvi_vfma(excess, rbmvi_vset(-0.5f), one)),
+                           RBMVI_V(log_positive)(rbmvi_vadd(excess, one)));
+        total += RBMVI_V(lanes_total)(rbmvi_vadd(sum, excess));
+    }
+    return total;
+}
+
+RBMVI_KERNEL float RBMVI_V(dot_product)(const float *x, const float *y, int count) {
+    rbmvi_vf sum = rbmvi_vset(0);
+    for (int i = 0; i < count; i += RBMVI_LANES)
+        sum = rbmvi_vfma(rbmvi_vload_up_to(x + i, count - i), rbmvi_vload_up_to(y + i, count - i), sum);
+    return RBMVI_V(lanes_total)(sum);
+}
+
+/* Whole vectors: what pads the rows is zero in every operand. */
+RBMVI_KERNEL void RBMVI_V(nudge)(const rbmvi_nudge *given) {
+    const rbmvi_nudge nudge = *given;
+    const int remembers = nudge.momentum > 0 || nudge.limit == 0;
+    for (int r = 0; r < nudge.weights.rows; r++) {
+        float *weights = nudge.weights.data + r * nudge.weights.stride,
+              *velocity = nudge.velocity + r * nudge.weights.stride;
+        const float *gradient = nudge.gradient.data + r * nudge.gradient.stride;
+        const rbmvi_vf offset = rbmvi_vset(nudge.offsets ? -nudge.offsets[r] : 0);
+        for (int i = 0; i < nudge.weights.columns; i += RBMVI_LANES) {
+            const rbmvi_vf weight = rbmvi_vload(weights + i);
+            rbmvi_vf step = rbmvi_vfma(rbmvi_vset(-nudge.decay), weight, rbmvi_vload(gradient + i));
+            if (nudge.offsets)
+                step = rbmvi_vfma(offset, rbmvi_vload(nudge.totals + i), step);
+            if (remembers) {
+                step = rbmvi_vfma(rbmvi_vset(nudge.momentum), rbmvi_vload(velocity + i), step);
+                rbmvi_vstore(velocity + i, step);
+            }
+            if (nudge.limit > 0)
+                rbmvi_vstore(weights + i, RBMVI_V(clamp)(rbmvi_vadd(weight, step), -nudge.limit, nudge.limit));
+        }
+    }
+}
+
+static const rbmvi_rbm_kernels RBMVI_V(rbm_kernels) = {
+    RBMVI_V(add_chosen), RBMVI_V(pack_bits), RBMVI_V(fire), RBMVI_V(softplus_sum), RBMVI_V(dot_product), RBMVI_V(nudge),
+};
+
+#undef RBMVI_TIER
+
+#endif
+#ifdef RBMVI_NEON
+#define RBMVI_TIER rbmvi_neon
+/* Template: one tier's kernels for RBMs, and their table. */
+
+#ifndef RBMVI_TIER
+#define RBMVI_TIER rbmvi_scalar /* when an editor or a linter opens this file alone */
+#endif
+
+#define RBMVI_SUMS(action) action(0) action(1) action(2) action(3) action(4) action(5) action(6) action(7)
+#define RBMVI_SUM_START(i) rbmvi_vf sum##i = vectors > (i) && add ? rbmvi_vload(c + (i)*RBMVI_LANES) : rbmvi_vset(0);
+#define RBMVI_SUM_STEP(i) sum##i = vectors > (i) ? rbmvi_vadd(sum##i, rbmvi_vload(row + (i)*RBMVI_LANES)) : sum##i;
+#define RBMVI_SUM_PUT(i)                                                                                               \
+    if (vectors > (i))                                                                                                 \
+        rbmvi_vstore(c + (i)*RBMVI_LANES, sum##i);
+
+RBMVI_KERNEL_INLINE void RBMVI_V(add_chosen_strip)(const int vectors, const uint64_t *words, int rows, const float *b,
+                                                   ptrdiff_t b_stride, float *first, ptrdiff_t c_stride, int add) {
+    for (int r = 0; r < rows; r++) {
+        float *c = first + r * c_stride;
+        if (words[r] || !add) {
+            RBMVI_SUMS(RBMVI_SUM_START)
+            for (uint64_t word = words[r]; word; word &= word - 1) {
+                const float *row = b + rbmvi_lowest_bit(word) * b_stride;
+                RBMVI_SUMS(RBMVI_SUM_STEP)
+            }
+            RBMVI_SUMS(RBMVI_SUM_PUT)
+        }
+    }
+}
+
+#undef RBMVI_SUMS
+#undef RBMVI_SUM_START
+#undef RBMVI_SUM_STEP
+#undef RBMVI_SUM_PUT
+
+RBMVI_KERNEL void RBMVI_V(add_chosen)(const uint64_t *words, const rbmv_matrix *b, const rbmv_matrix *c, int add) {
+    int j = 0;
+    for (; j + 7 * RBMVI_LANES < c->columns; j += 8 * RBMVI_LANES)
+        RBMVI_V(add_chosen_strip)(8, words, c->rows, b->data + j, b->stride, c->data + j, c->stride, add);
+    for (; j + 2 * RBMVI_LANES < c->columns; j += 3 * RBMVI_LANES)
+        RBMVI_V(add_chosen_strip)(3, words, c->rows, b->data + j, b->stride, c->data + j, c->stride, add);
+    for (; j < c->columns; j += RBMVI_LANES)
+        RBMVI_V(add_chosen_strip)(1, words, c->rows, b->data + j, b->stride, c->data + j, c->stride, add);
+}
+
+/* The powers of two of those of 16 values from `first` that are on, spread over the lanes. */
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(pack_quarter)(const float *x, int first, int count, rbmvi_vf *misses) {
+    static const float powers[16] = {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+    rbmvi_vf sum = rbmvi_vset(0);
+    for (int i = 0; i < 16 && first + i < count; i += RBMVI_LANES) {
+        const rbmvi_vf value = rbmvi_vload_up_to(x + first + i, count - first - i);
+        const rbmvi_vf on = rbmvi_vif_less(rbmvi_vset(0.5f), value, rbmvi_vset(1), rbmvi_vset(0));
+        const rbmvi_vf miss = rbmvi_vsub(value, on);
+        *misses = rbmvi_vfma(miss, miss, *misses);
+        sum = rbmvi_vfma(on, rbmvi_vload(powers + i), sum);
+    }
+    return sum;
+}
+
+RBMVI_KERNEL_INLINE float RBMVI_V(lanes_total)(rbmvi_vf x) {
+    float totals[4];
+    rbmvi_vsums(x, x, x, x, totals);
+    return totals[0];
+}
+
+RBMVI_KERNEL int RBMVI_V(pack_bits)(uint64_t *words, ptrdiff_t step, const float *x, int count) {
+    rbmvi_vf misses = rbmvi_vset(0);
+    for (int i = 0; i < count; i += RBMVI_WORD_BITS) {
+        const rbmvi_vf a = RBMVI_V(pack_quarter)(x, i, count, &misses),
+                       b = RBMVI_V(pack_quarter)(x, i + 16, count, &misses);
+        const rbmvi_vf c = RBMVI_V(pack_quarter)(x, i + 32, count, &misses),
+                       d = RBMVI_V(pack_quarter)(x, i + 48, count, &misses);
+        float parts[4];
+        rbmvi_vsums(a, b, c, d, parts);
+        words[i / RBMVI_WORD_BITS * step] = (uint64_t)(int)parts[0] | (uint64_t)(int)parts[1] << 16 |
+                                            (uint64_t)(int)parts[2] << 32 | (uint64_t)(int)parts[3] << 48;
+    }
+    return RBMVI_V(lanes_total)(misses) == 0;
+}
+
+RBMVI_KERNEL void RBMVI_V(fire)(float *means, float *states, float gain, const float *sums, const float *bias,
+                                int count, uint64_t key) {
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        const int left = count - i;
+        const rbmvi_vf mean = RBMVI_V(logistic)(
+            rbmvi_vfma(rbmvi_vset(gain), rbmvi_vload_up_to(sums + i, left), rbmvi_vload_up_to(bias + i, left)));
+        rbmvi_vstore_up_to(means + i, mean, left);
+        if (states) {
+            const rbmvi_vf state = rbmvi_vif_less(RBMVI_V(uniform)(key, i), mean, rbmvi_vset(1), rbmvi_vset(0));
+            rbmvi_vstore_up_to(states + i, state, left);
+        }
+    }
+}
+
+/* softplus(z) = max(z, 0) + log(1 + exp(-|z|)). Each lane multiplies up to 64 such factors and takes one logarithm. It
+ * keeps the product's excess over 1, so the negative tail loses no digits. */
+RBMVI_KERNEL double RBMVI_V(softplus_sum)(float a, const float *x, float b, const float *y, int count) {
+    const rbmvi_vf zero = rbmvi_vset(0), one = rbmvi_vset(1);
+    double total = 0;
+    for (int i = 0; i < count;) {
+        rbmvi_vf sum = zero, excess = zero;
+        for (const int end = rbmvi_min(i + 64 * RBMVI_LANES, count); i < end; i += RBMVI_LANES) {
+            const int left = count - i;
+            rbmvi_vf z = rbmvi_vfma(rbmvi_vset(a), rbmvi_vload_up_to(x + i, left),
+                                    rbmvi_vmul(rbmvi_vset(b), rbmvi_vload_up_to(y + i, left))),
+                     tail;
+            if (left < RBMVI_LANES)
+                z = rbmvi_vif_less(rbmvi_vto_float(rbmvi_viramp()), rbmvi_vset((float)left), z, rbmvi_vset(-100));
+            tail = RBMVI_V(exp_below)(rbmvi_vmin(rbmvi_vsub(zero, z), z), 0);
+            sum = rbmvi_vadd(sum, rbmvi_vmax(zero, z));
+            excess = rbmvi_vfma(excess, tail, rbmvi_vadd(excess, tail));
+        }
+        excess =
+            rbmvi_vif_less(excess, rbmvi_vset(1e-3f), rbmvi_vmul(excess, rbmvi_vfma(excess, rbmvi_vset(-0.5f), one)),
+                           RBMVI_V(log_positive)(rbmvi_vadd(excess, one)));
+        total += RBMVI_V(lanes_total)(rbmvi_vadd(sum, excess));
+    }
+    return total;
+}
+
+RBMVI_KERNEL float RBMVI_V(dot_product)(const float *x, const float *y, int count) {
+    rbmvi_vf sum = rbmvi_vset(0);
+    for (int i = 0; i < count; i += RBMVI_LANES)
+        sum = rbmvi_vfma(rbmvi_vload_up_to(x + i, count - i), rbmvi_vload_up_to(y + i, count - i), sum);
+    return RBMVI_V(lanes_total)(sum);
+}
+
+/* Whole vectors: what pads the rows is zero in every operand. */
+RBMVI_KERNEL void RBMVI_V(nudge)(const rbmvi_nudge *given) {
+    const rbmvi_nudge nudge = *given;
+    const int remembers = nudge.momentum > 0 || nudge.limit == 0;
+    for (int r = 0; r < nudge.weights.rows; r++) {
+        float *weights = nudge.weights.data + r * nudge.weights.stride,
+              *velocity = nudge.velocity + r * nudge.weights.stride;
+        const float *gradient = nudge.gradient.data + r * nudge.gradient.stride;
+        const rbmvi_vf offset = rbmvi_vset(nudge.offsets ? -nudge.offsets[r] : 0);
+        for (int i = 0; i < nudge.weights.columns; i += RBMVI_LANES) {
+            const rbmvi_vf weight = rbmvi_vload(weights + i);
+            rbmvi_vf step = rbmvi_vfma(rbmvi_vset(-nudge.decay), weight, rbmvi_vload(gradient + i));
+            if (nudge.offsets)
+                step = rbmvi_vfma(offset, rbmvi_vload(nudge.totals + i), step);
+            if (remembers) {
+                step = rbmvi_vfma(rbmvi_vset(nudge.momentum), rbmvi_vload(velocity + i), step);
+                rbmvi_vstore(velocity + i, step);
+            }
+            if (nudge.limit > 0)
+                rbmvi_vstore(weights + i, RBMVI_V(clamp)(rbmvi_vadd(weight, step), -nudge.limit, nudge.limit));
+        }
+    }
+}
+
+static const rbmvi_rbm_kernels RBMVI_V(rbm_kernels) = {
+    RBMVI_V(add_chosen), RBMVI_V(pack_bits), RBMVI_V(fire), RBMVI_V(softplus_sum), RBMVI_V(dot_product), RBMVI_V(nudge),
+};
+
+#undef RBMVI_TIER
+
+#endif
+
+/* The table of the tier that `kernels` belongs to. */
+static const rbmvi_rbm_kernels *rbmvi_rbm_kernels_of(const rbmvi_kernels *kernels) {
+    int isa = RBMV_ISA_NEON;
+    while (isa > RBMV_ISA_SCALAR && RBMVI_TABLE_FOR(isa, kernels) != kernels)
+        isa--;
+    return RBMVI_TABLE_FOR(isa, rbm_kernels);
+}
+
+#endif
+
+
+/* Units are worked on this many at a time: 64 rows of their weights fit in the first cache. */
+#define RBMVI_BAND 128
+
+typedef struct rbmvi_bits {
+    uint64_t *words; /* the word for columns from 64 w of row r is words[w * step + r] */
+    ptrdiff_t step;
+} rbmvi_bits;
+
+typedef struct rbmvi_states {
+    rbmv_matrix values;
+    rbmvi_bits bits;
+    int binary; /* the bits say all that the values do */
+} rbmvi_states;
+
+static int rbmvi_words_for(int count) { return rbmvi_divide_up(count, RBMVI_WORD_BITS); }
+
+static rbmvi_bits rbmvi_block_bits(rbmvi_block *block, int rows, int columns) {
+    const rbmvi_bits bits = {
+        (uint64_t *)rbmvi_block_take(block, (size_t)rows, (size_t)rbmvi_words_for(columns) * sizeof(uint64_t)), rows};
+    return bits;
+}
+
+static rbmvi_states rbmvi_states_over(rbmvi_block *block, rbmv_matrix values) {
+    const rbmvi_states states = {values, rbmvi_block_bits(block, values.rows, values.columns), 0};
+    return states;
+}
+
+static rbmvi_states rbmvi_block_states(rbmvi_block *block, int rows, int columns) {
+    return rbmvi_states_over(block, rbmvi_block_matrix(block, rows, columns));
+}
+
+/* The most that a row of states takes from a block. */
+static int rbmvi_states_floats(int columns) {
+    return rbmvi_roomy_stride(columns) + rbmvi_roomy_stride(2 * rbmvi_words_for(columns));
+}
+
+static rbmvi_states rbmvi_states_rows(rbmvi_states states, int begin, int end) {
+    states.values = rbmvi_rows(states.values, begin, end);
+    states.bits.words += begin;
+    return states;
+}
+
+/* Columns [begin, end) of a row, where `begin` starts a word. Returns whether they are binary. */
+static int rbmvi_row_pack(const rbmvi_rbm_kernels *own, const rbmvi_states *states, int row, int begin, int end) {
+    return own->pack(states->bits.words + begin / RBMVI_WORD_BITS * states->bits.step + row, states->bits.step,
+                     rbmvi_at(states->values, row, begin), end - begin);
+}
+
+/* Returns whether the rows are binary, and gives up at the first that is not. */
+static int rbmvi_rows_pack(const rbmvi_kernels *kernels, const rbmvi_states *states, int begin, int end) {
+    const rbmvi_rbm_kernels *own = rbmvi_rbm_kernels_of(kernels);
+    while (begin < end && rbmvi_row_pack(own, states, begin, 0, states->values.columns))
+        begin++;
+    return begin == end;
+}
+
+static void rbmvi_states_pack(const rbmvi_kernels *kernels, rbmvi_states *states) {
+    states->binary = rbmvi_rows_pack(kernels, states, 0, states->values.rows);
+}
+
+/* Transposes 64 x 64 bits by swapping ever smaller blocks across the diagonal. */
+static void rbmvi_square_turn(uint64_t square[RBMVI_WORD_BITS]) {
+    uint64_t low = 0xffffffffu;
+    for (int size = 32; size; size /= 2, low ^= low << size) {
+        for (int r = 0; r < RBMVI_WORD_BITS; r = (r + size + 1) & ~size) {
+            const uint64_t differing = (square[r] >> size ^ square[r + size]) & low;
+            square[r] ^= differing << size;
+            square[r + size] ^= differing;
+        }
+    }
+}
+
+/* Writes rows [begin, end) of the transpose of the states' bits. `begin` starts a word. */
+static void rbmvi_bits_turn(rbmvi_bits turned, const rbmvi_states *states, int begin, int end) {
+    for (int c = begin; c < end; c += RBMVI_WORD_BITS) {
+        for (int r = 0; r < states->values.rows; r += RBMVI_WORD_BITS) {
+            uint64_t square[RBMVI_WORD_BITS] = {0};
+            memcpy(square, states->bits.words + c / RBMVI_WORD_BITS * states->bits.step + r,
+                   (size_t)rbmvi_min(states->values.rows - r, RBMVI_WORD_BITS) * sizeof *square);
+            rbmvi_square_turn(square);
+            memcpy(turned.words + r / RBMVI_WORD_BITS * turned.step + c, square,
+                   (size_t)rbmvi_min(end - c, RBMVI_WORD_BITS) * sizeof *square);
+        }
+    }
+}
+
+/* c = a b, or with `add` c += a b, for at most a band of columns. b and c are parts of a block's matrices. */
+static void rbmvi_band_product(const rbmvi_worker *worker, const rbmvi_states *a, rbmv_matrix b, rbmv_matrix c,
+                               int add) {
+    const rbmvi_rbm_kernels *own = rbmvi_rbm_kernels_of(worker->kernels);
+    if (!a->binary) {
+        rbmvi_gemm gemm = rbmvi_gemm_of(a->values, b, c);
+        gemm.desc.beta = (float)add;
+        rbmvi_gemm_run(worker, gemm);
+        return;
+    }
+    for (int p = 0; p < b.rows; p += RBMVI_WORD_BITS) {
+        rbmv_matrix block = rbmvi_rows(b, p, rbmvi_min(p + RBMVI_WORD_BITS, b.rows));
+        if (b.transposed) {
+            worker->kernels->transpose(worker->scratch, RBMVI_BAND, block.data, block.stride, block.columns,
+                                       block.rows);
+            block = rbmv_matrix_view(worker->scratch, block.rows, RBMVI_BAND);
+        }
+        own->add_chosen(a->bits.words + p / RBMVI_WORD_BITS * a->bits.step, &block, &c, add || p);
+    }
+}
+
+static rbmv_matrix rbmvi_band_of(rbmv_matrix matrix, int begin) {
+    return rbmvi_columns(matrix, begin, rbmvi_min(begin + RBMVI_BAND, matrix.columns));
+}
+
+#endif
+
+/* Kinds of unit, and the rows that a chain keeps of them. */
+#ifndef RBMVI_RBM_UNITS_H
+#define RBMVI_RBM_UNITS_H
+
+
+static const char *const rbmvi_units_names[] = {"binary", "gaussian"};
+
+/* From a unit's input to its mean. */
+static rbmv_activation rbmvi_units_activation(rbmv_units units) {
+    return units == RBMV_UNITS_BINARY ? RBMV_ACTIVATION_LOGISTIC : RBMV_ACTIVATION_NONE;
+}
+
+/* The first of the largest. */
+static int rbmvi_strongest(const float *x, int count) {
+    int best = 0;
+    for (int i = 1; i < count; i++)
+        best = x[i] > x[best] ? i : best;
+    return best;
+}
+
+static void rbmvi_softmax(const rbmvi_kernels *kernels, float *x, int count) {
+    float sums[2];
+    kernels->affine(x, 1, x, -x[rbmvi_strongest(x, count)], count);
+    kernels->activate(RBMV_ACTIVATION_EXP, x, 0, 1, count);
+    kernels->moments(x, count, 0, sums);
+    kernels->affine(x, 1 / sums[0], x, 0, count);
+}
+
+/* Binary states for rows [begin, end). A row's draws depend on `key` and its number alone. */
+static void rbmvi_states_sample(const rbmvi_kernels *kernels, rbmv_matrix states, rbmv_matrix chances, uint64_t key,
+                                int begin, int end) {
+    for (int r = begin; r < end; r++)
+        kernels->bernoulli(rbmvi_row(states, r), rbmvi_row(chances, r), states.columns,
+                           rbmvi_random_stream(key, (uint64_t)r).counter);
+}
+
+/* A chain keeps the data phase of a batch and then its model phase in one matrix, so that a single product gives the
+ * difference of their statistics. */
+static rbmv_matrix rbmvi_data_phase(rbmv_matrix phases, int rows) { return rbmvi_rows(phases, 0, rows); }
+static rbmv_matrix rbmvi_model_phase(rbmv_matrix phases, int rows) { return rbmvi_rows(phases, rows, 2 * rows); }
+static rbmv_matrix rbmvi_both_phases(rbmv_matrix phases, int rows) { return rbmvi_rows(phases, 0, 2 * rows); }
+
+#endif
+
+
+#define RBMVI_LOG_TWO_PI 1.8378770664093453
+
+typedef enum rbmvi_span_kind {
+    RBMVI_SPAN_BINARY,
+    RBMVI_SPAN_GAUSSIAN,
+    RBMVI_SPAN_ONE_HOT,
+    RBMVI_SPAN_RECTIFIED
+} rbmvi_span_kind;
+
+typedef struct rbmvi_span {
+    rbmvi_span_kind kind;
+    int begin, end;
+    int group; /* the units in each one-hot group */
+} rbmvi_span;
+
+static rbmvi_span rbmvi_span_of(rbmv_units units, int group, int begin, int end) {
+    const rbmvi_span span = {group                        ? RBMVI_SPAN_ONE_HOT
+                             : units == RBMV_UNITS_BINARY ? RBMVI_SPAN_BINARY
+                                                          : RBMVI_SPAN_GAUSSIAN,
+                             begin, end, group};
+    return span;
+}
+
+static int rbmvi_span_is_discrete(rbmvi_span span) {
+    return span.kind == RBMVI_SPAN_BINARY || span.kind == RBMVI_SPAN_ONE_HOT || span.begin == span.end;
+}
+
+static void rbmvi_group_settle(const rbmvi_kernels *kernels, float *means, float *states, int count,
+                               rbmvi_random *random) {
+    rbmvi_softmax(kernels, means, count);
+    if (states) {
+        const int chosen = rbmvi_random_pick(random, means, count);
+        memset(states, 0, (size_t)count * sizeof *states);
+        states[chosen] = 1;
+    }
+}
+
+/* A state is max(0, x + noise whose variance is logistic(x)), and max(0, x) stands for its mean. At most a band. */
+static void rbmvi_rectified_settle(const rbmvi_kernels *kernels, float *means, float *states, int count, uint64_t key) {
+    float spread[RBMVI_BAND], noise[RBMVI_BAND] = {0};
+    if (states) {
+        kernels->affine(spread, -1, means, 0, count); /* the root of logistic(x) is exp(-softplus(-x) / 2) */
+        kernels->activate(RBMV_ACTIVATION_SOFTPLUS, spread, 0, 1, count);
+        kernels->affine(spread, -0.5f, spread, 0, count);
+        kernels->activate(RBMV_ACTIVATION_EXP, spread, 0, 1, count);
+        kernels->normal(noise, noise, 1, count, key);
+        kernels->affine(states, 1, means, 0, count);
+        kernels->add_product(states, 1, spread, noise, count);
+        kernels->activate(RBMV_ACTIVATION_RELU, states, 0, 1, count);
+    }
+    kernels->activate(RBMV_ACTIVATION_RELU, means, 0, 1, count);
+}
+
+/* Turns a row's inputs into the span's means, and draws `states` unless that is null. The two may be one row. Binary
+ * units have a kernel of their own. */
+static void rbmvi_span_settle(const rbmvi_kernels *kernels, rbmvi_span span, float *means, float *states,
+                              rbmvi_random *random) {
+    const int count = span.end - span.begin;
+    means += span.begin;
+    states = states ? states + span.begin : NULL;
+    if (span.kind == RBMVI_SPAN_ONE_HOT) {
+        for (int i = 0; i < count; i += span.group)
+            rbmvi_group_settle(kernels, means + i, states ? states + i : NULL, span.group, random);
+    } else if (span.kind == RBMVI_SPAN_RECTIFIED) {
+        rbmvi_rectified_settle(kernels, means, states, count, rbmvi_random_next(random));
+    } else if (states) {
+        kernels->normal(states, means, 1, count, rbmvi_random_next(random));
+    }
+}
+
+/* A sum of exponentials, kept as its logarithm. Zeros make an empty one. */
+typedef struct rbmvi_log_total {
+    double most, scaled;
+} rbmvi_log_total;
+
+static void rbmvi_log_total_add(rbmvi_log_total *total, double exponent) {
+    if (total->scaled <= 0 || exponent > total->most) {
+        total->scaled = 1 + (total->scaled > 0 ? total->scaled * exp(total->most - exponent) : 0);
+        total->most = exponent;
+    } else if (exponent > total->most - 40) {
+        total->scaled += exp(exponent - total->most);
+    }
+}
+
+static double rbmvi_log_total_get(rbmvi_log_total total) { return total.most + log(total.scaled); }
+
+/* The logarithm of the sum, over the span's states s, of exp(s.(x + y)). Gaussian units bring their exp(-s^2 / 2). */
+static double rbmvi_span_log_sum(const rbmvi_rbm_kernels *own, rbmvi_span span, const float *x, const float *y) {
+    double sum = 0;
+    if (span.kind == RBMVI_SPAN_BINARY)
+        return own->softplus_sum(1, x + span.begin, 1, y + span.begin, span.end - span.begin);
+    for (int i = span.begin; span.kind == RBMVI_SPAN_GAUSSIAN && i < span.end; i++)
+        sum += (((double)x[i] + y[i]) * ((double)x[i] + y[i]) + RBMVI_LOG_TWO_PI) / 2;
+    for (int first = span.begin; span.kind == RBMVI_SPAN_ONE_HOT && first < span.end; first += span.group) {
+        rbmvi_log_total total = {0, 0};
+        for (int i = first; i < first + span.group; i++)
+            rbmvi_log_total_add(&total, (double)x[i] + y[i]);
+        sum += rbmvi_log_total_get(total);
+    }
+    return sum;
+}
+
+/* The biases with which the span's units, on their own, have these means. `margin` keeps chances from 0 and 1. */
+static void rbmvi_span_fit(rbmvi_span span, const float *means, float margin, float *bias) {
+    for (int i = span.begin; i < span.end; i++) {
+        const float chance = rbmvi_clampf(means[i], margin, 1 - margin);
+        bias[i] = span.kind == RBMVI_SPAN_GAUSSIAN
+                      ? means[i]
+                      : logf(span.kind == RBMVI_SPAN_BINARY ? chance / (1 - chance) : chance);
+    }
+}
+
+#endif
+
+/* An RBM's weights. They lie band after band of hidden units, and a band has a row for each visible unit. Threads
+ * share out whole bands, so each keeps its own weights in its own cache from step to step. If rows ran across all the
+ * bands, each core's prefetcher would keep taking lines that the next is about to write. */
+#ifndef RBMVI_RBM_WEIGHTS_H
+#define RBMVI_RBM_WEIGHTS_H
+
+
+typedef struct rbmvi_weights {
+    float *data;
+    int hidden, visible;
+    int stride;
+} rbmvi_weights;
+
+static rbmvi_weights rbmvi_block_weights(rbmvi_block *block, int hidden, int visible) {
+    rbmvi_weights weights = {NULL, hidden, visible, hidden > RBMVI_BAND ? RBMVI_BAND : rbmvi_roomy_stride(hidden)};
+    weights.data = rbmvi_block_floats(block, (size_t)rbmvi_divide_up(hidden, RBMVI_BAND) * (size_t)visible *
+                                                 (size_t)weights.stride);
+    return weights;
+}
+
+/* The band that starts at hidden unit `first`. */
+static rbmv_matrix rbmvi_weights_band(rbmvi_weights weights, int first) {
+    const rbmv_matrix band = {weights.data + (ptrdiff_t)first * weights.visible, weights.visible,
+                              rbmvi_min(weights.hidden - first, RBMVI_BAND), weights.stride, 0};
+    return band;
+}
+
+/* As hidden x visible. */
+static void rbmvi_weights_list(rbmvi_weights weights, const char *prefix, rbmvi_manifest *manifest) {
+    const rbmv_matrix values = {weights.data, weights.hidden, weights.visible, weights.stride, 1};
+    rbmvi_manifest_add(manifest, prefix, "weight", 2, values)->band = RBMVI_BAND;
+}
+
+/* Row i of `to` gets the weights of visible unit first + i. It may be transposed. */
+static void rbmvi_weights_export(rbmvi_weights weights, int first, rbmv_matrix to) {
+    for (int j = 0; j < weights.hidden; j += RBMVI_BAND) {
+        const rbmv_matrix band = rbmvi_rows(rbmvi_weights_band(weights, j), first, first + to.rows);
+        if (to.transposed)
+            rbmvi_matrix_copy(rbmv_matrix_transpose(rbmvi_band_of(to, j)), rbmv_matrix_transpose(band));
+        else
+            rbmvi_matrix_copy(rbmvi_band_of(to, j), band);
+    }
+}
+
+/* out = x + scale times a visible unit's weights */
+static void rbmvi_fan_add(const rbmvi_kernels *kernels, rbmvi_weights weights, int unit, float scale, const float *x,
+                          float *out) {
+    for (int j = 0; j < weights.hidden; j += RBMVI_BAND) {
+        const rbmv_matrix band = rbmvi_weights_band(weights, j);
+        kernels->blend(out + j, 1, x + j, scale, rbmvi_row(band, unit), band.columns);
+    }
+}
+
+/* The way through the weights, and the part of it that is taken. */
+typedef struct rbmvi_route {
+    rbmvi_weights weights;
+    int down;
+    int first, last; /* on the way down, the hidden units that count; `first` starts a band */
+} rbmvi_route;
+
+static rbmvi_route rbmvi_route_of(rbmvi_weights weights, int down) {
+    const rbmvi_route route = {weights, down, 0, weights.hidden};
+    return route;
+}
+
+/* The band of sums = from W that starts at `begin`. On the way up, visible units beyond the states' last are off. */
+static void rbmvi_route_band(const rbmvi_worker *worker, const rbmvi_route *route, const rbmvi_states *from,
+                             rbmv_matrix sums, int begin) {
+    sums = rbmvi_band_of(sums, begin);
+    if (!route->down)
+        rbmvi_band_product(worker, from, rbmvi_rows(rbmvi_weights_band(route->weights, begin), 0, from->values.columns),
+                           sums, 0);
+    for (int j = route->first; route->down && j < route->last; j += RBMVI_BAND) {
+        const rbmv_matrix block = rbmvi_rows(rbmvi_weights_band(route->weights, j), begin, begin + sums.columns);
+        rbmvi_states part = *from;
+        part.values = rbmvi_band_of(from->values, j);
+        if (part.binary)
+            part.bits.words += j / RBMVI_WORD_BITS * part.bits.step;
+        rbmvi_band_product(worker, &part, rbmv_matrix_transpose(block), sums, j > route->first);
+    }
+}
+
+static void rbmvi_route_product(const rbmvi_worker *worker, rbmvi_route route, const rbmvi_states *from,
+                                rbmv_matrix sums) {
+    for (int begin = 0; begin < sums.columns; begin += RBMVI_BAND)
+        rbmvi_route_band(worker, &route, from, sums, begin);
+}
+
+#endif
+
+
+/* The units' input is gain (from W) + bias. Every matrix is a block's. */
+typedef struct rbmvi_pass {
+    const rbmvi_states *from; /* null if `sums` already holds the product */
+    rbmvi_route route;
+    float gain;
+    const float *bias;
+    rbmvi_span spans[2];
+    rbmv_matrix sums, means;
+    rbmvi_states *drawn; /* null for means alone. The values, the sums and the means may be one matrix. */
+    uint64_t key;
+    float dropout;
+    uint64_t dropout_key;
+} rbmvi_pass;
+
+static rbmvi_pass rbmvi_pass_of(const rbmvi_states *from, rbmvi_route route, const float *bias, rbmv_matrix means) {
+    rbmvi_pass pass;
+    RBMVI_CLEAR(pass);
+    pass.from = from;
+    pass.route = route;
+    pass.gain = 1;
+    pass.bias = bias;
+    pass.sums = pass.means = means;
+    return pass;
+}
+
+static void rbmvi_pass_draw(rbmvi_pass *pass, rbmvi_states *drawn, rbmvi_random *random) {
+    pass->drawn = drawn;
+    pass->key = rbmvi_random_next(random);
+    drawn->binary = rbmvi_span_is_discrete(pass->spans[0]) && rbmvi_span_is_discrete(pass->spans[1]);
+}
+
+static rbmvi_random rbmvi_band_random(uint64_t key, int row, int column) {
+    return rbmvi_random_stream(key, (uint64_t)row << 32 | (uint64_t)column);
+}
+
+/* 1 for each unit that dropout keeps, and 0 for the rest. */
+static void rbmvi_band_kept(const rbmvi_kernels *kernels, float *kept, int count, float dropout, rbmvi_random random) {
+    memset(kept, 0, (size_t)count * sizeof *kept);
+    kernels->affine(kept, 0, kept, 1 - dropout, count);
+    kernels->bernoulli(kept, kept, count, random.counter);
+}
+
+static void rbmvi_band_drop(const rbmvi_kernels *kernels, const rbmvi_pass *pass, int row, int begin, int end) {
+    float kept[RBMVI_BAND], *means = rbmvi_at(pass->means, row, begin);
+    rbmvi_band_kept(kernels, kept, end - begin, pass->dropout, rbmvi_band_random(pass->dropout_key, row, begin));
+    kernels->product(means, 1, means, kept, end - begin);
+    if (pass->drawn) {
+        float *states = rbmvi_at(pass->drawn->values, row, begin);
+        kernels->product(states, 1, states, kept, end - begin);
+    }
+}
+
+/* From a band of a row's sums to its means and states. One-hot groups may straddle bands, so they are left as inputs
+ * for rbmvi_pass_finish. */
+static void rbmvi_band_settle(const rbmvi_kernels *kernels, const rbmvi_rbm_kernels *own, const rbmvi_pass *pass,
+                              int row, int begin) {
+    const int end = rbmvi_min(begin + RBMVI_BAND, pass->means.columns);
+    const float *sums = rbmvi_row(pass->sums, row);
+    float *means = rbmvi_row(pass->means, row), *states = pass->drawn ? rbmvi_row(pass->drawn->values, row) : NULL;
+    rbmvi_random random = rbmvi_band_random(pass->key, row, begin);
+    for (int s = 0; s < 2; s++) {
+        const rbmvi_span span = {pass->spans[s].kind, rbmvi_max(pass->spans[s].begin, begin),
+                                 rbmvi_min(pass->spans[s].end, end), 0};
+        const int first = span.begin, count = span.end - first;
+        if (count > 0 && span.kind == RBMVI_SPAN_BINARY) {
+            own->fire(means + first, states ? states + first : NULL, pass->gain, sums + first, pass->bias + first,
+                      count, rbmvi_random_next(&random));
+        } else if (count > 0) {
+            kernels->blend(means + first, pass->gain, sums + first, 1, pass->bias + first, count);
+            if (span.kind != RBMVI_SPAN_ONE_HOT)
+                rbmvi_span_settle(kernels, span, means, states, &random);
+        }
+    }
+    if (pass->dropout > 0)
+        rbmvi_band_drop(kernels, pass, row, begin, end);
+}
+
+static void rbmvi_pass_band(const rbmvi_worker *worker, const rbmvi_pass *pass, int begin) {
+    const rbmvi_rbm_kernels *own = rbmvi_rbm_kernels_of(worker->kernels);
+    if (pass->from)
+        rbmvi_route_band(worker, &pass->route, pass->from, pass->sums, begin);
+    for (int r = 0; r < pass->means.rows; r++)
+        rbmvi_band_settle(worker->kernels, own, pass, r, begin);
+    for (int r = 0; pass->drawn && pass->drawn->binary && r < pass->means.rows; r++)
+        rbmvi_row_pack(own, pass->drawn, r, begin, rbmvi_min(begin + RBMVI_BAND, pass->means.columns));
+}
+
+static void rbmvi_pass_finish(const rbmvi_kernels *kernels, const rbmvi_pass *pass) {
+    for (const rbmvi_span *span = pass->spans; span < pass->spans + 2; span++) {
+        for (int r = 0; span->kind == RBMVI_SPAN_ONE_HOT && r < pass->means.rows; r++) {
+            rbmvi_random random = rbmvi_band_random(~pass->key, r, span->begin);
+            rbmvi_span_settle(kernels, *span, rbmvi_row(pass->means, r),
+                              pass->drawn ? rbmvi_row(pass->drawn->values, r) : NULL, &random);
+            if (pass->drawn && pass->drawn->binary)
+                rbmvi_row_pack(rbmvi_rbm_kernels_of(kernels), pass->drawn, r,
+                               span->begin / RBMVI_WORD_BITS * RBMVI_WORD_BITS, pass->means.columns);
+        }
+    }
+}
+
+/* On one worker. */
+static void rbmvi_pass_run(const rbmvi_worker *worker, const rbmvi_pass *pass) {
+    for (int begin = 0; begin < pass->means.columns; begin += RBMVI_BAND)
+        rbmvi_pass_band(worker, pass, begin);
+    rbmvi_pass_finish(worker->kernels, pass);
+}
+
+typedef struct rbmvi_passes {
+    const rbmvi_pass *first;
+    int count;
+} rbmvi_passes;
+
+static void rbmvi_passes_task(void *job, const rbmvi_worker *worker, int begin, int end) {
+    const rbmvi_passes *passes = (const rbmvi_passes *)job;
+    for (int band = begin; band < end; band++)
+        for (int i = 0; i < passes->count; i++)
+            rbmvi_pass_band(worker, &passes->first[i], band * RBMVI_BAND);
+}
+
+/* On all threads. The passes go the same way through the same weights, so each band of those is fetched once. */
+static void rbmvi_passes_share(rbmv_context *context, const rbmvi_pass *first, int count) {
+    rbmvi_passes passes = {first, count};
+    rbmvi_parallel(context, rbmvi_divide_up(first->means.columns, RBMVI_BAND),
+                   (double)count * first->means.rows * first->route.weights.hidden * first->route.weights.visible,
+                   rbmvi_passes_task, &passes);
+    for (int i = 0; i < count; i++)
+        rbmvi_pass_finish(context->workers->kernels, &first[i]);
+}
+
+typedef struct rbmvi_halving {
+    const rbmvi_pass *pass;
+    rbmv_matrix second; /* the first half's sums are the pass's own */
+} rbmvi_halving;
+
+/* The items are the result's bands from the first half of the hidden units, and then the same from the second. */
+static void rbmvi_halves_sum_task(void *job, const rbmvi_worker *worker, int begin, int end) {
+    const rbmvi_halving *halving = (const rbmvi_halving *)job;
+    const rbmvi_pass *pass = halving->pass;
+    const int bands = rbmvi_divide_up(pass->sums.columns, RBMVI_BAND);
+    for (int item = begin; item < end; item++) {
+        rbmvi_route half = pass->route;
+        *(item < bands ? &half.last : &half.first) = rbmvi_divide_up(pass->route.last, RBMVI_BAND) / 2 * RBMVI_BAND;
+        rbmvi_route_band(worker, &half, pass->from, item < bands ? pass->sums : halving->second,
+                         item % bands * RBMVI_BAND);
+    }
+}
+
+static void rbmvi_halves_join_task(void *job, const rbmvi_worker *worker, int begin, int end) {
+    const rbmvi_halving *halving = (const rbmvi_halving *)job;
+    const rbmvi_pass *pass = halving->pass;
+    const rbmvi_rbm_kernels *own = rbmvi_rbm_kernels_of(worker->kernels);
+    for (int r = begin; r < end; r++) {
+        float *sums = rbmvi_row(pass->sums, r);
+        worker->kernels->blend(sums, 1, sums, 1, rbmvi_row(halving->second, r), pass->sums.columns);
+        for (int first = 0; first < pass->sums.columns; first += RBMVI_BAND)
+            rbmvi_band_settle(worker->kernels, own, pass, r, first);
+        if (pass->drawn && pass->drawn->binary)
+            rbmvi_row_pack(own, pass->drawn, r, 0, pass->sums.columns);
+    }
+}
+
+/* For the way down in training, where reading weights that another thread has just written would be slow. The product
+ * is summed in two halves of the hidden units, so that only sums cross between two cores. `room` is for the second. */
+static void rbmvi_pass_share_halved(rbmv_context *context, const rbmvi_pass *pass, rbmv_matrix room) {
+    const double sums = (double)pass->sums.rows * pass->sums.columns;
+    rbmvi_halving halving = {pass, rbmvi_rows(room, 0, pass->sums.rows)};
+    if (pass->route.last <= RBMVI_BAND) {
+        rbmvi_passes_share(context, pass, 1);
+        return;
+    }
+    rbmvi_parallel(context, 2 * rbmvi_divide_up(room.columns, RBMVI_BAND), sums * pass->route.last,
+                   rbmvi_halves_sum_task, &halving);
+    rbmvi_parallel(context, pass->sums.rows, 64 * sums, rbmvi_halves_join_task, &halving);
+    rbmvi_pass_finish(context->workers->kernels, pass);
+}
+
+#endif
+
+
+#define RBMVI_MAX_HIDDEN 16384
+
+typedef struct rbmvi_rbm_shape {
+    int inputs, labels, hidden;
+    rbmv_units input_units, label_units;
+    int label_groups; /* not 0: the labels are this many one-hot groups of equal size */
+    int choices;      /* how many settings of the labels mean something. With one group, choice k is unit k. */
+    int input_group;  /* not 0: the inputs are one-hot groups of this size */
+    int rectified;    /* the hidden units */
+    int scaled;       /* the inputs have deviations */
+} rbmvi_rbm_shape;
+
+typedef struct rbmvi_rbm {
+    rbmvi_rbm_shape shape;
+    rbmvi_parameters parameters;
+    rbmvi_weights weight;
+    float *visible_bias, *hidden_bias, *log_deviation;
+    rbmv_matrix choices;                           /* a setting of the labels in each row, which the owner fills in */
+    float *deviation, *inverse_deviation, *centre; /* s, 1 / s and b / s, which rbmvi_rbm_refresh keeps */
+} rbmvi_rbm;
+
+static void rbmvi_rbm_parameters_layout(rbmvi_rbm *rbm, rbmvi_block *block) {
+    const rbmvi_rbm_shape *shape = &rbm->shape;
+    const size_t start = block->size;
+    rbm->weight = rbmvi_block_weights(block, shape->hidden, shape->inputs + shape->labels);
+    rbm->visible_bias = rbmvi_block_floats(block, (size_t)rbm->weight.visible);
+    rbm->hidden_bias = rbmvi_block_floats(block, (size_t)shape->hidden);
+    rbm->log_deviation = rbmvi_block_floats(block, shape->scaled ? (size_t)shape->inputs : 0);
+    rbm->parameters = rbmvi_parameters_since(block, start);
+}
+
+static void rbmvi_rbm_layout(rbmvi_rbm *rbm, rbmvi_block *block) {
+    const rbmvi_rbm_shape *shape = &rbm->shape;
+    rbmvi_rbm_parameters_layout(rbm, block);
+    rbm->choices = rbmvi_block_matrix(block, shape->choices, shape->labels);
+    rbm->centre = rbm->visible_bias;
+    if (shape->scaled) {
+        rbm->deviation = rbmvi_block_floats(block, (size_t)shape->inputs);
+        rbm->inverse_deviation = rbmvi_block_floats(block, (size_t)shape->inputs);
+        rbm->centre = rbmvi_block_floats(block, (size_t)rbm->weight.visible);
+    }
+}
+
+/* Due after every change to the parameters. */
+static void rbmvi_rbm_refresh(rbmvi_rbm *rbm) {
+    for (int i = 0; rbm->shape.scaled && i < rbm->weight.visible; i++) {
+        rbm->centre[i] = rbm->visible_bias[i];
+        if (i < rbm->shape.inputs) {
+            rbm->deviation[i] = expf(rbmvi_clampf(rbm->log_deviation[i], -14, 14));
+            rbm->inverse_deviation[i] = 1 / rbm->deviation[i];
+            rbm->centre[i] *= rbm->inverse_deviation[i];
+        }
+    }
+}
+
+static void rbmvi_rbm_list(const rbmvi_rbm *rbm, const char *prefix, rbmvi_manifest *manifest) {
+    rbmvi_weights_list(rbm->weight, prefix, manifest);
+    rbmvi_manifest_add(manifest, prefix, "visible_bias", 1, rbmvi_row_view(rbm->visible_bias, rbm->weight.visible));
+    rbmvi_manifest_add(manifest, prefix, "hidden_bias", 1, rbmvi_row_view(rbm->hidden_bias, rbm->weight.hidden));
+    if (rbm->shape.scaled)
+        rbmvi_manifest_add(manifest, prefix, "log_deviation", 1, rbmvi_row_view(rbm->log_deviation, rbm->shape.inputs));
+}
+
+static rbmv_matrix rbmvi_rbm_inputs(const rbmvi_rbm *rbm, rbmv_matrix visible) {
+    return rbmvi_columns(visible, 0, rbm->shape.inputs);
+}
+
+static void rbmvi_rbm_scatter(const rbmvi_kernels *kernels, rbmvi_rbm *rbm, float deviation, rbmvi_random *random) {
+    for (int first = 0; first < rbm->shape.hidden; first += RBMVI_BAND)
+        rbmvi_weights_scatter(kernels, rbmvi_weights_band(rbm->weight, first), deviation, random);
+}
+
+static rbmvi_span rbmvi_rbm_input_span(const rbmvi_rbm_shape *shape) {
+    return rbmvi_span_of(shape->input_units, shape->input_group, 0, shape->inputs);
+}
+
+static rbmvi_span rbmvi_rbm_label_span(const rbmvi_rbm_shape *shape) {
+    return rbmvi_span_of(shape->label_units, shape->label_groups ? shape->labels / shape->label_groups : 0,
+                         shape->inputs, shape->inputs + shape->labels);
+}
+
+/* Multiplies the inputs of each row by `factors`: the inverse deviations on the way in, and the deviations out. */
+static void rbmvi_rbm_rescale(const rbmvi_kernels *kernels, const rbmvi_rbm *rbm, rbmv_matrix visible,
+                              const float *factors) {
+    for (int r = 0; rbm->shape.scaled && r < visible.rows; r++)
+        kernels->product(rbmvi_row(visible, r), 1, rbmvi_row(visible, r), factors, rbm->shape.inputs);
+}
+
+/* The two passes give means alone, until rbmvi_pass_draw. */
+static rbmvi_pass rbmvi_rbm_pass_up(const rbmvi_rbm *rbm, const rbmvi_states *visible, rbmv_matrix hidden) {
+    rbmvi_pass pass = rbmvi_pass_of(visible, rbmvi_route_of(rbm->weight, 0), rbm->hidden_bias, hidden);
+    pass.spans[0].kind = rbm->shape.rectified ? RBMVI_SPAN_RECTIFIED : RBMVI_SPAN_BINARY;
+    pass.spans[0].end = rbm->shape.hidden;
+    return pass;
+}
+
+static rbmvi_pass rbmvi_rbm_pass_down(const rbmvi_rbm *rbm, const rbmvi_states *hidden, rbmv_matrix visible) {
+    rbmvi_pass pass = rbmvi_pass_of(hidden, rbmvi_route_of(rbm->weight, 1), rbm->centre, visible);
+    pass.spans[0] = rbmvi_rbm_input_span(&rbm->shape);
+    pass.spans[1] = rbmvi_rbm_label_span(&rbm->shape);
+    return pass;
+}
+
+static rbmvi_states rbmvi_real_states(rbmv_matrix values) {
+    const rbmvi_states states = {values, {NULL, 0}, 0};
+    return states;
+}
+
+/* hidden = the mean of P(h | v). This and the next take any matrices. */
+static void rbmvi_rbm_up(const rbmvi_worker *worker, const rbmvi_rbm *rbm, rbmv_matrix visible, rbmv_matrix hidden) {
+    const rbmvi_states states = rbmvi_real_states(visible);
+    const rbmvi_pass pass = rbmvi_rbm_pass_up(rbm, &states, hidden);
+    rbmvi_pass_run(worker, &pass);
+}
+
+/* visible = the mean of P(v | h) */
+static void rbmvi_rbm_down(const rbmvi_worker *worker, const rbmvi_rbm *rbm, rbmv_matrix hidden, rbmv_matrix visible) {
+    const rbmvi_states states = rbmvi_real_states(hidden);
+    const rbmvi_pass pass = rbmvi_rbm_pass_down(rbm, &states, visible);
+    rbmvi_pass_run(worker, &pass);
+}
+
+/* drive = c + W v */
+static void rbmvi_rbm_drive(const rbmvi_worker *worker, const rbmvi_rbm *rbm, rbmvi_states visible, rbmv_matrix drive) {
+    rbmvi_route_product(worker, rbmvi_route_of(rbm->weight, 0), &visible, drive);
+    for (int r = 0; r < drive.rows; r++)
+        worker->kernels->blend(rbmvi_row(drive, r), 1, rbmvi_row(drive, r), 1, rbm->hidden_bias, drive.columns);
+}
+
+/* Minus the free energy of a choice of labels, leaving out the inputs' own term. A binary label that holds a fraction
+ * stands for that chance of being on, and brings its entropy. */
+static double rbmvi_rbm_choice_score(const rbmvi_worker *worker, const rbmvi_rbm *rbm, const float *drive, int choice) {
+    const rbmvi_rbm_shape *shape = &rbm->shape;
+    const rbmvi_rbm_kernels *own = rbmvi_rbm_kernels_of(worker->kernels);
+    const float *bias = rbm->visible_bias + shape->inputs;
+    rbmvi_block spare = worker->spare;
+    float *total = rbmvi_block_floats(&spare, (size_t)shape->hidden), prior = 0;
+    const int alone = shape->label_groups == 1;
+    for (int i = alone ? choice : 0; i < (alone ? choice + 1 : shape->labels); i++) {
+        const float on = alone ? 1 : *rbmvi_at(rbm->choices, choice, i);
+        if (on == 0)
+            continue;
+        rbmvi_fan_add(worker->kernels, rbm->weight, shape->inputs + i, on, drive, total);
+        drive = total;
+        prior += bias[i] * on;
+        if (shape->label_units == RBMV_UNITS_GAUSSIAN)
+            prior -= on * on / 2;
+        else if (on < 1)
+            prior -= on * logf(on) + (1 - on) * logf(1 - on);
+    }
+    return prior + own->softplus_sum(1, drive, 0, drive, shape->hidden);
+}
+
+/* belief = P(choice | inputs), exactly, from their drive. Returns the logarithm of the sum of exp(score). */
+static double rbmvi_rbm_judge(const rbmvi_worker *worker, const rbmvi_rbm *rbm, const float *drive, float *belief) {
+    rbmvi_log_total total = {0, 0};
+    double first = 0;
+    for (int k = 0; k < rbm->shape.choices; k++) {
+        const double score = rbmvi_rbm_choice_score(worker, rbm, drive, k);
+        first = k ? first : score;
+        belief[k] = (float)(score - first);
+        rbmvi_log_total_add(&total, score);
+    }
+    rbmvi_softmax(worker->kernels, belief, rbm->shape.choices);
+    return rbmvi_log_total_get(total);
+}
+
+static void rbmvi_rbm_believe(const rbmvi_worker *outer, const rbmvi_rbm *rbm, const float *inputs, float *belief) {
+    rbmvi_worker worker = *outer;
+    const rbmv_matrix drive = rbmvi_block_matrix(&worker.spare, 1, rbm->shape.hidden);
+    rbmvi_rbm_drive(&worker, rbm, rbmvi_real_states(rbmvi_row_view(inputs, rbm->shape.inputs)), drive);
+    rbmvi_rbm_judge(&worker, rbm, drive.data, belief);
+}
+
+/* Writes a choice into the label units of a visible row. */
+static void rbmvi_rbm_label(const rbmvi_rbm *rbm, float *visible, int choice) {
+    float *labels = visible + rbm->shape.inputs;
+    for (int i = 0; i < rbm->shape.labels; i++)
+        labels[i] = rbm->shape.label_groups == 1 ? (float)(i == choice) : *rbmvi_at(rbm->choices, choice, i);
+}
+
+#endif
+
+
+#define RBMVI_RBM_KIND "rbm"
+#define RBMVI_MAX_CLASSES 1024
+
+struct rbmv_rbm {
+    rbmv_context *context;
+    rbmv_rbm_desc desc;
+    rbmvi_rbm machine;
+};
+
+static const rbmvi_setting rbmvi_rbm_settings[] = {
+    RBMVI_WHOLE(rbmv_rbm_desc, inputs, 1, RBMVI_MAX_INPUTS),
+    RBMVI_WHOLE(rbmv_rbm_desc, hidden, 1, RBMVI_MAX_HIDDEN),
+    RBMVI_CHOICE(rbmv_rbm_desc, units, rbmvi_units_names),
+    RBMVI_WHOLE(rbmv_rbm_desc, group, 0, RBMVI_MAX_INPUTS),
+    RBMVI_WHOLE(rbmv_rbm_desc, rectified, 0, 1),
+    RBMVI_WHOLE(rbmv_rbm_desc, classes, 0, RBMVI_MAX_CLASSES),
+    RBMVI_CHOICE(rbmv_rbm_desc, binarize, rbmvi_binarize_names),
+    RBMVI_REAL(rbmv_rbm_desc, deviation, 0.01, 1e4),
+    RBMVI_REAL(rbmv_rbm_desc, initial_deviation, 0, 10),
+    RBMVI_REAL(rbmv_rbm_desc, initial_bias, -100, 100),
+    RBMVI_SEED(rbmv_rbm_desc, seed),
+    RBMVI_LAST_SETTING,
+};
+
+RBMV_API rbmv_rbm_desc rbmv_rbm_defaults(void) {
+    const rbmv_rbm_desc desc = {784, 256, RBMV_UNITS_BINARY, 0, 0, 0, RBMV_BINARIZE_NONE, 1, 0.01f, 0, 0};
+    return desc;
+}
+
+static rbmv_status rbmvi_rbm_check(rbmv_context *context, const rbmv_rbm_desc *desc) {
+    RBMVI_TRY(rbmvi_settings_check(context, rbmvi_rbm_settings, desc));
+    if (desc->inputs * desc->hidden > 1 << 28)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT,
+                          "%d inputs by %d hidden units is beyond the limit of 2^28 weights", desc->inputs,
+                          desc->hidden);
+    if (desc->group && (desc->units != RBMV_UNITS_BINARY || desc->binarize != RBMV_BINARIZE_NONE))
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "one-hot groups cannot be Gaussian or binarized");
+    if (desc->group && desc->inputs % desc->group)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "%d inputs are not a whole number of groups of %d",
+                          desc->inputs, desc->group);
+    if (desc->rectified && desc->classes)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT,
+                          "classes are told by free energy, which rectified hidden units lack; use binary ones");
+    return RBMV_OK;
+}
+
+static rbmvi_rbm_shape rbmvi_rbm_shape_of(const rbmv_rbm_desc *desc) {
+    const rbmvi_rbm_shape shape = {
+        desc->inputs,      desc->classes, desc->hidden, desc->units,     RBMV_UNITS_BINARY,
+        desc->classes > 0, desc->classes, desc->group,  desc->rectified, desc->units == RBMV_UNITS_GAUSSIAN};
+    return shape;
+}
+
+static rbmvi_intake rbmvi_rbm_intake(const rbmvi_rbm_shape *shape, rbmv_binarize binarize) {
+    rbmvi_intake intake;
+    RBMVI_CLEAR(intake);
+    intake.inputs = shape->inputs;
+    intake.classes = shape->labels;
+    intake.chances = shape->input_units == RBMV_UNITS_BINARY || binarize == RBMV_BINARIZE_SAMPLE;
+    intake.group = shape->input_group;
+    intake.binarize = binarize;
+    return intake;
+}
+
+static void rbmvi_rbm_model_layout(void *object, rbmvi_block *block) {
+    rbmv_rbm *rbm = (rbmv_rbm *)object;
+    rbm->machine.shape = rbmvi_rbm_shape_of(&rbm->desc);
+    rbmvi_rbm_layout(&rbm->machine, block);
+}
+
+/* The parameters are zero. */
+static void rbmvi_rbm_initialise(const rbmvi_kernels *kernels, rbmvi_rbm *rbm, const rbmv_rbm_desc *desc) {
+    rbmvi_random random = rbmvi_random_stream(desc->seed, 0);
+    rbmvi_rbm_scatter(kernels, rbm, desc->initial_deviation, &random);
+    kernels->affine(rbm->hidden_bias, 0, rbm->hidden_bias, desc->initial_bias, desc->hidden);
+    if (rbm->shape.scaled)
+        kernels->affine(rbm->log_deviation, 0, rbm->log_deviation, logf(desc->deviation), desc->inputs);
+    rbmvi_rbm_refresh(rbm);
+}
+
+RBMV_API rbmv_status rbmv_rbm_create(rbmv_context *context, const rbmv_rbm_desc *desc, rbmv_rbm **rbm) {
+    rbmv_rbm plan;
+    RBMVI_REQUIRE_OUT(context, rbm);
+    RBMVI_CLEAR(plan);
+    plan.context = context;
+    plan.desc = desc ? *desc : rbmv_rbm_defaults();
+    RBMVI_TRY(rbmvi_rbm_check(context, &plan.desc));
+    *rbm = (rbmv_rbm *)rbmvi_object_create(context, rbmvi_rbm_model_layout, &plan, sizeof plan);
+    if (!*rbm)
+        return RBMV_ERROR_MEMORY;
+    rbmvi_rbm_initialise(context->workers->kernels, &(*rbm)->machine, &plan.desc);
+    return RBMV_OK;
+}
+
+RBMV_API rbmv_rbm_desc rbmv_rbm_get_desc(const rbmv_rbm *rbm) { return rbm ? rbm->desc : rbmv_rbm_defaults(); }
+
+RBMV_API void rbmv_rbm_destroy(rbmv_rbm *rbm) {
+    if (rbm)
+        rbmvi_release(rbm->context, rbm);
+}
+
+static void rbmvi_rbm_manifest(const void *object, rbmvi_manifest *manifest) {
+    const rbmv_rbm *rbm = (const rbmv_rbm *)object;
+    rbmvi_manifest_start(manifest, RBMVI_RBM_KIND, rbmvi_rbm_settings, &rbm->desc);
+    rbmvi_rbm_list(&rbm->machine, "", manifest);
+}
+
+RBMV_API rbmv_status rbmv_rbm_save(rbmv_context *context, const rbmv_rbm *rbm, rbmv_sink sink) {
+    rbmvi_manifest manifest;
+    RBMVI_REQUIRE(context, rbm);
+    rbmvi_rbm_manifest(rbm, &manifest);
+    return rbmvi_model_save(context, &manifest, sink);
+}
+
+RBMV_API rbmv_status rbmv_rbm_get_tensor(rbmv_context *context, const rbmv_rbm *rbm, const char *name,
+                                         rbmv_matrix out) {
+    RBMVI_REQUIRE(context, rbm);
+    return rbmvi_tensor_get(context, rbmvi_rbm_manifest, rbm, name, out);
+}
+
+RBMV_API rbmv_status rbmv_rbm_set_tensor(rbmv_context *context, rbmv_rbm *rbm, const char *name, rbmv_matrix values) {
+    RBMVI_REQUIRE(context, rbm);
+    RBMVI_TRY(rbmvi_tensor_set(context, rbmvi_rbm_manifest, rbm, name, values));
+    rbmvi_rbm_refresh(&rbm->machine);
+    return RBMV_OK;
+}
+
+static rbmv_status rbmvi_rbm_build(const rbmvi_archive *archive, void **model) {
+    const rbmvi_stored_tensor *weight = rbmvi_archive_find(archive, "weight");
+    rbmv_rbm plan;
+    RBMVI_CLEAR(plan);
+    plan.context = archive->context;
+    plan.desc = rbmv_rbm_defaults();
+    if (!rbmvi_archive_get(archive, "kind") && weight && weight->rank == 2 &&
+        (weight->shape[0] | weight->shape[1]) >> 30 == 0) {
+        plan.desc.hidden = (int)weight->shape[0];
+        plan.desc.inputs = (int)weight->shape[1];
+        plan.desc.units = rbmvi_archive_find(archive, "log_deviation") ? RBMV_UNITS_GAUSSIAN : RBMV_UNITS_BINARY;
+    } else {
+        RBMVI_TRY(rbmvi_model_settings(archive, RBMVI_RBM_KIND, rbmvi_rbm_settings, &plan.desc));
+    }
+    if (rbmvi_rbm_check(archive->context, &plan.desc) != RBMV_OK)
+        return RBMV_ERROR_FORMAT;
+    RBMVI_TRY(rbmvi_model_fill(archive, rbmvi_rbm_model_layout, rbmvi_rbm_manifest, &plan, sizeof plan, model));
+    rbmvi_rbm_refresh(&((rbmv_rbm *)*model)->machine);
+    return RBMV_OK;
+}
+
+RBMV_API rbmv_status rbmv_rbm_load(rbmv_context *context, rbmv_source source, rbmv_rbm **rbm) {
+    rbmv_status status;
+    void *model;
+    RBMVI_REQUIRE_OUT(context, rbm);
+    status = rbmvi_model_load(context, source, rbmvi_rbm_build, &model);
+    *rbm = (rbmv_rbm *)model;
+    return status;
+}
+
+#endif
+
+
+/* A sweep with room for rbmvi_chunk_drive. */
+static rbmvi_sweep rbmvi_rbm_sweep(const rbmvi_rbm *rbm, rbmv_binarize binarize, rbmv_array values,
+                                   void (*visit)(const void *, rbmvi_chunk *), const void *job) {
+    rbmvi_sweep sweep = rbmvi_sweep_of(rbmvi_rbm_intake(&rbm->shape, binarize), values, visit, job);
+    sweep.columns = rbm->weight.visible;
+    sweep.room_floats = rbmvi_states_floats(sweep.columns) + rbmvi_roomy_stride(rbm->shape.hidden);
+    sweep.row_work = (double)rbm->weight.hidden * rbm->weight.visible;
+    return sweep;
+}
+
+/* drive = c + W v for the chunk's inputs alone, which are left in deviations. */
+static void rbmvi_chunk_drive(rbmvi_chunk *chunk, const rbmvi_rbm *rbm, rbmv_matrix drive) {
+    const rbmvi_kernels *kernels = chunk->worker->kernels;
+    rbmvi_states inputs = rbmvi_states_over(&chunk->room, rbmvi_rbm_inputs(rbm, chunk->inputs));
+    rbmvi_rbm_rescale(kernels, rbm, chunk->inputs, rbm->inverse_deviation);
+    rbmvi_states_pack(kernels, &inputs);
+    rbmvi_rbm_drive(chunk->worker, rbm, inputs, drive);
+}
+
+/* Turns the drive into the hidden means. Label units first take the chances of their classes. */
+static void rbmvi_chunk_activate(const rbmvi_chunk *chunk, const rbmvi_rbm *rbm, rbmv_matrix drive) {
+    const rbmvi_rbm_shape *shape = &rbm->shape;
+    const rbmvi_kernels *kernels = chunk->worker->kernels;
+    for (int r = 0; shape->labels && r < drive.rows; r++) {
+        float *labels = rbmvi_at(chunk->inputs, r, shape->inputs);
+        rbmvi_rbm_judge(chunk->worker, rbm, rbmvi_row(drive, r), labels);
+        for (int k = 0; k < shape->labels; k++)
+            rbmvi_fan_add(kernels, rbm->weight, shape->inputs + k, labels[k], rbmvi_row(drive, r), rbmvi_row(drive, r));
+    }
+    kernels->activate(shape->rectified ? RBMV_ACTIVATION_RELU : RBMV_ACTIVATION_LOGISTIC, drive.data, drive.stride,
+                      drive.rows, drive.columns);
+}
+
+static rbmv_matrix rbmvi_chunk_matrix(rbmvi_chunk *chunk, int columns) {
+    return rbmvi_block_matrix(&chunk->room, chunk->inputs.rows, columns);
+}
+
+static void rbmvi_chunk_deliver(const rbmvi_chunk *chunk, rbmv_matrix out, rbmv_matrix results) {
+    rbmvi_matrix_copy(rbmvi_rows(out, chunk->first, chunk->first + results.rows), results);
+}
+
+typedef enum rbmvi_wanted { RBMVI_WANT_HIDDEN, RBMVI_WANT_INPUTS, RBMVI_WANT_CLASSES } rbmvi_wanted;
+
+typedef struct rbmvi_reading {
+    const rbmvi_rbm *rbm;
+    rbmvi_wanted wanted;
+    rbmv_matrix out;
+} rbmvi_reading;
+
+static void rbmvi_reading_visit(const void *job, rbmvi_chunk *chunk) {
+    const rbmvi_reading *reading = (const rbmvi_reading *)job;
+    const rbmvi_rbm *rbm = reading->rbm;
+    const rbmv_matrix visible = chunk->inputs, hidden = rbmvi_chunk_matrix(chunk, rbm->shape.hidden);
+    rbmvi_chunk_drive(chunk, rbm, hidden);
+    rbmvi_chunk_activate(chunk, rbm, hidden);
+    if (reading->wanted == RBMVI_WANT_INPUTS) {
+        rbmvi_rbm_down(chunk->worker, rbm, hidden, visible);
+        rbmvi_rbm_rescale(chunk->worker->kernels, rbm, visible, rbm->deviation);
+        rbmvi_chunk_deliver(chunk, reading->out, rbmvi_rbm_inputs(rbm, visible));
+    } else {
+        rbmvi_chunk_deliver(
+            chunk, reading->out,
+            reading->wanted == RBMVI_WANT_HIDDEN ? hidden : rbmvi_columns(visible, rbm->shape.inputs, visible.columns));
+    }
+}
+
+static rbmv_status rbmvi_rbm_read(rbmv_context *context, const rbmv_rbm *rbm, rbmv_array values, rbmvi_wanted wanted,
+                                  rbmv_matrix out) {
+    static const char *const names[] = {"hidden", "out", "chances"};
+    const int columns[] = {rbm->desc.hidden, rbm->desc.inputs, rbm->desc.classes};
+    const rbmvi_reading reading = {&rbm->machine, wanted, out};
+    rbmvi_sweep sweep = rbmvi_rbm_sweep(&rbm->machine, rbm->desc.binarize, values, rbmvi_reading_visit, &reading);
+    return rbmvi_sweep_into(context, &sweep, names[wanted], out, columns[wanted]);
+}
+
+static rbmv_status rbmvi_classes_require(rbmv_context *context, int classes) {
+    return classes ? RBMV_OK
+                   : RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT,
+                                "the model has no classes; make it with some, and train it with labels");
+}
+
+RBMV_API rbmv_status rbmv_rbm_infer(rbmv_context *context, const rbmv_rbm *rbm, rbmv_array values, rbmv_matrix hidden) {
+    RBMVI_REQUIRE(context, rbm);
+    return rbmvi_rbm_read(context, rbm, values, RBMVI_WANT_HIDDEN, hidden);
+}
+
+RBMV_API rbmv_status rbmv_rbm_reconstruct(rbmv_context *context, const rbmv_rbm *rbm, rbmv_array values,
+                                          rbmv_matrix out) {
+    RBMVI_REQUIRE(context, rbm);
+    return rbmvi_rbm_read(context, rbm, values, RBMVI_WANT_INPUTS, out);
+}
+
+RBMV_API rbmv_status rbmv_rbm_classify(rbmv_context *context, const rbmv_rbm *rbm, rbmv_array values,
+                                       rbmv_matrix chances) {
+    RBMVI_REQUIRE(context, rbm);
+    RBMVI_TRY(rbmvi_classes_require(context, rbm->desc.classes));
+    return rbmvi_rbm_read(context, rbm, values, RBMVI_WANT_CLASSES, chances);
+}
+
+#endif
+
+
+/* After the public measures: 1 if the likeliest class is not the row's. */
+#define RBMVI_MEASURE_ERROR 3
+
+typedef struct rbmvi_measuring {
+    const rbmvi_rbm *rbm;
+    float *results[4]; /* a column for each measure that is wanted */
+    ptrdiff_t step;
+    int skip; /* pseudo-likelihood is estimated from one input in this many */
+    const int32_t *labels;
+} rbmvi_measuring;
+
+/* A bit for each measure that the model has. */
+static unsigned rbmvi_rbm_measures(const rbmvi_rbm_shape *shape) {
+    const int binary = rbmvi_rbm_input_span(shape).kind == RBMVI_SPAN_BINARY;
+    return 1u | (shape->rectified ? 0 : 2u | (shape->labels ? 8u : binary ? 4u : 0));
+}
+
+static rbmv_status rbmvi_energy_require(rbmv_context *context, const rbmvi_rbm_shape *shape) {
+    return shape->rectified
+               ? RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT,
+                            "noisy rectified units have no energy function; this needs binary hidden units")
+               : RBMV_OK;
+}
+
+/* Of the inputs, summed over the labels. The row's label units are spoiled. */
+static double rbmvi_free_energy(const rbmvi_worker *worker, const rbmvi_rbm *rbm, float *visible, const float *drive) {
+    const rbmvi_rbm_kernels *own = rbmvi_rbm_kernels_of(worker->kernels);
+    double energy = rbm->shape.labels ? -rbmvi_rbm_judge(worker, rbm, drive, visible + rbm->shape.inputs)
+                                      : -own->softplus_sum(1, drive, 0, drive, rbm->shape.hidden);
+    if (rbm->shape.input_units == RBMV_UNITS_BINARY)
+        return energy - own->dot(visible, rbm->centre, rbm->shape.inputs);
+    for (int i = 0; i < rbm->shape.inputs; i++)
+        energy += ((double)visible[i] - rbm->centre[i]) * ((double)visible[i] - rbm->centre[i]) / 2;
+    return energy;
+}
+
+/* From inputs first, first + skip, and so on. Each term is log logistic(F(v with the input flipped) - F(v)). */
+static double rbmvi_pseudo_likelihood(const rbmvi_worker *worker, const rbmvi_rbm *rbm, const float *visible,
+                                      const float *drive, int first, int skip) {
+    const rbmvi_rbm_kernels *own = rbmvi_rbm_kernels_of(worker->kernels);
+    rbmvi_block spare = worker->spare;
+    float *flipped = rbmvi_block_floats(&spare, (size_t)rbm->shape.hidden);
+    const double unflipped = own->softplus_sum(1, drive, 0, drive, rbm->shape.hidden);
+    double sum = 0;
+    int terms = 0;
+    for (int i = first; i < rbm->shape.inputs; i += skip, terms++) {
+        const float change = 1 - 2 * visible[i];
+        double gain = change * rbm->centre[i] - unflipped;
+        rbmvi_fan_add(worker->kernels, rbm->weight, i, change, drive, flipped);
+        gain += own->softplus_sum(1, flipped, 0, flipped, rbm->shape.hidden);
+        sum -= fmax(gain, 0) + log1p(exp(-fabs(gain)));
+    }
+    return sum / terms * rbm->shape.inputs;
+}
+
+static void rbmvi_measuring_visit(const void *job, rbmvi_chunk *chunk) {
+    const rbmvi_measuring *measuring = (const rbmvi_measuring *)job;
+    const rbmvi_kernels *kernels = chunk->worker->kernels;
+    const rbmvi_rbm *rbm = measuring->rbm;
+    const rbmv_matrix hidden = rbmvi_chunk_matrix(chunk, rbm->shape.hidden),
+                      guess = rbmvi_chunk_matrix(chunk, chunk->inputs.columns);
+    float *const *results = measuring->results;
+    rbmvi_chunk_drive(chunk, rbm, hidden);
+    for (int r = 0, row = chunk->first; r < hidden.rows; r++, row++) {
+        float *visible = rbmvi_row(chunk->inputs, r);
+        const float *drive = rbmvi_row(hidden, r);
+        const ptrdiff_t at = row * measuring->step;
+        if (results[RBMV_MEASURE_FREE_ENERGY])
+            results[RBMV_MEASURE_FREE_ENERGY][at] = (float)rbmvi_free_energy(chunk->worker, rbm, visible, drive);
+        if (results[RBMVI_MEASURE_ERROR]) /* the free energy has left the classes' chances in the label units */
+            results[RBMVI_MEASURE_ERROR][at] =
+                (float)(rbmvi_strongest(visible + rbm->shape.inputs, rbm->shape.labels) != measuring->labels[row]);
+        if (results[RBMV_MEASURE_PSEUDO_LIKELIHOOD])
+            results[RBMV_MEASURE_PSEUDO_LIKELIHOOD][at] = (float)rbmvi_pseudo_likelihood(
+                chunk->worker, rbm, visible, drive, row % measuring->skip, measuring->skip);
+    }
+    if (!results[RBMV_MEASURE_RECONSTRUCTION_ERROR])
+        return;
+    rbmvi_chunk_activate(chunk, rbm, hidden);
+    rbmvi_rbm_down(chunk->worker, rbm, hidden, guess);
+    rbmvi_rbm_rescale(kernels, rbm, guess, rbm->deviation);
+    rbmvi_rbm_rescale(kernels, rbm, chunk->inputs, rbm->deviation);
+    for (int r = 0; r < hidden.rows; r++)
+        results[RBMV_MEASURE_RECONSTRUCTION_ERROR][(chunk->first + r) * measuring->step] =
+            rbmvi_mean_square_error(kernels, rbmvi_row(guess, r), rbmvi_row(chunk->inputs, r), rbm->shape.inputs);
+}
+
+static rbmvi_sweep rbmvi_measuring_sweep(const rbmvi_measuring *measuring, rbmv_binarize binarize, rbmv_array values) {
+    rbmvi_sweep sweep = rbmvi_rbm_sweep(measuring->rbm, binarize, values, rbmvi_measuring_visit, measuring);
+    sweep.room_floats += rbmvi_roomy_stride(sweep.columns);
+    return sweep;
+}
+
+RBMV_API rbmv_status rbmv_rbm_measure(rbmv_context *context, const rbmv_rbm *rbm, rbmv_measure measure,
+                                      rbmv_array values, rbmv_matrix results) {
+    rbmvi_measuring measuring = {NULL, {NULL}, results.stride, 1, NULL};
+    rbmvi_sweep sweep;
+    RBMVI_REQUIRE(context, rbm);
+    if ((unsigned)measure > RBMV_MEASURE_PSEUDO_LIKELIHOOD)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "measure %d is unknown", (int)measure);
+    if (measure != RBMV_MEASURE_RECONSTRUCTION_ERROR)
+        RBMVI_TRY(rbmvi_energy_require(context, &rbm->machine.shape));
+    if (!(rbmvi_rbm_measures(&rbm->machine.shape) >> measure & 1))
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT,
+                          "pseudo-likelihood needs binary inputs, with no groups or classes");
+    measuring.rbm = &rbm->machine;
+    measuring.results[measure] = results.data;
+    sweep = rbmvi_measuring_sweep(&measuring, rbm->desc.binarize, values);
+    return rbmvi_sweep_into(context, &sweep, "results", results, 1);
+}
+
+#endif
+
+/* A step of an RBM. With row r's share s, and the offsets m and l of centering (zero without it),
+ *
+ *     dW = sum s (h - l)(v - m)',   db = sum s (v - m) - dW'l,   dc = sum s (h - l) - dW m
+ *
+ * over the rows of all phases. The biases stay those of an uncentered model. The last two terms only rescale each
+ * row's share, and m leaves the sum as one outer product, so binary states stay bits throughout. */
+#ifndef RBMVI_RBM_RBM_TRAINING_H
+#define RBMVI_RBM_RBM_TRAINING_H
+
+/* What an RBM learns with, and the phases whose difference is its gradient. */
+#ifndef RBMVI_RBM_PHASES_H
+#define RBMVI_RBM_PHASES_H
+
+/* The settings of training, which all the kinds of RBM share. */
+#ifndef RBMVI_RBM_RECIPE_H
+#define RBMVI_RBM_RECIPE_H
+
+/* Biasing: ranks and Gaussian filters that reshape the data phase before it enters the gradient. */
+#ifndef RBMVI_RBM_BIASING_H
+#define RBMVI_RBM_BIASING_H
+
+
+#define RBMVI_MAX_BIASING_TAPS 15
+
+typedef struct rbmvi_taps {
+    int reach;                                     /* either side of the middle */
+    float weights[RBMVI_MAX_BIASING_TAPS / 2 + 1]; /* by distance */
+} rbmvi_taps;
+
+/* Samples of a Gaussian, scaled to sum 1. */
+static rbmvi_taps rbmvi_taps_of(float deviation, int length) {
+    rbmvi_taps taps = {deviation > 0.1f ? length / 2 : 0, {1}};
+    float sum = 1;
+    for (int k = 1; k <= taps.reach; k++)
+        sum += 2 * (taps.weights[k] = expf(-0.5f * (float)(k * k) / (deviation * deviation)));
+    for (int k = 0; k <= taps.reach; k++)
+        taps.weights[k] /= sum;
+    return taps;
+}
+
+/* One axis of an array: `length` places, each of `step` floats. Past its ends it wraps round or repeats them. */
+typedef struct rbmvi_axis {
+    int length, step, wraps;
+} rbmvi_axis;
+
+/* Filters `count` floats along an axis, line after line. `room` holds one line. */
+static void rbmvi_axis_smooth(const rbmvi_kernels *kernels, const rbmvi_taps *taps, rbmvi_axis axis, float *x,
+                              ptrdiff_t count, float *room) {
+    const int length = axis.length, step = axis.step, size = length * step;
+    for (float *line = x; taps->reach && line < x + count; line += size) {
+        memcpy(room, line, (size_t)size * sizeof *room);
+        kernels->affine(line, taps->weights[0], line, 0, size);
+        for (int k = 1; k <= taps->reach; k++) {
+            const float weight = taps->weights[k];
+            if (k < length) {
+                kernels->blend(line, 1, line, weight, room + k * step, size - k * step);
+                kernels->blend(line + k * step, 1, line + k * step, weight, room, size - k * step);
+            }
+            for (int i = 0; i < rbmvi_min(k, length); i++) {
+                const int beyond = axis.wraps ? (k - 1 - i) % length : length - 1;
+                float *early = line + i * step, *late = line + (length - 1 - i) * step;
+                kernels->blend(late, 1, late, weight, room + beyond * step, step);
+                kernels->blend(early, 1, early, weight, room + (length - 1 - beyond) * step, step);
+            }
+        }
+    }
+}
+
+/* `room` is as large as the image. */
+static void rbmvi_pixels_blur(const rbmvi_kernels *kernels, const rbmvi_taps *taps, float *pixels, int width,
+                              int height, int channels, float *room) {
+    const rbmvi_axis across = {width, channels, 0}, down = {height, width * channels, 0};
+    rbmvi_axis_smooth(kernels, taps, across, pixels, width * height * channels, room);
+    rbmvi_axis_smooth(kernels, taps, down, pixels, width * height * channels, room);
+}
+
+static int rbmvi_power(int side, int dimensions) { return dimensions ? side * rbmvi_power(side, dimensions - 1) : 1; }
+
+/* The longest side of a line, a square or a cube of at most `count`. */
+static int rbmvi_side_within(int count, int dimensions) { return (int)(pow(count, 1.0 / dimensions) + 1e-6); }
+
+static int rbmvi_biasing_width(const rbmv_biasing *biasing, int inputs) {
+    return biasing->width ? biasing->width : rbmvi_max(rbmvi_side_within(inputs / biasing->channels, 2), 1);
+}
+
+static rbmv_status rbmvi_topography_check(rbmv_context *context, int hidden, int dimensions) {
+    const int side = rbmvi_side_within(hidden, dimensions);
+    if (rbmvi_power(side, dimensions) == hidden)
+        return RBMV_OK;
+    return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT,
+                      "a %d-D topography needs a %s number of hidden units, such as %d or %d, not %d", dimensions,
+                      dimensions == 2 ? "square" : "cube", rbmvi_power(side, dimensions),
+                      rbmvi_power(side + 1, dimensions), hidden);
+}
+
+/* The settings are within their ranges. */
+static rbmv_status rbmvi_biasing_check(rbmv_context *context, const rbmv_biasing *biasing,
+                                       const rbmv_learning *learning, int inputs, int hidden) {
+    const int width = rbmvi_biasing_width(biasing, inputs), row = width * biasing->channels;
+    if (biasing->taps % 2 == 0)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "biasing.taps is %d; it must be odd", biasing->taps);
+    if (biasing->ranked > 0 && learning->sparsity <= 0)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "ranks need a target: set learning.sparsity above 0");
+    if (biasing->temporal > 0 && learning->batch % biasing->sequence)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "the batch of %d is not a whole number of sequences of %d",
+                          learning->batch, biasing->sequence);
+    if (biasing->blur > 0 && (biasing->width ? inputs % row : inputs != width * row))
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT,
+                          "blur needs images, but %d inputs are none of width %d with %d channels; set biasing.width "
+                          "and biasing.channels",
+                          inputs, width, biasing->channels);
+    return biasing->topography > 0 ? rbmvi_topography_check(context, hidden, biasing->dimensions) : RBMV_OK;
+}
+
+/* Zeros make one that does nothing. */
+typedef struct rbmvi_biaser {
+    rbmv_biasing desc;
+    float *room;
+    uint64_t *order; /* for ranking: a value's bits above its place */
+} rbmvi_biaser;
+
+static void rbmvi_biaser_layout(rbmvi_biaser *biaser, rbmvi_block *block, int batch, int inputs, int hidden) {
+    const rbmv_biasing *desc = &biaser->desc;
+    const int sequence = desc->temporal > 0 ? desc->sequence : 1;
+    biaser->room =
+        rbmvi_block_floats(block, (size_t)rbmvi_max(rbmvi_max(inputs, batch), sequence * rbmvi_roomy_stride(hidden)));
+    biaser->order =
+        (uint64_t *)rbmvi_block_take(block, desc->ranked > 0 ? (size_t)rbmvi_max(batch, hidden) : 0, sizeof(uint64_t));
+}
+
+static int rbmvi_biaser_is_active(const rbmvi_biaser *biaser) {
+    return biaser->desc.ranked > 0 || biaser->desc.topography > 0 || biaser->desc.temporal > 0;
+}
+
+static void rbmvi_biaser_blur(const rbmvi_kernels *kernels, const rbmvi_biaser *biaser, rbmv_matrix inputs) {
+    const rbmv_biasing *desc = &biaser->desc;
+    const rbmvi_taps taps = rbmvi_taps_of(desc->blur, desc->taps);
+    for (int r = 0; taps.reach && r < inputs.rows; r++) {
+        const int width = rbmvi_biasing_width(desc, inputs.columns);
+        rbmvi_pixels_blur(kernels, &taps, rbmvi_row(inputs, r), width, inputs.columns / width / desc->channels,
+                          desc->channels, biaser->room);
+    }
+}
+
+/* Shell's sort, because qsort may allocate. */
+static void rbmvi_keys_sort(uint64_t *keys, int count) {
+    for (int gap = count; gap > 1;) {
+        gap = gap < 5 ? 1 : gap * 4 / 9 | 1;
+        for (int i = gap; i < count; i++) {
+            const uint64_t key = keys[i];
+            int j = i;
+            for (; j >= gap && keys[j - gap] > key; j -= gap)
+                keys[j] = keys[j - gap];
+            keys[j] = key;
+        }
+    }
+}
+
+/* Along each row of `hidden`, whose values are not negative. The targets' mean is `sparsity`. */
+static void rbmvi_biaser_rank(const rbmvi_biaser *biaser, rbmv_matrix hidden, float sparsity) {
+    const int count = hidden.columns;
+    const float share = biaser->desc.ranked;
+    for (int i = 0; i < count; i++)
+        biaser->room[i] = count > 1 ? powf((float)i / (float)(count - 1), 1 / sparsity - 1) : sparsity;
+    for (int r = 0; r < hidden.rows; r++) {
+        for (int i = 0; i < count; i++)
+            biaser->order[i] = (uint64_t)(rbmvi_float_bits(*rbmvi_at(hidden, r, i)) & 0x7fffffffu) << 32 | (uint64_t)i;
+        rbmvi_keys_sort(biaser->order, count);
+        for (int i = 0; i < count; i++) {
+            float *value = rbmvi_at(hidden, r, (int)(uint32_t)biaser->order[i]);
+            *value += share * (biaser->room[i] - *value);
+        }
+    }
+}
+
+/* `hidden` is a block's matrix, and holds whole sequences. */
+static void rbmvi_biaser_apply(const rbmvi_kernels *kernels, const rbmvi_biaser *biaser, rbmv_matrix hidden,
+                               float sparsity, uint64_t step) {
+    const rbmv_biasing *desc = &biaser->desc;
+    const rbmvi_taps across = rbmvi_taps_of(desc->topography, desc->taps),
+                     along = rbmvi_taps_of(desc->temporal, desc->taps);
+    const rbmvi_axis time = {desc->sequence, (int)hidden.stride, 0};
+    if (desc->ranked > 0) {
+        const int down =
+            desc->ranking == RBMV_RANKING_BOTH ? (int)(step % 2) : desc->ranking == RBMV_RANKING_SELECTIVITY;
+        rbmvi_biaser_rank(biaser, down ? rbmv_matrix_transpose(hidden) : hidden, sparsity);
+    }
+    for (int d = 0; across.reach && d < desc->dimensions; d++) {
+        const int side = rbmvi_side_within(hidden.columns, desc->dimensions);
+        const rbmvi_axis axis = {side, rbmvi_power(side, d), 1};
+        for (int r = 0; r < hidden.rows; r++)
+            rbmvi_axis_smooth(kernels, &across, axis, rbmvi_row(hidden, r), hidden.columns, biaser->room);
+    }
+    if (along.reach)
+        rbmvi_axis_smooth(kernels, &along, time, hidden.data, hidden.rows * hidden.stride, biaser->room);
+}
+
+#endif
+
+
+#define RBMVI_TRAINING_PREFIX "training."
+
+static const char *const rbmvi_method_names[] = {"cd", "pcd", "tempering"};
+static const char *const rbmvi_ranking_names[] = {"both", "sparsity", "selectivity"};
+
+static const rbmvi_setting rbmvi_training_settings[] = {
+    RBMVI_LEARNING_SETTINGS(rbmv_rbm_training, learning),
+    RBMVI_SCHEDULE_SETTINGS(rbmv_rbm_training),
+    RBMVI_CHOICE(rbmv_rbm_training, method, rbmvi_method_names),
+    RBMVI_WHOLE(rbmv_rbm_training, gibbs_steps, 1, 100000),
+    RBMVI_WHOLE(rbmv_rbm_training, chains, 0, 65536),
+    RBMVI_WHOLE(rbmv_rbm_training, temperatures, 1, 256),
+    RBMVI_WHOLE(rbmv_rbm_training, mean_field, 0, 1),
+    RBMVI_REAL(rbmv_rbm_training, centering, 0, 1),
+    RBMVI_REAL(rbmv_rbm_training, dropout, 0, 0.99),
+    RBMVI_REAL(rbmv_rbm_training, deviation_rate, 0, 1000),
+    RBMVI_REAL(rbmv_rbm_training, discriminative, 0, 1),
+    RBMVI_REAL(rbmv_rbm_training, biasing.ranked, 0, 1),
+    RBMVI_CHOICE(rbmv_rbm_training, biasing.ranking, rbmvi_ranking_names),
+    RBMVI_REAL(rbmv_rbm_training, biasing.topography, 0, 100),
+    RBMVI_WHOLE(rbmv_rbm_training, biasing.dimensions, 1, 3),
+    RBMVI_REAL(rbmv_rbm_training, biasing.temporal, 0, 100),
+    RBMVI_WHOLE(rbmv_rbm_training, biasing.sequence, 1, 65536),
+    RBMVI_REAL(rbmv_rbm_training, biasing.blur, 0, 100),
+    RBMVI_WHOLE(rbmv_rbm_training, biasing.width, 0, 65536),
+    RBMVI_WHOLE(rbmv_rbm_training, biasing.channels, 1, 4096),
+    RBMVI_WHOLE(rbmv_rbm_training, biasing.taps, 3, RBMVI_MAX_BIASING_TAPS),
+    RBMVI_SEED(rbmv_rbm_training, seed),
+    RBMVI_LAST_SETTING,
+};
+
+RBMV_API rbmv_rbm_training rbmv_rbm_training_defaults(void) {
+    const rbmv_rbm_training training = {{100, 0.1f, 0, 0, 0.1f, 0, 0},
+                                        {10, RBMV_CURVE_LINEAR, 0, 0, 1, 0.1f, 10, 0, 0},
+                                        RBMV_METHOD_PCD,
+                                        1,
+                                        0,
+                                        10,
+                                        0,
+                                        0.01f,
+                                        0,
+                                        0,
+                                        0,
+                                        {0, RBMV_RANKING_BOTH, 0, 2, 0, 5, 0, 0, 1, 3},
+                                        0};
+    return training;
+}
+
+static rbmv_status rbmvi_training_check(rbmv_context *context, const rbmv_rbm_training *training, int inputs,
+                                        int hidden) {
+    RBMVI_TRY(rbmvi_settings_check(context, rbmvi_training_settings, training));
+    return rbmvi_biasing_check(context, &training->biasing, &training->learning, inputs, hidden);
+}
+
+static void rbmvi_trainer_prepare(rbmv_trainer *trainer, rbmv_context *context, const rbmvi_trainer_kind *kind,
+                                  const rbmv_rbm_training *training) {
+    trainer->context = context;
+    trainer->kind = kind;
+    trainer->seed = training->seed;
+    trainer->sequence = training->biasing.temporal > 0 ? training->biasing.sequence : 0;
+}
+
+#endif
+
+
+/* The data; the same inputs with labels drawn from P(labels | inputs); and the model's own states. */
+enum { RBMVI_DATA_PHASE, RBMVI_LABEL_PHASE, RBMVI_MODEL_PHASE, RBMVI_PHASES };
+
+/* One that is not in use has no rows. */
+typedef struct rbmvi_phase {
+    rbmvi_states visible;
+    rbmvi_bits turned; /* the transpose of its bits */
+    rbmv_matrix hidden;
+    float *shares;                         /* what each row counts for in the step, with its sign and the rate */
+    float *visible_shares, *hidden_shares; /* the same for the two biases, which centering alters */
+} rbmvi_phase;
+
+typedef struct rbmvi_rbm_trainer {
+    rbmv_context *context;
+    rbmvi_rbm *rbm, velocity;
+    rbmv_rbm_training desc; /* the two fields that follow stand in for its `learning` and `discriminative` */
+    rbmv_learning learning;
+    float conditional;
+    rbmvi_biaser biaser;
+    rbmvi_random random;
+    uint64_t steps, dropout_key;
+    rbmv_matrix visible; /* the owner puts the batch here, and each row's weight in `importance` */
+    float *importance;
+    rbmvi_phase phases[RBMVI_PHASES];
+    rbmvi_states chains;                     /* hidden states, the coldest first */
+    rbmv_matrix half;                        /* of the sums on the way down */
+    rbmv_matrix sums;                        /* tempering: W v */
+    rbmv_matrix echo;                        /* learned deviations: W'h */
+    float *harmonies, *heated_bias;          /* tempering: minus each chain's energy, and a pass's bias */
+    float *visible_offsets, *hidden_offsets; /* centering */
+    float *activity, *totals; /* each hidden unit's mean in the data, and its sum weighted by the shares */
+    float *visible_step, *hidden_step, *deviation_step, *belief;
+    float *figures; /* four for each row, for the log */
+    unsigned char *binary_rows;
+    float limit; /* as in rbmvi_nudge */
+} rbmvi_rbm_trainer;
+
+/* Mean-field CD-1, unless `desc` is changed before the layout. */
+static rbmvi_rbm_trainer rbmvi_rbm_trainer_plan(rbmv_context *context, rbmvi_rbm *rbm, rbmv_learning learning,
+                                                rbmvi_random random) {
+    rbmvi_rbm_trainer plan;
+    RBMVI_CLEAR(plan);
+    plan.context = context;
+    plan.rbm = rbm;
+    plan.velocity.shape = rbm->shape;
+    plan.desc.gibbs_steps = plan.desc.mean_field = 1;
+    plan.learning = learning;
+    plan.random = random;
+    return plan;
+}
+
+static int rbmvi_trainer_temperatures(const rbmvi_rbm_trainer *trainer) {
+    return trainer->desc.method == RBMV_METHOD_TEMPERING ? trainer->desc.temperatures : 1;
+}
+
+/* The rows of a phase, for a batch of `rows`. */
+static int rbmvi_phase_rows(const rbmvi_rbm_trainer *trainer, int phase, int rows) {
+    if (phase == RBMVI_LABEL_PHASE)
+        return trainer->conditional > 0 ? rows : 0;
+    if (phase == RBMVI_MODEL_PHASE && trainer->conditional >= 1)
+        return 0;
+    if (phase == RBMVI_DATA_PHASE || trainer->desc.method == RBMV_METHOD_CD)
+        return rows;
+    return trainer->desc.chains ? trainer->desc.chains : trainer->learning.batch;
+}
+
+static void rbmvi_phase_layout(rbmvi_phase *phase, rbmvi_block *block, int rows, int visible, int hidden) {
+    phase->visible = rbmvi_block_states(block, rows, visible);
+    phase->turned = rbmvi_block_bits(block, visible, rows);
+    phase->hidden = rbmvi_block_matrix(block, rows, hidden);
+    phase->shares = rbmvi_block_floats(block, (size_t)rows);
+    phase->visible_shares = rbmvi_block_floats(block, (size_t)rows);
+    phase->hidden_shares = rbmvi_block_floats(block, (size_t)rows);
+}
+
+static void rbmvi_rbm_trainer_layout(rbmvi_rbm_trainer *trainer, rbmvi_block *block) {
+    const rbmvi_rbm_shape *shape = &trainer->velocity.shape;
+    const int batch = trainer->learning.batch, visible = shape->inputs + shape->labels, hidden = shape->hidden;
+    const int chains = rbmvi_phase_rows(trainer, RBMVI_MODEL_PHASE, batch),
+              temperatures = rbmvi_trainer_temperatures(trainer);
+    float **const vectors[] = {&trainer->heated_bias, &trainer->visible_offsets, &trainer->hidden_offsets,
+                               &trainer->activity,    &trainer->totals,          &trainer->visible_step,
+                               &trainer->hidden_step, &trainer->deviation_step};
+    rbmvi_rbm_parameters_layout(&trainer->velocity, block);
+    for (int p = 0; p < RBMVI_PHASES; p++)
+        rbmvi_phase_layout(&trainer->phases[p], block, rbmvi_phase_rows(trainer, p, batch), visible, hidden);
+    trainer->visible = trainer->phases[RBMVI_DATA_PHASE].visible.values;
+    trainer->importance = rbmvi_block_floats(block, (size_t)batch);
+    trainer->figures = rbmvi_block_floats(block, 4 * (size_t)batch);
+    trainer->binary_rows = (unsigned char *)rbmvi_block_take(block, (size_t)batch, 1);
+    trainer->chains = rbmvi_block_states(block, chains * temperatures, hidden);
+    trainer->chains.binary = !shape->rectified;
+    trainer->half = rbmvi_block_matrix(block, hidden > RBMVI_BAND ? chains : 0, visible);
+    trainer->sums = rbmvi_block_matrix(block, temperatures > 1 ? chains : 0, hidden);
+    trainer->echo =
+        rbmvi_block_matrix(block, trainer->desc.deviation_rate > 0 ? rbmvi_max(batch, chains) : 0, shape->inputs);
+    trainer->harmonies = rbmvi_block_floats(block, (size_t)trainer->chains.values.rows);
+    trainer->belief = rbmvi_block_floats(block, (size_t)shape->choices);
+    for (int i = 0; i < RBMVI_COUNT(vectors); i++)
+        *vectors[i] = rbmvi_block_floats(block, (size_t)rbmvi_max(visible, hidden));
+    trainer->biaser.desc = trainer->desc.biasing;
+    rbmvi_biaser_layout(&trainer->biaser, block, batch, shape->inputs, hidden);
+}
+
+/* A row has the same units dropped in every phase. */
+static rbmvi_pass rbmvi_phase_up(const rbmvi_rbm_trainer *trainer, const rbmvi_phase *phase) {
+    rbmvi_pass up = rbmvi_rbm_pass_up(trainer->rbm, &phase->visible, phase->hidden);
+    up.dropout = trainer->desc.dropout;
+    up.dropout_key = trainer->dropout_key;
+    return up;
+}
+
+/* The pass at the inverse temperature `beta`. */
+static void rbmvi_pass_heat(rbmvi_pass *pass, const rbmvi_rbm_trainer *trainer, float beta) {
+    if (beta < 1) {
+        trainer->context->workers->kernels->affine(trainer->heated_bias, beta, pass->bias, 0, pass->means.columns);
+        pass->bias = trainer->heated_bias;
+        pass->gain *= beta;
+    }
+}
+
+static void rbmvi_data_pack_task(void *job, const rbmvi_worker *worker, int begin, int end) {
+    const rbmvi_rbm_trainer *trainer = (const rbmvi_rbm_trainer *)job;
+    const int binary = rbmvi_rows_pack(worker->kernels, &trainer->phases[RBMVI_DATA_PHASE].visible, begin, end);
+    memset(trainer->binary_rows + begin, binary, (size_t)(end - begin));
+}
+
+static void rbmvi_data_phase_start(rbmvi_rbm_trainer *trainer) {
+    const rbmvi_kernels *kernels = trainer->context->workers->kernels;
+    rbmvi_states *visible = &trainer->phases[RBMVI_DATA_PHASE].visible;
+    const int rows = visible->values.rows;
+    rbmvi_biaser_blur(kernels, &trainer->biaser, rbmvi_rbm_inputs(trainer->rbm, visible->values));
+    rbmvi_rbm_rescale(kernels, trainer->rbm, visible->values, trainer->rbm->inverse_deviation);
+    rbmvi_parallel(trainer->context, rows, 64.0 * rows * visible->values.columns, rbmvi_data_pack_task, trainer);
+    visible->binary = !memchr(trainer->binary_rows, 0, (size_t)rows);
+}
+
+/* Against the data, this phase gives an unbiased gradient of log P(labels | inputs). */
+static void rbmvi_label_phase_start(rbmvi_rbm_trainer *trainer) {
+    const rbmvi_worker *worker = trainer->context->workers;
+    const rbmvi_rbm *rbm = trainer->rbm;
+    rbmvi_phase *phase = &trainer->phases[RBMVI_LABEL_PHASE];
+    const rbmv_matrix visible = phase->visible.values;
+    rbmvi_matrix_copy(visible, rbmvi_rows(trainer->visible, 0, visible.rows));
+    rbmvi_rbm_drive(worker, rbm, rbmvi_real_states(rbmvi_rbm_inputs(rbm, visible)), phase->hidden);
+    for (int r = 0; r < visible.rows; r++) {
+        for (int begin = 0; trainer->desc.dropout > 0 && begin < rbm->shape.hidden; begin += RBMVI_BAND) {
+            const int count = rbmvi_min(rbm->shape.hidden - begin, RBMVI_BAND);
+            float kept[RBMVI_BAND], *drive = rbmvi_at(phase->hidden, r, begin);
+            rbmvi_band_kept(worker->kernels, kept, count, trainer->desc.dropout,
+                            rbmvi_band_random(trainer->dropout_key, r, begin));
+            for (int i = 0; i < count; i++)
+                drive[i] = kept[i] > 0 ? drive[i] : -RBMVI_MAX_WEIGHT; /* a dropped unit has no say */
+        }
+        rbmvi_rbm_judge(worker, rbm, rbmvi_row(phase->hidden, r), trainer->belief);
+        rbmvi_rbm_label(rbm, rbmvi_row(visible, r),
+                        rbmvi_random_pick(&trainer->random, trainer->belief, rbm->shape.choices));
+    }
+    rbmvi_states_pack(worker->kernels, &phase->visible);
+}
+
+/* Runs `hidden` through the Gibbs steps, all but the last pass up, which it returns. The units that dropout keeps speak
+ * for the rest on the way down, so the whole model needs no scaling afterwards. */
+static rbmvi_pass rbmvi_chains_advance(rbmvi_rbm_trainer *trainer, rbmvi_states *hidden, float beta) {
+    rbmvi_phase *phase = &trainer->phases[RBMVI_MODEL_PHASE];
+    const int persistent = trainer->desc.method != RBMV_METHOD_CD;
+    for (int step = 1;; step++) {
+        rbmvi_pass down = rbmvi_rbm_pass_down(trainer->rbm, hidden, phase->visible.values),
+                   up = rbmvi_phase_up(trainer, phase);
+        down.gain = 1 / (1 - trainer->desc.dropout);
+        rbmvi_pass_heat(&down, trainer, beta);
+        if (persistent || !trainer->desc.mean_field)
+            rbmvi_pass_draw(&down, &phase->visible, &trainer->random);
+        rbmvi_pass_share_halved(trainer->context, &down, trainer->half);
+        rbmvi_pass_heat(&up, trainer, beta);
+        if (persistent || step < trainer->desc.gibbs_steps) /* at a chain's end, sampling only adds noise */
+            rbmvi_pass_draw(&up, hidden, &trainer->random);
+        if (step == trainer->desc.gibbs_steps)
+            return up;
+        rbmvi_passes_share(trainer->context, &up, 1);
+    }
+}
+
+/* Offers each chain the state of its twin one temperature hotter. Visible states follow from hidden ones. */
+static void rbmvi_chains_trade(rbmvi_rbm_trainer *trainer, int count) {
+    const int temperatures = trainer->desc.temperatures;
+    const size_t size = (size_t)trainer->chains.values.columns * sizeof(float);
+    for (int t = (int)(trainer->steps % 2); t + 1 < temperatures; t += 2) {
+        for (int r = t * count; r < (t + 1) * count; r++) {
+            const float gain = (trainer->harmonies[r + count] - trainer->harmonies[r]) / (float)temperatures;
+            if (gain < 0 && rbmvi_random_uniform(&trainer->random) >= expf(gain))
+                continue;
+            memcpy(trainer->sums.data, rbmvi_row(trainer->chains.values, r), size);
+            memcpy(rbmvi_row(trainer->chains.values, r), rbmvi_row(trainer->chains.values, r + count), size);
+            memcpy(rbmvi_row(trainer->chains.values, r + count), trainer->sums.data, size);
+        }
+    }
+    rbmvi_states_pack(trainer->context->workers->kernels, &trainer->chains);
+}
+
+/* Temperature t of T scales the biases and the weights by 1 - t / T. The coldest runs last, and is the model phase. */
+static void rbmvi_chains_temper(rbmvi_rbm_trainer *trainer) {
+    const rbmvi_rbm_kernels *own = rbmvi_rbm_kernels_of(trainer->context->workers->kernels);
+    const rbmvi_rbm *rbm = trainer->rbm;
+    const rbmv_matrix visible = trainer->phases[RBMVI_MODEL_PHASE].visible.values;
+    for (int t = trainer->desc.temperatures - 1; t >= 0; t--) {
+        rbmvi_states hidden = rbmvi_states_rows(trainer->chains, t * visible.rows, (t + 1) * visible.rows);
+        rbmvi_pass up = rbmvi_chains_advance(trainer, &hidden, 1 - (float)t / (float)trainer->desc.temperatures);
+        up.sums = trainer->sums;
+        rbmvi_passes_share(trainer->context, &up, 1);
+        for (int r = 0; r < visible.rows; r++) {
+            const float *h = rbmvi_row(hidden.values, r);
+            trainer->harmonies[t * visible.rows + r] = own->dot(h, rbmvi_row(up.sums, r), rbm->shape.hidden) +
+                                                       own->dot(h, rbm->hidden_bias, rbm->shape.hidden) +
+                                                       own->dot(rbmvi_row(visible, r), rbm->centre, visible.columns);
+        }
+    }
+    rbmvi_chains_trade(trainer, visible.rows);
+}
+
+/* Fills every phase from a batch of `rows`. */
+static void rbmvi_phases_run(rbmvi_rbm_trainer *trainer, int rows) {
+    rbmvi_phase *phases = trainer->phases;
+    rbmvi_pass last[RBMVI_PHASES];
+    rbmvi_states hidden;
+    int count = 0;
+    for (int p = 0; p < RBMVI_PHASES; p++)
+        phases[p].visible.values.rows = phases[p].hidden.rows = rbmvi_phase_rows(trainer, p, rows);
+    hidden = rbmvi_states_rows(trainer->chains, 0, phases[RBMVI_MODEL_PHASE].hidden.rows);
+    trainer->dropout_key = rbmvi_random_next(&trainer->random);
+    rbmvi_data_phase_start(trainer);
+    last[count++] = rbmvi_phase_up(trainer, &phases[RBMVI_DATA_PHASE]);
+    if (hidden.values.rows && trainer->desc.method == RBMV_METHOD_CD) {
+        rbmvi_pass_draw(last, &hidden, &trainer->random);
+        rbmvi_passes_share(trainer->context, last, count--);
+    }
+    if (trainer->conditional > 0) {
+        rbmvi_label_phase_start(trainer);
+        last[count++] = rbmvi_phase_up(trainer, &phases[RBMVI_LABEL_PHASE]);
+    }
+    if (hidden.values.rows && rbmvi_trainer_temperatures(trainer) > 1)
+        rbmvi_chains_temper(trainer);
+    else if (hidden.values.rows)
+        last[count++] = rbmvi_chains_advance(trainer, &hidden, 1);
+    rbmvi_passes_share(trainer->context, last, count);
+}
+
+#endif
+
+
+/* The visible units whose gradient is summed at a time, before it is applied. */
+#define RBMVI_UPDATE_ROWS 128
+/* A learned deviation stays above this, so that a constant input cannot drive it to zero. */
+#define RBMVI_LEAST_LOG_DEVIATION (-4.6f)
+
+#define RBMVI_EACH_PHASE(phase, trainer)                                                                               \
+    for (const rbmvi_phase *(phase) = (trainer)->phases; (phase) < (trainer)->phases + RBMVI_PHASES; (phase)++)
+
+/* Persistent chains belong to no row, so together they carry the batch's whole weight. Returns that. */
+static float rbmvi_shares_assign(const rbmvi_rbm_trainer *trainer, int rows) {
+    const rbmvi_phase *data = &trainer->phases[RBMVI_DATA_PHASE], *relabelled = &trainer->phases[RBMVI_LABEL_PHASE];
+    const rbmvi_phase *model = &trainer->phases[RBMVI_MODEL_PHASE];
+    float total = 0;
+    for (int r = 0; r < rows; r++)
+        total += data->shares[r] = trainer->importance[r] * trainer->learning.rate / (float)rows;
+    for (int r = 0; r < relabelled->hidden.rows; r++)
+        relabelled->shares[r] = -trainer->conditional * data->shares[r];
+    for (int r = 0; r < model->hidden.rows; r++)
+        model->shares[r] =
+            (trainer->conditional - 1) *
+            (trainer->desc.method == RBMV_METHOD_CD ? data->shares[r] : total / (float)model->hidden.rows);
+    RBMVI_EACH_PHASE(phase, trainer) {
+        memcpy(phase->visible_shares, phase->shares, (size_t)phase->hidden.rows * sizeof(float));
+        for (int r = 0; r < phase->hidden.rows; r++)
+            phase->hidden_shares[r] = 1;
+    }
+    return total;
+}
+
+/* The slope of minus the energy along log s is (v - b)^2 - v W'h, with v and b in deviations. */
+static void rbmvi_deviation_gradient(const rbmvi_rbm_trainer *trainer) {
+    const rbmvi_worker *worker = trainer->context->workers;
+    const rbmvi_kernels *kernels = worker->kernels;
+    const rbmvi_rbm *rbm = trainer->rbm;
+    const int inputs = rbm->shape.inputs;
+    memset(trainer->deviation_step, 0, (size_t)inputs * sizeof(float));
+    RBMVI_EACH_PHASE(phase, trainer) {
+        const rbmv_matrix echo = rbmvi_rows(trainer->echo, 0, phase->hidden.rows);
+        const rbmvi_states hidden = rbmvi_real_states(phase->hidden);
+        rbmvi_route_product(worker, rbmvi_route_of(rbm->weight, 1), &hidden, echo);
+        for (int r = 0; r < echo.rows; r++) {
+            const float *v = rbmvi_row(phase->visible.values, r),
+                        share = phase->shares[r] * trainer->desc.deviation_rate;
+            float *row = rbmvi_row(echo, r);
+            kernels->add_product(trainer->deviation_step, -share / (1 - trainer->desc.dropout), v, row, inputs);
+            kernels->blend(row, 1, v, -1, rbm->centre, inputs);
+            kernels->add_product(trainer->deviation_step, share, row, row, inputs);
+        }
+    }
+}
+
+/* How far the offsets move to this batch's means. They start as a plain average. */
+static float rbmvi_centering_pace(const rbmvi_rbm_trainer *trainer) {
+    return fmaxf(trainer->desc.centering, 1 / (float)(trainer->steps + 1));
+}
+
+/* The data's mean activations in a band, before any biasing, and the offsets that follow them. */
+static void rbmvi_band_observe(const rbmvi_kernels *kernels, const rbmvi_rbm_trainer *trainer, int begin) {
+    const rbmv_matrix hidden = rbmvi_band_of(trainer->phases[RBMVI_DATA_PHASE].hidden, begin);
+    const float pace = rbmvi_centering_pace(trainer);
+    float *activity = trainer->activity + begin, *offsets = trainer->hidden_offsets + begin;
+    memset(activity, 0, (size_t)hidden.columns * sizeof *activity);
+    rbmvi_rows_add(kernels, activity, 1 / (float)hidden.rows, hidden);
+    if (trainer->desc.centering > 0)
+        kernels->blend(offsets, 1 - pace, offsets, pace, activity, hidden.columns);
+}
+
+static void rbmvi_rbm_nudge(const rbmvi_kernels *kernels, const rbmvi_rbm_trainer *trainer, rbmvi_nudge nudge) {
+    nudge.velocity = trainer->velocity.parameters.values + (nudge.weights.data - trainer->rbm->parameters.values);
+    nudge.momentum = trainer->learning.momentum;
+    nudge.limit = trainer->limit;
+    rbmvi_rbm_kernels_of(kernels)->nudge(&nudge);
+}
+
+static void rbmvi_vector_nudge(const rbmvi_kernels *kernels, const rbmvi_rbm_trainer *trainer, float *vector,
+                               const float *step, int count) {
+    const rbmvi_nudge nudge = {rbmvi_row_view(vector, count), rbmvi_row_view(step, count), NULL, NULL, NULL, 0, 0, 0};
+    rbmvi_rbm_nudge(kernels, trainer, nudge);
+}
+
+/* Turns a band of each phase's hidden means into s (h - l), and sums them. */
+static void rbmvi_band_weigh(const rbmvi_kernels *kernels, const rbmvi_rbm_trainer *trainer, int begin, int count) {
+    memset(trainer->totals + begin, 0, (size_t)count * sizeof(float));
+    RBMVI_EACH_PHASE(phase, trainer) {
+        const rbmv_matrix hidden = rbmvi_band_of(phase->hidden, begin);
+        for (int r = 0; r < hidden.rows; r++)
+            kernels->blend(rbmvi_row(hidden, r), phase->shares[r], rbmvi_row(hidden, r), -phase->shares[r],
+                           trainer->hidden_offsets + begin, count);
+        rbmvi_rows_add(kernels, trainer->totals + begin, 1, hidden);
+    }
+}
+
+static void rbmvi_band_update(const rbmvi_worker *worker, const rbmvi_rbm_trainer *trainer, int begin) {
+    const rbmv_matrix weights = rbmvi_weights_band(trainer->rbm->weight, begin);
+    rbmvi_block spare = worker->spare;
+    const rbmv_matrix room = rbmvi_block_matrix(&spare, RBMVI_UPDATE_ROWS, weights.columns);
+    if (weights.columns % RBMVI_LINE_FLOATS) /* a dense product leaves the padding, which the kernel reads */
+        memset(room.data, 0, (size_t)(room.rows * room.stride) * sizeof(float));
+    for (int first = 0; first < weights.rows; first += RBMVI_UPDATE_ROWS) {
+        const int last = rbmvi_min(first + RBMVI_UPDATE_ROWS, weights.rows);
+        const rbmvi_nudge nudge = {rbmvi_rows(weights, first, last),
+                                   rbmvi_rows(room, 0, last - first),
+                                   NULL,
+                                   trainer->desc.centering > 0 ? trainer->visible_offsets + first : NULL,
+                                   trainer->totals + begin,
+                                   0,
+                                   trainer->learning.rate * trainer->learning.decay,
+                                   0};
+        RBMVI_EACH_PHASE(phase, trainer) {
+            const rbmvi_states turned = {rbmv_matrix_transpose(phase->visible.values), phase->turned,
+                                         phase->visible.binary};
+            const rbmvi_states part = rbmvi_states_rows(turned, first, last);
+            if (phase->hidden.rows)
+                rbmvi_band_product(worker, &part, rbmvi_band_of(phase->hidden, begin), nudge.gradient,
+                                   phase != trainer->phases);
+        }
+        rbmvi_rbm_nudge(worker->kernels, trainer, nudge);
+    }
+}
+
+/* Before the weights, by bands of visible units: their bits are turned, and their offsets follow the data. */
+static void rbmvi_visible_prepare_task(void *job, const rbmvi_worker *worker, int begin, int end) {
+    const rbmvi_rbm_trainer *trainer = (const rbmvi_rbm_trainer *)job;
+    const rbmv_matrix data = trainer->phases[RBMVI_DATA_PHASE].visible.values;
+    const float pace = rbmvi_centering_pace(trainer);
+    for (int first = begin * RBMVI_BAND; first < end * RBMVI_BAND; first += RBMVI_BAND) {
+        const rbmv_matrix band = rbmvi_band_of(data, first);
+        float *offsets = trainer->visible_offsets + first;
+        RBMVI_EACH_PHASE(phase, trainer) {
+            if (phase->visible.binary)
+                rbmvi_bits_turn(phase->turned, &phase->visible, first, first + band.columns);
+        }
+        if (trainer->desc.centering > 0) {
+            worker->kernels->affine(offsets, 1 - pace, offsets, 0, band.columns);
+            rbmvi_rows_add(worker->kernels, offsets, pace / (float)band.rows, band);
+        }
+    }
+}
+
+static void rbmvi_weights_update_task(void *job, const rbmvi_worker *worker, int begin, int end) {
+    const rbmvi_rbm_trainer *trainer = (const rbmvi_rbm_trainer *)job;
+    for (int first = begin * RBMVI_BAND; first < end * RBMVI_BAND; first += RBMVI_BAND) {
+        if (!rbmvi_biaser_is_active(&trainer->biaser))
+            rbmvi_band_observe(worker->kernels, trainer, first);
+        rbmvi_band_weigh(worker->kernels, trainer, first, rbmvi_min(trainer->rbm->shape.hidden - first, RBMVI_BAND));
+        rbmvi_band_update(worker, trainer, first);
+    }
+}
+
+/* Centering's part in the biases' shares. Item i is row i of every phase, whose hidden means have been weighed. */
+static void rbmvi_shares_centre_task(void *job, const rbmvi_worker *worker, int begin, int end) {
+    const rbmvi_rbm_trainer *trainer = (const rbmvi_rbm_trainer *)job;
+    const rbmvi_rbm_kernels *own = rbmvi_rbm_kernels_of(worker->kernels);
+    const int visible = trainer->visible.columns, hidden = trainer->rbm->shape.hidden;
+    const float *offsets = trainer->visible_offsets, length = own->dot(offsets, offsets, visible);
+    RBMVI_EACH_PHASE(phase, trainer) {
+        for (int r = begin; r < rbmvi_min(end, phase->hidden.rows); r++) {
+            phase->visible_shares[r] -= own->dot(rbmvi_row(phase->hidden, r), trainer->hidden_offsets, hidden);
+            phase->hidden_shares[r] -= own->dot(rbmvi_row(phase->visible.values, r), offsets, visible) - length;
+        }
+    }
+}
+
+/* A Gaussian unit's bias takes its gradient times its variance, so a small deviation cannot make the step large. */
+static void rbmvi_visible_bias_task(void *job, const rbmvi_worker *worker, int begin, int end) {
+    const rbmvi_rbm_trainer *trainer = (const rbmvi_rbm_trainer *)job;
+    const rbmvi_kernels *kernels = worker->kernels;
+    const rbmvi_rbm *rbm = trainer->rbm;
+    for (int first = begin * RBMVI_BAND; first < end * RBMVI_BAND; first += RBMVI_BAND) {
+        const int count = rbmvi_min(rbm->weight.visible - first, RBMVI_BAND);
+        float *step = trainer->visible_step + first, total = 0;
+        memset(step, 0, (size_t)count * sizeof *step);
+        RBMVI_EACH_PHASE(phase, trainer) {
+            const rbmv_matrix band = rbmvi_band_of(phase->visible.values, first);
+            kernels->add_rows(step, count, phase->visible_shares, 1, band.data, band.stride, band.rows);
+            for (int r = 0; r < band.rows; r++)
+                total += phase->visible_shares[r];
+        }
+        kernels->blend(step, 1, step, -total, trainer->visible_offsets + first, count);
+        if (rbm->shape.scaled && first < rbm->shape.inputs)
+            kernels->product(step, 1, step, rbm->deviation + first, rbmvi_min(count, rbm->shape.inputs - first));
+        rbmvi_vector_nudge(kernels, trainer, rbm->visible_bias + first, step, count);
+    }
+}
+
+static void rbmvi_hidden_bias_update(const rbmvi_kernels *kernels, const rbmvi_rbm_trainer *trainer) {
+    const int hidden = trainer->rbm->shape.hidden, centered = trainer->desc.centering > 0;
+    memset(trainer->hidden_step, 0, (size_t)hidden * sizeof(float));
+    RBMVI_EACH_PHASE(phase, trainer) {
+        kernels->add_rows(trainer->hidden_step, hidden, phase->hidden_shares, 1, phase->hidden.data,
+                          phase->hidden.stride, centered ? phase->hidden.rows : 0);
+    }
+    rbmvi_vector_nudge(kernels, trainer, trainer->rbm->hidden_bias, centered ? trainer->hidden_step : trainer->totals,
+                       hidden);
+}
+
+/* With states from 0 to 1 and a modest rate, no step can be large. The weights then move as their gradient is summed,
+ * and are read once. Any other step is first held in the velocity, and checked. */
+static int rbmvi_step_is_tame(const rbmvi_rbm_trainer *trainer, float total_share) {
+    const rbmvi_rbm_shape *shape = &trainer->rbm->shape;
+    const rbmv_learning *learning = &trainer->learning;
+    return shape->input_units == RBMV_UNITS_BINARY && shape->label_units == RBMV_UNITS_BINARY && !shape->rectified &&
+           learning->longest_step == 0 && learning->rate * learning->decay < 1 &&
+           total_share < 10 * (1 - learning->momentum);
+}
+
+static void rbmvi_rbm_update(rbmvi_rbm_trainer *trainer) {
+    rbmv_context *context = trainer->context;
+    const rbmvi_kernels *kernels = context->workers->kernels;
+    const rbmvi_phase *data = &trainer->phases[RBMVI_DATA_PHASE];
+    const int rows = rbmvi_max(data->hidden.rows, trainer->phases[RBMVI_MODEL_PHASE].hidden.rows);
+    const int visible = trainer->visible.columns, hidden = data->hidden.columns,
+              bands = rbmvi_divide_up(visible, RBMVI_BAND);
+    const double light_work = 64.0 * rows * visible;
+    if (trainer->desc.deviation_rate > 0) {
+        rbmvi_deviation_gradient(trainer);
+        rbmvi_vector_nudge(kernels, trainer, trainer->rbm->log_deviation, trainer->deviation_step,
+                           trainer->rbm->shape.inputs);
+    }
+    if (rbmvi_biaser_is_active(&trainer->biaser)) {
+        for (int first = 0; first < hidden; first += RBMVI_BAND)
+            rbmvi_band_observe(kernels, trainer, first);
+        rbmvi_biaser_apply(kernels, &trainer->biaser, data->hidden, trainer->learning.sparsity, trainer->steps);
+    }
+    rbmvi_parallel(context, bands, light_work, rbmvi_visible_prepare_task, trainer);
+    rbmvi_parallel(context, rbmvi_divide_up(hidden, RBMVI_BAND), 2.0 * rows * visible * hidden,
+                   rbmvi_weights_update_task, trainer);
+    if (trainer->desc.centering > 0)
+        rbmvi_parallel(context, rows, light_work, rbmvi_shares_centre_task, trainer);
+    rbmvi_parallel(context, bands, light_work, rbmvi_visible_bias_task, trainer);
+    rbmvi_hidden_bias_update(kernels, trainer);
+}
+
+/* After a step has diverged, nothing that it computed may reach the next. */
+static void rbmvi_rbm_trainer_forget(rbmvi_rbm_trainer *trainer) {
+    const rbmv_matrix chains = trainer->chains.values;
+    memset(chains.data, 0, (size_t)chains.rows * (size_t)chains.stride * sizeof(float));
+    memset(trainer->hidden_offsets, 0, (size_t)chains.columns * sizeof(float));
+    rbmvi_rows_pack(trainer->context->workers->kernels, &trainer->chains, 0, chains.rows);
+}
+
+/* The data are in the first `rows` rows of the trainer's `visible` and `importance`. */
+static rbmv_status rbmvi_rbm_step(rbmvi_rbm_trainer *trainer, int rows) {
+    const rbmv_learning *learning = &trainer->learning;
+    rbmvi_rbm *rbm = trainer->rbm;
+    rbmvi_phases_run(trainer, rows);
+    trainer->limit = rbmvi_step_is_tame(trainer, rbmvi_shares_assign(trainer, rows)) ? RBMVI_MAX_WEIGHT / 4 : 0;
+    rbmvi_rbm_update(trainer);
+    if (trainer->limit == 0 &&
+        rbmvi_parameters_move(trainer->context, learning, rbm->parameters, trainer->velocity.parameters) != RBMV_OK) {
+        rbmvi_rbm_trainer_forget(trainer);
+        return RBMV_ERROR_NUMERIC;
+    }
+    rbmvi_sparsity_pull(learning, rbm->hidden_bias, trainer->activity, rbm->shape.hidden);
+    for (int i = 0; trainer->desc.deviation_rate > 0 && i < rbm->shape.inputs; i++)
+        rbm->log_deviation[i] = fmaxf(rbm->log_deviation[i], RBMVI_LEAST_LOG_DEVIATION);
+    rbmvi_rbm_refresh(rbm);
+    trainer->steps++;
+    return RBMV_OK;
+}
+
+#endif
+
+
+/* The log estimates a row's pseudo-likelihood from about this many inputs. */
+#define RBMVI_LOGGED_INPUTS 16
+#define RBMVI_RBM_FIGURES                                                                                              \
+    { "reconstruction_error", "free_energy", "pseudo_likelihood", "error" }
+
+static rbmv_status rbmvi_learner_plan(rbmvi_rbm_trainer *learner, rbmv_context *context, rbmvi_rbm *rbm,
+                                      const rbmv_rbm_training *training) {
+    const rbmvi_rbm_shape *shape = &rbm->shape;
+    RBMVI_TRY(rbmvi_training_check(context, training, shape->inputs, shape->hidden));
+    if (training->method == RBMV_METHOD_TEMPERING)
+        RBMVI_TRY(rbmvi_blame(context, rbmvi_energy_require(context, shape), "tempering"));
+    if (training->method == RBMV_METHOD_TEMPERING && training->dropout > 0)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT,
+                          "tempering compares energies, which dropout changes; use one or the other");
+    if (training->discriminative > 0)
+        RBMVI_TRY(rbmvi_blame(context, rbmvi_classes_require(context, shape->labels), "discriminative"));
+    if (training->deviation_rate > 0 &&
+        (!shape->scaled || (training->mean_field && training->method == RBMV_METHOD_CD)))
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT,
+                          "deviation_rate needs a single RBM with Gaussian units, and no mean_field");
+    *learner = rbmvi_rbm_trainer_plan(context, rbm, training->learning, rbmvi_random_stream(0, 0));
+    learner->desc = *training;
+    learner->conditional = training->discriminative;
+    return RBMV_OK;
+}
+
+/* Completes the rows whose inputs are in the learner's `visible`. */
+static void rbmvi_learner_label(rbmvi_rbm_trainer *learner, const rbmv_batch *batch, int rows) {
+    for (int r = 0; r < rows; r++) {
+        rbmvi_rbm_label(learner->rbm, rbmvi_row(learner->visible, r), batch->labels[r]);
+        learner->importance[r] = batch->importance[r];
+    }
+}
+
+/* Fits the visible biases of an untrained model to the running mean of the rows. */
+static int rbmvi_learner_survey(rbmvi_rbm_trainer *learner, const rbmv_batch *batch, int rows, int seen) {
+    const rbmvi_kernels *kernels = learner->context->workers->kernels;
+    rbmvi_rbm *rbm = learner->rbm;
+    const float count = (float)(seen + rows);
+    float *means = learner->visible_step;
+    if (!seen && !kernels->bounded(rbm->visible_bias, rbm->weight.visible, 1e-30f))
+        return 0;
+    if (!seen)
+        memset(means, 0, (size_t)rbm->weight.visible * sizeof *means);
+    rbmvi_learner_label(learner, batch, rows);
+    kernels->affine(means, (float)seen / count, means, 0, rbm->weight.visible);
+    rbmvi_rows_add(kernels, means, 1 / count, rbmvi_rows(learner->visible, 0, rows));
+    rbmvi_span_fit(rbmvi_rbm_input_span(&rbm->shape), means, 1 / (count + 2), rbm->visible_bias);
+    rbmvi_span_fit(rbmvi_rbm_label_span(&rbm->shape), means, 1 / (count + 2), rbm->visible_bias);
+    rbmvi_rbm_refresh(rbm);
+    return 1;
+}
+
+static rbmv_status rbmvi_learner_step(rbmvi_rbm_trainer *learner, const rbmv_trainer *trainer,
+                                      const rbmv_learning *learning, int rows, rbmvi_random random) {
+    rbmvi_learner_label(learner, &trainer->batch, rows);
+    learner->learning = *learning;
+    learner->random = random;
+    learner->steps = trainer->place.steps;
+    return rbmvi_rbm_step(learner, rows);
+}
+
+static rbmv_status rbmvi_learner_measure(const rbmvi_rbm_trainer *learner, const rbmv_batch *batch, int rows,
+                                         double *sums) {
+    const rbmvi_rbm *rbm = learner->rbm;
+    const unsigned wanted = rbmvi_rbm_measures(&rbm->shape);
+    rbmvi_measuring measuring = {
+        rbm, {NULL}, 4, rbmvi_divide_up(rbm->shape.inputs, RBMVI_LOGGED_INPUTS), batch->labels};
+    rbmvi_sweep sweep = rbmvi_measuring_sweep(&measuring, RBMV_BINARIZE_NONE,
+                                              rbmv_array_from_matrix(rbmvi_rbm_inputs(rbm, learner->visible)));
+    for (int i = 0; i < 4; i++)
+        measuring.results[i] = wanted >> i & 1 ? learner->figures + i : NULL;
+    RBMVI_TRY(rbmvi_sweep_run(learner->context, &sweep, 0, rows));
+    for (int i = 0; i < 4 * rows; i++)
+        sums[i % 4] += learner->figures[i];
+    return RBMV_OK;
+}
+
+static void rbmvi_learner_list(const rbmvi_rbm_trainer *learner, const char *prefix, rbmvi_manifest *manifest) {
+    const rbmvi_weights weight = learner->rbm->weight;
+    char velocity[RBMVI_NAME_SIZE / 2];
+    snprintf(velocity, sizeof velocity, "%svelocity.", prefix);
+    if (learner->desc.learning.momentum > 0)
+        rbmvi_rbm_list(&learner->velocity, velocity, manifest);
+    if (learner->desc.method != RBMV_METHOD_CD && learner->chains.values.rows)
+        rbmvi_manifest_add(manifest, prefix, "chains", 2, learner->chains.values);
+    rbmvi_manifest_add(manifest, prefix, "visible_offsets", 1,
+                       rbmvi_row_view(learner->visible_offsets, weight.visible));
+    rbmvi_manifest_add(manifest, prefix, "hidden_offsets", 1, rbmvi_row_view(learner->hidden_offsets, weight.hidden));
+}
+
+static void rbmvi_learner_resumed(rbmvi_rbm_trainer *learner) {
+    rbmvi_rbm_refresh(learner->rbm);
+    rbmvi_rows_pack(learner->context->workers->kernels, &learner->chains, 0, learner->chains.values.rows);
+}
+
+typedef struct rbmvi_rbm_run {
+    rbmv_trainer trainer;
+    const rbmv_rbm *model;
+    rbmvi_rbm_trainer learner;
+} rbmvi_rbm_run;
+
+static void rbmvi_rbm_run_layout(void *object, rbmvi_block *block) {
+    rbmvi_rbm_run *run = (rbmvi_rbm_run *)object;
+    rbmv_matrix inputs;
+    rbmvi_rbm_trainer_layout(&run->learner, block);
+    inputs = run->learner.visible;
+    inputs.columns = run->trainer.intake.inputs;
+    rbmvi_trainer_layout(&run->trainer, block, inputs);
+}
+
+static int rbmvi_rbm_run_survey(rbmv_trainer *trainer, int rows, int seen) {
+    return rbmvi_learner_survey(&((rbmvi_rbm_run *)trainer)->learner, &trainer->batch, rows, seen);
+}
+
+static rbmv_status rbmvi_rbm_run_step(rbmv_trainer *trainer, const rbmv_learning *learning, int rows,
+                                      rbmvi_random random) {
+    return rbmvi_learner_step(&((rbmvi_rbm_run *)trainer)->learner, trainer, learning, rows, random);
+}
+
+static rbmv_status rbmvi_rbm_run_measure(rbmv_trainer *trainer, int rows, double *sums) {
+    return rbmvi_learner_measure(&((rbmvi_rbm_run *)trainer)->learner, &trainer->batch, rows, sums);
+}
+
+static void rbmvi_rbm_run_list(const void *object, rbmvi_manifest *manifest) {
+    const rbmvi_rbm_run *run = (const rbmvi_rbm_run *)object;
+    rbmvi_rbm_manifest(run->model, manifest);
+    rbmvi_manifest_section(manifest, RBMVI_TRAINING_PREFIX, rbmvi_training_settings, &run->learner.desc, 0);
+    rbmvi_learner_list(&run->learner, "", manifest);
+}
+
+static void rbmvi_rbm_run_resumed(rbmv_trainer *trainer) {
+    rbmvi_learner_resumed(&((rbmvi_rbm_run *)trainer)->learner);
+}
+
+RBMV_API rbmv_status rbmv_rbm_trainer_create(rbmv_context *context, rbmv_rbm *rbm, const rbmv_rbm_training *training,
+                                             rbmv_trainer **trainer) {
+    static const rbmvi_trainer_kind kind = {rbmvi_rbm_run_survey, rbmvi_rbm_run_step, rbmvi_rbm_run_measure,
+                                            RBMVI_RBM_FIGURES,    rbmvi_rbm_run_list, rbmvi_rbm_run_resumed};
+    const rbmv_rbm_training chosen = training ? *training : rbmv_rbm_training_defaults();
+    rbmvi_rbm_run plan;
+    RBMVI_REQUIRE_OUT(context, trainer);
+    RBMVI_REQUIRE(context, rbm);
+    RBMVI_CLEAR(plan);
+    RBMVI_TRY(rbmvi_learner_plan(&plan.learner, context, &rbm->machine, &chosen));
+    plan.model = rbm;
+    rbmvi_trainer_prepare(&plan.trainer, context, &kind, &chosen);
+    plan.trainer.intake = rbmvi_rbm_intake(&rbm->machine.shape, rbm->desc.binarize);
+    rbmvi_trainer_add_stage(&plan.trainer, "training", chosen.learning, chosen.schedule,
+                            rbmvi_rbm_measures(&rbm->machine.shape));
+    *trainer = (rbmv_trainer *)rbmvi_object_create(context, rbmvi_rbm_run_layout, &plan, sizeof plan);
+    return *trainer ? RBMV_OK : RBMV_ERROR_MEMORY;
+}
+
+#endif
+
+/* The mean log-likelihood of data: minus their free energy, less log Z. */
+#ifndef RBMVI_RBM_LIKELIHOOD_H
+#define RBMVI_RBM_LIKELIHOOD_H
+
+/* Annealed importance sampling. The path runs from independent units that are fitted to the data, at beta = 0, to the
+ * model, at 1. Forward chains follow it up; reverse chains start at rows of the data and follow it down. */
+#ifndef RBMVI_RBM_ANNEALING_H
+#define RBMVI_RBM_ANNEALING_H
+
+
+/* The chains that a thread takes together, and the steps between two reports. */
+#define RBMVI_ANNEALED_CHAINS 50
+#define RBMVI_ANNEALED_STEPS 50
+#define RBMVI_BASE_ROWS 10000
+
+typedef struct rbmvi_annealing {
+    const rbmvi_rbm *rbm;
+    rbmv_likelihood_desc desc;
+    int first_step, last_step;
+    rbmvi_states visible, hidden;
+    rbmv_matrix biases;  /* a row for each group of chains */
+    float *base, *slope; /* the visible biases at beta = 0, and what they gain by 1 */
+    double *weights;     /* each chain's, as a logarithm */
+} rbmvi_annealing;
+
+static void rbmvi_annealing_layout(void *object, rbmvi_block *block) {
+    rbmvi_annealing *annealing = (rbmvi_annealing *)object;
+    const int chains = annealing->desc.chains, visible = annealing->rbm->weight.visible,
+              hidden = annealing->rbm->weight.hidden;
+    annealing->visible = rbmvi_block_states(block, chains, visible);
+    annealing->hidden = rbmvi_block_states(block, chains, hidden);
+    annealing->biases =
+        rbmvi_block_matrix(block, rbmvi_divide_up(chains, RBMVI_ANNEALED_CHAINS), rbmvi_max(visible, hidden));
+    annealing->base = rbmvi_block_floats(block, (size_t)visible);
+    annealing->slope = rbmvi_block_floats(block, (size_t)visible);
+    annealing->weights = (double *)rbmvi_block_take(block, (size_t)chains, sizeof(double));
+}
+
+/* The steps crowd towards the model, where the distribution changes fastest. */
+static float rbmvi_annealing_beta(const rbmv_likelihood_desc *desc, int step) {
+    const double left =
+        (double)(desc->estimator == RBMV_ESTIMATOR_REVERSE_AIS ? step : desc->steps - step) / desc->steps;
+    return (float)(1 - left * left);
+}
+
+/* visible ~ P(v | h) at `beta`. */
+static void rbmvi_annealing_down(const rbmvi_worker *worker, const rbmvi_annealing *annealing,
+                                 const rbmvi_states *hidden, rbmvi_states *visible, float beta, float *bias,
+                                 rbmvi_random *random) {
+    rbmvi_pass down = rbmvi_rbm_pass_down(annealing->rbm, hidden, visible->values);
+    worker->kernels->blend(bias, 1, annealing->base, beta, annealing->slope, visible->values.columns);
+    down.gain = beta;
+    down.bias = bias;
+    rbmvi_pass_draw(&down, visible, random);
+    rbmvi_pass_run(worker, &down);
+}
+
+static void rbmvi_annealing_group(const rbmvi_worker *worker, const rbmvi_annealing *annealing, int group) {
+    const rbmvi_rbm_kernels *own = rbmvi_rbm_kernels_of(worker->kernels);
+    const rbmvi_rbm *rbm = annealing->rbm;
+    const int first = group * RBMVI_ANNEALED_CHAINS,
+              last = rbmvi_min(first + RBMVI_ANNEALED_CHAINS, annealing->desc.chains);
+    const int units = rbm->shape.hidden;
+    rbmvi_states visible = rbmvi_states_rows(annealing->visible, first, last),
+                 hidden = rbmvi_states_rows(annealing->hidden, first, last);
+    rbmvi_random random = rbmvi_band_random(annealing->desc.seed, group + 1, annealing->first_step);
+    float *bias = rbmvi_row(annealing->biases, group);
+    if (!annealing->first_step && annealing->desc.estimator == RBMV_ESTIMATOR_AIS)
+        rbmvi_annealing_down(worker, annealing, &hidden, &visible, 0, bias, &random);
+    rbmvi_states_pack(worker->kernels, &visible);
+    for (int step = annealing->first_step; step < annealing->last_step; step++) {
+        const float before = rbmvi_annealing_beta(&annealing->desc, step),
+                    beta = rbmvi_annealing_beta(&annealing->desc, step + 1);
+        rbmvi_pass up = rbmvi_rbm_pass_up(rbm, NULL, hidden.values);
+        rbmvi_route_product(worker, up.route, &visible, up.sums);
+        for (int r = 0; r < last - first; r++) {
+            const float *sums = rbmvi_row(up.sums, r);
+            annealing->weights[first + r] +=
+                ((double)beta - before) *
+                    own->dot(rbmvi_row(visible.values, r), annealing->slope, visible.values.columns) +
+                own->softplus_sum(beta, sums, beta, rbm->hidden_bias, units) -
+                own->softplus_sum(before, sums, before, rbm->hidden_bias, units);
+        }
+        worker->kernels->affine(bias, beta, rbm->hidden_bias, 0, units);
+        up.gain = beta;
+        up.bias = bias;
+        rbmvi_pass_draw(&up, &hidden, &random);
+        rbmvi_pass_run(worker, &up);
+        rbmvi_annealing_down(worker, annealing, &hidden, &visible, beta, bias, &random);
+    }
+}
+
+static void rbmvi_annealing_task(void *job, const rbmvi_worker *worker, int begin, int end) {
+    for (int group = begin; group < end; group++)
+        rbmvi_annealing_group(worker, (const rbmvi_annealing *)job, group);
+}
+
+/* Fits the base to the data, and puts each chain at a row of them. */
+static void rbmvi_annealing_start(const rbmvi_worker *worker, rbmvi_annealing *annealing, const rbmvi_intake *intake,
+                                  rbmv_array values) {
+    const rbmvi_kernels *kernels = worker->kernels;
+    const rbmvi_rbm *rbm = annealing->rbm;
+    const int rows = values.shape[0], fitted = rbmvi_min(rows, RBMVI_BASE_ROWS), chains = annealing->desc.chains;
+    rbmvi_random random = rbmvi_random_stream(annealing->desc.seed, 0);
+    const uint64_t order = rbmvi_random_next(&random);
+    for (int i = rbmvi_max(fitted, chains) - 1; i >= 0; i--) {
+        const rbmv_matrix row = rbmvi_rows(annealing->visible.values, i % chains, i % chains + 1);
+        rbmvi_intake_row(kernels, intake, values, rbmvi_shuffled(order, i % rows, rows), 0, row.data);
+        rbmvi_rbm_rescale(kernels, rbm, row, rbm->inverse_deviation);
+        if (i < fitted)
+            kernels->blend(annealing->base, 1, annealing->base, 1 / (float)fitted, row.data, intake->inputs);
+        if (i < chains && rbm->shape.labels) {
+            rbmvi_rbm_believe(worker, rbm, row.data, row.data + intake->inputs);
+            rbmvi_rbm_label(rbm, row.data, rbmvi_random_pick(&random, row.data + intake->inputs, rbm->shape.labels));
+        }
+    }
+    rbmvi_span_fit(rbmvi_rbm_input_span(&rbm->shape), annealing->base, 1 / (float)(fitted + 2), annealing->base);
+    kernels->blend(annealing->slope, 1, rbm->centre, -1, annealing->base, rbm->weight.visible);
+}
+
+/* Forward, the mean weight is an unbiased estimate of Z over the base's. In reverse each chain bounds its own row's
+ * likelihood from below, so it is the logarithms that are averaged. `error` is the standard error of log Z. */
+static double rbmvi_annealing_estimate(const rbmvi_kernels *kernels, const rbmvi_annealing *annealing, double *error) {
+    const rbmvi_rbm_kernels *own = rbmvi_rbm_kernels_of(kernels);
+    const rbmvi_rbm_shape *shape = &annealing->rbm->shape;
+    const int chains = annealing->desc.chains, forward = annealing->desc.estimator == RBMV_ESTIMATOR_AIS;
+    rbmvi_log_total total = {0, 0};
+    double mean = 0, squares = 0;
+    for (int i = 0; i < chains; i++) {
+        rbmvi_log_total_add(&total, annealing->weights[i] - log(chains));
+        mean += annealing->weights[i] / chains;
+    }
+    mean = forward ? rbmvi_log_total_get(total) : mean;
+    for (int i = 0; i < chains; i++)
+        squares += pow(forward ? expm1(annealing->weights[i] - mean) : annealing->weights[i] - mean, 2);
+    *error = sqrt(squares / (chains - 1) / chains);
+    memset(annealing->slope, 0, (size_t)annealing->rbm->weight.visible * sizeof(float));
+    return (forward ? mean : -mean) + shape->hidden * log(2.0) +
+           rbmvi_span_log_sum(own, rbmvi_rbm_input_span(shape), annealing->base, annealing->slope) +
+           rbmvi_span_log_sum(own, rbmvi_rbm_label_span(shape), annealing->base, annealing->slope);
+}
+
+/* log Z for the energy at the top of rbm.h. The values have been verified. */
+static rbmv_status rbmvi_partition_annealed(rbmv_context *context, const rbmv_rbm *rbm,
+                                            const rbmv_likelihood_desc *desc, rbmv_array values, double *log_partition,
+                                            double *error) {
+    const rbmvi_intake intake = rbmvi_rbm_intake(&rbm->machine.shape, rbm->desc.binarize);
+    const double work = (double)RBMVI_ANNEALED_STEPS * desc->chains * rbm->desc.inputs * rbm->desc.hidden;
+    rbmvi_annealing plan, *annealing;
+    rbmv_status status = RBMV_OK;
+    RBMVI_CLEAR(plan);
+    plan.rbm = &rbm->machine;
+    plan.desc = *desc;
+    annealing = (rbmvi_annealing *)rbmvi_object_create(context, rbmvi_annealing_layout, &plan, sizeof plan);
+    if (!annealing)
+        return RBMV_ERROR_MEMORY;
+    rbmvi_annealing_start(context->workers, annealing, &intake, values);
+    while (status == RBMV_OK && annealing->last_step < desc->steps) {
+        annealing->first_step = annealing->last_step;
+        annealing->last_step = rbmvi_min(annealing->first_step + RBMVI_ANNEALED_STEPS, desc->steps);
+        rbmvi_parallel(context, annealing->biases.rows, work, rbmvi_annealing_task, annealing);
+        status = rbmvi_report(context, &desc->progress, "annealing", annealing->last_step, desc->steps);
+    }
+    *log_partition = rbmvi_annealing_estimate(context->workers->kernels, annealing, error);
+    rbmvi_release(context, annealing);
+    return status;
+}
+
+#endif
+
+/* The exact partition function: every state of one layer, with the other summed out. */
+#ifndef RBMVI_RBM_PARTITION_H
+#define RBMVI_RBM_PARTITION_H
+
+
+#define RBMVI_MAX_EXACT_UNITS 25
+/* A state's low bits index a table of weight sums, so that each state costs one pass over the other layer. */
+#define RBMVI_TABLED_UNITS 6
+/* An item is this many settings of the high bits, and progress is reported after each round of items. */
+#define RBMVI_EXACT_ITEM 32
+#define RBMVI_EXACT_ROUND 64
+
+typedef struct rbmvi_enumeration {
+    rbmvi_route route; /* from the enumerated units to the others */
+    const float *bias, *other_bias;
+    rbmvi_span other[2];
+    int tabled, highs, first_item, threads;
+    const rbmvi_worker *workers;
+    rbmv_matrix rows, table, drives;
+    double table_bias[1 << RBMVI_TABLED_UNITS], sums[RBMVI_EXACT_ROUND];
+} rbmvi_enumeration;
+
+static int rbmvi_rbm_enumerates_visible(const rbmvi_rbm_shape *shape) {
+    return rbmvi_rbm_input_span(shape).kind == RBMVI_SPAN_BINARY && !shape->labels && shape->inputs < shape->hidden;
+}
+
+static int rbmvi_rbm_exact_units(const rbmvi_rbm_shape *shape) {
+    return rbmvi_rbm_enumerates_visible(shape) ? shape->inputs : shape->hidden;
+}
+
+static void rbmvi_enumeration_layout(void *object, rbmvi_block *block) {
+    rbmvi_enumeration *all = (rbmvi_enumeration *)object;
+    const rbmvi_weights weights = all->route.weights;
+    all->rows = all->route.down ? rbmvi_block_matrix(block, weights.hidden, weights.visible)
+                                : rbmvi_block_matrix(block, weights.visible, weights.hidden);
+    all->table = rbmvi_block_matrix(block, 1 << all->tabled, all->rows.columns);
+    all->drives = rbmvi_block_matrix(block, all->threads, all->rows.columns);
+}
+
+/* Adds the weights of the units that are on in `state` to `drive`, and returns the sum of their biases. */
+static double rbmvi_state_add(const rbmvi_kernels *kernels, const rbmvi_enumeration *all, uint64_t state,
+                              float *drive) {
+    double bias = 0;
+    for (; state; state &= state - 1) {
+        kernels->blend(drive, 1, drive, 1, rbmvi_row(all->rows, rbmvi_lowest_bit(state)), all->rows.columns);
+        bias += all->bias[rbmvi_lowest_bit(state)];
+    }
+    return bias;
+}
+
+static void rbmvi_enumeration_task(void *job, const rbmvi_worker *worker, int begin, int end) {
+    rbmvi_enumeration *all = (rbmvi_enumeration *)job;
+    const rbmvi_rbm_kernels *own = rbmvi_rbm_kernels_of(worker->kernels);
+    float *drive = rbmvi_row(all->drives, (int)(worker - all->workers));
+    for (int item = begin; item < end; item++) {
+        const int first = (all->first_item + item) * RBMVI_EXACT_ITEM;
+        rbmvi_log_total total = {0, 0};
+        for (int high = first; high < rbmvi_min(first + RBMVI_EXACT_ITEM, all->highs); high++) {
+            double bias;
+            memcpy(drive, all->other_bias, (size_t)all->rows.columns * sizeof *drive);
+            bias = rbmvi_state_add(worker->kernels, all, (uint64_t)high << all->tabled, drive);
+            for (int low = 0; low < all->table.rows; low++)
+                rbmvi_log_total_add(&total,
+                                    bias + all->table_bias[low] +
+                                        rbmvi_span_log_sum(own, all->other[0], drive, rbmvi_row(all->table, low)) +
+                                        rbmvi_span_log_sum(own, all->other[1], drive, rbmvi_row(all->table, low)));
+        }
+        all->sums[item] = rbmvi_log_total_get(total);
+    }
+}
+
+static rbmv_status rbmvi_enumeration_run(rbmv_context *context, rbmvi_enumeration *all, const rbmv_progress *progress,
+                                         double *log_sum) {
+    const int items = rbmvi_divide_up(all->highs, RBMVI_EXACT_ITEM);
+    rbmvi_log_total total = {0, 0};
+    rbmvi_weights_export(all->route.weights, 0, all->route.down ? rbmv_matrix_transpose(all->rows) : all->rows);
+    for (int low = 0; low < all->table.rows; low++)
+        all->table_bias[low] =
+            rbmvi_state_add(context->workers->kernels, all, (uint64_t)low, rbmvi_row(all->table, low));
+    while (all->first_item < items) {
+        const int count = rbmvi_min(items - all->first_item, RBMVI_EXACT_ROUND);
+        rbmvi_parallel(context, count, 3e4 * count * all->rows.columns, rbmvi_enumeration_task, all);
+        for (int i = 0; i < count; i++)
+            rbmvi_log_total_add(&total, all->sums[i]);
+        all->first_item += count;
+        RBMVI_TRY(rbmvi_report(context, progress, "summing", all->first_item, items));
+    }
+    *log_sum = rbmvi_log_total_get(total);
+    return RBMV_OK;
+}
+
+/* log Z for the energy at the top of rbm.h. */
+static rbmv_status rbmvi_partition_exact(rbmv_context *context, const rbmvi_rbm *rbm, const rbmv_progress *progress,
+                                         double *log_partition) {
+    const int visible = rbmvi_rbm_enumerates_visible(&rbm->shape), units = rbmvi_rbm_exact_units(&rbm->shape);
+    const rbmv_matrix nowhere = rbmv_matrix_view(NULL, 0, 0);
+    const rbmvi_pass across = visible ? rbmvi_rbm_pass_up(rbm, NULL, nowhere) : rbmvi_rbm_pass_down(rbm, NULL, nowhere);
+    rbmvi_enumeration plan, *all;
+    rbmv_status status;
+    if (units > RBMVI_MAX_EXACT_UNITS)
+        return RBMVI_FAIL(context, RBMV_ERROR_LIMIT,
+                          "an exact likelihood needs a binary layer of at most %d units, not %d; use AIS",
+                          RBMVI_MAX_EXACT_UNITS, units);
+    RBMVI_CLEAR(plan);
+    plan.route = across.route;
+    plan.bias = visible ? rbm->centre : rbm->hidden_bias;
+    plan.other_bias = across.bias;
+    memcpy(plan.other, across.spans, sizeof plan.other);
+    plan.tabled = rbmvi_min(units, RBMVI_TABLED_UNITS);
+    plan.highs = 1 << (units - plan.tabled);
+    plan.threads = context->desc.threads;
+    plan.workers = context->workers;
+    all = (rbmvi_enumeration *)rbmvi_object_create(context, rbmvi_enumeration_layout, &plan, sizeof plan);
+    status = all ? rbmvi_enumeration_run(context, all, progress, log_partition) : RBMV_ERROR_MEMORY;
+    rbmvi_release(context, all);
+    return status;
+}
+
+#endif
+
+
+RBMV_API rbmv_likelihood_desc rbmv_likelihood_defaults(void) {
+    const rbmv_likelihood_desc desc = {RBMV_ESTIMATOR_BEST, 100, 10000, 0, {NULL, NULL}};
+    return desc;
+}
+
+static rbmv_status rbmvi_mean_free_energy(rbmv_context *context, const rbmv_rbm *rbm, rbmv_array values, double *mean) {
+    const int rows = values.shape[0];
+    float *energies;
+    rbmv_status status;
+    RBMVI_TRY(rbmvi_array_check(context, "the data", &values, rbm->desc.inputs));
+    if (!rows)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "the data has no rows");
+    energies = (float *)rbmvi_allocate(context, rbmvi_size_multiply((size_t)rows, sizeof *energies));
+    status = energies
+                 ? rbmv_rbm_measure(context, rbm, RBMV_MEASURE_FREE_ENERGY, values, rbmv_matrix_view(energies, rows, 1))
+                 : RBMV_ERROR_MEMORY;
+    for (int r = 0; status == RBMV_OK && r < rows; r++)
+        *mean += (double)energies[r] / rows;
+    rbmvi_release(context, energies);
+    return status;
+}
+
+/* What log Z gains when a Gaussian unit's energy is (v - b)^2 / 2 s^2, and v is in the data's own units. */
+static double rbmvi_partition_correction(const rbmvi_rbm *rbm) {
+    double sum = 0;
+    for (int i = 0; rbm->shape.scaled && i < rbm->shape.inputs; i++)
+        sum += log((double)rbm->deviation[i]) - (double)rbm->centre[i] * rbm->centre[i] / 2;
+    return sum;
+}
+
+RBMV_API rbmv_status rbmv_rbm_likelihood(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_likelihood_desc *desc,
+                                         rbmv_array values, rbmv_likelihood *likelihood) {
+    static const rbmvi_setting settings[] = {
+        RBMVI_WHOLE(rbmv_likelihood_desc, estimator, 0, RBMV_ESTIMATOR_REVERSE_AIS),
+        RBMVI_WHOLE(rbmv_likelihood_desc, chains, 2, 1e6), RBMVI_WHOLE(rbmv_likelihood_desc, steps, 1, 1e9),
+        RBMVI_LAST_SETTING};
+    rbmv_likelihood_desc chosen = desc ? *desc : rbmv_likelihood_defaults();
+    double energy = 0, log_partition = 0, error = 0;
+    RBMVI_REQUIRE(context, rbm);
+    RBMVI_REQUIRE(context, likelihood);
+    RBMVI_TRY(rbmvi_settings_check(context, settings, &chosen));
+    RBMVI_TRY(rbmvi_mean_free_energy(context, rbm, values, &energy));
+    if (chosen.estimator == RBMV_ESTIMATOR_BEST)
+        chosen.estimator = rbmvi_rbm_exact_units(&rbm->machine.shape) <= RBMVI_MAX_EXACT_UNITS ? RBMV_ESTIMATOR_EXACT
+                                                                                               : RBMV_ESTIMATOR_AIS;
+    RBMVI_TRY(chosen.estimator == RBMV_ESTIMATOR_EXACT
+                  ? rbmvi_partition_exact(context, &rbm->machine, &chosen.progress, &log_partition)
+                  : rbmvi_partition_annealed(context, rbm, &chosen, values, &log_partition, &error));
+    likelihood->log_partition = log_partition + rbmvi_partition_correction(&rbm->machine);
+    likelihood->mean = -energy - likelihood->log_partition;
+    likelihood->low = likelihood->mean - 3 * error;
+    likelihood->high = likelihood->mean + 3 * error;
+    likelihood->estimator = chosen.estimator;
+    return RBMV_OK;
+}
+
+#endif
+
+/* Gibbs sampling, alone or given evidence: a class, noisy values, or some values that are known. */
+#ifndef RBMVI_RBM_SAMPLER_H
+#define RBMVI_RBM_SAMPLER_H
+
+
+/* Added to a unit's input, this settles its state. */
+#define RBMVI_CERTAINTY 1e7f
+
+typedef struct rbmvi_sampler {
+    const rbmvi_rbm *rbm;
+    rbmv_sampling desc;
+    rbmv_matrix out;
+    int started;             /* the chunks' inputs hold values */
+    float noise;             /* not 0: they are noisy */
+    const rbmv_array *known; /* not null: they are partly known */
+} rbmvi_sampler;
+
+typedef struct rbmvi_chain {
+    const rbmvi_kernels *kernels;
+    const rbmvi_sampler *sampler;
+    rbmvi_states visible, hidden;
+    rbmv_matrix given, known, evidence, means, result;
+} rbmvi_chain;
+
+RBMV_API rbmv_sampling rbmv_sampling_defaults(void) {
+    const rbmv_sampling sampling = {1000, -1, 1, 0};
+    return sampling;
+}
+
+/* What a row's evidence adds to the inputs of its discrete units. */
+static void rbmvi_chain_weigh(const rbmvi_chain *chain, int r) {
+    const rbmvi_sampler *sampler = chain->sampler;
+    const rbmvi_rbm_shape *shape = &sampler->rbm->shape;
+    const float *given = rbmvi_row(chain->given, r), *known = rbmvi_row(chain->known, r);
+    float *evidence = rbmvi_row(chain->evidence, r);
+    memset(evidence, 0, (size_t)chain->evidence.columns * sizeof *evidence);
+    if (sampler->desc.label >= 0)
+        evidence[shape->inputs + sampler->desc.label] = RBMVI_CERTAINTY;
+    if (sampler->noise > 0 && shape->input_units == RBMV_UNITS_BINARY) {
+        const float odds = logf((1 - sampler->noise) / sampler->noise * (float)rbmvi_max(shape->input_group - 1, 1));
+        chain->kernels->affine(evidence, shape->input_group ? odds : 2 * odds, given, shape->input_group ? 0 : -odds,
+                               shape->inputs);
+    }
+    for (int i = 0; sampler->known && shape->input_group && i < shape->inputs; i++)
+        evidence[i] = known[i] == 0 ? 0 : given[i] > 0.5f ? RBMVI_CERTAINTY : -RBMVI_CERTAINTY;
+}
+
+/* The rest of the evidence, after a row has been drawn: noisy Gaussian values pull on it, and known ones replace it. */
+static void rbmvi_chain_correct(const rbmvi_chain *chain, int r) {
+    const rbmvi_sampler *sampler = chain->sampler;
+    const rbmvi_rbm *rbm = sampler->rbm;
+    const float *given = rbmvi_row(chain->given, r), *known = rbmvi_row(chain->known, r);
+    float *means = rbmvi_row(chain->means, r), *states = rbmvi_row(chain->visible.values, r);
+    for (int i = 0; sampler->noise > 0 && rbm->shape.scaled && i < rbm->shape.inputs; i++) {
+        const float ratio = rbm->deviation[i] / sampler->noise, trust = 1 / (1 + ratio * ratio),
+                    jitter = states[i] - means[i];
+        means[i] = given[i] + trust * (means[i] - given[i]);
+        states[i] = means[i] + sqrtf(trust) * jitter;
+    }
+    for (int i = 0; sampler->known && i < rbm->shape.inputs; i++)
+        if (known[i] != 0)
+            means[i] = states[i] = given[i];
+}
+
+/* Draws the visible states, from the product that is in `means`. */
+static void rbmvi_chain_settle(const rbmvi_worker *worker, rbmvi_chain *chain, rbmvi_random *random) {
+    rbmvi_pass down = rbmvi_rbm_pass_down(chain->sampler->rbm, NULL, chain->means);
+    for (int r = 0; r < down.sums.rows; r++)
+        chain->kernels->blend(rbmvi_row(down.sums, r), 1, rbmvi_row(down.sums, r), 1, rbmvi_row(chain->evidence, r),
+                              down.sums.columns);
+    rbmvi_pass_draw(&down, &chain->visible, random);
+    rbmvi_pass_run(worker, &down);
+    for (int r = 0; r < down.sums.rows; r++)
+        rbmvi_chain_correct(chain, r);
+    if (chain->sampler->known)
+        rbmvi_states_pack(chain->kernels, &chain->visible);
+}
+
+/* Whatever is not given starts as a draw from the biases alone. */
+static void rbmvi_chain_start(rbmvi_chain *chain, rbmvi_chunk *chunk, rbmvi_random *random) {
+    const rbmvi_sampler *sampler = chain->sampler;
+    const rbmvi_rbm *rbm = sampler->rbm;
+    const int rows = chunk->inputs.rows, columns = chunk->inputs.columns;
+    chain->given = rbmvi_rbm_inputs(rbm, chunk->inputs);
+    chain->visible = rbmvi_block_states(&chunk->room, rows, columns);
+    chain->hidden = rbmvi_block_states(&chunk->room, rows, rbm->shape.hidden);
+    chain->known = rbmvi_chunk_matrix(chunk, rbm->shape.inputs);
+    chain->evidence = rbmvi_chunk_matrix(chunk, columns);
+    chain->means = rbmvi_chunk_matrix(chunk, columns);
+    chain->result = rbmvi_chunk_matrix(chunk, rbm->shape.inputs);
+    memset(chain->means.data, 0, (size_t)(rows * chain->means.stride) * sizeof(float));
+    memset(chain->result.data, 0, (size_t)(rows * chain->result.stride) * sizeof(float));
+    if (sampler->started)
+        rbmvi_rbm_rescale(chain->kernels, rbm, chain->given, rbm->inverse_deviation);
+    for (int r = 0; r < rows; r++) {
+        if (sampler->known)
+            rbmvi_array_row(sampler->known, sampler->known->shape[0] > 1 ? chunk->first + r : 0, rbm->shape.inputs,
+                            rbmvi_row(chain->known, r));
+        rbmvi_chain_weigh(chain, r);
+    }
+    rbmvi_chain_settle(chunk->worker, chain, random);
+    if (sampler->started && !sampler->known)
+        rbmvi_matrix_copy(chain->visible.values, chain->given);
+    rbmvi_states_pack(chain->kernels, &chain->visible);
+}
+
+static void rbmvi_sampler_visit(const void *job, rbmvi_chunk *chunk) {
+    const rbmvi_sampler *sampler = (const rbmvi_sampler *)job;
+    const rbmvi_rbm *rbm = sampler->rbm;
+    const int steps = sampler->desc.steps, inferring = sampler->known || sampler->noise > 0;
+    const int averaged = inferring && sampler->desc.means ? (steps + 1) / 2 : 1;
+    rbmvi_random random = rbmvi_random_stream(sampler->desc.seed, (uint64_t)chunk->first);
+    rbmvi_chain chain;
+    chain.kernels = chunk->worker->kernels;
+    chain.sampler = sampler;
+    rbmvi_chain_start(&chain, chunk, &random);
+    for (int left = steps; left; left--) {
+        const rbmv_matrix seen = sampler->desc.means ? chain.means : chain.visible.values;
+        rbmvi_pass up = rbmvi_rbm_pass_up(rbm, &chain.visible, chain.hidden.values);
+        rbmvi_pass_draw(&up, &chain.hidden, &random);
+        rbmvi_pass_run(chunk->worker, &up);
+        rbmvi_route_product(chunk->worker, rbmvi_route_of(rbm->weight, 1), &chain.hidden, chain.means);
+        rbmvi_chain_settle(chunk->worker, &chain, &random);
+        for (int r = 0; left <= averaged && r < seen.rows; r++) { /* a running mean, which keeps a constant exactly */
+            float *mean = rbmvi_row(chain.result, r), *change = rbmvi_row(chain.means, r);
+            chain.kernels->blend(change, 1, rbmvi_row(seen, r), -1, mean, chain.result.columns);
+            chain.kernels->blend(mean, 1, mean, 1 / (float)(averaged - left + 1), change, chain.result.columns);
+        }
+    }
+    rbmvi_rbm_rescale(chain.kernels, rbm, chain.result, rbm->deviation);
+    rbmvi_chunk_deliver(chunk, sampler->out, chain.result);
+}
+
+static rbmvi_sampler rbmvi_sampler_of(const rbmvi_rbm *rbm, const rbmv_sampling *sampling, rbmv_matrix out) {
+    const rbmvi_sampler sampler = {rbm, sampling ? *sampling : rbmv_sampling_defaults(), out, 0, 0, NULL};
+    return sampler;
+}
+
+/* `values` may be null. */
+static rbmv_status rbmvi_sampler_run(rbmv_context *context, rbmvi_sampler sampler, rbmv_binarize binarize,
+                                     const rbmv_array *values) {
+    static const rbmvi_setting settings[] = {RBMVI_WHOLE(rbmv_sampling, steps, 1, 1e9),
+                                             RBMVI_WHOLE(rbmv_sampling, means, 0, 1), RBMVI_LAST_SETTING};
+    const rbmvi_rbm_shape *shape = &sampler.rbm->shape;
+    rbmvi_sweep sweep =
+        rbmvi_rbm_sweep(sampler.rbm, binarize, values ? *values : rbmv_array_view(NULL, RBMV_TYPE_UINT8, 0, 1),
+                        rbmvi_sampler_visit, &sampler);
+    RBMVI_TRY(rbmvi_settings_check(context, settings, &sampler.desc));
+    if (sampler.desc.label < -1 || sampler.desc.label >= shape->labels)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "label is %d, but the model has %d classes", sampler.desc.label,
+                          shape->labels);
+    sampler.started = values != NULL;
+    sweep.room_floats += 4 * rbmvi_roomy_stride(sweep.columns + RBMVI_LINE_FLOATS) + rbmvi_states_floats(shape->hidden);
+    sweep.row_work *= sampler.desc.steps;
+    sweep.intake.group = sampler.known ? 0 : sweep.intake.group;
+    if (values) {
+        RBMVI_TRY(rbmvi_sweep_into(context, &sweep, "out", sampler.out, shape->inputs));
+    } else {
+        RBMVI_TRY(rbmvi_result_check(context, "out", sampler.out, sampler.out.rows, shape->inputs));
+        RBMVI_TRY(rbmvi_sweep_run(context, &sweep, 0, sampler.out.rows));
+    }
+    if (!rbmvi_matrix_bounded(context->workers->kernels, sampler.out, 1e30f))
+        return RBMVI_FAIL(context, RBMV_ERROR_NUMERIC, "the chains diverged, as unbounded units can; take fewer steps");
+    return RBMV_OK;
+}
+
+RBMV_API rbmv_status rbmv_rbm_sample(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_sampling *sampling,
+                                     const rbmv_array *start, rbmv_matrix out) {
+    RBMVI_REQUIRE(context, rbm);
+    return rbmvi_sampler_run(context, rbmvi_sampler_of(&rbm->machine, sampling, out), rbm->desc.binarize, start);
+}
+
+RBMV_API rbmv_status rbmv_rbm_denoise(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_sampling *sampling,
+                                      rbmv_array values, float noise, rbmv_matrix out) {
+    rbmvi_sampler sampler;
+    RBMVI_REQUIRE(context, rbm);
+    if (!rbmvi_is_finite(noise) || noise < 1e-9f || (rbm->desc.units == RBMV_UNITS_BINARY && noise >= 1))
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "noise is %g; it must be above 0, and for binary units below 1",
+                          (double)noise);
+    sampler = rbmvi_sampler_of(&rbm->machine, sampling, out);
+    sampler.noise = noise;
+    return rbmvi_sampler_run(context, sampler, rbm->desc.binarize, &values);
+}
+
+RBMV_API rbmv_status rbmv_rbm_complete(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_sampling *sampling,
+                                       rbmv_array values, rbmv_array known, rbmv_matrix out) {
+    rbmvi_sampler sampler;
+    RBMVI_REQUIRE(context, rbm);
+    RBMVI_TRY(rbmvi_array_check(context, "known", &known, rbm->desc.inputs));
+    if (known.shape[0] != 1 && known.shape[0] != values.shape[0])
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "known has %d rows; it must have 1, or the data's %d",
+                          known.shape[0], values.shape[0]);
+    sampler = rbmvi_sampler_of(&rbm->machine, sampling, out);
+    sampler.known = &known;
+    return rbmvi_sampler_run(context, sampler, rbm->desc.binarize, &values);
+}
+
+#endif
+
+/* The gated RBM as a kind of trainer. */
+#ifndef RBMVI_RBM_GATED_TRAINER_H
+#define RBMVI_RBM_GATED_TRAINER_H
+
+/* Making, saving and loading a gated RBM. */
+#ifndef RBMVI_RBM_GATED_MODEL_H
+#define RBMVI_RBM_GATED_MODEL_H
+
+/* The gated RBM. With fx = x Wx, fy = y Wy and fh = h Wh, its energy is -sum(fx fy fh) - c.h - b.y, plus
+ * |y|^2 / 2 if y is Gaussian.
+ *
+ * The unfactored model is the same with a factor for each pair of a hidden and an output unit. Wy and Wh then only pick
+ * out those units, and are not stored. */
+#ifndef RBMVI_RBM_GATED_H
+#define RBMVI_RBM_GATED_H
+
+
+#define RBMVI_MAX_FACTORS 4096
+/* Two rows of this many factors fit in a worker's spare room. */
+#define RBMVI_MAX_UNIT_PAIRS 32000
+
+struct rbmv_gated {
+    rbmv_context *context;
+    rbmv_gated_desc desc;
+    rbmvi_parameters parameters;
+    rbmv_matrix input_weight, output_weight, hidden_weight; /* a row for each unit, a column for each factor */
+    float *output_bias, *hidden_bias;
+};
+
+static const rbmvi_setting rbmvi_gated_settings[] = {
+    RBMVI_WHOLE(rbmv_gated_desc, inputs, 1, 30720),
+    RBMVI_WHOLE(rbmv_gated_desc, outputs, 1, 30720),
+    RBMVI_WHOLE(rbmv_gated_desc, factors, 0, RBMVI_MAX_FACTORS),
+    RBMVI_WHOLE(rbmv_gated_desc, hidden, 1, 4096),
+    RBMVI_CHOICE(rbmv_gated_desc, units, rbmvi_units_names),
+    RBMVI_REAL(rbmv_gated_desc, initial_deviation, 0, 10),
+    RBMVI_SEED(rbmv_gated_desc, seed),
+    RBMVI_LAST_SETTING,
+};
+
+static void rbmvi_gated_layout(void *object, rbmvi_block *block) {
+    rbmv_gated *gated = (rbmv_gated *)object;
+    const rbmv_gated_desc *desc = &gated->desc;
+    const size_t start = block->size;
+    gated->input_weight =
+        rbmvi_block_matrix(block, desc->inputs, desc->factors ? desc->factors : desc->hidden * desc->outputs);
+    gated->output_weight = rbmvi_block_matrix(block, desc->factors ? desc->outputs : 0, desc->factors);
+    gated->hidden_weight = rbmvi_block_matrix(block, desc->factors ? desc->hidden : 0, desc->factors);
+    gated->output_bias = rbmvi_block_floats(block, (size_t)desc->outputs);
+    gated->hidden_bias = rbmvi_block_floats(block, (size_t)desc->hidden);
+    gated->parameters = rbmvi_parameters_since(block, start);
+}
+
+static void rbmvi_gated_scatter(const rbmvi_kernels *kernels, rbmv_gated *gated, rbmvi_random *random) {
+    rbmvi_weights_scatter(kernels, gated->input_weight, gated->desc.initial_deviation, random);
+    rbmvi_weights_scatter(kernels, gated->output_weight, gated->desc.initial_deviation, random);
+    rbmvi_weights_scatter(kernels, gated->hidden_weight, gated->desc.initial_deviation, random);
+}
+
+static void rbmvi_gated_list(const rbmv_gated *gated, const char *prefix, rbmvi_manifest *manifest) {
+    rbmvi_manifest_add(manifest, prefix, "input_weight", 2, gated->input_weight);
+    if (gated->desc.factors) {
+        rbmvi_manifest_add(manifest, prefix, "output_weight", 2, gated->output_weight);
+        rbmvi_manifest_add(manifest, prefix, "hidden_weight", 2, gated->hidden_weight);
+    }
+    rbmvi_manifest_add(manifest, prefix, "output_bias", 1, rbmvi_row_view(gated->output_bias, gated->desc.outputs));
+    rbmvi_manifest_add(manifest, prefix, "hidden_bias", 1, rbmvi_row_view(gated->hidden_bias, gated->desc.hidden));
+}
+
+/* out = scale a b, element by element, in rows [begin, end). */
+static void rbmvi_factors_join(const rbmvi_kernels *kernels, rbmv_matrix out, float scale, rbmv_matrix a, rbmv_matrix b,
+                               int begin, int end) {
+    for (int r = begin; r < end; r++)
+        kernels->product(rbmvi_row(out, r), scale, rbmvi_row(a, r), rbmvi_row(b, r), out.columns);
+}
+
+/* The output units or the hidden ones. */
+typedef struct rbmvi_side {
+    rbmv_matrix weight; /* with no rows if the model is unfactored */
+    int units, repeats; /* there, factor f belongs to unit f / repeats % units */
+    const float *bias;
+    rbmv_activation activation;
+} rbmvi_side;
+
+static rbmvi_side rbmvi_output_side(const rbmv_gated *gated) {
+    const rbmvi_side side = {gated->output_weight, gated->desc.outputs, 1, gated->output_bias,
+                             rbmvi_units_activation(gated->desc.units)};
+    return side;
+}
+
+static rbmvi_side rbmvi_hidden_side(const rbmv_gated *gated) {
+    const rbmvi_side side = {gated->hidden_weight, gated->desc.hidden, gated->desc.outputs, gated->hidden_bias,
+                             RBMV_ACTIVATION_LOGISTIC};
+    return side;
+}
+
+/* Rows [begin, end) of factors = units W. */
+static void rbmvi_side_project(const rbmvi_worker *worker, rbmvi_side side, rbmv_matrix units, rbmv_matrix factors,
+                               int begin, int end) {
+    if (side.weight.rows) {
+        rbmvi_gemm_rows(worker, rbmvi_gemm_of(units, side.weight, factors), begin, end);
+        return;
+    }
+    for (int r = begin; r < end; r++)
+        for (float *out = rbmvi_row(factors, r); out < rbmvi_row(factors, r) + factors.columns;)
+            for (int i = 0; i < side.units; i++)
+                for (int copies = side.repeats; copies; copies--)
+                    *out++ = *rbmvi_at(units, r, i);
+}
+
+/* Rows [begin, end) of units = activation(sign factors W' + bias). */
+static void rbmvi_side_gather(const rbmvi_worker *worker, rbmvi_side side, float sign, rbmv_matrix factors,
+                              rbmv_matrix units, int begin, int end) {
+    const rbmvi_kernels *kernels = worker->kernels;
+    if (side.weight.rows) {
+        rbmvi_gemm gemm =
+            rbmvi_layer_of(factors, rbmv_matrix_transpose(side.weight), side.bias, side.activation, units);
+        gemm.desc.alpha = sign;
+        rbmvi_gemm_rows(worker, gemm, begin, end);
+        return;
+    }
+    for (int r = begin; r < end; r++) {
+        float *out = rbmvi_row(units, r), sums[2];
+        memcpy(out, side.bias, (size_t)side.units * sizeof *out);
+        if (side.repeats == 1)
+            kernels->add_rows(out, side.units, &sign, 0, rbmvi_row(factors, r), side.units,
+                              factors.columns / side.units);
+        for (int i = 0; side.repeats > 1 && i < side.units; i++) {
+            kernels->moments(rbmvi_at(factors, r, i * side.repeats), side.repeats, 0, sums);
+            out[i] += sign * sums[0];
+        }
+        kernels->activate(side.activation, out, 0, 1, side.units);
+    }
+}
+
+/* One side's means given x and the other side. */
+typedef struct rbmvi_gating {
+    rbmv_matrix x, input_weight, given, result;
+    rbmvi_side given_side, result_side;
+} rbmvi_gating;
+
+static rbmvi_gating rbmvi_gated_up(const rbmv_gated *gated, rbmv_matrix x, rbmv_matrix y, rbmv_matrix hidden) {
+    const rbmvi_gating up = {x, gated->input_weight, y, hidden, rbmvi_output_side(gated), rbmvi_hidden_side(gated)};
+    return up;
+}
+
+static rbmvi_gating rbmvi_gated_down(const rbmv_gated *gated, rbmv_matrix x, rbmv_matrix hidden, rbmv_matrix y) {
+    const rbmvi_gating down = {x, gated->input_weight, hidden, y, rbmvi_hidden_side(gated), rbmvi_output_side(gated)};
+    return down;
+}
+
+/* The rows whose two sets of factors fit in a worker's spare room. */
+static int rbmvi_gating_rows(const rbmvi_gating *gating) {
+    return RBMVI_SPARE_FLOATS / 2 / rbmvi_roomy_stride(gating->input_weight.columns);
+}
+
+static void rbmvi_gating_run(const rbmvi_worker *worker, const rbmvi_gating *gating, int begin, int end) {
+    rbmvi_block spare = worker->spare;
+    const rbmv_matrix fx = rbmvi_block_matrix(&spare, end - begin, gating->input_weight.columns);
+    const rbmv_matrix other = rbmvi_block_matrix(&spare, end - begin, gating->input_weight.columns);
+    rbmvi_gemm_run(worker, rbmvi_gemm_of(rbmvi_rows(gating->x, begin, end), gating->input_weight, fx));
+    rbmvi_side_project(worker, gating->given_side, rbmvi_rows(gating->given, begin, end), other, 0, fx.rows);
+    rbmvi_factors_join(worker->kernels, fx, 1, fx, other, 0, fx.rows);
+    rbmvi_side_gather(worker, gating->result_side, 1, fx, rbmvi_rows(gating->result, begin, end), 0, fx.rows);
+}
+
+static void rbmvi_gating_task(void *job, const rbmvi_worker *worker, int begin, int end) {
+    const rbmvi_gating *gating = (const rbmvi_gating *)job;
+    const int rows = rbmvi_gating_rows(gating);
+    for (int i = begin; i < end; i++)
+        rbmvi_gating_run(worker, gating, i * rows, rbmvi_min((i + 1) * rows, gating->x.rows));
+}
+
+static rbmv_status rbmvi_gating_apply(rbmv_context *context, rbmvi_gating gating, const char *given,
+                                      const char *result) {
+    const int rows = gating.x.rows;
+    const double units = gating.input_weight.rows + gating.given_side.units + gating.result_side.units;
+    RBMVI_TRY(rbmvi_data_check(context, "x", gating.x, rows, gating.input_weight.rows));
+    RBMVI_TRY(rbmvi_data_check(context, given, gating.given, rows, gating.given_side.units));
+    RBMVI_TRY(rbmvi_result_check(context, result, gating.result, rows, gating.result_side.units));
+    rbmvi_parallel(context, rbmvi_divide_up(rows, rbmvi_gating_rows(&gating)),
+                   units * rows * gating.input_weight.columns, rbmvi_gating_task, &gating);
+    return RBMV_OK;
+}
+
+RBMV_API rbmv_status rbmv_gated_infer(rbmv_context *context, const rbmv_gated *gated, rbmv_matrix x, rbmv_matrix y,
+                                      rbmv_matrix hidden) {
+    RBMVI_REQUIRE(context, gated);
+    return rbmvi_gating_apply(context, rbmvi_gated_up(gated, x, y, hidden), "y", "hidden");
+}
+
+RBMV_API rbmv_status rbmv_gated_predict(rbmv_context *context, const rbmv_gated *gated, rbmv_matrix x,
+                                        rbmv_matrix hidden, rbmv_matrix y) {
+    RBMVI_REQUIRE(context, gated);
+    return rbmvi_gating_apply(context, rbmvi_gated_down(gated, x, hidden, y), "hidden", "y");
+}
+
+#endif
+
+
+#define RBMVI_GATED_KIND "gated_rbm"
+
+RBMV_API rbmv_gated_desc rbmv_gated_defaults(void) {
+    rbmv_gated_desc desc = {196, 196, 200, 100, RBMV_UNITS_GAUSSIAN, 0.02f, 0};
+    return desc;
+}
+
+static rbmv_status rbmvi_gated_check(rbmv_context *context, const rbmv_gated_desc *desc) {
+    RBMVI_TRY(rbmvi_settings_check(context, rbmvi_gated_settings, desc));
+    if (!desc->factors && (desc->hidden * desc->outputs > RBMVI_MAX_UNIT_PAIRS || desc->inputs > RBMVI_MAX_FACTORS))
+        return RBMVI_FAIL(
+            context, RBMV_ERROR_ARGUMENT,
+            "an unfactored model may have %d inputs, and %d for hidden times outputs, not %d and %d; give it factors",
+            RBMVI_MAX_FACTORS, RBMVI_MAX_UNIT_PAIRS, desc->inputs, desc->hidden * desc->outputs);
+    return RBMV_OK;
+}
+
+RBMV_API rbmv_status rbmv_gated_create(rbmv_context *context, const rbmv_gated_desc *desc, rbmv_gated **gated) {
+    rbmvi_random random;
+    rbmv_gated plan;
+    RBMVI_REQUIRE_OUT(context, gated);
+    plan.context = context;
+    plan.desc = desc ? *desc : rbmv_gated_defaults();
+    RBMVI_TRY(rbmvi_gated_check(context, &plan.desc));
+    *gated = (rbmv_gated *)rbmvi_object_create(context, rbmvi_gated_layout, &plan, sizeof plan);
+    if (!*gated)
+        return RBMV_ERROR_MEMORY;
+    random = rbmvi_random_stream(plan.desc.seed, 0);
+    rbmvi_gated_scatter(context->workers->kernels, *gated, &random);
+    return RBMV_OK;
+}
+
+RBMV_API rbmv_gated_desc rbmv_gated_get_desc(const rbmv_gated *gated) {
+    return gated ? gated->desc : rbmv_gated_defaults();
+}
+
+RBMV_API void rbmv_gated_destroy(rbmv_gated *gated) {
+    if (gated)
+        rbmvi_release(gated->context, gated);
+}
+
+static void rbmvi_gated_manifest(const void *object, rbmvi_manifest *manifest) {
+    const rbmv_gated *gated = (const rbmv_gated *)object;
+    rbmvi_manifest_start(manifest, RBMVI_GATED_KIND, rbmvi_gated_settings, &gated->desc);
+    rbmvi_gated_list(gated, "", manifest);
+}
+
+RBMV_API rbmv_status rbmv_gated_save(rbmv_context *context, const rbmv_gated *gated, rbmv_sink sink) {
+    rbmvi_manifest manifest;
+    RBMVI_REQUIRE(context, gated);
+    rbmvi_gated_manifest(gated, &manifest);
+    return rbmvi_model_save(context, &manifest, sink);
+}
+
+RBMV_API rbmv_status rbmv_gated_get_tensor(rbmv_context *context, const rbmv_gated *gated, const char *name,
+                                           rbmv_matrix out) {
+    RBMVI_REQUIRE(context, gated);
+    return rbmvi_tensor_get(context, rbmvi_gated_manifest, gated, name, out);
+}
+
+RBMV_API rbmv_status rbmv_gated_set_tensor(rbmv_context *context, rbmv_gated *gated, const char *name,
+                                           rbmv_matrix values) {
+    RBMVI_REQUIRE(context, gated);
+    return rbmvi_tensor_set(context, rbmvi_gated_manifest, gated, name, values);
+}
+
+static rbmv_status rbmvi_gated_build(const rbmvi_archive *archive, void **model) {
+    rbmv_gated plan;
+    RBMVI_CLEAR(plan);
+    plan.context = archive->context;
+    RBMVI_TRY(rbmvi_model_settings(archive, RBMVI_GATED_KIND, rbmvi_gated_settings, &plan.desc));
+    if (rbmvi_gated_check(archive->context, &plan.desc) != RBMV_OK)
+        return RBMV_ERROR_FORMAT;
+    return rbmvi_model_fill(archive, rbmvi_gated_layout, rbmvi_gated_manifest, &plan, sizeof plan, model);
+}
+
+RBMV_API rbmv_status rbmv_gated_load(rbmv_context *context, rbmv_source source, rbmv_gated **gated) {
+    rbmv_status status;
+    void *model;
+    RBMVI_REQUIRE_OUT(context, gated);
+    status = rbmvi_model_load(context, source, rbmvi_gated_build, &model);
+    *gated = (rbmv_gated *)model;
+    return status;
+}
+
+#endif
+
+/* Contrastive divergence for the gated RBM, with x clamped. */
+#ifndef RBMVI_RBM_GATED_TRAINING_H
+#define RBMVI_RBM_GATED_TRAINING_H
+
+
+typedef struct rbmvi_gated_trainer {
     rbmv_context *context;
     rbmv_gated *gated, velocity;
     rbmv_learning learning;
@@ -9969,35 +13803,45 @@ struct rbmv_gated_trainer {
     rbmv_matrix x, states, fx, fy, fh, fy_fh;
     rbmv_matrix y, hidden, fx_fy, fx_fh; /* both phases; the model phase's factors are negated */
     float *shares;
-};
+    const float *importance; /* a weight for each pair, or null */
+    rbmvi_biaser biaser;
+    int gibbs_steps;
+    uint64_t steps;
+    float *activity; /* each hidden unit's mean in the data phase, before any biasing */
+} rbmvi_gated_trainer;
 
 /* `velocity.desc` and `learning` are set. */
 static void rbmvi_gated_trainer_layout(void *object, rbmvi_block *block) {
-    rbmv_gated_trainer *trainer = (rbmv_gated_trainer *)object;
+    rbmvi_gated_trainer *trainer = (rbmvi_gated_trainer *)object;
     const rbmv_gated_desc *desc = &trainer->velocity.desc;
     const int batch = trainer->learning.batch;
+    int factors;
     rbmvi_gated_layout(&trainer->velocity, block);
+    factors = trainer->velocity.input_weight.columns;
     trainer->x = rbmvi_block_matrix(block, batch, desc->inputs);
     trainer->states = rbmvi_block_matrix(block, batch, desc->hidden);
-    trainer->fx = rbmvi_block_matrix(block, batch, desc->factors);
-    trainer->fy = rbmvi_block_matrix(block, batch, desc->factors);
-    trainer->fh = rbmvi_block_matrix(block, batch, desc->factors);
-    trainer->fy_fh = rbmvi_block_matrix(block, batch, desc->factors);
+    trainer->fx = rbmvi_block_matrix(block, batch, factors);
+    trainer->fy = rbmvi_block_matrix(block, batch, factors);
+    trainer->fh = rbmvi_block_matrix(block, batch, factors);
+    trainer->fy_fh = rbmvi_block_matrix(block, batch, factors);
     trainer->y = rbmvi_block_matrix(block, 2 * batch, desc->outputs);
     trainer->hidden = rbmvi_block_matrix(block, 2 * batch, desc->hidden);
-    trainer->fx_fy = rbmvi_block_matrix(block, 2 * batch, desc->factors);
-    trainer->fx_fh = rbmvi_block_matrix(block, 2 * batch, desc->factors);
+    trainer->fx_fy = rbmvi_block_matrix(block, 2 * batch, factors);
+    trainer->fx_fh = rbmvi_block_matrix(block, 2 * batch, factors);
     trainer->shares = rbmvi_block_floats(block, 2 * (size_t)batch);
+    trainer->activity = rbmvi_block_floats(block, (size_t)desc->hidden);
+    rbmvi_biaser_layout(&trainer->biaser, block, batch, rbmvi_max(desc->inputs, desc->outputs), desc->hidden);
 }
 
 /* A trainer that is ready to be laid out. */
-static rbmv_gated_trainer rbmvi_gated_trainer_plan(rbmv_context *context, rbmv_gated *gated, rbmv_learning learning) {
-    rbmv_gated_trainer plan;
+static rbmvi_gated_trainer rbmvi_gated_trainer_plan(rbmv_context *context, rbmv_gated *gated, rbmv_learning learning) {
+    rbmvi_gated_trainer plan;
     RBMVI_CLEAR(plan);
     plan.context = context;
     plan.gated = gated;
     plan.velocity.desc = gated->desc;
     plan.learning = learning;
+    plan.gibbs_steps = 1;
     plan.random = rbmvi_random_stream(gated->desc.seed, 1);
     return plan;
 }
@@ -10005,7 +13849,7 @@ static rbmv_gated_trainer rbmvi_gated_trainer_plan(rbmv_context *context, rbmv_g
 /* Takes pairs [begin, end) from y up to the hidden units and back to the factors, in the data phase (sign 1) or the
  * model phase (-1). Only the data phase samples h: the model phase is the chain's end, where sampling only adds noise.
  */
-static void rbmvi_gated_phase(const rbmvi_worker *worker, const rbmv_gated_trainer *trainer, float sign, int begin,
+static void rbmvi_gated_phase(const rbmvi_worker *worker, const rbmvi_gated_trainer *trainer, float sign, int begin,
                               int end) {
     const rbmvi_kernels *kernels = worker->kernels;
     const rbmv_gated *gated = trainer->gated;
@@ -10016,41 +13860,85 @@ static void rbmvi_gated_phase(const rbmvi_worker *worker, const rbmv_gated_train
     const rbmv_matrix fx_fh = rbmvi_rows(trainer->fx_fh, first, first + rows);
     const rbmv_matrix fy = rbmvi_rows(trainer->fy, 0, rows), fh = rbmvi_rows(trainer->fh, 0, rows);
     const rbmv_matrix states = sign > 0 ? rbmvi_rows(trainer->states, 0, rows) : hidden;
-    rbmvi_gemm up = rbmvi_layer_of(fx_fy, rbmv_matrix_transpose(gated->hidden_weight), gated->hidden_bias,
-                                   RBMV_ACTIVATION_LOGISTIC, hidden);
-    up.desc.alpha = sign;
-    rbmvi_gemm_rows(worker, rbmvi_gemm_of(y, gated->output_weight, fy), begin, end);
+    rbmvi_side_project(worker, rbmvi_output_side(gated), y, fy, begin, end);
     rbmvi_factors_join(kernels, fx_fy, sign, trainer->fx, fy, begin, end);
-    rbmvi_gemm_rows(worker, up, begin, end);
+    rbmvi_side_gather(worker, rbmvi_hidden_side(gated), sign, fx_fy, hidden, begin, end);
     if (sign > 0)
         rbmvi_states_sample(kernels, states, hidden, trainer->key, begin, end);
-    rbmvi_gemm_rows(worker, rbmvi_gemm_of(states, gated->hidden_weight, fh), begin, end);
+    rbmvi_side_project(worker, rbmvi_hidden_side(gated), states, fh, begin, end);
     rbmvi_factors_join(kernels, fx_fh, sign, trainer->fx, fh, begin, end);
     for (int r = begin; r < end; r++)
         (sign > 0 ? kernels->product : kernels->add_product)(rbmvi_row(trainer->fy_fh, r), sign, rbmvi_row(fy, r),
                                                              rbmvi_row(fh, r), fy.columns);
 }
 
+/* The model phase's y from the states whose factors are in `fh`. */
+static void rbmvi_gated_dream(const rbmvi_worker *worker, const rbmvi_gated_trainer *trainer, int begin, int end) {
+    const rbmv_matrix fx_fh = rbmvi_model_phase(trainer->fx_fh, trainer->rows);
+    rbmvi_factors_join(worker->kernels, fx_fh, 1, trainer->fx, trainer->fh, begin, end);
+    rbmvi_side_gather(worker, rbmvi_output_side(trainer->gated), 1, fx_fh, rbmvi_model_phase(trainer->y, trainer->rows),
+                      begin, end);
+}
+
+/* A Gibbs step within the chain: from the model phase's y to new states, and on to a new y. */
+static void rbmvi_gated_wander(const rbmvi_worker *worker, const rbmvi_gated_trainer *trainer, int step, int begin,
+                               int end) {
+    const int rows = trainer->rows;
+    const rbmv_matrix hidden = rbmvi_model_phase(trainer->hidden, rows), fy = rbmvi_rows(trainer->fy, 0, rows);
+    rbmvi_side_project(worker, rbmvi_output_side(trainer->gated), rbmvi_model_phase(trainer->y, rows), fy, begin, end);
+    rbmvi_factors_join(worker->kernels, fy, 1, trainer->fx, fy, begin, end);
+    rbmvi_side_gather(worker, rbmvi_hidden_side(trainer->gated), 1, fy, hidden, begin, end);
+    rbmvi_states_sample(worker->kernels, hidden, hidden, trainer->key + (uint64_t)step, begin, end);
+    rbmvi_side_project(worker, rbmvi_hidden_side(trainer->gated), hidden, rbmvi_rows(trainer->fh, 0, rows), begin, end);
+    rbmvi_gated_dream(worker, trainer, begin, end);
+}
+
 /* Pairs do not meet until the update, so each thread takes its own through the whole chain. */
 static void rbmvi_gated_chain(void *job, const rbmvi_worker *worker, int begin, int end) {
-    const rbmv_gated_trainer *trainer = (const rbmv_gated_trainer *)job;
-    const rbmv_gated *gated = trainer->gated;
-    const int rows = trainer->rows;
-    const rbmv_matrix x = rbmvi_rows(trainer->x, 0, rows), fx = rbmvi_rows(trainer->fx, 0, rows);
-    rbmvi_gemm_rows(worker, rbmvi_gemm_of(x, gated->input_weight, fx), begin, end);
+    const rbmvi_gated_trainer *trainer = (const rbmvi_gated_trainer *)job;
+    const rbmv_matrix x = rbmvi_rows(trainer->x, 0, trainer->rows), fx = rbmvi_rows(trainer->fx, 0, trainer->rows);
+    rbmvi_gemm_rows(worker, rbmvi_gemm_of(x, trainer->gated->input_weight, fx), begin, end);
     rbmvi_gated_phase(worker, trainer, 1, begin, end);
-    rbmvi_gemm_rows(worker,
-                    rbmvi_layer_of(rbmvi_data_phase(trainer->fx_fh, rows), rbmv_matrix_transpose(gated->output_weight),
-                                   gated->output_bias, rbmvi_units_activation(gated->desc.units),
-                                   rbmvi_model_phase(trainer->y, rows)),
-                    begin, end);
+    rbmvi_gated_dream(worker, trainer, begin, end);
+    for (int step = 1; step < trainer->gibbs_steps; step++)
+        rbmvi_gated_wander(worker, trainer, step, begin, end);
     rbmvi_gated_phase(worker, trainer, -1, begin, end);
+}
+
+/* The data phase's factors came from sampled states. This puts the biased activations in their place. */
+static void rbmvi_gated_rebias(void *job, const rbmvi_worker *worker, int begin, int end) {
+    const rbmvi_gated_trainer *trainer = (const rbmvi_gated_trainer *)job;
+    const rbmvi_kernels *kernels = worker->kernels;
+    const int rows = trainer->rows;
+    const rbmv_matrix change = rbmvi_rows(trainer->states, 0, rows);
+    const rbmv_matrix fy = rbmvi_rows(trainer->fy, 0, rows), fh = rbmvi_rows(trainer->fh, 0, rows);
+    for (int r = begin; r < end; r++)
+        kernels->blend(rbmvi_row(change, r), 1, rbmvi_row(trainer->hidden, r), -1, rbmvi_row(change, r),
+                       change.columns);
+    rbmvi_side_project(worker, rbmvi_hidden_side(trainer->gated), change, fh, begin, end);
+    rbmvi_side_project(worker, rbmvi_output_side(trainer->gated), rbmvi_data_phase(trainer->y, rows), fy, begin, end);
+    for (int r = begin; r < end; r++) {
+        kernels->add_product(rbmvi_row(trainer->fx_fh, r), 1, rbmvi_row(trainer->fx, r), rbmvi_row(fh, r), fh.columns);
+        kernels->add_product(rbmvi_row(trainer->fy_fh, r), 1, rbmvi_row(fy, r), rbmvi_row(fh, r), fh.columns);
+    }
+}
+
+/* Sets the rows' shares, and scales each pair's factors by its importance. */
+static void rbmvi_gated_weigh(const rbmvi_kernels *kernels, const rbmvi_gated_trainer *trainer) {
+    const rbmv_matrix factors[3] = {trainer->fx_fy, trainer->fx_fh, trainer->fy_fh};
+    const int rows = trainer->rows;
+    for (int r = 0; r < 2 * rows; r++) {
+        const float weight = trainer->importance ? trainer->importance[r % rows] : 1;
+        trainer->shares[r] = (r < rows ? weight : -weight) * trainer->learning.rate / (float)rows;
+        for (int i = 0; weight != 1 && i < (r < rows ? 3 : 2); i++)
+            kernels->affine(rbmvi_row(factors[i], r), weight, rbmvi_row(factors[i], r), 0, factors[i].columns);
+    }
 }
 
 /* Item i is row i of the three weight matrices, taken one after another. x is the same in both phases, so its
  * gradient needs only their difference. */
 static void rbmvi_gated_accelerate(void *job, const rbmvi_worker *worker, int begin, int end) {
-    const rbmv_gated_trainer *trainer = (const rbmv_gated_trainer *)job;
+    const rbmvi_gated_trainer *trainer = (const rbmvi_gated_trainer *)job;
     const rbmv_gated *gated = trainer->gated, *velocity = &trainer->velocity;
     const int rows = trainer->rows;
     const rbmvi_gradient gradients[3] = {
@@ -10066,66 +13954,789 @@ static void rbmvi_gated_accelerate(void *job, const rbmvi_worker *worker, int be
 }
 
 /* The pairs are in the first `rows` rows of the trainer's x and y. */
-static rbmv_status rbmvi_gated_step(rbmv_gated_trainer *trainer, int rows) {
+static rbmv_status rbmvi_gated_step(rbmvi_gated_trainer *trainer, int rows) {
     const rbmvi_kernels *kernels = trainer->context->workers->kernels;
     const rbmv_learning *learning = &trainer->learning;
     rbmv_gated *gated = trainer->gated, *velocity = &trainer->velocity;
-    const int units = gated->desc.inputs + gated->desc.outputs + gated->desc.hidden;
-    const double work = 2.0 * rows * units * gated->desc.factors;
+    const rbmv_matrix hidden = rbmvi_data_phase(trainer->hidden, rows);
+    const int units = gated->input_weight.rows + gated->output_weight.rows + gated->hidden_weight.rows;
+    const double work = 2.0 * rows * units * gated->input_weight.columns;
     trainer->rows = rows;
     trainer->key = rbmvi_random_next(&trainer->random);
+    rbmvi_biaser_blur(kernels, &trainer->biaser, rbmvi_rows(trainer->x, 0, rows));
+    rbmvi_biaser_blur(kernels, &trainer->biaser, rbmvi_data_phase(trainer->y, rows));
     rbmvi_parallel(trainer->context, rows, work, rbmvi_gated_chain, trainer);
+    memset(trainer->activity, 0, (size_t)hidden.columns * sizeof(float));
+    rbmvi_rows_add(kernels, trainer->activity, 1 / (float)rows, hidden);
+    if (rbmvi_biaser_is_active(&trainer->biaser)) {
+        rbmvi_biaser_apply(kernels, &trainer->biaser, hidden, learning->sparsity, trainer->steps);
+        rbmvi_parallel(trainer->context, rows, work / 3, rbmvi_gated_rebias, trainer);
+    }
+    rbmvi_gated_weigh(kernels, trainer);
     rbmvi_parallel(trainer->context, units, work, rbmvi_gated_accelerate, trainer);
-    for (int r = 0; r < 2 * rows; r++)
-        trainer->shares[r] = (r < rows ? learning->rate : -learning->rate) / (float)rows;
     rbmvi_bias_accelerate(kernels, learning, velocity->output_bias, rbmvi_both_phases(trainer->y, rows),
                           trainer->shares);
     rbmvi_bias_accelerate(kernels, learning, velocity->hidden_bias, rbmvi_both_phases(trainer->hidden, rows),
                           trainer->shares);
     RBMVI_TRY(rbmvi_parameters_move(trainer->context, learning, gated->parameters, velocity->parameters));
-    rbmvi_sparsity_pull(kernels, learning, gated->hidden_bias, rbmvi_data_phase(trainer->hidden, rows));
+    rbmvi_sparsity_pull(learning, gated->hidden_bias, trainer->activity, hidden.columns);
     return RBMV_OK;
 }
 
-RBMV_API rbmv_status rbmv_gated_trainer_create(rbmv_context *context, rbmv_gated *gated, const rbmv_learning *learning,
-                                               rbmv_gated_trainer **trainer) {
-    rbmv_gated_trainer plan;
+#endif
+
+
+typedef struct rbmvi_gated_run {
+    rbmv_trainer trainer;
+    rbmv_rbm_training desc;
+    rbmvi_gated_trainer learner;
+} rbmvi_gated_run;
+
+RBMV_API rbmv_rbm_training rbmv_gated_training_defaults(void) {
+    rbmv_rbm_training training = rbmv_rbm_training_defaults();
+    training.learning = rbmv_learning_defaults();
+    training.method = RBMV_METHOD_CD;
+    training.mean_field = 1;
+    training.centering = 0;
+    return training;
+}
+
+static void rbmvi_gated_run_layout(void *object, rbmvi_block *block) {
+    rbmvi_gated_run *run = (rbmvi_gated_run *)object;
+    rbmvi_gated_trainer_layout(&run->learner, block);
+    rbmvi_trainer_layout(&run->trainer, block,
+                         rbmvi_block_matrix(block, run->desc.learning.batch, run->trainer.intake.inputs));
+    run->learner.importance = run->trainer.batch.importance;
+}
+
+/* Parts the batch into x and y. */
+static rbmvi_gated_trainer *rbmvi_gated_run_load(rbmv_trainer *trainer, int rows) {
+    rbmvi_gated_trainer *learner = &((rbmvi_gated_run *)trainer)->learner;
+    const rbmv_matrix pairs = rbmvi_rows(trainer->batch.values, 0, rows);
+    rbmvi_matrix_copy(learner->x, rbmvi_columns(pairs, 0, learner->x.columns));
+    rbmvi_matrix_copy(learner->y, rbmvi_columns(pairs, learner->x.columns, pairs.columns));
+    return learner;
+}
+
+static int rbmvi_gated_run_survey(rbmv_trainer *trainer, int rows, int seen) {
+    return (void)trainer, (void)rows, (void)seen, 0;
+}
+
+static rbmv_status rbmvi_gated_run_step(rbmv_trainer *trainer, const rbmv_learning *learning, int rows,
+                                        rbmvi_random random) {
+    rbmvi_gated_trainer *learner = rbmvi_gated_run_load(trainer, rows);
+    learner->learning = *learning;
+    learner->random = random;
+    learner->steps = trainer->place.steps;
+    return rbmvi_gated_step(learner, rows);
+}
+
+static rbmv_status rbmvi_gated_run_measure(rbmv_trainer *trainer, int rows, double *sums) {
+    const rbmvi_gated_trainer *learner = rbmvi_gated_run_load(trainer, rows);
+    const rbmv_matrix x = rbmvi_rows(learner->x, 0, rows), y = rbmvi_data_phase(learner->y, rows);
+    const rbmv_matrix hidden = rbmvi_data_phase(learner->hidden, rows), guess = rbmvi_model_phase(learner->y, rows);
+    RBMVI_TRY(rbmv_gated_infer(trainer->context, learner->gated, x, y, hidden));
+    RBMVI_TRY(rbmv_gated_predict(trainer->context, learner->gated, x, hidden, guess));
+    for (int r = 0; r < rows; r++)
+        sums[0] += rbmvi_mean_square_error(trainer->context->workers->kernels, rbmvi_row(guess, r), rbmvi_row(y, r),
+                                           y.columns);
+    return RBMV_OK;
+}
+
+static void rbmvi_gated_run_list(const void *object, rbmvi_manifest *manifest) {
+    const rbmvi_gated_run *run = (const rbmvi_gated_run *)object;
+    rbmvi_gated_manifest(run->learner.gated, manifest);
+    rbmvi_manifest_section(manifest, RBMVI_TRAINING_PREFIX, rbmvi_training_settings, &run->desc, 0);
+    rbmvi_gated_list(&run->learner.velocity, "velocity.", manifest);
+}
+
+static void rbmvi_gated_run_resumed(rbmv_trainer *trainer) { (void)trainer; }
+
+static rbmv_status rbmvi_gated_training_check(rbmv_context *context, const rbmv_rbm_training *training,
+                                              const rbmv_gated_desc *desc) {
+    RBMVI_TRY(rbmvi_training_check(context, training, desc->inputs, desc->hidden));
+    RBMVI_TRY(rbmvi_training_check(context, training, desc->outputs, desc->hidden));
+    if (training->method != RBMV_METHOD_CD || !training->mean_field ||
+        training->centering + training->dropout + training->deviation_rate + training->discriminative > 0)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT,
+                          "a gated RBM learns by mean-field CD, with no centering, dropout, deviation_rate or "
+                          "discriminative; start from rbmv_gated_training_defaults");
+    return RBMV_OK;
+}
+
+RBMV_API rbmv_status rbmv_gated_trainer_create(rbmv_context *context, rbmv_gated *gated,
+                                               const rbmv_rbm_training *training, rbmv_trainer **trainer) {
+    static const rbmvi_trainer_kind kind = {rbmvi_gated_run_survey,   rbmvi_gated_run_step, rbmvi_gated_run_measure,
+                                            {"reconstruction_error"}, rbmvi_gated_run_list, rbmvi_gated_run_resumed};
+    rbmvi_gated_run plan;
     RBMVI_REQUIRE_OUT(context, trainer);
     RBMVI_REQUIRE(context, gated);
-    plan = rbmvi_gated_trainer_plan(context, gated, learning ? *learning : rbmv_learning_defaults());
-    RBMVI_TRY(rbmvi_learning_check(context, &plan.learning));
-    *trainer = (rbmv_gated_trainer *)rbmvi_object_create(context, rbmvi_gated_trainer_layout, &plan, sizeof plan);
+    RBMVI_CLEAR(plan);
+    plan.desc = training ? *training : rbmv_gated_training_defaults();
+    RBMVI_TRY(rbmvi_gated_training_check(context, &plan.desc, &gated->desc));
+    plan.learner = rbmvi_gated_trainer_plan(context, gated, plan.desc.learning);
+    plan.learner.gibbs_steps = plan.desc.gibbs_steps;
+    plan.learner.biaser.desc = plan.desc.biasing;
+    rbmvi_trainer_prepare(&plan.trainer, context, &kind, &plan.desc);
+    plan.trainer.intake.inputs = gated->desc.inputs + gated->desc.outputs;
+    rbmvi_trainer_add_stage(&plan.trainer, "training", plan.desc.learning, plan.desc.schedule, 1);
+    *trainer = (rbmv_trainer *)rbmvi_object_create(context, rbmvi_gated_run_layout, &plan, sizeof plan);
     return *trainer ? RBMV_OK : RBMV_ERROR_MEMORY;
 }
 
-RBMV_API rbmv_status rbmv_gated_trainer_step(rbmv_gated_trainer *trainer, rbmv_matrix x, rbmv_matrix y, float *error) {
-    const int rows = x.rows;
-    rbmvi_float_mode mode;
+#endif
+
+/* A deep belief network's features, classes and samples. */
+#ifndef RBMVI_RBM_DBN_USE_H
+#define RBMVI_RBM_DBN_USE_H
+
+/* The deep belief network: making, saving and loading one. */
+#ifndef RBMVI_RBM_DBN_H
+#define RBMVI_RBM_DBN_H
+
+
+#define RBMVI_DBN_KIND "dbn"
+
+/* Logistic layers, and then the classes' scores. A weight matrix has a row for each unit below. */
+typedef struct rbmvi_perceptron {
+    rbmvi_parameters parameters;
+    int layers; /* 0 with no classes */
+    rbmv_matrix weights[RBMV_MAX_LAYERS + 1];
+    float *biases[RBMV_MAX_LAYERS + 1];
+} rbmvi_perceptron;
+
+struct rbmv_dbn {
+    rbmv_context *context;
+    rbmv_dbn_desc desc;
+    int layers;
+    int tuned; /* the classifier has been trained since the RBMs last were */
+    rbmvi_rbm machines[RBMV_MAX_LAYERS];
+    rbmvi_perceptron classifier;
+};
+
+#define RBMVI_LAYER_SETTING(i) RBMVI_WHOLE(rbmv_dbn_desc, hidden[i], !(i), RBMVI_MAX_HIDDEN)
+
+static const rbmvi_setting rbmvi_dbn_settings[] = {
+    RBMVI_WHOLE(rbmv_dbn_desc, inputs, 1, RBMVI_MAX_INPUTS),
+    RBMVI_LAYER_SETTING(0),
+    RBMVI_LAYER_SETTING(1),
+    RBMVI_LAYER_SETTING(2),
+    RBMVI_LAYER_SETTING(3),
+    RBMVI_LAYER_SETTING(4),
+    RBMVI_LAYER_SETTING(5),
+    RBMVI_WHOLE(rbmv_dbn_desc, classes, 0, RBMVI_MAX_CLASSES),
+    RBMVI_CHOICE(rbmv_dbn_desc, units, rbmvi_units_names),
+    RBMVI_CHOICE(rbmv_dbn_desc, binarize, rbmvi_binarize_names),
+    RBMVI_SEED(rbmv_dbn_desc, seed),
+    RBMVI_LAST_SETTING,
+};
+
+static const rbmvi_setting rbmvi_dbn_state[] = {RBMVI_WHOLE(rbmv_dbn, tuned, 0, 1), RBMVI_LAST_SETTING};
+static const char *const rbmvi_layer_prefixes[] = {"layer1.", "layer2.", "layer3.", "layer4.", "layer5.", "layer6."};
+
+RBMV_API rbmv_dbn_desc rbmv_dbn_defaults(void) {
+    const rbmv_dbn_desc desc = {784, {500, 1000}, 10, RBMV_UNITS_BINARY, RBMV_BINARIZE_NONE, 0};
+    return desc;
+}
+
+/* The units at a level, counting the inputs as level 0 and the classes as the last. */
+static int rbmvi_dbn_width(const rbmv_dbn *dbn, int level) {
+    return !level ? dbn->desc.inputs : level <= dbn->layers ? dbn->desc.hidden[level - 1] : dbn->desc.classes;
+}
+
+static rbmv_rbm_desc rbmvi_dbn_layer_desc(const rbmv_dbn *dbn, int layer) {
+    rbmv_rbm_desc desc = rbmv_rbm_defaults();
+    desc.inputs = rbmvi_dbn_width(dbn, layer);
+    desc.hidden = rbmvi_dbn_width(dbn, layer + 1);
+    desc.units = layer ? RBMV_UNITS_BINARY : dbn->desc.units;
+    desc.classes = layer == dbn->layers - 1 ? dbn->desc.classes : 0;
+    desc.seed = rbmvi_random_stream(dbn->desc.seed, (uint64_t)layer).counter;
+    return desc;
+}
+
+/* Checks the descriptor, and counts its layers. */
+static rbmv_status rbmvi_dbn_check(rbmv_dbn *plan) {
+    const int *hidden = plan->desc.hidden;
+    double weights = 0;
+    RBMVI_TRY(rbmvi_settings_check(plan->context, rbmvi_dbn_settings, &plan->desc));
+    for (int layer = 0; layer < RBMV_MAX_LAYERS; layer++) {
+        if (hidden[layer] && plan->layers++ < layer)
+            return RBMVI_FAIL(plan->context, RBMV_ERROR_ARGUMENT, "hidden[%d] is %d, but a layer below it has no units",
+                              layer, hidden[layer]);
+        weights += (double)hidden[layer] * (layer ? hidden[layer - 1] : plan->desc.inputs);
+    }
+    return weights <= 1 << 28
+               ? RBMV_OK
+               : RBMVI_FAIL(plan->context, RBMV_ERROR_ARGUMENT, "%.0f weights is beyond the limit of 2^28", weights);
+}
+
+static void rbmvi_perceptron_layout(rbmvi_perceptron *classifier, const rbmv_dbn *dbn, rbmvi_block *block) {
+    const size_t start = block->size;
+    classifier->layers = dbn->desc.classes ? dbn->layers + 1 : 0;
+    for (int layer = 0; layer < classifier->layers; layer++) {
+        classifier->weights[layer] =
+            rbmvi_block_matrix(block, rbmvi_dbn_width(dbn, layer), rbmvi_dbn_width(dbn, layer + 1));
+        classifier->biases[layer] = rbmvi_block_floats(block, (size_t)classifier->weights[layer].columns);
+    }
+    classifier->parameters = rbmvi_parameters_since(block, start);
+}
+
+static void rbmvi_perceptron_list(const rbmvi_perceptron *classifier, const char *name, rbmvi_manifest *manifest) {
+    for (int layer = 0; layer < classifier->layers; layer++) {
+        char prefix[RBMVI_NAME_SIZE / 2];
+        snprintf(prefix, sizeof prefix, "%s%c.", name, '1' + layer);
+        rbmvi_manifest_add(manifest, prefix, "weight", 2, rbmv_matrix_transpose(classifier->weights[layer]));
+        rbmvi_manifest_add(manifest, prefix, "bias", 1,
+                           rbmvi_row_view(classifier->biases[layer], classifier->weights[layer].columns));
+    }
+}
+
+/* above = the layer's activations, or for the last its scores. */
+static rbmvi_gemm rbmvi_perceptron_layer(const rbmvi_perceptron *classifier, int layer, rbmv_matrix below,
+                                         rbmv_matrix above) {
+    return rbmvi_layer_of(below, classifier->weights[layer], classifier->biases[layer],
+                          layer < classifier->layers - 1 ? RBMV_ACTIVATION_LOGISTIC : RBMV_ACTIVATION_NONE, above);
+}
+
+static void rbmvi_dbn_layout(void *object, rbmvi_block *block) {
+    rbmv_dbn *dbn = (rbmv_dbn *)object;
+    for (int layer = 0; layer < dbn->layers; layer++) {
+        const rbmv_rbm_desc desc = rbmvi_dbn_layer_desc(dbn, layer);
+        dbn->machines[layer].shape = rbmvi_rbm_shape_of(&desc);
+        dbn->machines[layer].shape.scaled = 0;
+        rbmvi_rbm_layout(&dbn->machines[layer], block);
+    }
+    rbmvi_perceptron_layout(&dbn->classifier, dbn, block);
+}
+
+RBMV_API rbmv_status rbmv_dbn_create(rbmv_context *context, const rbmv_dbn_desc *desc, rbmv_dbn **dbn) {
+    rbmv_dbn plan;
+    RBMVI_REQUIRE_OUT(context, dbn);
+    RBMVI_CLEAR(plan);
+    plan.context = context;
+    plan.desc = desc ? *desc : rbmv_dbn_defaults();
+    RBMVI_TRY(rbmvi_dbn_check(&plan));
+    *dbn = (rbmv_dbn *)rbmvi_object_create(context, rbmvi_dbn_layout, &plan, sizeof plan);
+    for (int layer = 0; *dbn && layer < plan.layers; layer++) {
+        const rbmv_rbm_desc machine = rbmvi_dbn_layer_desc(&plan, layer);
+        rbmvi_rbm_initialise(context->workers->kernels, &(*dbn)->machines[layer], &machine);
+    }
+    return *dbn ? RBMV_OK : RBMV_ERROR_MEMORY;
+}
+
+RBMV_API rbmv_dbn_desc rbmv_dbn_get_desc(const rbmv_dbn *dbn) { return dbn ? dbn->desc : rbmv_dbn_defaults(); }
+
+RBMV_API void rbmv_dbn_destroy(rbmv_dbn *dbn) {
+    if (dbn)
+        rbmvi_release(dbn->context, dbn);
+}
+
+static void rbmvi_dbn_manifest(const void *object, rbmvi_manifest *manifest) {
+    const rbmv_dbn *dbn = (const rbmv_dbn *)object;
+    rbmvi_manifest_start(manifest, RBMVI_DBN_KIND, rbmvi_dbn_settings, &dbn->desc);
+    rbmvi_manifest_section(manifest, "", rbmvi_dbn_state, dbn, 1);
+    for (int layer = 0; layer < dbn->layers; layer++)
+        rbmvi_rbm_list(&dbn->machines[layer], rbmvi_layer_prefixes[layer], manifest);
+    rbmvi_perceptron_list(&dbn->classifier, "tuned", manifest);
+}
+
+RBMV_API rbmv_status rbmv_dbn_save(rbmv_context *context, const rbmv_dbn *dbn, rbmv_sink sink) {
+    rbmvi_manifest manifest;
+    RBMVI_REQUIRE(context, dbn);
+    rbmvi_dbn_manifest(dbn, &manifest);
+    return rbmvi_model_save(context, &manifest, sink);
+}
+
+RBMV_API rbmv_status rbmv_dbn_get_tensor(rbmv_context *context, const rbmv_dbn *dbn, const char *name,
+                                         rbmv_matrix out) {
+    RBMVI_REQUIRE(context, dbn);
+    return rbmvi_tensor_get(context, rbmvi_dbn_manifest, dbn, name, out);
+}
+
+RBMV_API rbmv_status rbmv_dbn_set_tensor(rbmv_context *context, rbmv_dbn *dbn, const char *name, rbmv_matrix values) {
+    RBMVI_REQUIRE(context, dbn);
+    return rbmvi_tensor_set(context, rbmvi_dbn_manifest, dbn, name, values);
+}
+
+static rbmv_status rbmvi_dbn_build(const rbmvi_archive *archive, void **model) {
+    rbmv_dbn plan;
+    RBMVI_CLEAR(plan);
+    plan.context = archive->context;
+    RBMVI_TRY(rbmvi_model_settings(archive, RBMVI_DBN_KIND, rbmvi_dbn_settings, &plan.desc));
+    RBMVI_TRY(rbmvi_model_section(archive, "", rbmvi_dbn_state, &plan));
+    plan.tuned &= plan.desc.classes > 0;
+    if (rbmvi_dbn_check(&plan) != RBMV_OK)
+        return RBMV_ERROR_FORMAT;
+    return rbmvi_model_fill(archive, rbmvi_dbn_layout, rbmvi_dbn_manifest, &plan, sizeof plan, model);
+}
+
+RBMV_API rbmv_status rbmv_dbn_load(rbmv_context *context, rbmv_source source, rbmv_dbn **dbn) {
     rbmv_status status;
-    float sum = 0;
-    if (!trainer)
-        return RBMV_ERROR_ARGUMENT;
-    if (rows < 1 || rows > trainer->learning.batch)
-        return RBMVI_FAIL(trainer->context, RBMV_ERROR_ARGUMENT,
-                          "x has %d rows; a step takes from 1 to the batch of %d", rows, trainer->learning.batch);
-    RBMVI_TRY(rbmvi_data_check(trainer->context, "x", x, rows, trainer->x.columns));
-    RBMVI_TRY(rbmvi_data_check(trainer->context, "y", y, rows, trainer->y.columns));
-    rbmvi_matrix_copy(trainer->x, x);
-    rbmvi_matrix_copy(trainer->y, y);
-    mode = rbmvi_denormals_flush();
-    status = rbmvi_gated_step(trainer, rows);
-    for (int r = 0; error && r < rows; r++)
-        sum += rbmvi_mean_square_error(trainer->context->workers->kernels, rbmvi_row(trainer->y, rows + r),
-                                       rbmvi_row(trainer->y, r), y.columns);
-    rbmvi_denormals_restore(mode);
-    if (error)
-        *error = sum / (float)rows;
+    void *model;
+    RBMVI_REQUIRE_OUT(context, dbn);
+    status = rbmvi_model_load(context, source, rbmvi_dbn_build, &model);
+    *dbn = (rbmv_dbn *)model;
     return status;
 }
 
-RBMV_API void rbmv_gated_trainer_destroy(rbmv_gated_trainer *trainer) {
-    if (trainer)
-        rbmvi_release(trainer->context, trainer);
+#endif
+
+
+typedef struct rbmvi_climb {
+    const rbmv_dbn *dbn;
+    rbmvi_reading top;
+} rbmvi_climb;
+
+static void rbmvi_stack_visit(const void *job, rbmvi_chunk *chunk) {
+    const rbmvi_climb *climb = (const rbmvi_climb *)job;
+    for (const rbmvi_rbm *rbm = climb->dbn->machines; rbm < climb->top.rbm; rbm++) {
+        const rbmv_matrix above = rbmvi_chunk_matrix(chunk, rbm[1].weight.visible),
+                          hidden = rbmvi_rbm_inputs(rbm + 1, above);
+        rbmvi_chunk_drive(chunk, rbm, hidden);
+        rbmvi_chunk_activate(chunk, rbm, hidden);
+        chunk->inputs = above;
+    }
+    rbmvi_reading_visit(&climb->top, chunk);
+}
+
+static void rbmvi_perceptron_visit(const void *job, rbmvi_chunk *chunk) {
+    const rbmvi_climb *climb = (const rbmvi_climb *)job;
+    const rbmvi_perceptron *classifier = &climb->dbn->classifier;
+    rbmv_matrix level = rbmvi_rbm_inputs(climb->dbn->machines, chunk->inputs);
+    for (int layer = 0; layer < classifier->layers; layer++) {
+        const rbmv_matrix above = rbmvi_chunk_matrix(chunk, classifier->weights[layer].columns);
+        rbmvi_gemm_run(chunk->worker, rbmvi_perceptron_layer(classifier, layer, level, above));
+        level = above;
+    }
+    for (int r = 0; r < level.rows; r++)
+        rbmvi_softmax(chunk->worker->kernels, rbmvi_row(level, r), level.columns);
+    rbmvi_chunk_deliver(chunk, climb->top.out, level);
+}
+
+static rbmv_status rbmvi_dbn_read(rbmv_context *context, const rbmv_dbn *dbn, rbmv_array values, rbmvi_wanted wanted,
+                                  rbmv_matrix out) {
+    const rbmvi_climb climb = {dbn, {&dbn->machines[dbn->layers - 1], wanted, out}};
+    const int classes = wanted == RBMVI_WANT_CLASSES;
+    rbmvi_sweep sweep = rbmvi_rbm_sweep(dbn->machines, dbn->desc.binarize, values,
+                                        classes && dbn->tuned ? rbmvi_perceptron_visit : rbmvi_stack_visit, &climb);
+    for (int level = 1; level <= dbn->layers; level++)
+        sweep.room_floats += rbmvi_states_floats(rbmvi_dbn_width(dbn, level) + dbn->desc.classes);
+    return rbmvi_sweep_into(context, &sweep, classes ? "chances" : "hidden", out,
+                            rbmvi_dbn_width(dbn, dbn->layers + classes));
+}
+
+RBMV_API rbmv_status rbmv_dbn_infer(rbmv_context *context, const rbmv_dbn *dbn, rbmv_array values, rbmv_matrix hidden) {
+    RBMVI_REQUIRE(context, dbn);
+    return rbmvi_dbn_read(context, dbn, values, RBMVI_WANT_HIDDEN, hidden);
+}
+
+RBMV_API rbmv_status rbmv_dbn_classify(rbmv_context *context, const rbmv_dbn *dbn, rbmv_array values,
+                                       rbmv_matrix chances) {
+    RBMVI_REQUIRE(context, dbn);
+    RBMVI_TRY(rbmvi_classes_require(context, dbn->desc.classes));
+    return rbmvi_dbn_read(context, dbn, values, RBMVI_WANT_CLASSES, chances);
+}
+
+typedef struct rbmvi_generation {
+    const rbmv_dbn *dbn;
+    int rows;
+    rbmvi_states levels[RBMV_MAX_LAYERS];
+} rbmvi_generation;
+
+static void rbmvi_generation_layout(void *object, rbmvi_block *block) {
+    rbmvi_generation *generation = (rbmvi_generation *)object;
+    for (int level = 0; level < generation->dbn->layers; level++)
+        generation->levels[level] =
+            rbmvi_block_states(block, generation->rows, rbmvi_dbn_width(generation->dbn, level));
+}
+
+static rbmv_status rbmvi_generation_run(rbmv_context *context, rbmvi_generation *generation,
+                                        const rbmv_sampling *sampling) {
+    const int top = generation->dbn->layers - 1;
+    const rbmvi_sampler sampler =
+        rbmvi_sampler_of(&generation->dbn->machines[top], sampling, generation->levels[top].values);
+    rbmvi_random random = rbmvi_random_stream(sampler.desc.seed, UINT64_MAX);
+    RBMVI_TRY(rbmvi_sampler_run(context, sampler, RBMV_BINARIZE_NONE, NULL));
+    for (int level = top - 1; level >= 0; level--) {
+        rbmvi_pass down = rbmvi_rbm_pass_down(&generation->dbn->machines[level], &generation->levels[level + 1],
+                                              generation->levels[level].values);
+        if (!sampler.desc.means)
+            rbmvi_pass_draw(&down, &generation->levels[level], &random);
+        rbmvi_passes_share(context, &down, 1);
+    }
+    return RBMV_OK;
+}
+
+RBMV_API rbmv_status rbmv_dbn_sample(rbmv_context *context, const rbmv_dbn *dbn, const rbmv_sampling *sampling,
+                                     rbmv_matrix out) {
+    rbmvi_generation plan, *generation;
+    rbmv_status status;
+    RBMVI_REQUIRE(context, dbn);
+    RBMVI_TRY(rbmvi_result_check(context, "out", out, out.rows, dbn->desc.inputs));
+    RBMVI_CLEAR(plan);
+    plan.dbn = dbn;
+    plan.rows = out.rows;
+    generation = (rbmvi_generation *)rbmvi_object_create(context, rbmvi_generation_layout, &plan, sizeof plan);
+    status = generation ? rbmvi_generation_run(context, generation, sampling) : RBMV_ERROR_MEMORY;
+    if (status == RBMV_OK)
+        rbmvi_matrix_copy(out, generation->levels[0].values);
+    rbmvi_release(context, generation);
+    return status;
+}
+
+#endif
+
+/* The deep belief network as a kind of trainer: a stage for each RBM, and then one for fine-tuning. */
+#ifndef RBMVI_RBM_DBN_TRAINER_H
+#define RBMVI_RBM_DBN_TRAINER_H
+
+/* Fine-tuning a stack as a feed-forward classifier: back-propagation of the cross-entropy, with dropout. */
+#ifndef RBMVI_RBM_FINE_TUNING_H
+#define RBMVI_RBM_FINE_TUNING_H
+
+
+typedef struct rbmvi_tuner {
+    rbmv_context *context;
+    rbmv_dbn *dbn;
+    rbmvi_perceptron velocity;
+    rbmv_matrix levels[RBMV_MAX_LAYERS + 2]; /* activations, from the inputs to the classes */
+    rbmv_matrix slopes[RBMV_MAX_LAYERS + 2]; /* of the log-likelihood along each unit's input */
+} rbmvi_tuner;
+
+static void rbmvi_tuner_layout(rbmvi_tuner *tuner, rbmvi_block *block, int batch) {
+    rbmvi_perceptron_layout(&tuner->velocity, tuner->dbn, block);
+    for (int level = 0; level <= tuner->dbn->layers + 1; level++) {
+        tuner->levels[level] = rbmvi_block_matrix(block, batch, rbmvi_dbn_width(tuner->dbn, level));
+        tuner->slopes[level] = rbmvi_block_matrix(block, level ? batch : 0, rbmvi_dbn_width(tuner->dbn, level));
+    }
+}
+
+/* The classifier starts as the RBMs' way up. The top one's label weights give the classes' scores. */
+static void rbmvi_perceptron_start(rbmv_dbn *dbn) {
+    const rbmvi_rbm *top = &dbn->machines[dbn->layers - 1];
+    rbmvi_perceptron *classifier = &dbn->classifier;
+    for (int layer = 0; layer < dbn->layers; layer++) {
+        const rbmvi_rbm *rbm = &dbn->machines[layer];
+        rbmvi_weights_export(rbm->weight, 0, classifier->weights[layer]);
+        memcpy(classifier->biases[layer], rbm->hidden_bias, (size_t)rbm->shape.hidden * sizeof(float));
+    }
+    rbmvi_weights_export(top->weight, top->shape.inputs, rbmv_matrix_transpose(classifier->weights[dbn->layers]));
+    memcpy(classifier->biases[dbn->layers], top->visible_bias + top->shape.inputs,
+           (size_t)top->shape.labels * sizeof(float));
+}
+
+/* Zeroes each value by chance, and scales the rest to keep the mean. */
+static void rbmvi_level_drop(const rbmvi_kernels *kernels, rbmv_matrix level, float dropout, uint64_t key) {
+    for (int r = 0; dropout > 0 && r < level.rows; r++) {
+        for (int first = 0; first < level.columns; first += RBMVI_BAND) {
+            const int count = rbmvi_min(level.columns - first, RBMVI_BAND);
+            float kept[RBMVI_BAND], *values = rbmvi_at(level, r, first);
+            rbmvi_band_kept(kernels, kept, count, dropout, rbmvi_band_random(key, r, first));
+            kernels->product(values, 1 / (1 - dropout), values, kept, count);
+        }
+    }
+}
+
+/* From the inputs in level 0 to the classes' chances. `dropouts` are the inputs' and the hidden units'. */
+static rbmv_status rbmvi_tuner_forward(const rbmvi_tuner *tuner, int rows, const float dropouts[2],
+                                       rbmvi_random *random) {
+    const rbmvi_kernels *kernels = tuner->context->workers->kernels;
+    const rbmvi_perceptron *classifier = &tuner->dbn->classifier;
+    for (int layer = 0; layer < classifier->layers; layer++) {
+        const rbmv_matrix below = rbmvi_rows(tuner->levels[layer], 0, rows);
+        rbmvi_level_drop(kernels, below, dropouts[layer > 0], rbmvi_random_next(random));
+        RBMVI_TRY(rbmvi_multiply(
+            tuner->context, NULL,
+            rbmvi_perceptron_layer(classifier, layer, below, rbmvi_rows(tuner->levels[layer + 1], 0, rows))));
+    }
+    for (int r = 0; r < rows; r++)
+        rbmvi_softmax(kernels, rbmvi_row(tuner->levels[classifier->layers], r), tuner->dbn->desc.classes);
+    return RBMV_OK;
+}
+
+/* Brings a layer's velocity up to date, and passes its slopes down. */
+static rbmv_status rbmvi_tuner_backward(const rbmvi_tuner *tuner, const rbmv_learning *learning, int layer, int rows,
+                                        float dropout) {
+    const rbmvi_kernels *kernels = tuner->context->workers->kernels;
+    const rbmv_matrix weights = tuner->dbn->classifier.weights[layer], velocity = tuner->velocity.weights[layer];
+    const rbmv_matrix below = rbmvi_rows(tuner->levels[layer], 0, rows),
+                      slopes = rbmvi_rows(tuner->slopes[layer + 1], 0, rows);
+    const rbmv_multiply_desc update = {learning->rate / (float)rows, learning->momentum, NULL, RBMV_ACTIVATION_NONE};
+    RBMVI_TRY(rbmvi_multiply(tuner->context, &update, rbmvi_gemm_of(rbmv_matrix_transpose(below), slopes, velocity)));
+    if (learning->decay > 0)
+        kernels->blend(velocity.data, 1, velocity.data, -learning->rate * learning->decay, weights.data,
+                       weights.rows * (int)weights.stride);
+    kernels->affine(tuner->velocity.biases[layer], learning->momentum, tuner->velocity.biases[layer], 0,
+                    weights.columns);
+    rbmvi_rows_add(kernels, tuner->velocity.biases[layer], update.alpha, slopes);
+    if (!layer)
+        return RBMV_OK;
+    RBMVI_TRY(rbmvi_multiply(
+        tuner->context, NULL,
+        rbmvi_gemm_of(slopes, rbmv_matrix_transpose(weights), rbmvi_rows(tuner->slopes[layer], 0, rows))));
+    for (int r = 0; r < rows; r++) { /* an output y that dropout has scaled has the slope y (1 - y kept) */
+        float *slope = rbmvi_row(tuner->slopes[layer], r);
+        kernels->product(slope, 1, slope, rbmvi_row(below, r), below.columns);
+        kernels->add_product(slope, dropout - 1, slope, rbmvi_row(below, r), below.columns);
+    }
+    return RBMV_OK;
+}
+
+static rbmv_status rbmvi_tuner_step(rbmvi_tuner *tuner, const rbmv_learning *learning, const float dropouts[2],
+                                    const rbmv_batch *batch, int rows, rbmvi_random random) {
+    rbmvi_perceptron *classifier = &tuner->dbn->classifier;
+    if (!tuner->dbn->tuned)
+        rbmvi_perceptron_start(tuner->dbn);
+    RBMVI_TRY(rbmvi_tuner_forward(tuner, rows, dropouts, &random));
+    for (int r = 0; r < rows; r++)
+        for (int k = 0; k < tuner->dbn->desc.classes; k++)
+            *rbmvi_at(tuner->slopes[classifier->layers], r, k) =
+                batch->importance[r] *
+                ((float)(k == batch->labels[r]) - *rbmvi_at(tuner->levels[classifier->layers], r, k));
+    for (int layer = classifier->layers - 1; layer >= 0; layer--)
+        RBMVI_TRY(rbmvi_tuner_backward(tuner, learning, layer, rows, dropouts[1]));
+    RBMVI_TRY(rbmvi_parameters_move(tuner->context, learning, classifier->parameters, tuner->velocity.parameters));
+    tuner->dbn->tuned = 1;
+    return RBMV_OK;
+}
+
+#endif
+
+
+typedef struct rbmvi_dbn_run {
+    rbmv_trainer trainer;
+    rbmv_dbn_training desc;
+    int pretrained; /* the layers that have a stage */
+    rbmvi_rbm_trainer learners[RBMV_MAX_LAYERS];
+    rbmvi_tuner tuner;
+} rbmvi_dbn_run;
+
+static const rbmvi_setting rbmvi_tuning_settings[] = {
+    RBMVI_LEARNING_SETTINGS(rbmv_dbn_training, learning),
+    RBMVI_SCHEDULE_SETTINGS(rbmv_dbn_training),
+    RBMVI_REAL(rbmv_dbn_training, input_dropout, 0, 0.99),
+    RBMVI_REAL(rbmv_dbn_training, dropout, 0, 0.99),
+    RBMVI_LAST_SETTING,
+};
+
+RBMV_API rbmv_dbn_training rbmv_dbn_training_defaults(void) {
+    rbmv_dbn_training training;
+    training.pretraining = rbmv_rbm_training_defaults();
+    training.learning = training.pretraining.learning;
+    training.learning.rate = 0.2f;
+    training.learning.momentum = 0.9f;
+    training.schedule = training.pretraining.schedule;
+    training.schedule.epochs = 30;
+    training.schedule.curve = RBMV_CURVE_COSINE;
+    training.input_dropout = training.dropout = 0.2f;
+    return training;
+}
+
+static void rbmvi_dbn_run_layout(void *object, rbmvi_block *block) {
+    rbmvi_dbn_run *run = (rbmvi_dbn_run *)object;
+    for (int layer = 0; layer < run->pretrained; layer++)
+        rbmvi_rbm_trainer_layout(&run->learners[layer], block);
+    rbmvi_tuner_layout(&run->tuner, block, rbmvi_max(run->desc.learning.batch, run->desc.pretraining.learning.batch));
+    rbmvi_trainer_layout(&run->trainer, block, run->tuner.levels[0]);
+}
+
+/* The learner of this stage, holding the batch as the layers below it see it; or null during fine-tuning. */
+static rbmvi_rbm_trainer *rbmvi_dbn_run_load(rbmv_trainer *trainer, int rows) {
+    rbmvi_dbn_run *run = (rbmvi_dbn_run *)trainer;
+    const int stage = trainer->place.stage;
+    if (stage >= run->pretrained)
+        return NULL;
+    for (int layer = 0; layer < stage; layer++) {
+        rbmvi_states below = run->learners[layer].phases[RBMVI_DATA_PHASE].visible;
+        const rbmvi_pass up =
+            rbmvi_rbm_pass_up(run->learners[layer].rbm, &below, rbmvi_rows(run->tuner.levels[layer + 1], 0, rows));
+        below.values = rbmvi_rows(run->tuner.levels[layer], 0, rows);
+        rbmvi_states_pack(trainer->context->workers->kernels, &below);
+        rbmvi_passes_share(trainer->context, &up, 1);
+    }
+    rbmvi_matrix_copy(run->learners[stage].visible, rbmvi_rows(run->tuner.levels[stage], 0, rows));
+    return &run->learners[stage];
+}
+
+static int rbmvi_dbn_run_survey(rbmv_trainer *trainer, int rows, int seen) {
+    rbmvi_rbm_trainer *learner = rbmvi_dbn_run_load(trainer, rows);
+    return learner && rbmvi_learner_survey(learner, &trainer->batch, rows, seen);
+}
+
+static rbmv_status rbmvi_dbn_run_step(rbmv_trainer *trainer, const rbmv_learning *learning, int rows,
+                                      rbmvi_random random) {
+    rbmvi_dbn_run *run = (rbmvi_dbn_run *)trainer;
+    rbmvi_rbm_trainer *learner = rbmvi_dbn_run_load(trainer, rows);
+    const float dropouts[2] = {run->desc.input_dropout, run->desc.dropout};
+    if (!learner)
+        return rbmvi_tuner_step(&run->tuner, learning, dropouts, &trainer->batch, rows, random);
+    RBMVI_TRY(rbmvi_learner_step(learner, trainer, learning, rows, random));
+    run->tuner.dbn->tuned = 0;
+    return RBMV_OK;
+}
+
+static rbmv_status rbmvi_dbn_run_measure(rbmv_trainer *trainer, int rows, double *sums) {
+    const rbmvi_tuner *tuner = &((rbmvi_dbn_run *)trainer)->tuner;
+    const rbmvi_rbm_trainer *learner = rbmvi_dbn_run_load(trainer, rows);
+    const rbmv_matrix chances = tuner->levels[tuner->dbn->layers + 1];
+    const float no_dropout[2] = {0, 0};
+    rbmvi_random unused = {0};
+    if (learner)
+        return rbmvi_learner_measure(learner, &trainer->batch, rows, sums);
+    RBMVI_TRY(rbmvi_tuner_forward(tuner, rows, no_dropout, &unused));
+    for (int r = 0; r < rows; r++)
+        sums[RBMVI_MEASURE_ERROR] +=
+            rbmvi_strongest(rbmvi_row(chances, r), chances.columns) != trainer->batch.labels[r];
+    return RBMV_OK;
+}
+
+static void rbmvi_dbn_run_list(const void *object, rbmvi_manifest *manifest) {
+    const rbmvi_dbn_run *run = (const rbmvi_dbn_run *)object;
+    rbmvi_dbn_manifest(run->tuner.dbn, manifest);
+    rbmvi_manifest_section(manifest, RBMVI_TRAINING_PREFIX, rbmvi_training_settings, &run->desc.pretraining, 0);
+    rbmvi_manifest_section(manifest, "tuning.", rbmvi_tuning_settings, &run->desc, 0);
+    for (int layer = 0; layer < run->pretrained; layer++)
+        rbmvi_learner_list(&run->learners[layer], rbmvi_layer_prefixes[layer], manifest);
+    rbmvi_perceptron_list(&run->tuner.velocity, "velocity", manifest);
+}
+
+static void rbmvi_dbn_run_resumed(rbmv_trainer *trainer) {
+    rbmvi_dbn_run *run = (rbmvi_dbn_run *)trainer;
+    for (int layer = 0; layer < run->pretrained; layer++)
+        rbmvi_learner_resumed(&run->learners[layer]);
+}
+
+/* Only the bottom layer sees images, and only the top one labels. */
+static rbmv_status rbmvi_dbn_run_add_layer(rbmvi_dbn_run *run, rbmv_dbn *dbn, int layer) {
+    static const char *const names[] = {"layer 1", "layer 2", "layer 3", "layer 4", "layer 5", "layer 6"};
+    rbmv_rbm_training training = run->desc.pretraining;
+    rbmvi_rbm *rbm = &dbn->machines[layer];
+    training.learning.rate /= rbm->shape.input_units == RBMV_UNITS_GAUSSIAN ? 10.0f : 1.0f;
+    training.biasing.blur = layer ? 0 : training.biasing.blur;
+    training.discriminative = layer < dbn->layers - 1 ? 0 : training.discriminative;
+    rbmvi_trainer_add_stage(&run->trainer, names[layer], training.learning, training.schedule,
+                            rbmvi_rbm_measures(&rbm->shape));
+    return rbmvi_learner_plan(&run->learners[layer], run->trainer.context, rbm, &training);
+}
+
+RBMV_API rbmv_status rbmv_dbn_trainer_create(rbmv_context *context, rbmv_dbn *dbn, const rbmv_dbn_training *training,
+                                             rbmv_trainer **trainer) {
+    static const rbmvi_trainer_kind kind = {rbmvi_dbn_run_survey, rbmvi_dbn_run_step, rbmvi_dbn_run_measure,
+                                            RBMVI_RBM_FIGURES,    rbmvi_dbn_run_list, rbmvi_dbn_run_resumed};
+    rbmvi_dbn_run plan;
+    RBMVI_REQUIRE_OUT(context, trainer);
+    RBMVI_REQUIRE(context, dbn);
+    RBMVI_CLEAR(plan);
+    plan.desc = training ? *training : rbmv_dbn_training_defaults();
+    RBMVI_TRY(rbmvi_settings_check(context, rbmvi_training_settings, &plan.desc.pretraining));
+    RBMVI_TRY(rbmvi_blame(context, rbmvi_settings_check(context, rbmvi_tuning_settings, &plan.desc), "fine-tuning"));
+    rbmvi_trainer_prepare(&plan.trainer, context, &kind, &plan.desc.pretraining);
+    plan.trainer.intake = rbmvi_rbm_intake(&dbn->machines->shape, dbn->desc.binarize);
+    plan.trainer.intake.classes = dbn->desc.classes;
+    plan.tuner.context = context;
+    plan.tuner.dbn = dbn;
+    plan.pretrained = plan.desc.pretraining.schedule.epochs || !dbn->desc.classes ? dbn->layers : 0;
+    for (int layer = 0; layer < plan.pretrained; layer++)
+        RBMVI_TRY(rbmvi_dbn_run_add_layer(&plan, dbn, layer));
+    if (dbn->desc.classes)
+        rbmvi_trainer_add_stage(&plan.trainer, "tuning", plan.desc.learning, plan.desc.schedule,
+                                1u << RBMVI_MEASURE_ERROR);
+    *trainer = (rbmv_trainer *)rbmvi_object_create(context, rbmvi_dbn_run_layout, &plan, sizeof plan);
+    return *trainer ? RBMV_OK : RBMV_ERROR_MEMORY;
+}
+
+#endif
+
+/* Rows as a picture: grids of tiles, with a black line round each tile. */
+#ifndef RBMVI_RBM_PICTURE_H
+#define RBMVI_RBM_PICTURE_H
+
+
+RBMV_API rbmv_tiles_desc rbmv_tiles_defaults(void) {
+    const rbmv_tiles_desc desc = {0, 1, 0, 1};
+    return desc;
+}
+
+/* A grid's measures, in pixels but for `columns`. */
+typedef struct rbmvi_grid {
+    int tile_width, tile_height, columns;
+    int64_t width, height;
+} rbmvi_grid;
+
+static int rbmvi_square_side(int count) { return (int)ceil(sqrt(count) - 1e-6); }
+
+static rbmvi_grid rbmvi_grid_of(const rbmv_tiles_desc *desc, rbmv_matrix rows) {
+    const int pixels = rbmvi_divide_up(rows.columns, desc->channels);
+    rbmvi_grid grid;
+    grid.tile_width = desc->width ? desc->width : rbmvi_square_side(pixels);
+    grid.tile_height = rbmvi_divide_up(pixels, grid.tile_width);
+    grid.columns = desc->columns ? desc->columns : rbmvi_square_side(rows.rows);
+    grid.width = (int64_t)grid.columns * (grid.tile_width + 1) + 1;
+    grid.height = (int64_t)rbmvi_divide_up(rows.rows, grid.columns) * (grid.tile_height + 1) + 1;
+    return grid;
+}
+
+static void rbmvi_grid_draw(const rbmv_tiles_desc *desc, rbmv_matrix rows, unsigned char *pixels, ptrdiff_t stride) {
+    const rbmvi_grid grid = rbmvi_grid_of(desc, rows);
+    const int line = grid.tile_width * desc->channels;
+    for (int t = 0; t < rows.rows; t++) {
+        unsigned char *corner = pixels + (1 + t / grid.columns * (grid.tile_height + 1)) * stride +
+                                (1 + t % grid.columns * (grid.tile_width + 1)) * desc->channels;
+        float most = 1e-20f;
+        for (int i = 0; i < rows.columns; i++)
+            most = fmaxf(most, fabsf(*rbmvi_at(rows, t, i)));
+        for (int i = 0; i < rows.columns; i++) {
+            const float value = *rbmvi_at(rows, t, i);
+            corner[i / line * stride + i % line] =
+                (unsigned char)(desc->filters ? 128.5f + 127 * value / most : 0.5f + 255 * rbmvi_clampf(value, 0, 1));
+        }
+    }
+}
+
+/* The picture's size. A tile's width parts one grid from the next. */
+static rbmv_status rbmvi_grids_measure(rbmv_context *context, const rbmv_tiles_desc *desc, const rbmv_matrix *grids,
+                                       int count, int64_t size[2]) {
+    static const rbmvi_setting settings[] = {RBMVI_WHOLE(rbmv_tiles_desc, width, 0, RBMV_MAX_SIDE),
+                                             RBMVI_WHOLE(rbmv_tiles_desc, columns, 0, RBMV_MAX_SIDE),
+                                             RBMVI_LAST_SETTING};
+    RBMVI_TRY(rbmvi_settings_check(context, settings, desc));
+    if (desc->channels != 1 && desc->channels != 3)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "channels is %d; a picture has 1 or 3", desc->channels);
+    for (int g = 0; g < count; g++) {
+        rbmvi_grid grid;
+        RBMVI_TRY(
+            rbmvi_data_check(context, "a grid", grids[g], rbmvi_max(grids[g].rows, 1), rbmvi_max(grids[g].columns, 1)));
+        grid = rbmvi_grid_of(desc, grids[g]);
+        size[0] += grid.width + (g < count - 1 ? grid.tile_width : 0);
+        size[1] = grid.height > size[1] ? grid.height : size[1];
+    }
+    return rbmvi_size_check(context, "the picture", size[0], size[1], RBMV_ERROR_ARGUMENT);
+}
+
+RBMV_API rbmv_status rbmv_tiles_draw(rbmv_context *context, const rbmv_tiles_desc *desc, const rbmv_matrix *grids,
+                                     int count, rbmv_writer *writer) {
+    const rbmv_tiles_desc chosen = desc ? *desc : rbmv_tiles_defaults();
+    int64_t size[2] = {0, 0};
+    unsigned char *pixels;
+    ptrdiff_t stride, at = 0;
+    rbmv_status status;
+    RBMVI_REQUIRE(context, grids);
+    RBMVI_REQUIRE(context, writer);
+    RBMVI_TRY(rbmvi_grids_measure(context, &chosen, grids, count, size));
+    stride = (ptrdiff_t)size[0] * chosen.channels;
+    pixels = (unsigned char *)rbmvi_allocate(context, (size_t)stride * (size_t)size[1]);
+    if (!pixels)
+        return RBMV_ERROR_MEMORY;
+    for (int g = 0; g < count; g++) {
+        const rbmvi_grid grid = rbmvi_grid_of(&chosen, grids[g]);
+        rbmvi_grid_draw(&chosen, grids[g], pixels + at, stride);
+        at += ((ptrdiff_t)grid.width + grid.tile_width) * chosen.channels;
+    }
+    status =
+        rbmv_writer_write(writer, rbmv_image_view(pixels, chosen.channels == 3 ? RBMV_FORMAT_RGB8 : RBMV_FORMAT_GREY8,
+                                                  (int)size[0], (int)size[1], 0));
+    rbmvi_release(context, pixels);
+    return status;
 }
 
 #endif
@@ -10144,200 +14755,6 @@ RBMV_API void rbmv_gated_trainer_destroy(rbmv_gated_trainer *trainer) {
 /* A copy of a model with all that it needs to learn, and one lesson for each of its networks. */
 #ifndef RBMVI_PURSUIT_TEACHER_H
 #define RBMVI_PURSUIT_TEACHER_H
-
-/* One-step contrastive divergence for an RBM, with an importance weight for each row. */
-#ifndef RBMVI_RBM_RBM_TRAINING_H
-#define RBMVI_RBM_RBM_TRAINING_H
-
-/* An RBM with binary hidden units, whose visible row is some inputs followed, if wanted, by label units. Its energy is
- * -b.v - c.h - h W v, plus v^2 / 2 for each Gaussian unit. */
-#ifndef RBMVI_RBM_RBM_H
-#define RBMVI_RBM_RBM_H
-
-
-typedef struct rbmvi_rbm_shape {
-    int inputs, labels, hidden;
-    rbmv_units input_units, label_units;
-    int label_groups; /* not 0: the labels are this many one-hot groups of equal size */
-    int choices;      /* how many settings of the labels mean something */
-} rbmvi_rbm_shape;
-
-typedef struct rbmvi_rbm {
-    rbmvi_rbm_shape shape;
-    rbmvi_parameters parameters;
-    rbmv_matrix weight; /* hidden x visible */
-    float *visible_bias, *hidden_bias;
-    rbmv_matrix choices; /* a setting of the labels in each row, which the owner fills in */
-} rbmvi_rbm;
-
-static void rbmvi_rbm_layout(rbmvi_rbm *rbm, rbmvi_block *block) {
-    const rbmvi_rbm_shape *shape = &rbm->shape;
-    const size_t start = block->size;
-    rbm->weight = rbmvi_block_matrix(block, shape->hidden, shape->inputs + shape->labels);
-    rbm->visible_bias = rbmvi_block_floats(block, (size_t)rbm->weight.columns);
-    rbm->hidden_bias = rbmvi_block_floats(block, (size_t)shape->hidden);
-    rbm->parameters = rbmvi_parameters_since(block, start);
-    rbm->choices = rbmvi_block_matrix(block, shape->choices, shape->labels);
-}
-
-static void rbmvi_rbm_list(const rbmvi_rbm *rbm, const char *prefix, rbmvi_manifest *manifest) {
-    rbmvi_manifest_add(manifest, prefix, "weight", 2, rbm->weight);
-    rbmvi_manifest_add(manifest, prefix, "visible_bias", 1, rbmvi_row_view(rbm->visible_bias, rbm->weight.columns));
-    rbmvi_manifest_add(manifest, prefix, "hidden_bias", 1, rbmvi_row_view(rbm->hidden_bias, rbm->weight.rows));
-}
-
-static rbmv_matrix rbmvi_rbm_inputs(const rbmvi_rbm *rbm, rbmv_matrix visible) {
-    return rbmvi_columns(visible, 0, rbm->shape.inputs);
-}
-
-static rbmv_matrix rbmvi_rbm_labels(const rbmvi_rbm *rbm, rbmv_matrix visible) {
-    return rbmvi_columns(visible, rbm->shape.inputs, visible.columns);
-}
-
-/* hidden = P(h | v) */
-static void rbmvi_rbm_up(const rbmvi_worker *worker, const rbmvi_rbm *rbm, rbmv_matrix visible, rbmv_matrix hidden) {
-    rbmvi_gemm_run(worker, rbmvi_layer_of(visible, rbmv_matrix_transpose(rbm->weight), rbm->hidden_bias,
-                                          RBMV_ACTIVATION_LOGISTIC, hidden));
-}
-
-/* visible = the mean of P(v | h) */
-static void rbmvi_rbm_down(const rbmvi_worker *worker, const rbmvi_rbm *rbm, rbmv_matrix hidden, rbmv_matrix visible) {
-    const rbmvi_rbm_shape *shape = &rbm->shape;
-    const rbmvi_kernels *kernels = worker->kernels;
-    const int group = shape->label_groups ? shape->labels / shape->label_groups : 0;
-    rbmvi_gemm_run(worker, rbmvi_layer_of(hidden, rbm->weight, rbm->visible_bias, RBMV_ACTIVATION_NONE, visible));
-    kernels->activate(rbmvi_units_activation(shape->input_units), visible.data, visible.stride, visible.rows,
-                      shape->inputs);
-    if (!group)
-        kernels->activate(rbmvi_units_activation(shape->label_units), visible.data + shape->inputs, visible.stride,
-                          visible.rows, shape->labels);
-    for (int r = 0; r < visible.rows; r++)
-        for (int g = 0; g < shape->label_groups; g++)
-            rbmvi_softmax(kernels, rbmvi_at(visible, r, shape->inputs + g * group), group);
-}
-
-/* The labels' own share of minus the free energy. A binary unit that holds a fraction stands for that chance of being
- * on, and brings its entropy. */
-static float rbmvi_rbm_label_prior(const rbmvi_rbm *rbm, const float *labels) {
-    const float *bias = rbm->visible_bias + rbm->shape.inputs;
-    float prior = 0;
-    for (int i = 0; i < rbm->shape.labels; i++) {
-        const float on = labels[i];
-        prior += bias[i] * on;
-        if (rbm->shape.label_units == RBMV_UNITS_GAUSSIAN)
-            prior -= on * on / 2;
-        else if (on > 0 && on < 1)
-            prior -= on * logf(on) + (1 - on) * logf(1 - on);
-    }
-    return prior;
-}
-
-/* belief = P(choice | inputs), exactly: the softmax of minus each choice's free energy. */
-static void rbmvi_rbm_believe(const rbmvi_worker *worker, const rbmvi_rbm *rbm, const float *inputs, float *belief) {
-    const rbmvi_rbm_shape *shape = &rbm->shape;
-    rbmvi_block spare = worker->spare;
-    const rbmv_matrix drive = rbmvi_block_matrix(&spare, 1, shape->hidden);
-    const rbmv_matrix terms = rbmvi_block_matrix(&spare, shape->choices, shape->hidden);
-    rbmvi_gemm_run(worker, rbmvi_layer_of(rbmvi_row_view(inputs, shape->inputs),
-                                          rbmv_matrix_transpose(rbmvi_rbm_inputs(rbm, rbm->weight)), rbm->hidden_bias,
-                                          RBMV_ACTIVATION_NONE, drive));
-    rbmvi_gemm_run(worker, rbmvi_layer_of(rbm->choices, rbmv_matrix_transpose(rbmvi_rbm_labels(rbm, rbm->weight)),
-                                          drive.data, RBMV_ACTIVATION_SOFTPLUS, terms));
-    for (int k = 0; k < shape->choices; k++) {
-        float sums[2];
-        worker->kernels->moments(rbmvi_row(terms, k), shape->hidden, 0, sums);
-        belief[k] = sums[0] + rbmvi_rbm_label_prior(rbm, rbmvi_row(rbm->choices, k));
-    }
-    rbmvi_softmax(worker->kernels, belief, shape->choices);
-}
-
-#endif
-
-
-typedef struct rbmvi_rbm_trainer {
-    rbmv_context *context;
-    rbmvi_rbm *rbm, velocity;
-    rbmv_learning learning;
-    /* The share of rows whose model phase keeps the inputs and draws only the labels, from their exact conditional.
-     * Those rows climb log P(labels | inputs), and the others log P(labels, inputs). */
-    float conditional;
-    rbmvi_random random;
-    rbmv_matrix visible, hidden, weighted; /* both phases */
-    float *importance, *shares, *belief;
-} rbmvi_rbm_trainer;
-
-static rbmvi_rbm_trainer rbmvi_rbm_trainer_plan(rbmv_context *context, rbmvi_rbm *rbm, rbmv_learning learning,
-                                                rbmvi_random random) {
-    rbmvi_rbm_trainer plan;
-    RBMVI_CLEAR(plan);
-    plan.context = context;
-    plan.rbm = rbm;
-    plan.velocity.shape = rbm->shape;
-    plan.learning = learning;
-    plan.random = random;
-    return plan;
-}
-
-static void rbmvi_rbm_trainer_layout(rbmvi_rbm_trainer *trainer, rbmvi_block *block) {
-    const rbmvi_rbm_shape *shape = &trainer->velocity.shape;
-    const int batch = trainer->learning.batch;
-    rbmvi_rbm_layout(&trainer->velocity, block);
-    trainer->visible = rbmvi_block_matrix(block, 2 * batch, shape->inputs + shape->labels);
-    trainer->hidden = rbmvi_block_matrix(block, 2 * batch, shape->hidden);
-    trainer->weighted = rbmvi_block_matrix(block, 2 * batch, shape->hidden);
-    trainer->importance = rbmvi_block_floats(block, (size_t)batch);
-    trainer->shares = rbmvi_block_floats(block, 2 * (size_t)batch);
-    trainer->belief = rbmvi_block_floats(block, (size_t)shape->choices);
-}
-
-/* Fills the model phase of `visible` from the data phase. */
-static void rbmvi_rbm_dream(const rbmvi_worker *worker, rbmvi_rbm_trainer *trainer, int rows) {
-    const rbmvi_rbm *rbm = trainer->rbm;
-    const rbmv_matrix dream = rbmvi_model_phase(trainer->visible, rows);
-    if (trainer->conditional < 1) {
-        const rbmv_matrix states = rbmvi_model_phase(trainer->hidden, rows);
-        rbmvi_states_sample(worker->kernels, states, trainer->hidden, rbmvi_random_next(&trainer->random), 0, rows);
-        rbmvi_rbm_down(worker, rbm, states, dream);
-    }
-    for (int r = 0; r < rows; r++) {
-        const float *inputs = rbmvi_row(trainer->visible, r);
-        int choice;
-        if (rbmvi_random_uniform(&trainer->random) >= trainer->conditional)
-            continue;
-        rbmvi_rbm_believe(worker, rbm, inputs, trainer->belief);
-        choice = rbmvi_random_pick(&trainer->random, trainer->belief, rbm->shape.choices);
-        memcpy(rbmvi_row(dream, r), inputs, (size_t)rbm->shape.inputs * sizeof(float));
-        memcpy(rbmvi_at(dream, r, rbm->shape.inputs), rbmvi_row(rbm->choices, choice),
-               (size_t)rbm->shape.labels * sizeof(float));
-    }
-}
-
-/* The data are in the first `rows` rows of the trainer's `visible` and `importance`. */
-static rbmv_status rbmvi_rbm_step(rbmvi_rbm_trainer *trainer, int rows) {
-    const rbmvi_worker *worker = trainer->context->workers;
-    const rbmv_learning *learning = &trainer->learning;
-    rbmvi_rbm *rbm = trainer->rbm, *velocity = &trainer->velocity;
-    const rbmv_matrix visible = rbmvi_both_phases(trainer->visible, rows);
-    const rbmv_matrix hidden = rbmvi_both_phases(trainer->hidden, rows);
-    const rbmvi_gradient gradient = {rbm->weight, velocity->weight, rbmvi_both_phases(trainer->weighted, rows),
-                                     visible};
-    rbmvi_rbm_up(worker, rbm, rbmvi_data_phase(visible, rows), rbmvi_data_phase(hidden, rows));
-    rbmvi_rbm_dream(worker, trainer, rows);
-    rbmvi_rbm_up(worker, rbm, rbmvi_model_phase(visible, rows), rbmvi_model_phase(hidden, rows));
-    for (int r = 0; r < 2 * rows; r++) {
-        const float weight = r < rows ? trainer->importance[r] : -trainer->importance[r - rows];
-        worker->kernels->affine(rbmvi_row(gradient.left, r), weight, rbmvi_row(hidden, r), 0, hidden.columns);
-        trainer->shares[r] = weight * learning->rate / (float)rows;
-    }
-    rbmvi_weights_accelerate(worker, learning, rows, &gradient, 0, hidden.columns);
-    rbmvi_bias_accelerate(worker->kernels, learning, velocity->visible_bias, visible, trainer->shares);
-    rbmvi_bias_accelerate(worker->kernels, learning, velocity->hidden_bias, hidden, trainer->shares);
-    RBMVI_TRY(rbmvi_parameters_move(trainer->context, learning, rbm->parameters, velocity->parameters));
-    rbmvi_sparsity_pull(worker->kernels, learning, rbm->hidden_bias, rbmvi_data_phase(hidden, rows));
-    return RBMV_OK;
-}
-
-#endif
 
 /* Retinal constancy: how still the picture stayed across a saccade. It is the only reward that the model gets. */
 #ifndef RBMVI_PURSUIT_CONSTANCY_H
@@ -10712,34 +15129,6 @@ static void rbmvi_fields_see(const rbmvi_worker *outer, const rbmv_pursuit_desc 
 #ifndef RBMVI_PURSUIT_MODEL_H
 #define RBMVI_PURSUIT_MODEL_H
 
-/* Filters as a picture: a square grid of them, each at full contrast, with zero as mid-grey. */
-#ifndef RBMVI_RBM_PICTURE_H
-#define RBMVI_RBM_PICTURE_H
-
-
-static int rbmvi_grid_columns(int count) { return (int)ceil(sqrt(count) - 1e-6); }
-
-/* In pixels, with a line round each filter. */
-static int rbmvi_grid_width(int count, int side) { return rbmvi_grid_columns(count) * (side + 1) + 1; }
-static int rbmvi_grid_height(int count, int side) {
-    return rbmvi_divide_up(count, rbmvi_grid_columns(count)) * (side + 1) + 1;
-}
-
-/* Each row of `filters` is side x side values. The lines between them are left as they are. */
-static void rbmvi_grid_draw(rbmv_matrix filters, int side, unsigned char *pixels, ptrdiff_t stride) {
-    const int columns = rbmvi_grid_columns(filters.rows);
-    for (int f = 0; f < filters.rows; f++) {
-        unsigned char *corner = pixels + (1 + f / columns * (side + 1)) * stride + (1 + f % columns * (side + 1));
-        float most = 1e-20f;
-        for (int i = 0; i < filters.columns; i++)
-            most = fmaxf(most, fabsf(*rbmvi_at(filters, f, i)));
-        for (int i = 0; i < filters.columns; i++)
-            corner[i / side * stride + i % side] = (unsigned char)(128.5f + 127 * *rbmvi_at(filters, f, i) / most);
-    }
-}
-
-#endif
-
 /* Saccades, and how the gaze units spell them. */
 #ifndef RBMVI_PURSUIT_GAZE_CODE_H
 #define RBMVI_PURSUIT_GAZE_CODE_H
@@ -10761,8 +15150,16 @@ static rbmvi_offset rbmvi_saccade_offset(int range, int saccade) {
 }
 
 static rbmvi_rbm_shape rbmvi_gaze_shape(const rbmv_pursuit_desc *desc) {
-    rbmvi_rbm_shape shape = {
-        desc->hidden, 2, desc->gaze_hidden, RBMV_UNITS_BINARY, RBMV_UNITS_BINARY, 0, rbmvi_saccade_count(desc->range)};
+    rbmvi_rbm_shape shape = {desc->hidden,
+                             2,
+                             desc->gaze_hidden,
+                             RBMV_UNITS_BINARY,
+                             RBMV_UNITS_BINARY,
+                             0,
+                             rbmvi_saccade_count(desc->range),
+                             0,
+                             0,
+                             0};
     switch (desc->code) {
     case RBMV_GAZE_AXIS:
         shape.labels = 2 * (2 * desc->range + 1);
@@ -10885,8 +15282,8 @@ RBMV_API rbmv_status rbmv_pursuit_create(rbmv_context *context, const rbmv_pursu
     kernels = context->workers->kernels;
     choices = (*model)->gaze.choices;
     rbmvi_gated_scatter(kernels, &(*model)->encoder, &random);
-    rbmvi_weights_scatter(kernels, (*model)->gaze.weight, 0.05f, &random);
-    rbmvi_weights_scatter(kernels, (*model)->patches.weight, 0.02f, &random);
+    rbmvi_rbm_scatter(kernels, &(*model)->gaze, 0.05f, &random);
+    rbmvi_rbm_scatter(kernels, &(*model)->patches, 0.02f, &random);
     rbmvi_rows_add(kernels, (*model)->gaze_mean, 1 / (float)choices.rows, choices);
     return RBMV_OK;
 }
@@ -10936,23 +15333,11 @@ RBMV_API rbmv_status rbmv_pursuit_load(rbmv_context *context, rbmv_source source
 }
 
 RBMV_API rbmv_status rbmv_pursuit_draw_filters(rbmv_context *context, const rbmv_pursuit *model, rbmv_writer *writer) {
-    unsigned char *pixels;
-    int grid, width, height;
-    rbmv_status status;
+    rbmv_matrix grids[2];
     RBMVI_REQUIRE(context, model);
-    RBMVI_REQUIRE(context, writer);
-    grid = rbmvi_grid_width(model->desc.factors, RBMVI_FIELD_SIDE);
-    width = 2 * grid + RBMVI_FIELD_SIDE;
-    height = rbmvi_grid_height(model->desc.factors, RBMVI_FIELD_SIDE);
-    pixels = (unsigned char *)rbmvi_allocate(context, (size_t)width * (size_t)height);
-    if (!pixels)
-        return RBMV_ERROR_MEMORY;
-    rbmvi_grid_draw(rbmv_matrix_transpose(model->encoder.input_weight), RBMVI_FIELD_SIDE, pixels, width);
-    rbmvi_grid_draw(rbmv_matrix_transpose(model->encoder.output_weight), RBMVI_FIELD_SIDE, pixels + width - grid,
-                    width);
-    status = rbmv_writer_write(writer, rbmv_image_view(pixels, RBMV_FORMAT_GREY8, width, height, 0));
-    rbmvi_release(context, pixels);
-    return status;
+    grids[0] = rbmv_matrix_transpose(model->encoder.input_weight);
+    grids[1] = rbmv_matrix_transpose(model->encoder.output_weight);
+    return rbmv_tiles_draw(context, NULL, grids, 2, writer);
 }
 
 #endif
@@ -10986,7 +15371,7 @@ static void rbmvi_gaze_one_pass(const rbmvi_worker *worker, const rbmv_pursuit *
                                 float *belief) {
     const rbmvi_rbm *gaze = &model->gaze;
     rbmvi_block spare = worker->spare;
-    const rbmv_matrix visible = rbmvi_block_matrix(&spare, 1, gaze->weight.columns);
+    const rbmv_matrix visible = rbmvi_block_matrix(&spare, 1, gaze->weight.visible);
     const rbmv_matrix hidden = rbmvi_block_matrix(&spare, 1, gaze->shape.hidden);
     float *units = visible.data + gaze->shape.inputs;
     memcpy(visible.data, code, (size_t)gaze->shape.inputs * sizeof *code);
@@ -11230,7 +15615,7 @@ static float rbmvi_constancy_after(const rbmvi_worker *worker, const rbmvi_const
 
 typedef struct rbmvi_teacher {
     rbmv_pursuit model;
-    rbmv_gated_trainer encoder;
+    rbmvi_gated_trainer encoder;
     rbmvi_rbm_trainer gaze, patches;
     int gaze_rows;              /* rewarded saccades that wait for a full batch */
     rbmv_matrix codes, rewards; /* a row for each scene of a round */
@@ -11786,7 +16171,8 @@ RBMV_API rbmv_status rbmv_pursuit_builtin(rbmv_context *context, rbmv_pursuit **
                 int level;
                 digits = *digits ? digits : *++line;
                 level = 64 * rbmvi_builtin_digit(digits[0]) + rbmvi_builtin_digit(digits[1]);
-                rbmvi_row(values, r)[c] = rbmvi_builtin_steps[t] * (float)(level - RBMVI_BUILTIN_ZERO);
+                *rbmvi_tensor_at(&manifest.tensors[t], r, c) =
+                    rbmvi_builtin_steps[t] * (float)(level - RBMVI_BUILTIN_ZERO);
             }
         }
     }

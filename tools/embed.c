@@ -11,11 +11,12 @@ static char digit_for(int value) {
     return digit;
 }
 
-static float step_for(rbmv_matrix values) {
+static float step_for(const rbmvi_tensor *tensor) {
+    const rbmv_matrix values = tensor->values;
     float most = 1e-6f;
     for (int r = 0; r < values.rows; r++)
         for (int c = 0; c < values.columns; c++)
-            most = fmaxf(most, fabsf(*rbmvi_at(values, r, c)));
+            most = fmaxf(most, fabsf(*rbmvi_tensor_at(tensor, r, c)));
     return most / (RBMVI_BUILTIN_ZERO - 1);
 }
 
@@ -24,9 +25,9 @@ static void print_weights(const rbmvi_manifest *manifest) {
     printf("static const char *const rbmvi_builtin_weights[] = {\n\"");
     for (int t = 0; t < manifest->count; t++) {
         const rbmv_matrix values = manifest->tensors[t].values;
-        const float step = step_for(values);
+        const float step = step_for(&manifest->tensors[t]);
         for (int i = 0; i < values.rows * values.columns; i++, count++) {
-            const float weight = *rbmvi_at(values, i / values.columns, i % values.columns);
+            const float weight = *rbmvi_tensor_at(&manifest->tensors[t], i / values.columns, i % values.columns);
             const int level = RBMVI_BUILTIN_ZERO + (int)lroundf(weight / step);
             printf("%s%c%c", count && count % LINE_WEIGHTS == 0 ? "\",\n\"" : "", digit_for(level / 64),
                    digit_for(level % 64));
@@ -50,7 +51,7 @@ static void print_model(const rbmv_pursuit *model) {
     }
     printf("};\n\nstatic const float rbmvi_builtin_steps[] = {\n");
     for (int t = 0; t < manifest.count; t++)
-        printf("    %.8ef, /* %s */\n", (double)step_for(manifest.tensors[t].values), manifest.tensors[t].name);
+        printf("    %.8ef, /* %s */\n", (double)step_for(&manifest.tensors[t]), manifest.tensors[t].name);
     printf("};\n\n");
     print_weights(&manifest);
     printf("/* clang-format on */\n\n#endif\n");

@@ -29,7 +29,7 @@ class Gated:
         self.parameters = [*weights, np.zeros(196, np.float32), np.zeros(100, np.float32)]
         self.velocities = [np.zeros_like(parameter) for parameter in self.parameters]
 
-    def step(self, x: np.ndarray, y: np.ndarray) -> float:
+    def step(self, x: np.ndarray, y: np.ndarray) -> None:
         wx, wy, wh, by, bh = self.parameters
         fx, fy = x @ wx, y @ wy
         fx_fy = fx * fy
@@ -55,11 +55,15 @@ class Gated:
             velocity += gradient
             parameter += velocity
         bh += SPARSITY_RATE * (SPARSITY - h.mean(0))
-        return float(np.vdot(miss, miss)) / miss.size
+
+    def error(self, x: np.ndarray, y: np.ndarray) -> float:
+        wx, wy, wh, by, bh = self.parameters
+        h = 1 / (1 + np.exp(-bh - (x @ wx * (y @ wy)) @ wh.T))
+        return float(np.mean(((x @ wx * (h @ wh)) @ wy.T + by - y) ** 2))
 
 
 def main() -> None:
-    pairs, peer, errors = shifted_patches(), Gated(), {}
+    pairs, peer = shifted_patches(), Gated()
     print_blas()
     with tempfile.NamedTemporaryFile() as file:
         pairs.tofile(file.name)
@@ -69,13 +73,17 @@ def main() -> None:
             def ours() -> None:
                 assert child.stdin and child.stdout
                 child.stdin.write(b"\n")
-                errors["ours"] = float(child.stdout.readline())
+                assert child.stdout.readline()
 
             def numpy() -> None:
-                batches = np.split(pairs, PAIRS // BATCH)
-                errors["numpy"] = float(np.mean([peer.step(batch[:, :196], batch[:, 196:]) for batch in batches]))
+                for batch in np.split(pairs, PAIRS // BATCH):
+                    peer.step(batch[:, :196], batch[:, 196:])
 
             seconds = take_turns({"ours": ours, "numpy": numpy}, ROUNDS)
+            errors = {
+                "ours": float(child.communicate()[0]),
+                "numpy": peer.error(pairs[:BATCH, :196], pairs[:BATCH, 196:]),
+            }
     for name, time in seconds.items():
         print(f"{name}: {PAIRS / time:.0f} pairs/s, last reconstruction error {errors[name]:.3f}")
     print(f"gated_over_numpy {seconds['numpy'] / seconds['ours']:.2f}")

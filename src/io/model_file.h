@@ -18,7 +18,13 @@ typedef struct rbmvi_tensor {
     char name[RBMVI_NAME_SIZE];
     int rank; /* 1 for a single row that is stored as a vector, else 2 */
     rbmv_matrix values;
+    int band; /* not 0: the values are transposed, and lie in bands of this many rows, one whole band after another */
 } rbmvi_tensor;
+
+static float *rbmvi_tensor_at(const rbmvi_tensor *tensor, int row, int column) {
+    const int first = tensor->band ? row / tensor->band * tensor->band : 0;
+    return rbmvi_at(tensor->values, row - first, column) + (ptrdiff_t)first * tensor->values.columns;
+}
 
 /* A descriptor in the metadata. Resuming a checkpoint restores a section that is `state`, and compares the others. */
 typedef struct rbmvi_section {
@@ -52,14 +58,15 @@ static void rbmvi_manifest_start(rbmvi_manifest *manifest, const char *kind, con
     rbmvi_manifest_section(manifest, "", settings, desc, 0);
 }
 
-static void rbmvi_manifest_add(rbmvi_manifest *manifest, const char *prefix, const char *name, int rank,
-                               rbmv_matrix values) {
-    rbmvi_tensor tensor = {"", rank, values};
+static rbmvi_tensor *rbmvi_manifest_add(rbmvi_manifest *manifest, const char *prefix, const char *name, int rank,
+                                        rbmv_matrix values) {
+    rbmvi_tensor tensor = {"", rank, values, 0};
     int place = manifest->count++;
     snprintf(tensor.name, sizeof tensor.name, "%s%s", prefix, name);
     for (; place && strcmp(manifest->tensors[place - 1].name, tensor.name) > 0; place--)
         manifest->tensors[place] = manifest->tensors[place - 1];
     manifest->tensors[place] = tensor;
+    return &manifest->tensors[place];
 }
 
 static void rbmvi_manifest_data(rbmvi_output *output, const rbmvi_manifest *manifest) {
@@ -73,7 +80,7 @@ static void rbmvi_manifest_data(rbmvi_output *output, const rbmvi_manifest *mani
                     rbmvi_output_write(output, bytes, size);
                     size = 0;
                 }
-                rbmvi_store_little(bytes + size, 4, rbmvi_float_bits(*rbmvi_at(values, r, c)));
+                rbmvi_store_little(bytes + size, 4, rbmvi_float_bits(*rbmvi_tensor_at(&manifest->tensors[t], r, c)));
             }
         }
     }
@@ -204,7 +211,7 @@ static rbmv_status rbmvi_model_tensor(const rbmvi_archive *archive, const rbmvi_
                 return RBMVI_FAIL(archive->context, RBMV_ERROR_NUMERIC,
                                   "tensor \"%s\" holds NaN, infinity or a value beyond 1e6", tensor->name);
             if (values.data)
-                *rbmvi_at(values, r, c) = rbmvi_bits_float(bits);
+                *rbmvi_tensor_at(tensor, r, c) = rbmvi_bits_float(bits);
         }
     }
     return RBMV_OK;
@@ -228,6 +235,44 @@ static rbmv_status rbmvi_model_fill(const rbmvi_archive *archive, rbmvi_layout_f
     RBMVI_TRY(rbmvi_model_tensors(archive, list, plan));
     *model = rbmvi_object_create(archive->context, layout, plan, size);
     return *model ? rbmvi_model_tensors(archive, list, *model) : RBMV_ERROR_MEMORY;
+}
+
+static rbmv_status rbmvi_tensor_find(rbmv_context *context, rbmvi_lister *list, const void *model, const char *name,
+                                     rbmvi_tensor *tensor) {
+    rbmvi_manifest manifest;
+    char names[400] = "";
+    RBMVI_REQUIRE(context, name);
+    list(model, &manifest);
+    for (int t = 0; t < manifest.count; t++) {
+        *tensor = manifest.tensors[t];
+        if (strcmp(tensor->name, name) == 0)
+            return RBMV_OK;
+        snprintf(names + strlen(names), sizeof names - strlen(names), " %s", tensor->name);
+    }
+    return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "there is no tensor named \"%.99s\"; the model has:%s", name,
+                      names);
+}
+
+static rbmv_status rbmvi_tensor_get(rbmv_context *context, rbmvi_lister *list, const void *model, const char *name,
+                                    rbmv_matrix out) {
+    rbmvi_tensor tensor;
+    RBMVI_TRY(rbmvi_tensor_find(context, list, model, name, &tensor));
+    RBMVI_TRY(rbmvi_result_check(context, "out", out, tensor.values.rows, tensor.values.columns));
+    for (int r = 0; r < out.rows; r++)
+        for (int c = 0; c < out.columns; c++)
+            *rbmvi_at(out, r, c) = *rbmvi_tensor_at(&tensor, r, c);
+    return RBMV_OK;
+}
+
+static rbmv_status rbmvi_tensor_set(rbmv_context *context, rbmvi_lister *list, void *model, const char *name,
+                                    rbmv_matrix values) {
+    rbmvi_tensor tensor;
+    RBMVI_TRY(rbmvi_tensor_find(context, list, model, name, &tensor));
+    RBMVI_TRY(rbmvi_data_check(context, "values", values, tensor.values.rows, tensor.values.columns));
+    for (int r = 0; r < values.rows; r++)
+        for (int c = 0; c < values.columns; c++)
+            *rbmvi_tensor_at(&tensor, r, c) = *rbmvi_at(values, r, c);
+    return RBMV_OK;
 }
 
 typedef rbmv_status rbmvi_archive_user(const rbmvi_archive *archive, void **object);

@@ -27,7 +27,8 @@ RBMV_API rbmv_status rbmv_pursuit_builtin(rbmv_context *context, rbmv_pursuit **
                 int level;
                 digits = *digits ? digits : *++line;
                 level = 64 * rbmvi_builtin_digit(digits[0]) + rbmvi_builtin_digit(digits[1]);
-                rbmvi_row(values, r)[c] = rbmvi_builtin_steps[t] * (float)(level - RBMVI_BUILTIN_ZERO);
+                *rbmvi_tensor_at(&manifest.tensors[t], r, c) =
+                    rbmvi_builtin_steps[t] * (float)(level - RBMVI_BUILTIN_ZERO);
             }
         }
     }

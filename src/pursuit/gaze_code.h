@@ -21,8 +21,16 @@ static rbmvi_offset rbmvi_saccade_offset(int range, int saccade) {
 }
 
 static rbmvi_rbm_shape rbmvi_gaze_shape(const rbmv_pursuit_desc *desc) {
-    rbmvi_rbm_shape shape = {
-        desc->hidden, 2, desc->gaze_hidden, RBMV_UNITS_BINARY, RBMV_UNITS_BINARY, 0, rbmvi_saccade_count(desc->range)};
+    rbmvi_rbm_shape shape = {desc->hidden,
+                             2,
+                             desc->gaze_hidden,
+                             RBMV_UNITS_BINARY,
+                             RBMV_UNITS_BINARY,
+                             0,
+                             rbmvi_saccade_count(desc->range),
+                             0,
+                             0,
+                             0};
     switch (desc->code) {
     case RBMV_GAZE_AXIS:
         shape.labels = 2 * (2 * desc->range + 1);

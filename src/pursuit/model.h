@@ -69,8 +69,8 @@ RBMV_API rbmv_status rbmv_pursuit_create(rbmv_context *context, const rbmv_pursu
     kernels = context->workers->kernels;
     choices = (*model)->gaze.choices;
     rbmvi_gated_scatter(kernels, &(*model)->encoder, &random);
-    rbmvi_weights_scatter(kernels, (*model)->gaze.weight, 0.05f, &random);
-    rbmvi_weights_scatter(kernels, (*model)->patches.weight, 0.02f, &random);
+    rbmvi_rbm_scatter(kernels, &(*model)->gaze, 0.05f, &random);
+    rbmvi_rbm_scatter(kernels, &(*model)->patches, 0.02f, &random);
     rbmvi_rows_add(kernels, (*model)->gaze_mean, 1 / (float)choices.rows, choices);
     return RBMV_OK;
 }
@@ -120,23 +120,11 @@ RBMV_API rbmv_status rbmv_pursuit_load(rbmv_context *context, rbmv_source source
 }
 
 RBMV_API rbmv_status rbmv_pursuit_draw_filters(rbmv_context *context, const rbmv_pursuit *model, rbmv_writer *writer) {
-    unsigned char *pixels;
-    int grid, width, height;
-    rbmv_status status;
+    rbmv_matrix grids[2];
     RBMVI_REQUIRE(context, model);
-    RBMVI_REQUIRE(context, writer);
-    grid = rbmvi_grid_width(model->desc.factors, RBMVI_FIELD_SIDE);
-    width = 2 * grid + RBMVI_FIELD_SIDE;
-    height = rbmvi_grid_height(model->desc.factors, RBMVI_FIELD_SIDE);
-    pixels = (unsigned char *)rbmvi_allocate(context, (size_t)width * (size_t)height);
-    if (!pixels)
-        return RBMV_ERROR_MEMORY;
-    rbmvi_grid_draw(rbmv_matrix_transpose(model->encoder.input_weight), RBMVI_FIELD_SIDE, pixels, width);
-    rbmvi_grid_draw(rbmv_matrix_transpose(model->encoder.output_weight), RBMVI_FIELD_SIDE, pixels + width - grid,
-                    width);
-    status = rbmv_writer_write(writer, rbmv_image_view(pixels, RBMV_FORMAT_GREY8, width, height, 0));
-    rbmvi_release(context, pixels);
-    return status;
+    grids[0] = rbmv_matrix_transpose(model->encoder.input_weight);
+    grids[1] = rbmv_matrix_transpose(model->encoder.output_weight);
+    return rbmv_tiles_draw(context, NULL, grids, 2, writer);
 }
 
 #endif

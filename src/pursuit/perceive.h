@@ -33,7 +33,7 @@ static void rbmvi_gaze_one_pass(const rbmvi_worker *worker, const rbmv_pursuit *
                                 float *belief) {
     const rbmvi_rbm *gaze = &model->gaze;
     rbmvi_block spare = worker->spare;
-    const rbmv_matrix visible = rbmvi_block_matrix(&spare, 1, gaze->weight.columns);
+    const rbmv_matrix visible = rbmvi_block_matrix(&spare, 1, gaze->weight.visible);
     const rbmv_matrix hidden = rbmvi_block_matrix(&spare, 1, gaze->shape.hidden);
     float *units = visible.data + gaze->shape.inputs;
     memcpy(visible.data, code, (size_t)gaze->shape.inputs * sizeof *code);

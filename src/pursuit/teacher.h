@@ -11,7 +11,7 @@
 
 typedef struct rbmvi_teacher {
     rbmv_pursuit model;
-    rbmv_gated_trainer encoder;
+    rbmvi_gated_trainer encoder;
     rbmvi_rbm_trainer gaze, patches;
     int gaze_rows;              /* rewarded saccades that wait for a full batch */
     rbmv_matrix codes, rewards; /* a row for each scene of a round */

@@ -1,4 +1,5 @@
-/* Restricted Boltzmann machines. */
+/* Restricted Boltzmann machines: plain, gated and stacked. Only a trainer or a set_tensor call changes a model, so the
+ * other calls may run on many threads at once, each with a context of its own. */
 #ifndef RBMV_RBM_API_H
 #define RBMV_RBM_API_H
 
@@ -8,20 +9,159 @@
 
 typedef enum rbmv_units {
     RBMV_UNITS_BINARY,  /* for data from 0 to 1 */
-    RBMV_UNITS_GAUSSIAN /* of deviation 1, for standardised data */
+    RBMV_UNITS_GAUSSIAN /* for standardised data */
 } rbmv_units;
 
+/* Where the model phase's states come from. */
+typedef enum rbmv_method {
+    RBMV_METHOD_CD,       /* contrastive divergence: chains that start at the data */
+    RBMV_METHOD_PCD,      /* persistent chains */
+    RBMV_METHOD_TEMPERING /* persistent chains that trade states with hotter ones */
+} rbmv_method;
+
+typedef enum rbmv_ranking {
+    RBMV_RANKING_BOTH,       /* by turns */
+    RBMV_RANKING_SPARSITY,   /* a row's units against each other */
+    RBMV_RANKING_SELECTIVITY /* a unit's rows against each other */
+} rbmv_ranking;
+
+/* Changes to the data phase that shape what is learned. They can be used together, and all are off by default. A
+ * deviation is that of a Gaussian filter, and 0 turns the filter off. */
+typedef struct rbmv_biasing {
+    float ranked;         /* the share of each activation that is replaced by rank^(1 / learning.sparsity - 1) */
+    rbmv_ranking ranking; /* default both */
+    float topography;     /* the deviation across neighbouring hidden units */
+    int dimensions;       /* 1, 2 or 3: they lie on a line, a square or a cube that wraps round; default 2 */
+    float temporal;       /* the deviation across the rows of a sequence */
+    int sequence;         /* the data are sequences of this many rows, which stay together; default 5 */
+    float blur;           /* the deviation across the pixels of a row of the data */
+    int width, channels;  /* of such a row as an image; default 0, for a square, and 1 */
+    int taps;             /* the filters' length, which is odd; default 3 */
+} rbmv_biasing;
+
+typedef struct rbmv_rbm_training {
+    rbmv_learning learning; /* default: batch 100, rate 0.1, and no momentum, decay or sparsity */
+    rbmv_schedule schedule; /* default: 10 shuffled epochs, the rate falling along a line to 0 */
+    rbmv_method method;     /* default PCD */
+    int gibbs_steps;        /* the k of CD-k; default 1 */
+    int chains;             /* persistent ones at each temperature; default 0, for as many as the batch */
+    int temperatures;       /* for tempering; default 10 */
+    int mean_field;         /* CD keeps the visible units' means, and does not sample them; default 0 */
+    float centering;        /* how fast the offsets follow the data, or 0 for no centering; default 0.01 */
+    float dropout;          /* the chance that a hidden unit sits out a row; default 0 */
+    float deviation_rate;   /* Gaussian units learn their deviations at this times the rate; default 0 */
+    float discriminative;   /* with classes, the weight of log P(class | row) against log P(class, row); default 0 */
+    rbmv_biasing biasing;
+    uint64_t seed;
+} rbmv_rbm_training;
+
+RBMV_API rbmv_rbm_training rbmv_rbm_training_defaults(void);
+
+typedef struct rbmv_rbm_desc {
+    int inputs;              /* up to 61,440; default 784 */
+    int hidden;              /* up to 16,384; default 256 */
+    rbmv_units units;        /* of the inputs; default binary */
+    int group;               /* not 0: the binary inputs are one-hot (softmax) groups of this many */
+    int rectified;           /* the hidden units are noisy rectified ones, not binary */
+    int classes;             /* not 0: a one-hot group of this many label units follows the inputs; up to 1,024 */
+    rbmv_binarize binarize;  /* default none */
+    float deviation;         /* of Gaussian units, until they learn their own; default 1 */
+    float initial_deviation; /* of the weights; default 0.01 */
+    float initial_bias;      /* of the hidden units; default 0 */
+    uint64_t seed;
+} rbmv_rbm_desc;
+
+typedef struct rbmv_rbm rbmv_rbm;
+
+RBMV_API rbmv_rbm_desc rbmv_rbm_defaults(void);
+RBMV_API rbmv_status rbmv_rbm_create(rbmv_context *context, const rbmv_rbm_desc *desc, rbmv_rbm **rbm);
+/* A file of the three tensors below with no metadata loads as a binary RBM. */
+RBMV_API rbmv_status rbmv_rbm_load(rbmv_context *context, rbmv_source source, rbmv_rbm **rbm);
+RBMV_API rbmv_status rbmv_rbm_save(rbmv_context *context, const rbmv_rbm *rbm, rbmv_sink sink);
+RBMV_API rbmv_rbm_desc rbmv_rbm_get_desc(const rbmv_rbm *rbm);
+RBMV_API void rbmv_rbm_destroy(rbmv_rbm *rbm);
+/* Copies a tensor, by its name in the file: "weight" is hidden x (inputs + classes), and "visible_bias", "hidden_bias"
+ * and Gaussian units' "log_deviation" are one row each. */
+RBMV_API rbmv_status rbmv_rbm_get_tensor(rbmv_context *context, const rbmv_rbm *rbm, const char *name, rbmv_matrix out);
+RBMV_API rbmv_status rbmv_rbm_set_tensor(rbmv_context *context, rbmv_rbm *rbm, const char *name, rbmv_matrix values);
+/* If the visible biases are all zero, a run starts by fitting them to the data's means. */
+RBMV_API rbmv_status rbmv_rbm_trainer_create(rbmv_context *context, rbmv_rbm *rbm, const rbmv_rbm_training *training,
+                                             rbmv_trainer **trainer);
+
+/* Each of these writes a row for each row of `values`: the hidden units' means; the inputs' means given those; and
+ * P(class | row). Wherever a model with classes is given rows alone, it infers their labels. */
+RBMV_API rbmv_status rbmv_rbm_infer(rbmv_context *context, const rbmv_rbm *rbm, rbmv_array values, rbmv_matrix hidden);
+RBMV_API rbmv_status rbmv_rbm_reconstruct(rbmv_context *context, const rbmv_rbm *rbm, rbmv_array values,
+                                          rbmv_matrix out);
+RBMV_API rbmv_status rbmv_rbm_classify(rbmv_context *context, const rbmv_rbm *rbm, rbmv_array values,
+                                       rbmv_matrix chances);
+
+typedef struct rbmv_sampling {
+    int steps; /* of Gibbs sampling; default 1,000 */
+    int label; /* the class to hold the label units at; default -1, for none */
+    int means; /* 1, the default, gives the inputs' means; 0 gives their last states */
+    uint64_t seed;
+} rbmv_sampling;
+
+RBMV_API rbmv_sampling rbmv_sampling_defaults(void);
+/* Runs a chain for each row of `out`. They begin at the rows of `start`, or at random if that is null. */
+RBMV_API rbmv_status rbmv_rbm_sample(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_sampling *sampling,
+                                     const rbmv_array *start, rbmv_matrix out);
+/* Infers the clean rows behind noisy ones. `noise` is the chance that a binary unit or a group was changed, or the
+ * deviation of what was added to a Gaussian unit. Here and below, means are averaged over the later half of the steps.
+ */
+RBMV_API rbmv_status rbmv_rbm_denoise(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_sampling *sampling,
+                                      rbmv_array values, float noise, rbmv_matrix out);
+/* Infers the values at which `known` is 0. It has one row for all, or a row for each. */
+RBMV_API rbmv_status rbmv_rbm_complete(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_sampling *sampling,
+                                       rbmv_array values, rbmv_array known, rbmv_matrix out);
+
+typedef enum rbmv_measure {
+    RBMV_MEASURE_RECONSTRUCTION_ERROR, /* the mean of the squares */
+    RBMV_MEASURE_FREE_ENERGY,
+    RBMV_MEASURE_PSEUDO_LIKELIHOOD /* the sum over all inputs, which must be binary, of log P(input | the others) */
+} rbmv_measure;
+
+/* `results` is a column, with a row for each row of `values`. */
+RBMV_API rbmv_status rbmv_rbm_measure(rbmv_context *context, const rbmv_rbm *rbm, rbmv_measure measure,
+                                      rbmv_array values, rbmv_matrix results);
+
+typedef enum rbmv_estimator {
+    RBMV_ESTIMATOR_BEST,       /* exact where that is possible, and otherwise AIS */
+    RBMV_ESTIMATOR_EXACT,      /* for up to 25 hidden units, or as many binary inputs */
+    RBMV_ESTIMATOR_AIS,        /* annealed importance sampling, which tends to flatter a model */
+    RBMV_ESTIMATOR_REVERSE_AIS /* from the rows back, which tends to the opposite */
+} rbmv_estimator;
+
+typedef struct rbmv_likelihood_desc {
+    rbmv_estimator estimator;
+    int chains, steps; /* of AIS; default 100 and 10,000 */
+    uint64_t seed;
+    rbmv_progress progress;
+} rbmv_likelihood_desc;
+
+/* In nats. */
+typedef struct rbmv_likelihood {
+    double mean;      /* of log P(row) */
+    double low, high; /* three standard errors of the estimate either side */
+    double log_partition;
+    rbmv_estimator estimator; /* the one that was used */
+} rbmv_likelihood;
+
+RBMV_API rbmv_likelihood_desc rbmv_likelihood_defaults(void);
+RBMV_API rbmv_status rbmv_rbm_likelihood(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_likelihood_desc *desc,
+                                         rbmv_array values, rbmv_likelihood *likelihood);
+
 typedef struct rbmv_gated_desc {
-    int inputs, outputs;     /* the lengths of x and y, up to 65,536; default 196 */
-    int factors;             /* up to 4,096; default 200 */
-    int hidden;              /* up to 4,096; default 100 */
-    rbmv_units units;        /* of y; default Gaussian */
+    int inputs, outputs; /* the lengths of x and y, up to 30,720; default 196 */
+    int factors;         /* up to 4,096; default 200. With 0, it is unfactored: a weight for each triple of units. */
+    int hidden;          /* up to 4,096; default 100 */
+    rbmv_units units;    /* of y; default Gaussian */
     float initial_deviation; /* of the weights; default 0.02 */
     uint64_t seed;
 } rbmv_gated_desc;
 
-/* A factored gated RBM: its hidden units describe how a row x turns into a row y. Only a trainer changes it, so the
- * calls that take a context of their own may run on many threads at once. */
+/* A gated RBM: its hidden units describe how a row x turns into a row y. */
 typedef struct rbmv_gated rbmv_gated;
 
 RBMV_API rbmv_gated_desc rbmv_gated_defaults(void);
@@ -30,6 +170,17 @@ RBMV_API rbmv_status rbmv_gated_load(rbmv_context *context, rbmv_source source, 
 RBMV_API rbmv_status rbmv_gated_save(rbmv_context *context, const rbmv_gated *gated, rbmv_sink sink);
 RBMV_API rbmv_gated_desc rbmv_gated_get_desc(const rbmv_gated *gated);
 RBMV_API void rbmv_gated_destroy(rbmv_gated *gated);
+/* "input_weight", "output_weight" and "hidden_weight" are units x factors; "output_bias" and "hidden_bias" are a row.
+ * An unfactored model's only weights are "input_weight", which is inputs x (hidden x outputs). */
+RBMV_API rbmv_status rbmv_gated_get_tensor(rbmv_context *context, const rbmv_gated *gated, const char *name,
+                                           rbmv_matrix out);
+RBMV_API rbmv_status rbmv_gated_set_tensor(rbmv_context *context, rbmv_gated *gated, const char *name,
+                                           rbmv_matrix values);
+/* Mean-field CD-1 with rbmv_learning_defaults. */
+RBMV_API rbmv_rbm_training rbmv_gated_training_defaults(void);
+/* A row of its data is x and then y. It learns by mean-field CD-k, with no centering or dropout. */
+RBMV_API rbmv_status rbmv_gated_trainer_create(rbmv_context *context, rbmv_gated *gated,
+                                               const rbmv_rbm_training *training, rbmv_trainer **trainer);
 /* hidden = P(h | x, y), a row for each pair. */
 RBMV_API rbmv_status rbmv_gated_infer(rbmv_context *context, const rbmv_gated *gated, rbmv_matrix x, rbmv_matrix y,
                                       rbmv_matrix hidden);
@@ -37,14 +188,58 @@ RBMV_API rbmv_status rbmv_gated_infer(rbmv_context *context, const rbmv_gated *g
 RBMV_API rbmv_status rbmv_gated_predict(rbmv_context *context, const rbmv_gated *gated, rbmv_matrix x,
                                         rbmv_matrix hidden, rbmv_matrix y);
 
-/* What training a gated RBM needs beside the model, which must outlive it. */
-typedef struct rbmv_gated_trainer rbmv_gated_trainer;
+#define RBMV_MAX_LAYERS 6
 
-RBMV_API rbmv_status rbmv_gated_trainer_create(rbmv_context *context, rbmv_gated *gated, const rbmv_learning *learning,
-                                               rbmv_gated_trainer **trainer);
-/* One step of contrastive divergence on 1 to `batch` pairs. `error`, unless null, gets the mean squared error of y's
- * reconstruction. A step that fails leaves the model as it was. */
-RBMV_API rbmv_status rbmv_gated_trainer_step(rbmv_gated_trainer *trainer, rbmv_matrix x, rbmv_matrix y, float *error);
-RBMV_API void rbmv_gated_trainer_destroy(rbmv_gated_trainer *trainer);
+typedef struct rbmv_dbn_desc {
+    int inputs;                  /* default 784 */
+    int hidden[RBMV_MAX_LAYERS]; /* each layer's units, from the bottom, and then zeros; default 500 and 1,000 */
+    int classes;                 /* label units of the top RBM, or 0; default 10 */
+    rbmv_units units;            /* of the inputs; default binary */
+    rbmv_binarize binarize;      /* default none */
+    uint64_t seed;
+} rbmv_dbn_desc;
+
+typedef struct rbmv_dbn_training {
+    rbmv_rbm_training pretraining; /* of each layer in turn. A Gaussian layer takes a tenth of its rate. */
+    rbmv_learning learning;        /* of fine-tuning; default: batch 100, rate 0.2, momentum 0.9 */
+    rbmv_schedule schedule;        /* default: 30 shuffled epochs along a cosine; with 0 epochs there is none */
+    float input_dropout, dropout;  /* in fine-tuning; default 0.2 each */
+} rbmv_dbn_training;
+
+/* A deep belief network: a stack of RBMs. Fine-tuning trains a copy of the stack as a feed-forward classifier, so it
+ * does no harm to generation. */
+typedef struct rbmv_dbn rbmv_dbn;
+
+RBMV_API rbmv_dbn_desc rbmv_dbn_defaults(void);
+RBMV_API rbmv_status rbmv_dbn_create(rbmv_context *context, const rbmv_dbn_desc *desc, rbmv_dbn **dbn);
+RBMV_API rbmv_status rbmv_dbn_load(rbmv_context *context, rbmv_source source, rbmv_dbn **dbn);
+RBMV_API rbmv_status rbmv_dbn_save(rbmv_context *context, const rbmv_dbn *dbn, rbmv_sink sink);
+RBMV_API rbmv_dbn_desc rbmv_dbn_get_desc(const rbmv_dbn *dbn);
+RBMV_API void rbmv_dbn_destroy(rbmv_dbn *dbn);
+/* An RBM's names after "layer1.", "layer2." and so on; and "weight" and "bias" after "tuned1." and so on. */
+RBMV_API rbmv_status rbmv_dbn_get_tensor(rbmv_context *context, const rbmv_dbn *dbn, const char *name, rbmv_matrix out);
+RBMV_API rbmv_status rbmv_dbn_set_tensor(rbmv_context *context, rbmv_dbn *dbn, const char *name, rbmv_matrix values);
+RBMV_API rbmv_dbn_training rbmv_dbn_training_defaults(void);
+RBMV_API rbmv_status rbmv_dbn_trainer_create(rbmv_context *context, rbmv_dbn *dbn, const rbmv_dbn_training *training,
+                                             rbmv_trainer **trainer);
+/* The top RBM's hidden means. */
+RBMV_API rbmv_status rbmv_dbn_infer(rbmv_context *context, const rbmv_dbn *dbn, rbmv_array values, rbmv_matrix hidden);
+/* P(class | row): by the fine-tuned classifier, or before fine-tuning by the top RBM's free energies. */
+RBMV_API rbmv_status rbmv_dbn_classify(rbmv_context *context, const rbmv_dbn *dbn, rbmv_array values,
+                                       rbmv_matrix chances);
+/* Samples the top RBM, and passes each sample down. */
+RBMV_API rbmv_status rbmv_dbn_sample(rbmv_context *context, const rbmv_dbn *dbn, const rbmv_sampling *sampling,
+                                     rbmv_matrix out);
+
+typedef struct rbmv_tiles_desc {
+    int width, channels; /* of a row as an image; default 0, for the nearest to a square, and 1. Three make colour. */
+    int columns;         /* tiles across a grid; default 0, for a square */
+    int filters; /* 1, the default: each tile has full contrast, with zero as mid-grey. 0: black to white is 0 to 1. */
+} rbmv_tiles_desc;
+
+RBMV_API rbmv_tiles_desc rbmv_tiles_defaults(void);
+/* Writes one picture: each matrix as a grid with a tile for each row, and the grids side by side. */
+RBMV_API rbmv_status rbmv_tiles_draw(rbmv_context *context, const rbmv_tiles_desc *desc, const rbmv_matrix *grids,
+                                     int count, rbmv_writer *writer);
 
 #endif

@@ -1,11 +1,11 @@
-/* One-step contrastive divergence for the gated RBM, with x clamped. */
+/* Contrastive divergence for the gated RBM, with x clamped. */
 #ifndef RBMVI_RBM_GATED_TRAINING_H
 #define RBMVI_RBM_GATED_TRAINING_H
 
-#include "../image/filter.h"
+#include "biasing.h"
 #include "gated.h"
 
-struct rbmv_gated_trainer {
+typedef struct rbmvi_gated_trainer {
     rbmv_context *context;
     rbmv_gated *gated, velocity;
     rbmv_learning learning;
@@ -15,35 +15,45 @@ struct rbmv_gated_trainer {
     rbmv_matrix x, states, fx, fy, fh, fy_fh;
     rbmv_matrix y, hidden, fx_fy, fx_fh; /* both phases; the model phase's factors are negated */
     float *shares;
-};
+    const float *importance; /* a weight for each pair, or null */
+    rbmvi_biaser biaser;
+    int gibbs_steps;
+    uint64_t steps;
+    float *activity; /* each hidden unit's mean in the data phase, before any biasing */
+} rbmvi_gated_trainer;
 
 /* `velocity.desc` and `learning` are set. */
 static void rbmvi_gated_trainer_layout(void *object, rbmvi_block *block) {
-    rbmv_gated_trainer *trainer = (rbmv_gated_trainer *)object;
+    rbmvi_gated_trainer *trainer = (rbmvi_gated_trainer *)object;
     const rbmv_gated_desc *desc = &trainer->velocity.desc;
     const int batch = trainer->learning.batch;
+    int factors;
     rbmvi_gated_layout(&trainer->velocity, block);
+    factors = trainer->velocity.input_weight.columns;
     trainer->x = rbmvi_block_matrix(block, batch, desc->inputs);
     trainer->states = rbmvi_block_matrix(block, batch, desc->hidden);
-    trainer->fx = rbmvi_block_matrix(block, batch, desc->factors);
-    trainer->fy = rbmvi_block_matrix(block, batch, desc->factors);
-    trainer->fh = rbmvi_block_matrix(block, batch, desc->factors);
-    trainer->fy_fh = rbmvi_block_matrix(block, batch, desc->factors);
+    trainer->fx = rbmvi_block_matrix(block, batch, factors);
+    trainer->fy = rbmvi_block_matrix(block, batch, factors);
+    trainer->fh = rbmvi_block_matrix(block, batch, factors);
+    trainer->fy_fh = rbmvi_block_matrix(block, batch, factors);
     trainer->y = rbmvi_block_matrix(block, 2 * batch, desc->outputs);
     trainer->hidden = rbmvi_block_matrix(block, 2 * batch, desc->hidden);
-    trainer->fx_fy = rbmvi_block_matrix(block, 2 * batch, desc->factors);
-    trainer->fx_fh = rbmvi_block_matrix(block, 2 * batch, desc->factors);
+    trainer->fx_fy = rbmvi_block_matrix(block, 2 * batch, factors);
+    trainer->fx_fh = rbmvi_block_matrix(block, 2 * batch, factors);
     trainer->shares = rbmvi_block_floats(block, 2 * (size_t)batch);
+    trainer->activity = rbmvi_block_floats(block, (size_t)desc->hidden);
+    rbmvi_biaser_layout(&trainer->biaser, block, batch, rbmvi_max(desc->inputs, desc->outputs), desc->hidden);
 }
 
 /* A trainer that is ready to be laid out. */
-static rbmv_gated_trainer rbmvi_gated_trainer_plan(rbmv_context *context, rbmv_gated *gated, rbmv_learning learning) {
-    rbmv_gated_trainer plan;
+static rbmvi_gated_trainer rbmvi_gated_trainer_plan(rbmv_context *context, rbmv_gated *gated, rbmv_learning learning) {
+    rbmvi_gated_trainer plan;
     RBMVI_CLEAR(plan);
     plan.context = context;
     plan.gated = gated;
     plan.velocity.desc = gated->desc;
     plan.learning = learning;
+    plan.gibbs_steps = 1;
     plan.random = rbmvi_random_stream(gated->desc.seed, 1);
     return plan;
 }
@@ -51,7 +61,7 @@ static rbmv_gated_trainer rbmvi_gated_trainer_plan(rbmv_context *context, rbmv_g
 /* Takes pairs [begin, end) from y up to the hidden units and back to the factors, in the data phase (sign 1) or the
  * model phase (-1). Only the data phase samples h: the model phase is the chain's end, where sampling only adds noise.
  */
-static void rbmvi_gated_phase(const rbmvi_worker *worker, const rbmv_gated_trainer *trainer, float sign, int begin,
+static void rbmvi_gated_phase(const rbmvi_worker *worker, const rbmvi_gated_trainer *trainer, float sign, int begin,
                               int end) {
     const rbmvi_kernels *kernels = worker->kernels;
     const rbmv_gated *gated = trainer->gated;
@@ -62,41 +72,85 @@ static void rbmvi_gated_phase(const rbmvi_worker *worker, const rbmv_gated_train
     const rbmv_matrix fx_fh = rbmvi_rows(trainer->fx_fh, first, first + rows);
     const rbmv_matrix fy = rbmvi_rows(trainer->fy, 0, rows), fh = rbmvi_rows(trainer->fh, 0, rows);
     const rbmv_matrix states = sign > 0 ? rbmvi_rows(trainer->states, 0, rows) : hidden;
-    rbmvi_gemm up = rbmvi_layer_of(fx_fy, rbmv_matrix_transpose(gated->hidden_weight), gated->hidden_bias,
-                                   RBMV_ACTIVATION_LOGISTIC, hidden);
-    up.desc.alpha = sign;
-    rbmvi_gemm_rows(worker, rbmvi_gemm_of(y, gated->output_weight, fy), begin, end);
+    rbmvi_side_project(worker, rbmvi_output_side(gated), y, fy, begin, end);
     rbmvi_factors_join(kernels, fx_fy, sign, trainer->fx, fy, begin, end);
-    rbmvi_gemm_rows(worker, up, begin, end);
+    rbmvi_side_gather(worker, rbmvi_hidden_side(gated), sign, fx_fy, hidden, begin, end);
     if (sign > 0)
         rbmvi_states_sample(kernels, states, hidden, trainer->key, begin, end);
-    rbmvi_gemm_rows(worker, rbmvi_gemm_of(states, gated->hidden_weight, fh), begin, end);
+    rbmvi_side_project(worker, rbmvi_hidden_side(gated), states, fh, begin, end);
     rbmvi_factors_join(kernels, fx_fh, sign, trainer->fx, fh, begin, end);
     for (int r = begin; r < end; r++)
         (sign > 0 ? kernels->product : kernels->add_product)(rbmvi_row(trainer->fy_fh, r), sign, rbmvi_row(fy, r),
                                                              rbmvi_row(fh, r), fy.columns);
 }
 
+/* The model phase's y from the states whose factors are in `fh`. */
+static void rbmvi_gated_dream(const rbmvi_worker *worker, const rbmvi_gated_trainer *trainer, int begin, int end) {
+    const rbmv_matrix fx_fh = rbmvi_model_phase(trainer->fx_fh, trainer->rows);
+    rbmvi_factors_join(worker->kernels, fx_fh, 1, trainer->fx, trainer->fh, begin, end);
+    rbmvi_side_gather(worker, rbmvi_output_side(trainer->gated), 1, fx_fh, rbmvi_model_phase(trainer->y, trainer->rows),
+                      begin, end);
+}
+
+/* A Gibbs step within the chain: from the model phase's y to new states, and on to a new y. */
+static void rbmvi_gated_wander(const rbmvi_worker *worker, const rbmvi_gated_trainer *trainer, int step, int begin,
+                               int end) {
+    const int rows = trainer->rows;
+    const rbmv_matrix hidden = rbmvi_model_phase(trainer->hidden, rows), fy = rbmvi_rows(trainer->fy, 0, rows);
+    rbmvi_side_project(worker, rbmvi_output_side(trainer->gated), rbmvi_model_phase(trainer->y, rows), fy, begin, end);
+    rbmvi_factors_join(worker->kernels, fy, 1, trainer->fx, fy, begin, end);
+    rbmvi_side_gather(worker, rbmvi_hidden_side(trainer->gated), 1, fy, hidden, begin, end);
+    rbmvi_states_sample(worker->kernels, hidden, hidden, trainer->key + (uint64_t)step, begin, end);
+    rbmvi_side_project(worker, rbmvi_hidden_side(trainer->gated), hidden, rbmvi_rows(trainer->fh, 0, rows), begin, end);
+    rbmvi_gated_dream(worker, trainer, begin, end);
+}
+
 /* Pairs do not meet until the update, so each thread takes its own through the whole chain. */
 static void rbmvi_gated_chain(void *job, const rbmvi_worker *worker, int begin, int end) {
-    const rbmv_gated_trainer *trainer = (const rbmv_gated_trainer *)job;
-    const rbmv_gated *gated = trainer->gated;
-    const int rows = trainer->rows;
-    const rbmv_matrix x = rbmvi_rows(trainer->x, 0, rows), fx = rbmvi_rows(trainer->fx, 0, rows);
-    rbmvi_gemm_rows(worker, rbmvi_gemm_of(x, gated->input_weight, fx), begin, end);
+    const rbmvi_gated_trainer *trainer = (const rbmvi_gated_trainer *)job;
+    const rbmv_matrix x = rbmvi_rows(trainer->x, 0, trainer->rows), fx = rbmvi_rows(trainer->fx, 0, trainer->rows);
+    rbmvi_gemm_rows(worker, rbmvi_gemm_of(x, trainer->gated->input_weight, fx), begin, end);
     rbmvi_gated_phase(worker, trainer, 1, begin, end);
-    rbmvi_gemm_rows(worker,
-                    rbmvi_layer_of(rbmvi_data_phase(trainer->fx_fh, rows), rbmv_matrix_transpose(gated->output_weight),
-                                   gated->output_bias, rbmvi_units_activation(gated->desc.units),
-                                   rbmvi_model_phase(trainer->y, rows)),
-                    begin, end);
+    rbmvi_gated_dream(worker, trainer, begin, end);
+    for (int step = 1; step < trainer->gibbs_steps; step++)
+        rbmvi_gated_wander(worker, trainer, step, begin, end);
     rbmvi_gated_phase(worker, trainer, -1, begin, end);
+}
+
+/* The data phase's factors came from sampled states. This puts the biased activations in their place. */
+static void rbmvi_gated_rebias(void *job, const rbmvi_worker *worker, int begin, int end) {
+    const rbmvi_gated_trainer *trainer = (const rbmvi_gated_trainer *)job;
+    const rbmvi_kernels *kernels = worker->kernels;
+    const int rows = trainer->rows;
+    const rbmv_matrix change = rbmvi_rows(trainer->states, 0, rows);
+    const rbmv_matrix fy = rbmvi_rows(trainer->fy, 0, rows), fh = rbmvi_rows(trainer->fh, 0, rows);
+    for (int r = begin; r < end; r++)
+        kernels->blend(rbmvi_row(change, r), 1, rbmvi_row(trainer->hidden, r), -1, rbmvi_row(change, r),
+                       change.columns);
+    rbmvi_side_project(worker, rbmvi_hidden_side(trainer->gated), change, fh, begin, end);
+    rbmvi_side_project(worker, rbmvi_output_side(trainer->gated), rbmvi_data_phase(trainer->y, rows), fy, begin, end);
+    for (int r = begin; r < end; r++) {
+        kernels->add_product(rbmvi_row(trainer->fx_fh, r), 1, rbmvi_row(trainer->fx, r), rbmvi_row(fh, r), fh.columns);
+        kernels->add_product(rbmvi_row(trainer->fy_fh, r), 1, rbmvi_row(fy, r), rbmvi_row(fh, r), fh.columns);
+    }
+}
+
+/* Sets the rows' shares, and scales each pair's factors by its importance. */
+static void rbmvi_gated_weigh(const rbmvi_kernels *kernels, const rbmvi_gated_trainer *trainer) {
+    const rbmv_matrix factors[3] = {trainer->fx_fy, trainer->fx_fh, trainer->fy_fh};
+    const int rows = trainer->rows;
+    for (int r = 0; r < 2 * rows; r++) {
+        const float weight = trainer->importance ? trainer->importance[r % rows] : 1;
+        trainer->shares[r] = (r < rows ? weight : -weight) * trainer->learning.rate / (float)rows;
+        for (int i = 0; weight != 1 && i < (r < rows ? 3 : 2); i++)
+            kernels->affine(rbmvi_row(factors[i], r), weight, rbmvi_row(factors[i], r), 0, factors[i].columns);
+    }
 }
 
 /* Item i is row i of the three weight matrices, taken one after another. x is the same in both phases, so its
  * gradient needs only their difference. */
 static void rbmvi_gated_accelerate(void *job, const rbmvi_worker *worker, int begin, int end) {
-    const rbmv_gated_trainer *trainer = (const rbmv_gated_trainer *)job;
+    const rbmvi_gated_trainer *trainer = (const rbmvi_gated_trainer *)job;
     const rbmv_gated *gated = trainer->gated, *velocity = &trainer->velocity;
     const int rows = trainer->rows;
     const rbmvi_gradient gradients[3] = {
@@ -112,66 +166,33 @@ static void rbmvi_gated_accelerate(void *job, const rbmvi_worker *worker, int be
 }
 
 /* The pairs are in the first `rows` rows of the trainer's x and y. */
-static rbmv_status rbmvi_gated_step(rbmv_gated_trainer *trainer, int rows) {
+static rbmv_status rbmvi_gated_step(rbmvi_gated_trainer *trainer, int rows) {
     const rbmvi_kernels *kernels = trainer->context->workers->kernels;
     const rbmv_learning *learning = &trainer->learning;
     rbmv_gated *gated = trainer->gated, *velocity = &trainer->velocity;
-    const int units = gated->desc.inputs + gated->desc.outputs + gated->desc.hidden;
-    const double work = 2.0 * rows * units * gated->desc.factors;
+    const rbmv_matrix hidden = rbmvi_data_phase(trainer->hidden, rows);
+    const int units = gated->input_weight.rows + gated->output_weight.rows + gated->hidden_weight.rows;
+    const double work = 2.0 * rows * units * gated->input_weight.columns;
     trainer->rows = rows;
     trainer->key = rbmvi_random_next(&trainer->random);
+    rbmvi_biaser_blur(kernels, &trainer->biaser, rbmvi_rows(trainer->x, 0, rows));
+    rbmvi_biaser_blur(kernels, &trainer->biaser, rbmvi_data_phase(trainer->y, rows));
     rbmvi_parallel(trainer->context, rows, work, rbmvi_gated_chain, trainer);
+    memset(trainer->activity, 0, (size_t)hidden.columns * sizeof(float));
+    rbmvi_rows_add(kernels, trainer->activity, 1 / (float)rows, hidden);
+    if (rbmvi_biaser_is_active(&trainer->biaser)) {
+        rbmvi_biaser_apply(kernels, &trainer->biaser, hidden, learning->sparsity, trainer->steps);
+        rbmvi_parallel(trainer->context, rows, work / 3, rbmvi_gated_rebias, trainer);
+    }
+    rbmvi_gated_weigh(kernels, trainer);
     rbmvi_parallel(trainer->context, units, work, rbmvi_gated_accelerate, trainer);
-    for (int r = 0; r < 2 * rows; r++)
-        trainer->shares[r] = (r < rows ? learning->rate : -learning->rate) / (float)rows;
     rbmvi_bias_accelerate(kernels, learning, velocity->output_bias, rbmvi_both_phases(trainer->y, rows),
                           trainer->shares);
     rbmvi_bias_accelerate(kernels, learning, velocity->hidden_bias, rbmvi_both_phases(trainer->hidden, rows),
                           trainer->shares);
     RBMVI_TRY(rbmvi_parameters_move(trainer->context, learning, gated->parameters, velocity->parameters));
-    rbmvi_sparsity_pull(kernels, learning, gated->hidden_bias, rbmvi_data_phase(trainer->hidden, rows));
+    rbmvi_sparsity_pull(learning, gated->hidden_bias, trainer->activity, hidden.columns);
     return RBMV_OK;
-}
-
-RBMV_API rbmv_status rbmv_gated_trainer_create(rbmv_context *context, rbmv_gated *gated, const rbmv_learning *learning,
-                                               rbmv_gated_trainer **trainer) {
-    rbmv_gated_trainer plan;
-    RBMVI_REQUIRE_OUT(context, trainer);
-    RBMVI_REQUIRE(context, gated);
-    plan = rbmvi_gated_trainer_plan(context, gated, learning ? *learning : rbmv_learning_defaults());
-    RBMVI_TRY(rbmvi_learning_check(context, &plan.learning));
-    *trainer = (rbmv_gated_trainer *)rbmvi_object_create(context, rbmvi_gated_trainer_layout, &plan, sizeof plan);
-    return *trainer ? RBMV_OK : RBMV_ERROR_MEMORY;
-}
-
-RBMV_API rbmv_status rbmv_gated_trainer_step(rbmv_gated_trainer *trainer, rbmv_matrix x, rbmv_matrix y, float *error) {
-    const int rows = x.rows;
-    rbmvi_float_mode mode;
-    rbmv_status status;
-    float sum = 0;
-    if (!trainer)
-        return RBMV_ERROR_ARGUMENT;
-    if (rows < 1 || rows > trainer->learning.batch)
-        return RBMVI_FAIL(trainer->context, RBMV_ERROR_ARGUMENT,
-                          "x has %d rows; a step takes from 1 to the batch of %d", rows, trainer->learning.batch);
-    RBMVI_TRY(rbmvi_data_check(trainer->context, "x", x, rows, trainer->x.columns));
-    RBMVI_TRY(rbmvi_data_check(trainer->context, "y", y, rows, trainer->y.columns));
-    rbmvi_matrix_copy(trainer->x, x);
-    rbmvi_matrix_copy(trainer->y, y);
-    mode = rbmvi_denormals_flush();
-    status = rbmvi_gated_step(trainer, rows);
-    for (int r = 0; error && r < rows; r++)
-        sum += rbmvi_mean_square_error(trainer->context->workers->kernels, rbmvi_row(trainer->y, rows + r),
-                                       rbmvi_row(trainer->y, r), y.columns);
-    rbmvi_denormals_restore(mode);
-    if (error)
-        *error = sum / (float)rows;
-    return status;
-}
-
-RBMV_API void rbmv_gated_trainer_destroy(rbmv_gated_trainer *trainer) {
-    if (trainer)
-        rbmvi_release(trainer->context, trainer);
 }
 
 #endif

@@ -2,7 +2,12 @@
 #ifndef RBMVI_RBM_PARTS_H
 #define RBMVI_RBM_PARTS_H
 
-#include "gated_model.h"
-#include "gated_training.h"
+#include "rbm_trainer.h"
+#include "likelihood.h"
+#include "sampler.h"
+#include "gated_trainer.h"
+#include "dbn_use.h"
+#include "dbn_trainer.h"
+#include "picture.h"
 
 #endif

@@ -69,13 +69,10 @@ static void rbmvi_bias_accelerate(const rbmvi_kernels *kernels, const rbmv_learn
     kernels->add_rows(velocity, phases.columns, shares, 1, phases.data, phases.stride, phases.rows);
 }
 
-/* Target sparsity: bias += rate (target - the mean of `hidden`). */
-static void rbmvi_sparsity_pull(const rbmvi_kernels *kernels, const rbmv_learning *learning, float *bias,
-                                rbmv_matrix hidden) {
-    if (learning->sparsity_rate <= 0)
-        return;
-    kernels->affine(bias, 1, bias, learning->sparsity_rate * learning->sparsity, hidden.columns);
-    rbmvi_rows_add(kernels, bias, -learning->sparsity_rate / (float)hidden.rows, hidden);
+/* Target sparsity: bias += rate (target - each unit's mean activation). A rectified unit's mean has no bound. */
+static void rbmvi_sparsity_pull(const rbmv_learning *learning, float *bias, const float *activity, int count) {
+    for (int j = 0; learning->sparsity_rate > 0 && j < count; j++)
+        bias[j] += learning->sparsity_rate * (learning->sparsity - rbmvi_clampf(activity[j], 0, 100));
 }
 
 /* parameters += velocity, unless that could take one past what a model file may hold. */

@@ -16,7 +16,7 @@ RBMV_API rbmv_monitor rbmv_monitor_defaults(void) {
 
 static rbmv_status rbmvi_run_survey(rbmv_trainer *trainer, const rbmv_data *data) {
     const int rows = rbmvi_min(rbmvi_data_rows(data), RBMVI_SURVEYED_ROWS);
-    rbmvi_serving serving = {0, 0, 0, !data->fill};
+    rbmvi_serving serving = {0, 0, 0, rows < rbmvi_data_rows(data)};
     for (int wanted = 1; wanted && serving.first < rows; serving.first += serving.rows) {
         serving.rows = rbmvi_min(rows - serving.first, trainer->stages[trainer->place.stage].learning.batch);
         RBMVI_TRY(rbmvi_trainer_feed(trainer, data, serving));

@@ -56,6 +56,7 @@ struct rbmv_trainer {
     const rbmvi_trainer_kind *kind;
     rbmvi_intake intake;
     uint64_t seed;
+    int sequence; /* not 0: the rows are sequences of this many, which are shuffled whole */
     int stage_count;
     rbmvi_stage stages[RBMVI_MAX_STAGES];
     rbmvi_place place;
@@ -63,14 +64,14 @@ struct rbmv_trainer {
     const rbmvi_feeder *feeder; /* or null */
 };
 
-RBMVI_INLINE void rbmvi_trainer_add_stage(rbmv_trainer *trainer, const char *name, rbmv_learning learning,
-                                          rbmv_schedule schedule, unsigned figures) {
+static void rbmvi_trainer_add_stage(rbmv_trainer *trainer, const char *name, rbmv_learning learning,
+                                    rbmv_schedule schedule, unsigned figures) {
     const rbmvi_stage stage = {name, learning, schedule, figures};
     trainer->stages[trainer->stage_count++] = stage;
 }
 
 /* `values` is where the kind wants its rows. */
-RBMVI_INLINE void rbmvi_trainer_layout(rbmv_trainer *trainer, rbmvi_block *block, rbmv_matrix values) {
+static void rbmvi_trainer_layout(rbmv_trainer *trainer, rbmvi_block *block, rbmv_matrix values) {
     trainer->batch.values = values;
     trainer->batch.labels = (int32_t *)rbmvi_block_take(block, (size_t)values.rows, sizeof(int32_t));
     trainer->batch.importance = rbmvi_block_floats(block, (size_t)values.rows);
@@ -97,6 +98,10 @@ static rbmv_status rbmvi_trainer_verify(rbmv_trainer *trainer, const rbmv_data *
     if (rbmvi_data_rows(data) < 1 || rbmvi_data_rows(data) > RBMVI_MAX_MATRIX_SIDE)
         return RBMVI_FAIL(trainer->context, RBMV_ERROR_ARGUMENT, "the data has %d rows; it must have from 1 to 2^30",
                           rbmvi_data_rows(data));
+    if (trainer->sequence && rbmvi_data_rows(data) % trainer->sequence)
+        return RBMVI_FAIL(trainer->context, RBMV_ERROR_ARGUMENT,
+                          "the data's %d rows are not a whole number of sequences of %d", rbmvi_data_rows(data),
+                          trainer->sequence);
     return RBMV_OK;
 }
 
@@ -111,10 +116,13 @@ static void rbmvi_feed_task(void *job, const rbmvi_worker *worker, int begin, in
     const rbmvi_feeding *feeding = (const rbmvi_feeding *)job;
     const rbmv_trainer *trainer = feeding->trainer;
     const rbmv_data *data = &feeding->data;
+    const int run = rbmvi_max(trainer->sequence, 1);
     for (int r = begin; r < end; r++) {
         const int place = feeding->serving.first + r;
         const int row =
-            feeding->serving.shuffled ? rbmvi_shuffled(feeding->order, place, data->values.shape[0]) : place;
+            feeding->serving.shuffled
+                ? rbmvi_shuffled(feeding->order, place / run, data->values.shape[0] / run) * run + place % run
+                : place;
         rbmvi_intake_row(worker->kernels, &trainer->intake, data->values, row, feeding->key,
                          rbmvi_row(trainer->batch.values, r));
         trainer->batch.labels[r] = trainer->intake.classes ? (int32_t)rbmvi_array_item(&data->labels, row) : 0;

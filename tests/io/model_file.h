@@ -74,7 +74,7 @@ static void a_wrong_model_file_is_named(fixture *t) {
     CHECK_FAILS(try_patched(t, "gated_rbm", "other_one"), RBMV_ERROR_FORMAT, "kind is \"other_one\"");
     CHECK_FAILS(try_patched(t, "version\":\"1", "version\":\"9"), RBMV_ERROR_UNSUPPORTED, "newer release");
     CHECK_FAILS(try_patched(t, "\"factors\":\"5", "\"factors\":\"6"), RBMV_ERROR_FORMAT, "wrong shape");
-    CHECK_FAILS(try_patched(t, "\"factors\":\"5", "\"factors\":\"0"), RBMV_ERROR_FORMAT, "factors is 0");
+    CHECK_FAILS(try_patched(t, "\"inputs\":\"3", "\"inputs\":\"0"), RBMV_ERROR_FORMAT, "inputs is 0");
     CHECK_FAILS(try_patched(t, "binary", "trinal"), RBMV_ERROR_FORMAT, "units cannot be");
     CHECK_FAILS(try_patched(t, "hidden_bias", "hidden_bios"), RBMV_ERROR_FORMAT, "lacks the tensor");
     CHECK_FAILS(try_patched(t, "F32", "I32"), RBMV_ERROR_FORMAT, "must be F32");

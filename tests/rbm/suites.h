@@ -3,7 +3,10 @@
 
 #include "gated.h"
 #include "rbm.h"
+#include "training.h"
+#include "biasing.h"
+#include "dbn.h"
 
-static const test *const rbm_suites[] = {gated_tests, rbm_tests, NULL};
+static const test *const rbm_suites[] = {gated_tests, rbm_tests, rbm_training_tests, biasing_tests, dbn_tests, NULL};
 
 #endif

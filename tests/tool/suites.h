@@ -2,8 +2,9 @@
 #define TESTS_TOOL_SUITES_H
 
 #include "commands.h"
+#include "rbm.h"
 #include "retina.h"
 
-static const test *const tool_suites[] = {command_tests, retina_command_tests, NULL};
+static const test *const tool_suites[] = {command_tests, rbm_command_tests, retina_command_tests, NULL};
 
 #endif

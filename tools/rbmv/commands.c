@@ -6,7 +6,24 @@ extern const tool_command info_command, convert_command, track_command, teach_co
 extern const tool_command retina_command, classify_command;
 
 static const tool_command *const retina_commands[] = {&retina_command, &classify_command, NULL};
+extern const tool_command rbm_train_command, rbm_eval_command, rbm_infer_command, rbm_classify_command,
+    rbm_sample_command, rbm_restore_command, dbn_train_command, dbn_infer_command, dbn_classify_command,
+    dbn_sample_command, gated_train_command, gated_analogy_command;
+
+static const tool_command *const rbm_commands[] = {&rbm_train_command,
+                                                   &rbm_eval_command,
+                                                   &rbm_infer_command,
+                                                   &rbm_classify_command,
+                                                   &rbm_sample_command,
+                                                   &rbm_restore_command,
+                                                   &dbn_train_command,
+                                                   &dbn_infer_command,
+                                                   &dbn_classify_command,
+                                                   &dbn_sample_command,
+                                                   &gated_train_command,
+                                                   &gated_analogy_command,
+                                                   NULL};
 static const tool_command *const file_commands[] = {&info_command, &convert_command, NULL};
 static const tool_command *const pursuit_commands[] = {&track_command, &teach_command, &shifts_command, NULL};
 
-const tool_command *const *const families[] = {pursuit_commands, retina_commands, file_commands, NULL};
+const tool_command *const *const families[] = {pursuit_commands, rbm_commands, retina_commands, file_commands, NULL};

@@ -3,12 +3,13 @@
 
 #include <errno.h>
 #include <getopt.h>
+#include <strings.h>
 
-enum { MOST_FLAGS = 64, FIRST_FLAG = 256 };
+enum { MOST_FLAGS = 96, FIRST_FLAG = 256 };
 
 static const flag common_flags[] = {
     {"size", "WxH", "the input is raw video of this size"},
-    {"format", "NAME", "its pixels: yuv420 (the default), nv12, grey, yuyv, rgb8, bgr8 and more"},
+    {"format", "NAME", "its pixels: yuv420 (the default), nv12, grey, yuyv, rgb8 and more; or cifar10 or stl10"},
     {"stride", "BYTES", "its row length, if rows are padded"},
     {"full-range", NULL, "its YUV runs from 0 to 255"},
     {"bt709", NULL, "YUV input is BT.709, not BT.601"},
@@ -98,6 +99,30 @@ uint64_t flag_whole(tool_job *job, const char *name, uint64_t otherwise, uint64_
     return value;
 }
 
+int flag_count(tool_job *job, const char *name, int otherwise) {
+    return flag_text(job, name) ? (int)flag_whole(job, name, 0, 0, INT32_MAX) : otherwise;
+}
+
+float flag_real(tool_job *job, const char *name, float otherwise) {
+    const char *text = flag_text(job, name);
+    if (text && !parse_numbers(text, &otherwise, 1))
+        stop(job, EXIT_USAGE, "--%s is \"%s\"; it must be a number, such as 0.5", name, text);
+    return otherwise;
+}
+
+int flag_choice(tool_job *job, const char *name, int otherwise, const char *choices) {
+    const char *text = flag_text(job, name), *word = choices;
+    for (int place = 0; text; place++) {
+        const size_t length = strcspn(word, "|");
+        if (length == strlen(text) && strncasecmp(word, text, length) == 0)
+            return place;
+        if (!word[length])
+            stop(job, EXIT_USAGE, "--%s is \"%s\"; it must be one of %s", name, text, choices);
+        word += length + 1;
+    }
+    return otherwise;
+}
+
 /* Whether `text` is exactly `count` finite numbers, as a line of a ground-truth file has them: parted by commas, tabs
  * or spaces, perhaps after a byte-order mark and before a line end. */
 int parse_numbers(const char *text, float *numbers, int count) {
@@ -135,6 +160,7 @@ static rbmv_format parse_format(tool_job *job, const char *name) {
 static void apply_video_flags(tool_job *job) {
     const char *size = flag_text(job, "size"), *format = flag_text(job, "format");
     char width[8], height[8], extra;
+    format = dataset_format_of(format) ? NULL : format;
     job->video = rbmv_video_defaults();
     job->video.bt709 = flag_text(job, "bt709") != NULL;
     job->video.raw_full_range = flag_text(job, "full-range") != NULL;

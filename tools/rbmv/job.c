@@ -7,8 +7,13 @@
 void release(tool_job *job) {
     bar_clear();
     rbmv_writer_close(job->output); /* after a failure, the frames so far still make a whole file */
+    rbmv_trainer_destroy(job->trainer);
     if (job->release_own)
         job->release_own();
+    while (job->dataset_count)
+        rbmv_dataset_destroy(job->datasets[--job->dataset_count]);
+    while (job->memory_count)
+        free(job->memory[--job->memory_count]);
     rbmv_pursuit_destroy(job->model);
     rbmv_footage_destroy(job->footage);
     rbmv_video_close(job->input);
@@ -45,4 +50,11 @@ void check_usage(tool_job *job, rbmv_status status) {
 void flush_results(tool_job *job) {
     if (fflush(stdout) || ferror(stdout))
         stop(job, EXIT_INPUT, "cannot write to standard output: %s", strerror(errno));
+}
+
+void *owned_memory(tool_job *job, size_t count, size_t size) {
+    void *memory = job->memory_count < MOST_OWNED ? calloc(count + !count, size + !size) : NULL;
+    if (!memory)
+        stop(job, EXIT_INPUT, "out of memory: could not allocate %.0f bytes", (double)count * (double)size);
+    return job->memory[job->memory_count++] = memory;
 }

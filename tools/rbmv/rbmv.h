@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { EXIT_INPUT = 1, EXIT_USAGE = 2, MOST_SETTINGS = 128 };
+enum { EXIT_INPUT = 1, EXIT_USAGE = 2, EXIT_INTERRUPTED = 130, MOST_SETTINGS = 128, MOST_OWNED = 16 };
 
 typedef struct flag {
     const char *name;  /* null ends a list */
@@ -35,6 +35,10 @@ typedef struct tool_job {
     rbmv_writer *output;
     rbmv_footage *footage;
     rbmv_pursuit *model;
+    rbmv_dataset *datasets[MOST_OWNED];
+    void *memory[MOST_OWNED];
+    int dataset_count, memory_count;
+    rbmv_trainer *trainer;
     void (*release_own)(void); /* for what the command keeps to itself, or null */
 } tool_job;
 
@@ -60,12 +64,16 @@ void check(tool_job *job, rbmv_status status);       /* a failure is bad input *
 void check_usage(tool_job *job, rbmv_status status); /* a failure is bad usage */
 void flush_results(tool_job *job);
 void release(tool_job *job);
+void *owned_memory(tool_job *job, size_t count, size_t size); /* zeroed, and freed when the run ends */
 
 /* flags.c */
 void parse_flags(tool_job *job, int argc, char **argv);
 const char *flag_text(const tool_job *job, const char *name); /* the last value given, or null */
 const char *flag_required(tool_job *job, const char *name);
 uint64_t flag_whole(tool_job *job, const char *name, uint64_t otherwise, uint64_t least, uint64_t most);
+int flag_count(tool_job *job, const char *name, int otherwise); /* these three leave ranges to the library */
+float flag_real(tool_job *job, const char *name, float otherwise);
+int flag_choice(tool_job *job, const char *name, int otherwise, const char *choices); /* a word's place in "a|b|c" */
 int parse_numbers(const char *text, float *numbers, int count);
 void apply_common_flags(tool_job *job);
 
@@ -80,6 +88,29 @@ void open_output(tool_job *job, const char *path, rbmv_container container);
 void close_output(tool_job *job);
 void load_footage(tool_job *job, int as_one_video);
 void load_model(tool_job *job);
+
+/* data.c: arrays in and out */
+int dataset_format_of(const char *name); /* 0 if it names none */
+rbmv_array load_array(tool_job *job, const char *name, rbmv_array *labels);
+rbmv_array load_plain_array(tool_job *job, const char *name);
+rbmv_data load_data(tool_job *job, const char *name, const char *labels_name);
+int count_classes(tool_job *job, rbmv_array labels);
+void check_labels(tool_job *job, rbmv_array labels, int rows);
+const char *output_path(tool_job *job, const char *name, int required);
+rbmv_matrix new_matrix(tool_job *job, int rows, int columns);
+void save_matrix(tool_job *job, const char *path, rbmv_matrix matrix);
+void save_tiles(tool_job *job, const char *path, rbmv_tiles_desc tiles, const rbmv_matrix *grids, int count);
+int best_class(rbmv_matrix scores, int row);
+void report_classes(tool_job *job, rbmv_matrix scores, rbmv_array labels);
+
+/* training.c: runs job->trainer, by the flags below, and saves a checkpoint on Ctrl-C. `validation` may be null. */
+void run_trainer(tool_job *job, const rbmv_data *data, const rbmv_data *validation);
+/* clang-format off */
+#define RUN_FLAGS \
+    {"log", "F.csv", "write each epoch's figures"}, \
+    {"checkpoint", "FILE", "save the run here after each epoch; without it, Ctrl-C saves to MODEL.checkpoint"}, \
+    {"resume", "FILE", "carry on from a checkpoint; give the same flags as before"}
+/* clang-format on */
 
 /* bar.c: a progress bar on standard error, if that is a terminal */
 rbmv_progress bar_progress(void);

@@ -1,0 +1,36 @@
+.PHONY: bench-rbm bench-rbm-thick bench-rbm-memory rbm-small rbm-likelihood dbn-error check-interchange
+bench: bench-rbm bench-rbm-thick bench-rbm-memory
+
+MNIST = $(BUILD)/mnist
+MNIST_FILES = $(foreach set,train t10k,$(MNIST)/$(set)-images-idx3-ubyte $(MNIST)/$(set)-labels-idx1-ubyte)
+
+$(MNIST)/%: $(DATA)/mnist/%.gz
+	@mkdir -p $(@D)
+	gzip -dc $< > $@
+
+bench-rbm bench-rbm-thick: $(BUILD)/bench/rbm/turns $(BUILD)/rbmv $(MNIST_FILES) $(PEERS)/ready
+	@$(PEER_PYTHON) bench/rbm/speed.py $(BUILD) $(MNIST) $(if $(findstring thick,$@),thick,thin)
+
+bench-rbm-memory: $(BUILD)/rbmv $(MNIST_FILES)
+	@echo data_kib $$(($$(wc -c < $(MNIST)/train-images-idx3-ubyte) / 1024))
+	@env time -f 'peak_kib %M' $< rbm train --data $(MNIST)/train-images-idx3-ubyte --binarize --hidden 500 --epochs 1 \
+	    --out $(BUILD)/rbm-memory.safetensors
+
+rbm-small: $(BUILD)/rbmv $(MNIST_FILES) $(PEERS)/ready
+	@$(PEER_PYTHON) bench/rbm/small.py $< $(MNIST)
+
+rbm-likelihood: $(BUILD)/rbmv $(MNIST_FILES)
+	$< rbm train --data $(MNIST)/train-images-idx3-ubyte --binarize-sample --hidden 500 --epochs 200 --rate 0.2 \
+	    --filters $(BUILD)/rbm-filters.pgm --out $(BUILD)/rbm.safetensors
+	$< rbm sample --model $(BUILD)/rbm.safetensors --steps 5000 --out $(BUILD)/rbm-samples.pgm
+	$< rbm eval --model $(BUILD)/rbm.safetensors --data $(MNIST)/t10k-images-idx3-ubyte --reverse --steps 30000
+
+dbn-error: $(BUILD)/rbmv $(MNIST_FILES)
+	$< dbn train --data $(MNIST)/train-images-idx3-ubyte --labels $(MNIST)/train-labels-idx1-ubyte \
+	    --out $(BUILD)/dbn.safetensors
+	$< dbn sample --model $(BUILD)/dbn.safetensors --out $(BUILD)/dbn-samples.pgm
+	$< dbn classify --model $(BUILD)/dbn.safetensors --data $(MNIST)/t10k-images-idx3-ubyte \
+	    --labels $(MNIST)/t10k-labels-idx1-ubyte
+
+check-interchange: $(BUILD)/rbmv $(PEERS)/ready
+	@$(PEER_PYTHON) bench/rbm/interchange.py $<

@@ -1,0 +1,104 @@
+"""speed.py BUILD MNIST thin|thick: times PCD-1 on a 784 x 500 RBM by turns with scikit-learn and PyTorch.
+
+All take the same batches of 100 at the same rate, and each one's model is then scored by AIS on the test digits.
+"""
+
+import itertools
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+
+import numpy as np
+import torch
+from digits import figures, read_images, save_rbm
+from scipy.ndimage import grey_dilation
+from sklearn.neural_network import BernoulliRBM
+from timing import print_blas, take_turns
+
+HIDDEN, BATCH, RATE, TURN_ROWS, ROUNDS = 500, 100, 0.01, 2000, 90
+
+
+def binary_digits(path: Path, thick: bool) -> np.ndarray:
+    images = read_images(path).reshape(-1, 28, 28)
+    if thick:
+        return (grey_dilation(images, size=(1, 3, 3)) > 64).reshape(-1, 784)
+    return (images > 127).reshape(-1, 784)
+
+
+class Torch:
+    """In float32 with no autograd: five products, fused biases, and updates in place."""
+
+    def __init__(self) -> None:
+        self.weight = 0.01 * torch.randn(HIDDEN, 784)
+        self.visible_bias, self.hidden_bias = torch.zeros(784), torch.zeros(HIDDEN)
+        self.chains = torch.zeros(BATCH, HIDDEN)
+
+    def step(self, batch: np.ndarray) -> None:
+        data = torch.from_numpy(batch)
+        chances = torch.addmm(self.visible_bias, self.chains, self.weight).sigmoid_()
+        visible = torch.cat([data, torch.rand_like(chances).lt_(chances)])
+        hidden = torch.addmm(self.hidden_bias, visible, self.weight.T).sigmoid_()
+        self.chains = torch.rand(BATCH, HIDDEN).lt_(hidden[BATCH:])
+        hidden[BATCH:].neg_()
+        self.weight.addmm_(hidden.T, visible, alpha=RATE / BATCH)
+        self.hidden_bias.add_(hidden.sum(0), alpha=RATE / BATCH)
+        self.visible_bias.add_(data.sum(0) - visible[BATCH:].sum(0), alpha=RATE / BATCH)
+
+
+def turn_of(step: Callable[[np.ndarray], object], rows: np.ndarray) -> Callable[[], object]:
+    batches = itertools.cycle(np.split(rows, len(rows) // BATCH))
+    return lambda: [step(next(batches)) for _ in range(TURN_ROWS // BATCH)]
+
+
+def our_turn(stack: ExitStack, *command: object) -> Callable[[], object]:
+    pipe = subprocess.PIPE
+    child = stack.enter_context(subprocess.Popen([str(word) for word in command], stdin=pipe, stdout=pipe, bufsize=0))
+
+    def turn() -> None:
+        assert child.stdin and child.stdout
+        child.stdin.write(b"\n")
+        assert child.stdout.readline()
+
+    return turn
+
+
+def main(build: Path, mnist: Path, thick: bool, folder: Path) -> None:
+    digits = binary_digits(mnist / "train-images-idx3-ubyte", thick)
+    np.save(folder / "train.npy", digits)
+    np.save(folder / "test.npy", binary_digits(mnist / "t10k-images-idx3-ubyte", thick))
+    rows = digits.astype(np.float32)
+    torch.manual_seed(0)
+    scikit, peer = BernoulliRBM(HIDDEN, learning_rate=RATE, batch_size=BATCH, random_state=0), Torch()
+    scikit.partial_fit(rows[:BATCH])
+    scikit.components_ = scikit.components_.astype(np.float32, order="F")  # as fit() has them; partial_fit() is float64
+    for name in ("intercept_hidden_", "intercept_visible_", "h_samples_"):
+        setattr(scikit, name, getattr(scikit, name).astype(np.float32))
+    print_blas()
+    print(f"ones {digits.mean():.3f}")
+    with ExitStack() as stack:
+        contenders = {
+            name: our_turn(stack, build / "bench/rbm/turns", folder / "train.npy", TURN_ROWS, *flags, folder / name)
+            for name, flags in {"ours": (1, 0), "centered": (1, 0.01), "two_threads": (2, 0)}.items()
+        }
+        contenders["scikit_learn"] = turn_of(lambda batch: scikit._fit(batch, scikit.random_state_), rows)
+        contenders["pytorch"] = turn_of(peer.step, rows)
+        seconds = take_turns(contenders, ROUNDS)
+    save_rbm(folder / "scikit_learn", scikit.components_, scikit.intercept_visible_, scikit.intercept_hidden_)
+    save_rbm(folder / "pytorch", peer.weight.numpy(), peer.visible_bias.numpy(), peer.hidden_bias.numpy())
+    for name, time in seconds.items():
+        scores = figures(
+            build / "rbmv", "rbm", "eval", "--model", folder / name, "--data", folder / "test.npy", "--steps", 3000
+        )
+        print(f"{name}: {TURN_ROWS / time:.0f} rows/s, log-likelihood {float(scores['log_likelihood']):.1f}")
+    for ours, other in itertools.product(("ours", "centered"), ("scikit_learn", "pytorch")):
+        print(f"{ours}_over_{other} {seconds[other] / seconds[ours]:.2f}")
+    print(f"two_threads_over_one {seconds['ours'] / seconds['two_threads']:.2f}")
+    print(f"same_bits {(folder / 'ours').read_bytes() == (folder / 'two_threads').read_bytes()}")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as temporary:
+        main(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3] == "thick", Path(temporary))

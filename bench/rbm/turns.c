@@ -1,0 +1,52 @@
+/* turns DATA ROWS THREADS CENTERING MODEL: trains a 784 x 500 RBM by PCD-1 at batch 100 and a constant rate of 0.01.
+ * For each line on standard input it takes the next ROWS rows of the data, and answers with a line. Then it saves. */
+#include "../../rbmvision.h"
+
+#include <stdlib.h>
+
+static rbmv_status take_turns(rbmv_trainer *trainer, rbmv_array values, int rows) {
+    int first = 0;
+    for (char line[8]; fgets(line, sizeof line, stdin);) {
+        for (int done = 0; done < rows; done += 100, first = (first + 100) % values.shape[0]) {
+            const rbmv_data batch = rbmv_data_of(rbmv_array_rows(values, first, first + 100));
+            const rbmv_status status = rbmv_trainer_step(trainer, &batch, 1);
+            if (status != RBMV_OK)
+                return status;
+        }
+        puts("done");
+        fflush(stdout);
+    }
+    return RBMV_OK;
+}
+
+int main(int argc, char **argv) {
+    rbmv_context_desc setup = rbmv_context_defaults();
+    rbmv_rbm_desc desc = rbmv_rbm_defaults();
+    rbmv_rbm_training training = rbmv_rbm_training_defaults();
+    rbmv_context *context = NULL;
+    rbmv_dataset *dataset = NULL;
+    rbmv_rbm *rbm = NULL;
+    rbmv_trainer *trainer = NULL;
+    int failed;
+    if (argc != 6) {
+        fputs("usage: turns DATA ROWS THREADS CENTERING MODEL\n", stderr);
+        return 2;
+    }
+    setup.threads = (int)strtol(argv[3], NULL, 10);
+    desc.hidden = 500;
+    desc.binarize = RBMV_BINARIZE_THRESHOLD;
+    training.learning.rate = 0.01f;
+    training.centering = strtof(argv[4], NULL);
+    failed = rbmv_context_create(&setup, &context) ||
+             rbmv_dataset_load(context, RBMV_DATASET_BY_MAGIC, rbmv_source_path(argv[1]), &dataset) ||
+             rbmv_rbm_create(context, &desc, &rbm) || rbmv_rbm_trainer_create(context, rbm, &training, &trainer) ||
+             take_turns(trainer, rbmv_dataset_get_values(dataset), (int)strtol(argv[2], NULL, 10)) ||
+             rbmv_rbm_save(context, rbm, rbmv_sink_path(argv[5]));
+    if (failed)
+        fprintf(stderr, "turns: %s\n", rbmv_context_error(context));
+    rbmv_trainer_destroy(trainer);
+    rbmv_rbm_destroy(rbm);
+    rbmv_dataset_destroy(dataset);
+    rbmv_context_destroy(context);
+    return failed;
+}

@@ -1,0 +1,156 @@
+/* Template: one tier's kernels for RBMs, and their table. */
+#include "../simd/tiers.h"
+#include "kernel_table.h"
+
+#ifndef RBMVI_TIER
+#define RBMVI_TIER rbmvi_scalar /* when an editor or a linter opens this file alone */
+#endif
+
+#define RBMVI_SUMS(action) action(0) action(1) action(2) action(3) action(4) action(5) action(6) action(7)
+#define RBMVI_SUM_START(i) rbmvi_vf sum##i = vectors > (i) && add ? rbmvi_vload(c + (i)*RBMVI_LANES) : rbmvi_vset(0);
+#define RBMVI_SUM_STEP(i) sum##i = vectors > (i) ? rbmvi_vadd(sum##i, rbmvi_vload(row + (i)*RBMVI_LANES)) : sum##i;
+#define RBMVI_SUM_PUT(i)                                                                                               \
+    if (vectors > (i))                                                                                                 \
+        rbmvi_vstore(c + (i)*RBMVI_LANES, sum##i);
+
+RBMVI_KERNEL_INLINE void RBMVI_V(add_chosen_strip)(const int vectors, const uint64_t *words, int rows, const float *b,
+                                                   ptrdiff_t b_stride, float *first, ptrdiff_t c_stride, int add) {
+    for (int r = 0; r < rows; r++) {
+        float *c = first + r * c_stride;
+        if (words[r] || !add) {
+            RBMVI_SUMS(RBMVI_SUM_START)
+            for (uint64_t word = words[r]; word; word &= word - 1) {
+                const float *row = b + rbmvi_lowest_bit(word) * b_stride;
+                RBMVI_SUMS(RBMVI_SUM_STEP)
+            }
+            RBMVI_SUMS(RBMVI_SUM_PUT)
+        }
+    }
+}
+
+#undef RBMVI_SUMS
+#undef RBMVI_SUM_START
+#undef RBMVI_SUM_STEP
+#undef RBMVI_SUM_PUT
+
+RBMVI_KERNEL void RBMVI_V(add_chosen)(const uint64_t *words, const rbmv_matrix *b, const rbmv_matrix *c, int add) {
+    int j = 0;
+    for (; j + 7 * RBMVI_LANES < c->columns; j += 8 * RBMVI_LANES)
+        RBMVI_V(add_chosen_strip)(8, words, c->rows, b->data + j, b->stride, c->data + j, c->stride, add);
+    for (; j + 2 * RBMVI_LANES < c->columns; j += 3 * RBMVI_LANES)
+        RBMVI_V(add_chosen_strip)(3, words, c->rows, b->data + j, b->stride, c->data + j, c->stride, add);
+    for (; j < c->columns; j += RBMVI_LANES)
+        RBMVI_V(add_chosen_strip)(1, words, c->rows, b->data + j, b->stride, c->data + j, c->stride, add);
+}
+
+/* The powers of two of those of 16 values from `first` that are on, spread over the lanes. */
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(pack_quarter)(const float *x, int first, int count, rbmvi_vf *misses) {
+    static const float powers[16] = {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+    rbmvi_vf sum = rbmvi_vset(0);
+    for (int i = 0; i < 16 && first + i < count; i += RBMVI_LANES) {
+        const rbmvi_vf value = rbmvi_vload_up_to(x + first + i, count - first - i);
+        const rbmvi_vf on = rbmvi_vif_less(rbmvi_vset(0.5f), value, rbmvi_vset(1), rbmvi_vset(0));
+        const rbmvi_vf miss = rbmvi_vsub(value, on);
+        *misses = rbmvi_vfma(miss, miss, *misses);
+        sum = rbmvi_vfma(on, rbmvi_vload(powers + i), sum);
+    }
+    return sum;
+}
+
+RBMVI_KERNEL_INLINE float RBMVI_V(lanes_total)(rbmvi_vf x) {
+    float totals[4];
+    rbmvi_vsums(x, x, x, x, totals);
+    return totals[0];
+}
+
+RBMVI_KERNEL int RBMVI_V(pack_bits)(uint64_t *words, ptrdiff_t step, const float *x, int count) {
+    rbmvi_vf misses = rbmvi_vset(0);
+    for (int i = 0; i < count; i += RBMVI_WORD_BITS) {
+        const rbmvi_vf a = RBMVI_V(pack_quarter)(x, i, count, &misses),
+                       b = RBMVI_V(pack_quarter)(x, i + 16, count, &misses);
+        const rbmvi_vf c = RBMVI_V(pack_quarter)(x, i + 32, count, &misses),
+                       d = RBMVI_V(pack_quarter)(x, i + 48, count, &misses);
+        float parts[4];
+        rbmvi_vsums(a, b, c, d, parts);
+        words[i / RBMVI_WORD_BITS * step] = (uint64_t)(int)parts[0] | (uint64_t)(int)parts[1] << 16 |
+                                            (uint64_t)(int)parts[2] << 32 | (uint64_t)(int)parts[3] << 48;
+    }
+    return RBMVI_V(lanes_total)(misses) == 0;
+}
+
+RBMVI_KERNEL void RBMVI_V(fire)(float *means, float *states, float gain, const float *sums, const float *bias,
+                                int count, uint64_t key) {
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        const int left = count - i;
+        const rbmvi_vf mean = RBMVI_V(logistic)(
+            rbmvi_vfma(rbmvi_vset(gain), rbmvi_vload_up_to(sums + i, left), rbmvi_vload_up_to(bias + i, left)));
+        rbmvi_vstore_up_to(means + i, mean, left);
+        if (states) {
+            const rbmvi_vf state = rbmvi_vif_less(RBMVI_V(uniform)(key, i), mean, rbmvi_vset(1), rbmvi_vset(0));
+            rbmvi_vstore_up_to(states + i, state, left);
+        }
+    }
+}
+
+/* softplus(z) = max(z, 0) + log(1 + exp(-|z|)). Each lane multiplies up to 64 such factors and takes one logarithm. It
+ * keeps the product's excess over 1, so the negative tail loses no digits. */
+RBMVI_KERNEL double RBMVI_V(softplus_sum)(float a, const float *x, float b, const float *y, int count) {
+    const rbmvi_vf zero = rbmvi_vset(0), one = rbmvi_vset(1);
+    double total = 0;
+    for (int i = 0; i < count;) {
+        rbmvi_vf sum = zero, excess = zero;
+        for (const int end = rbmvi_min(i + 64 * RBMVI_LANES, count); i < end; i += RBMVI_LANES) {
+            const int left = count - i;
+            rbmvi_vf z = rbmvi_vfma(rbmvi_vset(a), rbmvi_vload_up_to(x + i, left),
+                                    rbmvi_vmul(rbmvi_vset(b), rbmvi_vload_up_to(y + i, left))),
+                     tail;
+            if (left < RBMVI_LANES)
+                z = rbmvi_vif_less(rbmvi_vto_float(rbmvi_viramp()), rbmvi_vset((float)left), z, rbmvi_vset(-100));
+            tail = RBMVI_V(exp_below)(rbmvi_vmin(rbmvi_vsub(zero, z), z), 0);
+            sum = rbmvi_vadd(sum, rbmvi_vmax(zero, z));
+            excess = rbmvi_vfma(excess, tail, rbmvi_vadd(excess, tail));
+        }
+        excess =
+            rbmvi_vif_less(excess, rbmvi_vset(1e-3f), rbmvi_vmul(excess, rbmvi_vfma(excess, rbmvi_vset(-0.5f), one)),
+                           RBMVI_V(log_positive)(rbmvi_vadd(excess, one)));
+        total += RBMVI_V(lanes_total)(rbmvi_vadd(sum, excess));
+    }
+    return total;
+}
+
+RBMVI_KERNEL float RBMVI_V(dot_product)(const float *x, const float *y, int count) {
+    rbmvi_vf sum = rbmvi_vset(0);
+    for (int i = 0; i < count; i += RBMVI_LANES)
+        sum = rbmvi_vfma(rbmvi_vload_up_to(x + i, count - i), rbmvi_vload_up_to(y + i, count - i), sum);
+    return RBMVI_V(lanes_total)(sum);
+}
+
+/* Whole vectors: what pads the rows is zero in every operand. */
+RBMVI_KERNEL void RBMVI_V(nudge)(const rbmvi_nudge *given) {
+    const rbmvi_nudge nudge = *given;
+    const int remembers = nudge.momentum > 0 || nudge.limit == 0;
+    for (int r = 0; r < nudge.weights.rows; r++) {
+        float *weights = nudge.weights.data + r * nudge.weights.stride,
+              *velocity = nudge.velocity + r * nudge.weights.stride;
+        const float *gradient = nudge.gradient.data + r * nudge.gradient.stride;
+        const rbmvi_vf offset = rbmvi_vset(nudge.offsets ? -nudge.offsets[r] : 0);
+        for (int i = 0; i < nudge.weights.columns; i += RBMVI_LANES) {
+            const rbmvi_vf weight = rbmvi_vload(weights + i);
+            rbmvi_vf step = rbmvi_vfma(rbmvi_vset(-nudge.decay), weight, rbmvi_vload(gradient + i));
+            if (nudge.offsets)
+                step = rbmvi_vfma(offset, rbmvi_vload(nudge.totals + i), step);
+            if (remembers) {
+                step = rbmvi_vfma(rbmvi_vset(nudge.momentum), rbmvi_vload(velocity + i), step);
+                rbmvi_vstore(velocity + i, step);
+            }
+            if (nudge.limit > 0)
+                rbmvi_vstore(weights + i, RBMVI_V(clamp)(rbmvi_vadd(weight, step), -nudge.limit, nudge.limit));
+        }
+    }
+}
+
+static const rbmvi_rbm_kernels RBMVI_V(rbm_kernels) = {
+    RBMVI_V(add_chosen), RBMVI_V(pack_bits), RBMVI_V(fire), RBMVI_V(softplus_sum), RBMVI_V(dot_product), RBMVI_V(nudge),
+};
+
+#undef RBMVI_TIER

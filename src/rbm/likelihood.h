@@ -1,0 +1,65 @@
+/* The mean log-likelihood of data: minus their free energy, less log Z. */
+#ifndef RBMVI_RBM_LIKELIHOOD_H
+#define RBMVI_RBM_LIKELIHOOD_H
+
+#include "annealing.h"
+#include "measures.h"
+#include "partition.h"
+
+RBMV_API rbmv_likelihood_desc rbmv_likelihood_defaults(void) {
+    const rbmv_likelihood_desc desc = {RBMV_ESTIMATOR_BEST, 100, 10000, 0, {NULL, NULL}};
+    return desc;
+}
+
+static rbmv_status rbmvi_mean_free_energy(rbmv_context *context, const rbmv_rbm *rbm, rbmv_array values, double *mean) {
+    const int rows = values.shape[0];
+    float *energies;
+    rbmv_status status;
+    RBMVI_TRY(rbmvi_array_check(context, "the data", &values, rbm->desc.inputs));
+    if (!rows)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "the data has no rows");
+    energies = (float *)rbmvi_allocate(context, rbmvi_size_multiply((size_t)rows, sizeof *energies));
+    status = energies
+                 ? rbmv_rbm_measure(context, rbm, RBMV_MEASURE_FREE_ENERGY, values, rbmv_matrix_view(energies, rows, 1))
+                 : RBMV_ERROR_MEMORY;
+    for (int r = 0; status == RBMV_OK && r < rows; r++)
+        *mean += (double)energies[r] / rows;
+    rbmvi_release(context, energies);
+    return status;
+}
+
+/* What log Z gains when a Gaussian unit's energy is (v - b)^2 / 2 s^2, and v is in the data's own units. */
+static double rbmvi_partition_correction(const rbmvi_rbm *rbm) {
+    double sum = 0;
+    for (int i = 0; rbm->shape.scaled && i < rbm->shape.inputs; i++)
+        sum += log((double)rbm->deviation[i]) - (double)rbm->centre[i] * rbm->centre[i] / 2;
+    return sum;
+}
+
+RBMV_API rbmv_status rbmv_rbm_likelihood(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_likelihood_desc *desc,
+                                         rbmv_array values, rbmv_likelihood *likelihood) {
+    static const rbmvi_setting settings[] = {
+        RBMVI_WHOLE(rbmv_likelihood_desc, estimator, 0, RBMV_ESTIMATOR_REVERSE_AIS),
+        RBMVI_WHOLE(rbmv_likelihood_desc, chains, 2, 1e6), RBMVI_WHOLE(rbmv_likelihood_desc, steps, 1, 1e9),
+        RBMVI_LAST_SETTING};
+    rbmv_likelihood_desc chosen = desc ? *desc : rbmv_likelihood_defaults();
+    double energy = 0, log_partition = 0, error = 0;
+    RBMVI_REQUIRE(context, rbm);
+    RBMVI_REQUIRE(context, likelihood);
+    RBMVI_TRY(rbmvi_settings_check(context, settings, &chosen));
+    RBMVI_TRY(rbmvi_mean_free_energy(context, rbm, values, &energy));
+    if (chosen.estimator == RBMV_ESTIMATOR_BEST)
+        chosen.estimator = rbmvi_rbm_exact_units(&rbm->machine.shape) <= RBMVI_MAX_EXACT_UNITS ? RBMV_ESTIMATOR_EXACT
+                                                                                               : RBMV_ESTIMATOR_AIS;
+    RBMVI_TRY(chosen.estimator == RBMV_ESTIMATOR_EXACT
+                  ? rbmvi_partition_exact(context, &rbm->machine, &chosen.progress, &log_partition)
+                  : rbmvi_partition_annealed(context, rbm, &chosen, values, &log_partition, &error));
+    likelihood->log_partition = log_partition + rbmvi_partition_correction(&rbm->machine);
+    likelihood->mean = -energy - likelihood->log_partition;
+    likelihood->low = likelihood->mean - 3 * error;
+    likelihood->high = likelihood->mean + 3 * error;
+    likelihood->estimator = chosen.estimator;
+    return RBMV_OK;
+}
+
+#endif

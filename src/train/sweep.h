@@ -1,0 +1,88 @@
+/* Running a model over an array, a chunk of rows at a time, on all threads. The chunks depend on the shape alone. */
+#ifndef RBMVI_TRAIN_SWEEP_H
+#define RBMVI_TRAIN_SWEEP_H
+
+#include "../core/parallel.h"
+#include "intake.h"
+
+/* A chunk's share of a worker's spare room. The rest is left for the model's own calls. */
+#define RBMVI_CHUNK_FLOATS (RBMVI_SPARE_FLOATS / 8 * 5)
+#define RBMVI_LEAST_CHUNK 12
+
+typedef struct rbmvi_chunk {
+    const rbmvi_worker *worker;
+    rbmv_matrix inputs; /* as the intake read them, in rows as wide as the sweep's `columns` */
+    rbmvi_block room;
+    int first; /* the number of the first row */
+} rbmvi_chunk;
+
+typedef struct rbmvi_sweep {
+    rbmvi_intake intake;
+    rbmv_array values; /* if its data is null, the chunks' inputs are only room */
+    int columns;       /* at least the inputs */
+    int room_floats;   /* what `visit` takes from a chunk's room for each row */
+    double row_work;   /* in multiply-adds */
+    void (*visit)(const void *job, rbmvi_chunk *chunk);
+    const void *job;
+    /* Set by rbmvi_sweep_run. */
+    const rbmvi_worker *workers;
+    int begin, end, chunk_rows, chunk_floats;
+    float *rooms;
+} rbmvi_sweep;
+
+static rbmvi_sweep rbmvi_sweep_of(rbmvi_intake intake, rbmv_array values, void (*visit)(const void *, rbmvi_chunk *),
+                                  const void *job) {
+    const rbmvi_sweep sweep = {intake, values, intake.inputs, 0, 0, visit, job, NULL, 0, 0, 0, 0, NULL};
+    return sweep;
+}
+
+static void rbmvi_sweep_task(void *job, const rbmvi_worker *outer, int begin, int end) {
+    const rbmvi_sweep *sweep = (const rbmvi_sweep *)job;
+    rbmvi_worker worker = *outer;
+    float *room = sweep->rooms ? sweep->rooms + (outer - sweep->workers) * sweep->chunk_floats
+                               : rbmvi_block_floats(&worker.spare, (size_t)sweep->chunk_floats);
+    for (int i = begin; i < end; i++) {
+        rbmvi_chunk chunk;
+        chunk.worker = &worker;
+        chunk.first = sweep->begin + i * sweep->chunk_rows;
+        chunk.room.base = (unsigned char *)room;
+        chunk.room.size = 0;
+        chunk.inputs =
+            rbmvi_block_matrix(&chunk.room, rbmvi_min(sweep->end - chunk.first, sweep->chunk_rows), sweep->columns);
+        for (int r = 0; sweep->values.data && r < chunk.inputs.rows; r++)
+            rbmvi_intake_row(worker.kernels, &sweep->intake, sweep->values, chunk.first + r, 0,
+                             rbmvi_row(chunk.inputs, r));
+        sweep->visit(sweep->job, &chunk);
+    }
+}
+
+/* Rows [begin, end), which have been verified. It allocates only if the rows are too wide for the spare room. */
+static rbmv_status rbmvi_sweep_run(rbmv_context *context, rbmvi_sweep *sweep, int begin, int end) {
+    const int row_floats = rbmvi_roomy_stride(sweep->columns) + sweep->room_floats, rows = end - begin;
+    const int fitting = rbmvi_min(RBMVI_CHUNK_FLOATS / row_floats, 96);
+    sweep->workers = context->workers;
+    sweep->begin = begin;
+    sweep->end = end;
+    sweep->chunk_rows = rbmvi_clamp(rows, 1, fitting >= RBMVI_LEAST_CHUNK ? fitting : 4 * RBMVI_LEAST_CHUNK);
+    sweep->chunk_floats = sweep->chunk_rows * row_floats;
+    sweep->rooms = NULL;
+    if (sweep->chunk_floats > RBMVI_CHUNK_FLOATS) {
+        sweep->rooms = (float *)rbmvi_reserve(
+            context, rbmvi_size_multiply((size_t)sweep->chunk_floats, (size_t)context->desc.threads * sizeof(float)));
+        if (!sweep->rooms)
+            return RBMV_ERROR_MEMORY;
+    }
+    rbmvi_parallel(context, rbmvi_divide_up(rows, sweep->chunk_rows), rows * sweep->row_work, rbmvi_sweep_task, sweep);
+    rbmvi_release(context, sweep->rooms);
+    return RBMV_OK;
+}
+
+/* Checks the values and that `out` has a row of `columns` for each, and sweeps them all. */
+static rbmv_status rbmvi_sweep_into(rbmv_context *context, rbmvi_sweep *sweep, const char *name, rbmv_matrix out,
+                                    int columns) {
+    RBMVI_TRY(rbmvi_values_verify(context, &sweep->intake, sweep->values, 0));
+    RBMVI_TRY(rbmvi_result_check(context, name, out, sweep->values.shape[0], columns));
+    return rbmvi_sweep_run(context, sweep, 0, out.rows);
+}
+
+#endif

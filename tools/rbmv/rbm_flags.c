@@ -1,0 +1,134 @@
+/* From the shared flags to descriptors, data and pictures. */
+#include "rbm_flags.h"
+
+#include <math.h>
+
+rbmv_binarize given_binarize(tool_job *job) {
+    if (flag_text(job, "binarize") && flag_text(job, "binarize-sample"))
+        stop(job, EXIT_USAGE, "give --binarize or --binarize-sample, not both");
+    return flag_text(job, "binarize")          ? RBMV_BINARIZE_THRESHOLD
+           : flag_text(job, "binarize-sample") ? RBMV_BINARIZE_SAMPLE
+                                               : RBMV_BINARIZE_NONE;
+}
+
+/* `images` may be null. */
+rbmv_tiles_desc given_tiles(tool_job *job, const rbmv_array *images, int filters) {
+    rbmv_tiles_desc tiles = rbmv_tiles_defaults();
+    if (images && (images->rank == 3 || (images->rank == 4 && (images->shape[3] == 1 || images->shape[3] == 3)))) {
+        tiles.width = images->shape[2];
+        tiles.channels = images->rank == 4 ? images->shape[3] : 1;
+    }
+    tiles.width = (int)flag_whole(job, "width", (uint64_t)tiles.width, 1, RBMV_MAX_SIDE);
+    tiles.channels = 1 + 2 * flag_choice(job, "channels", tiles.channels == 3, "1|3");
+    tiles.filters = filters;
+    return tiles;
+}
+
+static rbmv_biasing given_biasing(tool_job *job, rbmv_biasing biasing, const rbmv_array *images) {
+    const rbmv_tiles_desc tiles = given_tiles(job, images, 0);
+    biasing.ranked = flag_real(job, "ranked", biasing.ranked);
+    biasing.ranking = (rbmv_ranking)flag_choice(job, "ranking", (int)biasing.ranking, "both|sparsity|selectivity");
+    biasing.topography = flag_real(job, "topography", biasing.topography);
+    biasing.dimensions = flag_count(job, "dimensions", biasing.dimensions);
+    biasing.temporal = flag_real(job, "temporal", biasing.temporal);
+    biasing.sequence = flag_count(job, "sequence", biasing.sequence);
+    biasing.blur = flag_real(job, "blur", biasing.blur);
+    biasing.taps = flag_count(job, "taps", biasing.taps);
+    biasing.width = tiles.width;
+    biasing.channels = tiles.channels;
+    return biasing;
+}
+
+/* `training` holds the defaults. */
+rbmv_rbm_training given_training(tool_job *job, rbmv_rbm_training training, const rbmv_array *images) {
+    rbmv_learning *learning = &training.learning;
+    rbmv_schedule *schedule = &training.schedule;
+    if (flag_text(job, "sparsity") && !flag_text(job, "ranked") && learning->sparsity_rate == 0)
+        learning->sparsity_rate = 0.1f;
+    learning->batch = flag_count(job, "batch", learning->batch);
+    learning->rate = flag_real(job, "rate", learning->rate);
+    learning->momentum = flag_real(job, "momentum", learning->momentum);
+    learning->decay = flag_real(job, "decay", learning->decay);
+    learning->longest_step = flag_real(job, "longest-step", learning->longest_step);
+    learning->sparsity = flag_real(job, "sparsity", learning->sparsity);
+    learning->sparsity_rate = flag_real(job, "sparsity-rate", learning->sparsity_rate);
+    schedule->epochs = flag_count(job, "epochs", schedule->epochs);
+    schedule->curve =
+        (rbmv_curve)flag_choice(job, "curve", (int)schedule->curve, "constant|linear|cosine|exponential|step|plateau");
+    schedule->final_rate =
+        flag_real(job, "final-rate", schedule->curve == RBMV_CURVE_EXPONENTIAL ? 0.01f : schedule->final_rate);
+    schedule->warmup = flag_real(job, "warmup", schedule->warmup);
+    training.method = (rbmv_method)flag_choice(job, "method", (int)training.method, "cd|pcd|tempering");
+    training.gibbs_steps = flag_count(job, "gibbs-steps", training.gibbs_steps);
+    training.chains = flag_count(job, "chains", training.chains);
+    training.temperatures = flag_count(job, "temperatures", training.temperatures);
+    training.mean_field |= flag_text(job, "mean-field") != NULL;
+    training.centering = flag_real(job, "centering", training.centering);
+    training.dropout = flag_real(job, "dropout", training.dropout);
+    training.deviation_rate = flag_real(job, "deviation-rate", training.deviation_rate);
+    training.discriminative = flag_real(job, "discriminative", training.discriminative);
+    training.biasing = given_biasing(job, training.biasing, images);
+    training.seed = flag_whole(job, "seed", 0, 0, UINT64_MAX);
+    return training;
+}
+
+rbmv_sampling given_sampling(tool_job *job, int steps) {
+    rbmv_sampling sampling = rbmv_sampling_defaults();
+    sampling.steps = (int)flag_whole(job, "steps", (uint64_t)steps, 1, 1000000000);
+    sampling.label = flag_count(job, "label", -1);
+    sampling.means = !flag_text(job, "states");
+    sampling.seed = flag_whole(job, "seed", 0, 0, UINT64_MAX);
+    return sampling;
+}
+
+/* --data and --labels, for a model that binarizes its rows as `own` says. */
+rbmv_data load_rows(tool_job *job, rbmv_binarize own) {
+    const rbmv_binarize given = given_binarize(job);
+    rbmv_data data;
+    if (given == RBMV_BINARIZE_SAMPLE && own != given)
+        stop(job, EXIT_USAGE, "the model was not trained with --binarize-sample, and reads rows as it did in training");
+    data = load_data(job, "data", "labels");
+    data.values.binarize = given == RBMV_BINARIZE_THRESHOLD;
+    return data;
+}
+
+/* Runs job->trainer, with --importance and --validation. */
+void train_by_flags(tool_job *job, rbmv_data data) {
+    rbmv_data validation;
+    if (flag_text(job, "importance"))
+        data.importance = load_plain_array(job, "importance");
+    if (flag_text(job, "validation")) {
+        validation = load_data(job, "validation", "validation-labels");
+        validation.values.binarize = data.values.binarize;
+    }
+    run_trainer(job, &data, flag_text(job, "validation") ? &validation : NULL);
+}
+
+/* An output path whose extension names a type of file. */
+const char *picture_path(tool_job *job, const char *name, int required) {
+    const char *path = output_path(job, name, required);
+    if (path)
+        container_of(job, path, NULL);
+    return path;
+}
+
+/* As the path's extension says: the last grid as an array, or all of them as a picture. */
+void save_rows(tool_job *job, const char *path, rbmv_tiles_desc tiles, const rbmv_matrix *grids, int count) {
+    if (strcmp(path, "-") == 0 || container_of(job, path, NULL) == RBMV_CONTAINER_NPY)
+        save_matrix(job, path, grids[count - 1]);
+    else
+        save_tiles(job, path, tiles, grids, count);
+}
+
+/* Neighbours in a topography are neighbours in the picture, and a cube's slices stand side by side. */
+void save_filters(tool_job *job, const char *path, rbmv_tiles_desc tiles, rbmv_matrix filters,
+                  const rbmv_biasing *biasing) {
+    const int slices = biasing->topography > 0 && biasing->dimensions == 3 ? (int)(cbrt(filters.rows) + 0.5) : 1;
+    rbmv_matrix *grids = owned_memory(job, (size_t)slices, sizeof *grids);
+    filters.rows /= slices;
+    for (int slice = 0; slice < slices; slice++) {
+        grids[slice] = filters;
+        grids[slice].data += (ptrdiff_t)slice * filters.rows * filters.stride;
+    }
+    save_tiles(job, path, tiles, grids, slices);
+}
