@@ -1109,6 +1109,215 @@ RBMV_API void rbmv_classifier_destroy(rbmv_classifier *classifier);
 
 #endif
 
+/* Models that look at an image a few times, choose where to look next, and classify. docs/attention.md has the rest. */
+#ifndef RBMV_ATTENTION_API_H
+#define RBMV_ATTENTION_API_H
+
+
+#define RBMV_MAX_STEPS 64
+
+typedef enum rbmv_sensing {
+    RBMV_SENSING_PATCHES,
+    RBMV_SENSING_RETINA, /* its image vector */
+    RBMV_SENSING_CORTEX  /* the retina's cortical image */
+} rbmv_sensing;
+
+typedef enum rbmv_encoder { RBMV_ENCODER_DENSE, RBMV_ENCODER_CONVOLUTIONAL } rbmv_encoder;
+
+/* How ReLU(dense(location)) enters the features. */
+typedef enum rbmv_proprioception {
+    RBMV_PROPRIOCEPTION_NONE,
+    RBMV_PROPRIOCEPTION_ADD,
+    RBMV_PROPRIOCEPTION_MULTIPLY
+} rbmv_proprioception;
+
+/* How a feature map becomes a vector. */
+typedef enum rbmv_pooling { RBMV_POOLING_FLATTEN, RBMV_POOLING_AVERAGE, RBMV_POOLING_WHERE_WHAT } rbmv_pooling;
+
+typedef enum rbmv_memory {
+    RBMV_MEMORY_RNN,
+    RBMV_MEMORY_LSTM,
+    RBMV_MEMORY_BN_LSTM,
+    RBMV_MEMORY_CONV_LSTM, /* on the maps, with no pooling */
+    RBMV_MEMORY_WW_RNN,    /* this, the next and SpaCat always pool by WhereWhat */
+    RBMV_MEMORY_WW_LSTM,
+    RBMV_MEMORY_MEAN_FEATURES,
+    RBMV_MEMORY_MEAN_LOGITS,
+    RBMV_MEMORY_MEAN_LOG_CHANCES,
+    RBMV_MEMORY_UNMASK, /* this and the rest encode one picture of all the glimpses so far */
+    RBMV_MEMORY_SIDE_BY_SIDE,
+    RBMV_MEMORY_SPACAT
+} rbmv_memory;
+
+/* With two streams, the finest patch and the others each have their own encoder and memory, and the periphery steers.
+ */
+typedef enum rbmv_streams {
+    RBMV_STREAMS_ONE,
+    RBMV_STREAMS_SPLIT, /* the fovea classifies */
+    RBMV_STREAMS_JOINED /* both do */
+} rbmv_streams;
+
+typedef enum rbmv_policy {
+    RBMV_POLICY_GIVEN,
+    RBMV_POLICY_RANDOM,
+    RBMV_POLICY_REINFORCE,
+    RBMV_POLICY_IMAGINARY, /* this and the rest predict, from the periphery, what a glimpse would show */
+    RBMV_POLICY_DESIRE,
+    RBMV_POLICY_ENERGY
+} rbmv_policy;
+
+typedef enum rbmv_predictor { RBMV_PREDICTOR_DIRECT, RBMV_PREDICTOR_SPOTLIGHT } rbmv_predictor;
+
+/* The defaults are the preset "digits". */
+typedef struct rbmv_attention_desc {
+    int classes[RBMV_MAX_HEADS]; /* of each head, and then zeros */
+    int steps;                   /* glimpses of an image, or the most of a clip */
+    int step_heads;              /* each step has classifiers of its own */
+
+    rbmv_sensing sensing;
+    int channels, side, patches; /* these and `zoom` are as in rbmv_sensor_desc */
+    float zoom;
+    rbmv_retina_desc retina; /* the model makes its own retina, and saves it */
+    rbmv_cortex_desc cortex;
+    rbmv_streams streams;
+
+    rbmv_encoder encoder;
+    int layers;
+    int features; /* units or channels of the last layer; each layer before it has half as many */
+    int stride;   /* of the first convolution */
+    rbmv_proprioception proprioception;
+    rbmv_pooling pooling;
+    int poolings;            /* WhereWhat's, shared among a stream's patches */
+    int where_mix, what_mix; /* follow WhereWhat with these */
+
+    rbmv_memory memory;
+    int units;     /* of the memory, or channels of a ConvLSTM */
+    int rectified; /* an RNN has ReLU in place of tanh */
+    int canvas;    /* the side of the picture that is unmasked, about the middle of the image */
+
+    rbmv_policy policy;
+    int relative;     /* a move is from the last fixation, by up to half the sensor's width */
+    int policy_units; /* hidden units of the location head and of the predictor */
+    rbmv_predictor predictor;
+    uint64_t seed;
+} rbmv_attention_desc;
+
+/* What a model makes of the glimpses so far. Each array has an entry for each head. */
+typedef struct rbmv_verdict {
+    int steps;
+    int done; /* that was the last step, or the model is confident */
+    int classes[RBMV_MAX_HEADS];
+    const float *chances[RBMV_MAX_HEADS]; /* of each class; valid until the next glimpse */
+    rbmv_point fixation;                  /* where it has just looked */
+    rbmv_point next;                      /* where it would look next; the same once done */
+} rbmv_verdict;
+
+/* Which steps' classes are trained. */
+typedef enum rbmv_supervision {
+    RBMV_SUPERVISION_LAST,
+    RBMV_SUPERVISION_CURRICULUM, /* the last, of sequences that grow from one step to all over the run */
+    RBMV_SUPERVISION_MEAN        /* all */
+} rbmv_supervision;
+
+typedef struct rbmv_attention_training {
+    rbmv_optimiser optimiser;
+    rbmv_schedule schedule;
+    rbmv_supervision supervision;
+    float smoothing;     /* the share of a label that is spread over all classes */
+    int frozen;          /* this many of the encoder's layers, from the first, do not learn */
+    float scatter;       /* the first fixation is uniform within this share of the image; later use takes the middle */
+    float deviation;     /* of the moves that a policy tries, where 1 is the longest move */
+    float policy_weight; /* of the policy's loss against the classes' */
+    float policy_rate;   /* the policy and its baseline learn at this times the rate */
+    int attached;        /* the policy's gradient goes on into the memory, as it always does in a split periphery */
+    float exploration;   /* the share of the epochs in which a predictor learns, before its policy does */
+    /* REINFORCE's reward for an example whose `verdict->steps` fixations were `path`. It is called on the calling
+     * thread. By default, it is the share of the heads that are right. */
+    float (*reward)(void *user, const rbmv_example *example, const rbmv_verdict *verdict, const rbmv_point *path);
+    void *user;
+    uint64_t seed;
+} rbmv_attention_training;
+
+/* Read-only except to its trainer, so any number of viewers and threads may share it. */
+typedef struct rbmv_attention rbmv_attention;
+
+RBMV_API rbmv_attention_desc rbmv_attention_defaults(void);
+RBMV_API rbmv_attention_training rbmv_attention_training_defaults(void);
+/* Fills in both descriptors. docs/attention.md lists the names. */
+RBMV_API rbmv_status rbmv_attention_preset(rbmv_context *context, const char *name, rbmv_attention_desc *desc,
+                                           rbmv_attention_training *training);
+/* Sets one field of either descriptor from text, such as "memory" to "lstm". "seed" sets both seeds. */
+RBMV_API rbmv_status rbmv_attention_set(rbmv_context *context, rbmv_attention_desc *desc,
+                                        rbmv_attention_training *training, const char *name, const char *value);
+RBMV_API rbmv_status rbmv_attention_create(rbmv_context *context, const rbmv_attention_desc *desc,
+                                           rbmv_attention **model);
+RBMV_API rbmv_status rbmv_attention_load(rbmv_context *context, rbmv_source source, rbmv_attention **model);
+RBMV_API rbmv_status rbmv_attention_save(rbmv_context *context, const rbmv_attention *model, rbmv_sink sink);
+RBMV_API rbmv_attention_desc rbmv_attention_get_desc(const rbmv_attention *model);
+RBMV_API rbmv_sensor_shape rbmv_attention_get_sensor_shape(const rbmv_attention *model);
+RBMV_API void rbmv_attention_destroy(rbmv_attention *model);
+
+/* Its data is examples, or arrays: images that are rows x height x width, with or without 1 or 3 channels, and a label
+ * for each head. A model's first run sets the mean and the deviation by which it standardises what it sees. */
+RBMV_API rbmv_status rbmv_attention_trainer_create(rbmv_context *context, rbmv_attention *model,
+                                                   const rbmv_attention_training *training, rbmv_trainer **trainer);
+
+/* How a trained model is run. */
+typedef struct rbmv_viewer_desc {
+    float confidence; /* stop once each head gives a class this chance; default 0, for never */
+    int random;       /* random fixations in place of the policy's; default 0 */
+    int proposals;    /* the energy policy's starting points; default 4 */
+    int iterations;   /* the steps by gradient that each takes; default 3 */
+    uint64_t seed;
+} rbmv_viewer_desc;
+
+/* Runs a model one glimpse at a time. The model must outlive it, and a glimpse allocates nothing. */
+typedef struct rbmv_viewer rbmv_viewer;
+
+RBMV_API rbmv_viewer_desc rbmv_viewer_defaults(void);
+RBMV_API rbmv_status rbmv_viewer_create(rbmv_context *context, const rbmv_attention *model,
+                                        const rbmv_viewer_desc *desc, rbmv_viewer **viewer);
+/* Takes a glimpse at `fixation`, or where the viewer chose if that is null. The image may differ at each step. After a
+ * verdict that is done, the next call starts afresh. */
+RBMV_API rbmv_status rbmv_viewer_look(rbmv_viewer *viewer, rbmv_image image, const rbmv_point *fixation,
+                                      rbmv_verdict *verdict);
+/* Forgets the glimpses so far. */
+RBMV_API void rbmv_viewer_reset(rbmv_viewer *viewer);
+RBMV_API void rbmv_viewer_destroy(rbmv_viewer *viewer);
+
+/* Means over the examples. */
+typedef struct rbmv_accuracy {
+    double heads[RBMV_MAX_HEADS];                 /* when the verdict was done */
+    double steps[RBMV_MAX_STEPS][RBMV_MAX_HEADS]; /* after each step; a verdict that is done stands */
+    double loss;                                  /* the cross-entropy, averaged over the heads */
+    double glimpses;
+} rbmv_accuracy;
+
+/* `progress` may be null. */
+RBMV_API rbmv_status rbmv_attention_evaluate(rbmv_context *context, const rbmv_attention *model,
+                                             const rbmv_viewer_desc *desc, const rbmv_data *data,
+                                             const rbmv_progress *progress, rbmv_accuracy *accuracy);
+
+typedef struct rbmv_clutter_desc {
+    int side;       /* of the canvas; default 60 */
+    int scraps;     /* of other images; default 4. With 0, the images are only translated. */
+    int scrap_side; /* default 8 */
+    uint64_t seed;
+} rbmv_clutter_desc;
+
+/* Puts each of an array's grey images at a random place on a black canvas, among scraps of others. */
+typedef struct rbmv_clutter rbmv_clutter;
+
+RBMV_API rbmv_clutter_desc rbmv_clutter_defaults(void);
+/* The arrays of `data` must outlive it. */
+RBMV_API rbmv_status rbmv_clutter_create(rbmv_context *context, const rbmv_clutter_desc *desc, const rbmv_data *data,
+                                         rbmv_clutter **clutter);
+/* Data whose callback draws the canvases, afresh for each epoch. */
+RBMV_API rbmv_data rbmv_clutter_get_data(rbmv_clutter *clutter);
+RBMV_API void rbmv_clutter_destroy(rbmv_clutter *clutter);
+
+#endif
+
 
 #endif
 
@@ -19826,6 +20035,51 @@ static rbmv_point rbmvi_patch_snap(rbmv_point fixation, int side) {
     return snapped;
 }
 
+/* The widest patch of bytes that is summed in whole numbers, and a length of loop that becomes vector code at -O2. */
+#define RBMVI_BYTE_PATCH 128
+#define RBMVI_BYTE_STRETCH 16
+
+/* sums[x] += the bytes [0, count) of a row. */
+static void rbmvi_bytes_add(uint16_t *sums, const unsigned char *row, int count) {
+    int x = 0;
+    for (; x + RBMVI_BYTE_STRETCH <= count; x += RBMVI_BYTE_STRETCH) {
+        unsigned char bytes[RBMVI_BYTE_STRETCH];
+        memcpy(bytes, row + x, sizeof bytes);
+        for (int i = 0; i < RBMVI_BYTE_STRETCH; i++)
+            sums[x + i] = (uint16_t)(sums[x + i] + bytes[i]);
+    }
+    for (; x < count; x++)
+        sums[x] = (uint16_t)(sums[x] + row[x]);
+}
+
+/* A small patch of full-range grey bytes whose boxes lie on whole pixels, as digits' do. Summing such boxes takes less
+ * time than setting up the general kernel. Returns 0 for any other patch. */
+static int rbmvi_byte_patch_cut(const rbmv_image *image, rbmv_point snapped, int side, float box, float *patch) {
+    const float span = box * (float)side, corner[2] = {snapped.x - span / 2, snapped.y - span / 2};
+    const int whole = (int)box, width = whole * side;
+    int left, top, first, count;
+    if (image->format != RBMV_FORMAT_GREY8 || image->limited_range || span > RBMVI_BYTE_PATCH || box > (float)whole ||
+        fabsf(corner[0]) + fabsf(corner[1]) > RBMVI_MAX_COORDINATE || (width - side) % 2)
+        return 0;
+    left = (int)corner[0];
+    top = (int)corner[1];
+    first = rbmvi_max(left, 0);
+    count = rbmvi_min(left + width, image->width) - first;
+    for (int row = 0; row < side; row++, top += whole) {
+        uint16_t sums[RBMVI_BYTE_PATCH] = {0};
+        const uint16_t *next = sums;
+        for (int y = rbmvi_max(top, 0); count > 0 && y < rbmvi_min(top + whole, image->height); y++)
+            rbmvi_bytes_add(sums + (first - left), rbmvi_plane_row(image, 0, y) + first, count);
+        for (int column = 0; column < side; column++) {
+            int sum = *next++;
+            for (int i = 1; i < whole; i++)
+                sum += *next++;
+            *patch++ = (float)sum * (1 / (255 * box * box));
+        }
+    }
+    return 1;
+}
+
 /* Fills [channel][side][side] with the means of boxes of `box` pixels a side. The sight's spread is 0. */
 static void rbmvi_patch_cut(const rbmvi_retina_kernels *kernels, const rbmvi_sight *sight, int side, float box,
                             float *room, float *patch) {
@@ -19928,12 +20182,20 @@ static void rbmvi_sense_patches(const rbmv_sensor *sensor, const rbmvi_worker *w
     const rbmvi_retina_kernels *kernels;
     rbmvi_block spare = worker->spare;
     float *room = rbmvi_block_floats(&spare, RBMVI_GATHER_FLOATS), box = 1;
+    const rbmv_point snapped = rbmvi_patch_snap(fixation, desc->side);
+    const int size = sensor->shape.size / desc->patches;
     rbmvi_sight sight;
-    rbmvi_sight_start(&sight, image, rbmvi_pose_at(rbmvi_patch_snap(fixation, desc->side), 0), desc->channels);
+    int view = 0;
+    for (; view < desc->patches && desc->channels == 1 &&
+           rbmvi_byte_patch_cut(image, snapped, desc->side, box, observation + view * size);
+         view++)
+        box *= desc->zoom;
+    if (view == desc->patches)
+        return;
+    rbmvi_sight_start(&sight, image, rbmvi_pose_at(snapped, 0), desc->channels);
     kernels = rbmvi_sight_kernels(&sight, rbmvi_retina_kernels_for(sensor->context));
-    for (int view = 0; view < desc->patches; view++) {
-        rbmvi_patch_cut(kernels, &sight, desc->side, box, room,
-                        observation + view * (sensor->shape.size / desc->patches));
+    for (; view < desc->patches; view++) {
+        rbmvi_patch_cut(kernels, &sight, desc->side, box, room, observation + view * size);
         box *= desc->zoom;
     }
 }
@@ -20172,6 +20434,10 @@ static rbmvi_parameter *rbmvi_builder_add(rbmvi_builder *builder, const char *na
     if (builder->block->size - builder->start > sizeof(float) * RBMVI_MAX_NET_FLOATS)
         net->all.count = RBMVI_MAX_NET_FLOATS + 1;
     return parameter;
+}
+
+static rbmvi_parameter *rbmvi_builder_last(const rbmvi_builder *builder) {
+    return &builder->net->list[builder->net->count - 1];
 }
 
 /* With the padding, which stays zero. */
@@ -20973,6 +21239,11 @@ static rbmv_matrix rbmvi_value_matrix(rbmvi_value x, const float *floats) {
     return rbmv_matrix_view(floats, rbmvi_value_pixels(x), x.shape.channels);
 }
 
+static rbmvi_value rbmvi_nothing(void) {
+    const rbmvi_value none = {NULL, NULL, 0, {0, 0, 0}, 0};
+    return none;
+}
+
 /* A value for the caller to fill. */
 static RBMVI_NO_INLINE rbmvi_value rbmvi_value_new(rbmvi_tape *tape, int count, rbmvi_shape shape, int tracked) {
     rbmvi_value x = {NULL, NULL, count, shape, tracked};
@@ -21744,7 +22015,8 @@ static int rbmvi_layer_unfolds(const rbmvi_layer *layer) { return layer->window.
 
 /* How many of a node's output pixels go through the product at a time. */
 static int rbmvi_linear_chunk(const rbmvi_node *node) {
-    const int pixels = rbmvi_value_pixels(node->y), fitting = RBMVI_UNFOLDED_FLOATS / node->layer.weight.rows;
+    const int pixels = rbmvi_value_pixels(node->y),
+              fitting = RBMVI_UNFOLDED_FLOATS / rbmvi_max(node->layer.weight.rows, 1);
     if (!rbmvi_layer_unfolds(&node->layer))
         return pixels;
     return rbmvi_even_piece(pixels, rbmvi_max(fitting / RBMVI_BLOCK_ROWS, 1) * RBMVI_BLOCK_ROWS, RBMVI_TILE_ROWS);
@@ -21838,8 +22110,7 @@ static RBMVI_NO_INLINE rbmvi_value rbmvi_linear_onto(rbmvi_tape *tape, rbmvi_val
 
 /* activation(x weight + bias) */
 static rbmvi_value rbmvi_linear(rbmvi_tape *tape, const rbmvi_layer *layer, rbmvi_value x, rbmv_activation activation) {
-    const rbmvi_value none = {NULL, NULL, 0, {0, 0, 0}, 0};
-    return rbmvi_linear_onto(tape, none, layer, x, activation);
+    return rbmvi_linear_onto(tape, rbmvi_nothing(), layer, x, activation);
 }
 
 #endif
@@ -22704,6 +22975,2854 @@ RBMV_API rbmv_status rbmv_classifier_run(rbmv_classifier *classifier, rbmv_image
 RBMV_API void rbmv_classifier_destroy(rbmv_classifier *classifier) {
     if (classifier)
         rbmvi_release(classifier->context, classifier);
+}
+
+#endif
+
+
+#endif
+
+/* The parts that define this layer's public calls. */
+#ifndef RBMVI_ATTENTION_PARTS_H
+#define RBMVI_ATTENTION_PARTS_H
+
+/* Translated and cluttered digits, as Mnih et al. (2014) describe them. */
+#ifndef RBMVI_ATTENTION_CLUTTER_H
+#define RBMVI_ATTENTION_CLUTTER_H
+
+/* Batches of examples, from arrays, from examples or from a callback. */
+#ifndef RBMVI_ATTENTION_SUPPLY_H
+#define RBMVI_ATTENTION_SUPPLY_H
+
+/* The settings of a model and of its training, and which stages can work together. */
+#ifndef RBMVI_ATTENTION_RECIPE_H
+#define RBMVI_ATTENTION_RECIPE_H
+
+/* SGD with momentum, Adam and AdamW, on a net's gradients. */
+#ifndef RBMVI_TRAIN_OPTIMISER_H
+#define RBMVI_TRAIN_OPTIMISER_H
+
+/* Adam's kernel, pasted once for each tier in this build. */
+#ifndef RBMVI_TRAIN_ADAM_H
+#define RBMVI_TRAIN_ADAM_H
+
+
+#define RBMVI_ADAM_BETA 0.999f
+
+/* g = scale gradient + penalty weight, and weight = kept weight - rate mean(g) / (root mean square(g) + epsilon). */
+typedef struct rbmvi_adam {
+    float scale, penalty, kept, momentum, rate, epsilon;
+} rbmvi_adam;
+
+/* `count` is a whole number of cache lines. */
+typedef void rbmvi_adam_kernel(rbmvi_adam adam, float *weights, const float *gradients, float *means, float *roots,
+                               int count);
+
+#define RBMVI_TIER rbmvi_scalar
+/* Template: one step of Adam. The root of the second moment is what is kept, since a file holds no value beyond 1e6. */
+
+#ifndef RBMVI_TIER
+#define RBMVI_TIER rbmvi_scalar /* when an editor or a linter opens this file alone */
+#endif
+
+RBMVI_KERNEL void RBMVI_V(adam_step)(rbmvi_adam adam, float *weights, const float *gradients, float *means,
+                                     float *roots, int count) {
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        const rbmvi_vf old = rbmvi_vload(weights + i), old_root = rbmvi_vload(roots + i);
+        const rbmvi_vf g =
+            rbmvi_vfma(rbmvi_vset(adam.scale), rbmvi_vload(gradients + i), rbmvi_vmul(rbmvi_vset(adam.penalty), old));
+        const rbmvi_vf mean = rbmvi_vfma(rbmvi_vset(adam.momentum), rbmvi_vsub(rbmvi_vload(means + i), g), g);
+        const rbmvi_vf square = rbmvi_vmul(g, g), gap = rbmvi_vsub(rbmvi_vmul(old_root, old_root), square);
+        const rbmvi_vf root = rbmvi_vsqrt(rbmvi_vfma(rbmvi_vset(RBMVI_ADAM_BETA), gap, square));
+        const rbmvi_vf step = rbmvi_vdiv(mean, rbmvi_vadd(root, rbmvi_vset(adam.epsilon)));
+        rbmvi_vstore(means + i, mean);
+        rbmvi_vstore(roots + i, root);
+        rbmvi_vstore(weights + i, rbmvi_vfma(rbmvi_vset(-adam.rate), step, rbmvi_vmul(rbmvi_vset(adam.kept), old)));
+    }
+}
+
+static rbmvi_adam_kernel *const RBMVI_V(adam) = RBMVI_V(adam_step);
+
+#undef RBMVI_TIER
+
+#ifdef RBMVI_X86
+#define RBMVI_TIER rbmvi_sse2
+/* Template: one step of Adam. The root of the second moment is what is kept, since a file holds no value beyond 1e6. */
+
+#ifndef RBMVI_TIER
+#define RBMVI_TIER rbmvi_scalar /* when an editor or a linter opens this file alone */
+#endif
+
+RBMVI_KERNEL void RBMVI_V(adam_step)(rbmvi_adam adam, float *weights, const float *gradients, float *means,
+                                     float *roots, int count) {
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        const rbmvi_vf old = rbmvi_vload(weights + i), old_root = rbmvi_vload(roots + i);
+        const rbmvi_vf g =
+            rbmvi_vfma(rbmvi_vset(adam.scale), rbmvi_vload(gradients + i), rbmvi_vmul(rbmvi_vset(adam.penalty), old));
+        const rbmvi_vf mean = rbmvi_vfma(rbmvi_vset(adam.momentum), rbmvi_vsub(rbmvi_vload(means + i), g), g);
+        const rbmvi_vf square = rbmvi_vmul(g, g), gap = rbmvi_vsub(rbmvi_vmul(old_root, old_root), square);
+        const rbmvi_vf root = rbmvi_vsqrt(rbmvi_vfma(rbmvi_vset(RBMVI_ADAM_BETA), gap, square));
+        const rbmvi_vf step = rbmvi_vdiv(mean, rbmvi_vadd(root, rbmvi_vset(adam.epsilon)));
+        rbmvi_vstore(means + i, mean);
+        rbmvi_vstore(roots + i, root);
+        rbmvi_vstore(weights + i, rbmvi_vfma(rbmvi_vset(-adam.rate), step, rbmvi_vmul(rbmvi_vset(adam.kept), old)));
+    }
+}
+
+static rbmvi_adam_kernel *const RBMVI_V(adam) = RBMVI_V(adam_step);
+
+#undef RBMVI_TIER
+
+#define RBMVI_TIER rbmvi_avx2
+/* Template: one step of Adam. The root of the second moment is what is kept, since a file holds no value beyond 1e6. */
+
+#ifndef RBMVI_TIER
+#define RBMVI_TIER rbmvi_scalar /* when an editor or a linter opens this file alone */
+#endif
+
+RBMVI_KERNEL void RBMVI_V(adam_step)(rbmvi_adam adam, float *weights, const float *gradients, float *means,
+                                     float *roots, int count) {
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        const rbmvi_vf old = rbmvi_vload(weights + i), old_root = rbmvi_vload(roots + i);
+        const rbmvi_vf g =
+            rbmvi_vfma(rbmvi_vset(adam.scale), rbmvi_vload(gradients + i), rbmvi_vmul(rbmvi_vset(adam.penalty), old));
+        const rbmvi_vf mean = rbmvi_vfma(rbmvi_vset(adam.momentum), rbmvi_vsub(rbmvi_vload(means + i), g), g);
+        const rbmvi_vf square = rbmvi_vmul(g, g), gap = rbmvi_vsub(rbmvi_vmul(old_root, old_root), square);
+        const rbmvi_vf root = rbmvi_vsqrt(rbmvi_vfma(rbmvi_vset(RBMVI_ADAM_BETA), gap, square));
+        const rbmvi_vf step = rbmvi_vdiv(mean, rbmvi_vadd(root, rbmvi_vset(adam.epsilon)));
+        rbmvi_vstore(means + i, mean);
+        rbmvi_vstore(roots + i, root);
+        rbmvi_vstore(weights + i, rbmvi_vfma(rbmvi_vset(-adam.rate), step, rbmvi_vmul(rbmvi_vset(adam.kept), old)));
+    }
+}
+
+static rbmvi_adam_kernel *const RBMVI_V(adam) = RBMVI_V(adam_step);
+
+#undef RBMVI_TIER
+
+#define RBMVI_TIER rbmvi_avx512
+/* Template: one step of Adam. The root of the second moment is what is kept, since a file holds no value beyond 1e6. */
+
+#ifndef RBMVI_TIER
+#define RBMVI_TIER rbmvi_scalar /* when an editor or a linter opens this file alone */
+#endif
+
+RBMVI_KERNEL void RBMVI_V(adam_step)(rbmvi_adam adam, float *weights, const float *gradients, float *means,
+                                     float *roots, int count) {
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        const rbmvi_vf old = rbmvi_vload(weights + i), old_root = rbmvi_vload(roots + i);
+        const rbmvi_vf g =
+            rbmvi_vfma(rbmvi_vset(adam.scale), rbmvi_vload(gradients + i), rbmvi_vmul(rbmvi_vset(adam.penalty), old));
+        const rbmvi_vf mean = rbmvi_vfma(rbmvi_vset(adam.momentum), rbmvi_vsub(rbmvi_vload(means + i), g), g);
+        const rbmvi_vf square = rbmvi_vmul(g, g), gap = rbmvi_vsub(rbmvi_vmul(old_root, old_root), square);
+        const rbmvi_vf root = rbmvi_vsqrt(rbmvi_vfma(rbmvi_vset(RBMVI_ADAM_BETA), gap, square));
+        const rbmvi_vf step = rbmvi_vdiv(mean, rbmvi_vadd(root, rbmvi_vset(adam.epsilon)));
+        rbmvi_vstore(means + i, mean);
+        rbmvi_vstore(roots + i, root);
+        rbmvi_vstore(weights + i, rbmvi_vfma(rbmvi_vset(-adam.rate), step, rbmvi_vmul(rbmvi_vset(adam.kept), old)));
+    }
+}
+
+static rbmvi_adam_kernel *const RBMVI_V(adam) = RBMVI_V(adam_step);
+
+#undef RBMVI_TIER
+
+#endif
+#ifdef RBMVI_NEON
+#define RBMVI_TIER rbmvi_neon
+/* Template: one step of Adam. The root of the second moment is what is kept, since a file holds no value beyond 1e6. */
+
+#ifndef RBMVI_TIER
+#define RBMVI_TIER rbmvi_scalar /* when an editor or a linter opens this file alone */
+#endif
+
+RBMVI_KERNEL void RBMVI_V(adam_step)(rbmvi_adam adam, float *weights, const float *gradients, float *means,
+                                     float *roots, int count) {
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        const rbmvi_vf old = rbmvi_vload(weights + i), old_root = rbmvi_vload(roots + i);
+        const rbmvi_vf g =
+            rbmvi_vfma(rbmvi_vset(adam.scale), rbmvi_vload(gradients + i), rbmvi_vmul(rbmvi_vset(adam.penalty), old));
+        const rbmvi_vf mean = rbmvi_vfma(rbmvi_vset(adam.momentum), rbmvi_vsub(rbmvi_vload(means + i), g), g);
+        const rbmvi_vf square = rbmvi_vmul(g, g), gap = rbmvi_vsub(rbmvi_vmul(old_root, old_root), square);
+        const rbmvi_vf root = rbmvi_vsqrt(rbmvi_vfma(rbmvi_vset(RBMVI_ADAM_BETA), gap, square));
+        const rbmvi_vf step = rbmvi_vdiv(mean, rbmvi_vadd(root, rbmvi_vset(adam.epsilon)));
+        rbmvi_vstore(means + i, mean);
+        rbmvi_vstore(roots + i, root);
+        rbmvi_vstore(weights + i, rbmvi_vfma(rbmvi_vset(-adam.rate), step, rbmvi_vmul(rbmvi_vset(adam.kept), old)));
+    }
+}
+
+static rbmvi_adam_kernel *const RBMVI_V(adam) = RBMVI_V(adam_step);
+
+#undef RBMVI_TIER
+
+#endif
+
+#endif
+
+
+static const char *const rbmvi_descent_names[] = {"sgd", "adam", "adamw"};
+
+/* The rows of a settings table for a descriptor whose rbmv_optimiser is called `optimiser`. */
+#define RBMVI_OPTIMISER_SETTINGS(type)                                                                                 \
+    RBMVI_CHOICE(type, optimiser.descent, rbmvi_descent_names), RBMVI_WHOLE(type, optimiser.batch, 1, 65536),          \
+        RBMVI_REAL(type, optimiser.rate, 0, 1000), RBMVI_REAL(type, optimiser.momentum, 0, 0.9999),                    \
+        RBMVI_REAL(type, optimiser.decay, 0, 1), RBMVI_REAL(type, optimiser.clip, 0, 1e6)
+
+/* Runs as long as the net's. For SGD, `means` is the velocity and there are no `roots`. */
+typedef struct rbmvi_descent {
+    rbmv_optimiser optimiser;
+    const rbmvi_net *net;
+    float *gradients, *means, *roots;
+    unsigned paced_groups; /* these learn at `pace` times the rate, which is at most 1 */
+    float pace;
+} rbmvi_descent;
+
+static void rbmvi_descent_layout(rbmvi_descent *descent, rbmvi_block *block) {
+    const size_t count = (size_t)descent->net->all.count;
+    descent->gradients = rbmvi_block_floats(block, count);
+    descent->means = rbmvi_block_floats(block, count);
+    descent->roots = descent->optimiser.descent == RBMV_DESCENT_SGD ? NULL : rbmvi_block_floats(block, count);
+}
+
+static void rbmvi_descent_list(const rbmvi_descent *descent, rbmvi_manifest *manifest) {
+    rbmvi_manifest_add(manifest, "optimiser.", "means", 1, rbmvi_row_view(descent->means, descent->net->all.count));
+    if (descent->roots)
+        rbmvi_manifest_add(manifest, "optimiser.", "roots", 1, rbmvi_row_view(descent->roots, descent->net->all.count));
+}
+
+/* What the schedule takes. */
+static rbmv_learning rbmvi_optimiser_learning(const rbmv_optimiser *optimiser) {
+    rbmv_learning learning = rbmv_learning_defaults();
+    learning.batch = optimiser->batch;
+    learning.rate = optimiser->rate;
+    learning.momentum = optimiser->momentum;
+    return learning;
+}
+
+/* The length of the groups' gradient, or -1 if it, a weight or a statistic has run away. */
+static float rbmvi_gradient_length(const rbmvi_kernels *kernels, const rbmvi_descent *descent, unsigned groups) {
+    const rbmvi_net *net = descent->net;
+    float squares = 0, sums[2];
+    for (const rbmvi_parameter *parameter = net->list; parameter < net->list + net->count; parameter++) {
+        const float *gradient = descent->gradients + (parameter->values.data - net->all.values);
+        const int count = rbmvi_parameter_floats(parameter), statistic = parameter->role == RBMVI_STATISTIC;
+        if (!(parameter->group & groups))
+            continue;
+        if (!kernels->bounded(statistic ? gradient : parameter->values.data, count, RBMVI_MAX_WEIGHT / 4))
+            return -1;
+        kernels->moments(gradient, statistic ? 0 : count, 0, sums);
+        squares += sums[1];
+    }
+    return kernels->bounded(&squares, 1, 1e30f) ? sqrtf(squares) : -1;
+}
+
+/* Step number `steps`, from 0, at the schedule's rate. Nothing changes if the run has diverged. Adam keeps its own
+ * momentum through a warmup, because its correction for the first steps assumes one value. */
+static rbmv_status rbmvi_descend(rbmv_context *context, const rbmvi_descent *descent, const rbmv_learning *learning,
+                                 unsigned groups, uint64_t steps) {
+    const rbmvi_kernels *kernels = context->workers->kernels;
+    const rbmv_optimiser *optimiser = &descent->optimiser;
+    const rbmvi_net *net = descent->net;
+    const float length = rbmvi_gradient_length(kernels, descent, groups);
+    const float scale = optimiser->clip > 0 && length > optimiser->clip ? optimiser->clip / length : 1;
+    const float correction = (float)sqrt(1 - pow(RBMVI_ADAM_BETA, (double)steps + 1));
+    const float boost = correction / (float)(1 - pow(optimiser->momentum, (double)steps + 1));
+    if (length < 0 || scale * length * fmaxf(learning->rate, 1) > RBMVI_MAX_WEIGHT / 8 ||
+        learning->rate * optimiser->decay > 1)
+        return rbmvi_diverged(context);
+    for (const rbmvi_parameter *parameter = net->list; parameter < net->list + net->count; parameter++) {
+        const ptrdiff_t at = parameter->values.data - net->all.values;
+        const int count = rbmvi_parameter_floats(parameter), apart = optimiser->descent == RBMV_DESCENT_ADAMW;
+        const float rate = learning->rate * (parameter->group & descent->paced_groups ? descent->pace : 1);
+        const float decay = parameter->role == RBMVI_WEIGHT ? optimiser->decay : 0;
+        const rbmvi_adam adam = {scale,        apart ? 0 : decay, apart ? 1 - rate * decay : 1, optimiser->momentum,
+                                 rate * boost, 1e-8f * correction};
+        float *values = parameter->values.data, *gradient = descent->gradients + at, *mean = descent->means + at;
+        if (!(parameter->group & groups))
+            continue;
+        if (!steps)
+            memset(mean, 0, (size_t)count * sizeof *mean);
+        if (!steps && descent->roots)
+            memset(descent->roots + at, 0, (size_t)count * sizeof *mean);
+        if (parameter->role == RBMVI_STATISTIC) {
+            memcpy(values, gradient, (size_t)count * sizeof *values);
+        } else if (descent->roots) {
+            (*RBMVI_TABLE_FOR(context->desc.isa, adam))(adam, values, gradient, mean, descent->roots + at, count);
+        } else {
+            kernels->blend(gradient, scale, gradient, decay, values, count);
+            kernels->blend(mean, learning->momentum, mean, -rate, gradient, count);
+            kernels->blend(values, 1, values, 1, mean, count);
+        }
+    }
+    return RBMV_OK;
+}
+
+#endif
+
+
+#define RBMVI_MAX_HEAD_CLASSES 65536
+#define RBMVI_MAX_ENCODER_LAYERS 6
+
+static const char *const rbmvi_sensing_names[] = {"patches", "retina", "cortex"};
+static const char *const rbmvi_encoder_names[] = {"dense", "convolutional"};
+static const char *const rbmvi_proprioception_names[] = {"none", "add", "multiply"};
+static const char *const rbmvi_attention_pooling_names[] = {"flatten", "average", "where_what"};
+static const char *const rbmvi_memory_names[] = {
+    "rnn",           "lstm",        "bn_lstm",          "conv_lstm", "ww_rnn",       "ww_lstm",
+    "mean_features", "mean_logits", "mean_log_chances", "unmask",    "side_by_side", "spacat"};
+static const char *const rbmvi_streams_names[] = {"one", "split", "joined"};
+static const char *const rbmvi_policy_names[] = {"given", "random", "reinforce", "imaginary", "desire", "energy"};
+static const char *const rbmvi_predictor_names[] = {"direct", "spotlight"};
+static const char *const rbmvi_supervision_names[] = {"last", "curriculum", "mean"};
+
+#define RBMVI_HEAD_SETTING(name, head, least)                                                                          \
+    {                                                                                                                  \
+        name, offsetof(rbmv_attention_desc, classes) + (head) * sizeof(int), sizeof(int), 0, least,                    \
+            RBMVI_MAX_HEAD_CLASSES, NULL                                                                               \
+    }
+
+/* The retina's and the cortex's have their own tables. */
+static const rbmvi_setting rbmvi_attention_settings[] = {
+    RBMVI_HEAD_SETTING("classes", 0, 2),
+    RBMVI_HEAD_SETTING("classes.1", 1, 0),
+    RBMVI_HEAD_SETTING("classes.2", 2, 0),
+    RBMVI_HEAD_SETTING("classes.3", 3, 0),
+    RBMVI_WHOLE(rbmv_attention_desc, steps, 1, RBMV_MAX_STEPS),
+    RBMVI_WHOLE(rbmv_attention_desc, step_heads, 0, 1),
+    RBMVI_CHOICE(rbmv_attention_desc, sensing, rbmvi_sensing_names),
+    RBMVI_WHOLE(rbmv_attention_desc, channels, 1, 3),
+    RBMVI_WHOLE(rbmv_attention_desc, side, 1, 1024),
+    RBMVI_WHOLE(rbmv_attention_desc, patches, 1, 16),
+    RBMVI_REAL(rbmv_attention_desc, zoom, 1, 1000),
+    RBMVI_CHOICE(rbmv_attention_desc, streams, rbmvi_streams_names),
+    RBMVI_CHOICE(rbmv_attention_desc, encoder, rbmvi_encoder_names),
+    RBMVI_WHOLE(rbmv_attention_desc, layers, 1, RBMVI_MAX_ENCODER_LAYERS),
+    RBMVI_WHOLE(rbmv_attention_desc, features, 1, 8192),
+    RBMVI_WHOLE(rbmv_attention_desc, stride, 1, 3),
+    RBMVI_CHOICE(rbmv_attention_desc, proprioception, rbmvi_proprioception_names),
+    RBMVI_CHOICE(rbmv_attention_desc, pooling, rbmvi_attention_pooling_names),
+    RBMVI_WHOLE(rbmv_attention_desc, poolings, 1, 256),
+    RBMVI_WHOLE(rbmv_attention_desc, where_mix, 0, 1),
+    RBMVI_WHOLE(rbmv_attention_desc, what_mix, 0, 1),
+    RBMVI_CHOICE(rbmv_attention_desc, memory, rbmvi_memory_names),
+    RBMVI_WHOLE(rbmv_attention_desc, units, 1, 8192),
+    RBMVI_WHOLE(rbmv_attention_desc, rectified, 0, 1),
+    RBMVI_WHOLE(rbmv_attention_desc, canvas, 1, 4096),
+    RBMVI_CHOICE(rbmv_attention_desc, policy, rbmvi_policy_names),
+    RBMVI_WHOLE(rbmv_attention_desc, relative, 0, 1),
+    RBMVI_WHOLE(rbmv_attention_desc, policy_units, 1, 8192),
+    RBMVI_CHOICE(rbmv_attention_desc, predictor, rbmvi_predictor_names),
+    RBMVI_SEED(rbmv_attention_desc, seed),
+    RBMVI_LAST_SETTING,
+};
+
+static const rbmvi_setting rbmvi_attention_training_settings[] = {
+    RBMVI_OPTIMISER_SETTINGS(rbmv_attention_training),
+    RBMVI_SCHEDULE_SETTINGS(rbmv_attention_training),
+    RBMVI_CHOICE(rbmv_attention_training, supervision, rbmvi_supervision_names),
+    RBMVI_REAL(rbmv_attention_training, smoothing, 0, 0.9),
+    RBMVI_WHOLE(rbmv_attention_training, frozen, 0, 8),
+    RBMVI_REAL(rbmv_attention_training, scatter, 0, 1),
+    RBMVI_REAL(rbmv_attention_training, deviation, 0.001, 2),
+    RBMVI_REAL(rbmv_attention_training, policy_weight, 0, 1000),
+    RBMVI_REAL(rbmv_attention_training, policy_rate, 0, 1),
+    RBMVI_WHOLE(rbmv_attention_training, attached, 0, 1),
+    RBMVI_REAL(rbmv_attention_training, exploration, 0, 1),
+    RBMVI_SEED(rbmv_attention_training, seed),
+    RBMVI_LAST_SETTING,
+};
+
+RBMV_API rbmv_status rbmv_attention_set(rbmv_context *context, rbmv_attention_desc *desc,
+                                        rbmv_attention_training *training, const char *name, const char *value) {
+    RBMVI_REQUIRE(context, desc);
+    RBMVI_REQUIRE(context, training);
+    RBMVI_REQUIRE(context, name);
+    RBMVI_REQUIRE(context, value);
+    if (strncmp(name, "retina.", 7) == 0)
+        return rbmvi_settings_set(context, rbmvi_retina_settings, &desc->retina, name + 7, value);
+    if (strncmp(name, "cortex.", 7) == 0)
+        return rbmvi_settings_set(context, rbmvi_cortex_settings, &desc->cortex, name + 7, value);
+    for (const rbmvi_setting *setting = rbmvi_attention_training_settings; setting->name; setting++) {
+        if (strcmp(setting->name, name) != 0)
+            continue;
+        RBMVI_TRY(rbmvi_settings_set(context, setting, training, name, value));
+        if (strcmp(name, "seed") != 0)
+            return RBMV_OK;
+    }
+    return rbmvi_settings_set(context, rbmvi_attention_settings, desc, name, value);
+}
+
+static int rbmvi_head_count(const rbmv_attention_desc *desc) {
+    int count = 1;
+    while (count < RBMV_MAX_HEADS && desc->classes[count])
+        count++;
+    return count;
+}
+
+static int rbmvi_is_montage(rbmv_memory memory) { return memory >= RBMV_MEMORY_UNMASK; }
+static int rbmvi_is_predictive(rbmv_policy policy) { return policy >= RBMV_POLICY_IMAGINARY; }
+
+/* Whether it has a location head. */
+static int rbmvi_is_steered(rbmv_policy policy) {
+    return policy >= RBMV_POLICY_REINFORCE && policy != RBMV_POLICY_ENERGY;
+}
+
+static int rbmvi_is_where_what(const rbmv_attention_desc *desc) {
+    return desc->memory == RBMV_MEMORY_WW_RNN || desc->memory == RBMV_MEMORY_WW_LSTM ||
+           desc->memory == RBMV_MEMORY_SPACAT ||
+           (desc->pooling == RBMV_POOLING_WHERE_WHAT && desc->memory != RBMV_MEMORY_CONV_LSTM);
+}
+
+/* Why the stages cannot work together, or null. */
+static const char *rbmvi_attention_conflict(const rbmv_attention_desc *desc) {
+    const int patches = desc->sensing == RBMV_SENSING_PATCHES ? desc->patches : 0;
+    const int shared = rbmvi_is_montage(desc->memory) ? 1 : rbmvi_max(patches - (desc->streams != RBMV_STREAMS_ONE), 1);
+    for (int head = 1; head < RBMV_MAX_HEADS; head++)
+        if (desc->classes[head] == 1 || (desc->classes[head] && !desc->classes[head - 1]))
+            return "each head needs at least 2 classes, and no head may follow one with none";
+    if (desc->sensing == RBMV_SENSING_RETINA && desc->encoder != RBMV_ENCODER_DENSE)
+        return "a retina's image vector is no picture to convolve; set sensing to cortex, or encoder to dense";
+    if (desc->encoder == RBMV_ENCODER_DENSE && (rbmvi_is_where_what(desc) || desc->memory == RBMV_MEMORY_CONV_LSTM))
+        return "WhereWhat, SpaCat and ConvLSTM work on feature maps, which a dense encoder does not give";
+    if ((desc->where_mix || desc->what_mix) && !rbmvi_is_where_what(desc))
+        return "where_mix and what_mix follow WhereWhat, and this model does not pool by it";
+    if (rbmvi_is_where_what(desc) && desc->poolings % shared)
+        return "poolings must be a multiple of the patches in a stream, which share them";
+    if (desc->streams != RBMV_STREAMS_ONE && patches < 2)
+        return "two streams need a fovea and a periphery: sensing by at least 2 patches";
+    if (desc->streams == RBMV_STREAMS_SPLIT && !rbmvi_is_steered(desc->policy))
+        return "in split streams the periphery only steers, and this policy takes no steering; set streams to joined";
+    if (desc->memory == RBMV_MEMORY_UNMASK && (patches != 1 || desc->canvas < desc->side))
+        return "unmasking needs sensing by 1 patch, and a canvas at least as wide as its side";
+    if (rbmvi_is_predictive(desc->policy) && patches < 2)
+        return "a predictive policy predicts from the periphery, so it needs sensing by at least 2 patches";
+    if (rbmvi_is_predictive(desc->policy) && rbmvi_is_montage(desc->memory))
+        return "a predictive policy predicts one glimpse's features, and this memory never encodes a glimpse alone";
+    return NULL;
+}
+
+static rbmv_status rbmvi_attention_check(rbmv_context *context, const rbmv_attention_desc *desc) {
+    const char *conflict;
+    RBMVI_TRY(rbmvi_settings_check(context, rbmvi_attention_settings, desc));
+    RBMVI_TRY(rbmvi_channels_check(context, "channels", desc->channels));
+    conflict = rbmvi_attention_conflict(desc);
+    return conflict ? RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "%s", conflict) : RBMV_OK;
+}
+
+static rbmv_status rbmvi_attention_training_check(rbmv_context *context, const rbmv_attention_desc *desc,
+                                                  const rbmv_attention_training *training) {
+    const char *conflict = NULL;
+    RBMVI_TRY(rbmvi_settings_check(context, rbmvi_attention_training_settings, training));
+    RBMVI_TRY(rbmvi_schedule_check(context, &training->schedule));
+    if (desc->step_heads && training->supervision != RBMV_SUPERVISION_MEAN)
+        conflict = "with step_heads, only supervision by the mean keeps every step's classifier trained";
+    if (training->reward && desc->policy != RBMV_POLICY_REINFORCE)
+        conflict = "a reward is given, but only the policy reinforce uses one";
+    if (desc->memory == RBMV_MEMORY_BN_LSTM && training->optimiser.batch < 2)
+        conflict = "a BN-LSTM normalises over the batch, so the batch must be at least 2";
+    return conflict ? RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "%s", conflict) : RBMV_OK;
+}
+
+#endif
+
+
+typedef struct rbmvi_supply {
+    rbmv_context *context;
+    const rbmv_attention_desc *desc;
+    int needs_fixations;
+    int capacity;
+    rbmv_example *examples;
+    float *importance;
+    int *which;
+    rbmv_image *images;
+    rbmvi_buffer converted; /* a batch of floats, for an array whose rows are no images as they lie */
+} rbmvi_supply;
+
+static rbmvi_supply rbmvi_supply_plan(rbmv_context *context, const rbmv_attention_desc *desc, rbmv_policy policy,
+                                      int capacity) {
+    const rbmvi_supply supply = {context, desc,        policy == RBMV_POLICY_GIVEN, capacity, NULL, NULL, NULL,
+                                 NULL,    {NULL, 0, 0}};
+    return supply;
+}
+
+static void rbmvi_supply_layout(rbmvi_supply *supply, rbmvi_block *block) {
+    const size_t count = (size_t)supply->capacity;
+    supply->examples = (rbmv_example *)rbmvi_block_take(block, count, sizeof(rbmv_example));
+    supply->importance = rbmvi_block_floats(block, count);
+    supply->which = (int *)rbmvi_block_take(block, count, sizeof(int));
+    supply->images = (rbmv_image *)rbmvi_block_take(block, count, sizeof(rbmv_image));
+}
+
+/* A checked array as rows x height x width x channels. Flat rows are taken for square grey images, and channels may
+ * come first. The rank is 0 if it holds no images. */
+static rbmv_array rbmvi_array_as_images(rbmv_array array) {
+    const int side = (int)(sqrt((double)array.shape[1]) + 0.5);
+    const rbmv_array given = array;
+    if (given.rank == 2 && side > 1 && side * side == given.shape[1]) {
+        array.shape[1] = array.shape[2] = side;
+        array.strides[1] = given.strides[1] * side;
+        array.strides[2] = given.strides[1];
+        array.rank = 3;
+    }
+    for (int i = 1; given.rank == 4 && given.shape[3] != 1 && given.shape[3] != 3 && i < 4; i++) {
+        array.shape[i] = given.shape[i % 3 + 1];
+        array.strides[i] = given.strides[i % 3 + 1];
+    }
+    if (array.rank == 3 || (array.rank == 4 && array.shape[3] == 1)) {
+        array.rank = 4;
+        array.shape[3] = 1;
+        array.strides[3] = array.strides[2];
+    }
+    array.rank = array.rank == 4 && (array.shape[3] == 1 || array.shape[3] == 3) ? 4 : 0;
+    return array;
+}
+
+static rbmv_status rbmvi_images_check(rbmv_context *context, const rbmv_array *values) {
+    rbmv_array images;
+    RBMVI_TRY(rbmvi_array_check(context, "the image array", values, 0));
+    images = rbmvi_array_as_images(*values);
+    if (!images.rank)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT,
+                          "the image array has %d side%s and rows of %d; it must be rows x height x width, with or "
+                          "without 1 or 3 channels%s",
+                          values->rank, values->rank > 1 ? "s" : "", rbmv_array_columns(*values),
+                          rbmv_array_columns(*values) == 1 ? ". Are the images and the labels swapped?" : "");
+    return rbmvi_size_check(context, "each image", images.shape[2], images.shape[1], RBMV_ERROR_ARGUMENT);
+}
+
+static int rbmvi_images_are_bytes(const rbmv_array *images) {
+    return images->type == RBMV_TYPE_UINT8 && images->range == 255 && !images->binarize && images->strides[3] == 1 &&
+           images->strides[2] == images->shape[3] && images->strides[1] >= images->shape[2] * images->strides[2] &&
+           images->strides[1] <= RBMVI_MAX_STRIDE;
+}
+
+/* A view of a row where it lies, or of its floats in `room`. */
+static rbmv_image rbmvi_images_row(const rbmv_array *images, int row, float *room) {
+    const int grey = images->shape[3] == 1, width = images->shape[2], height = images->shape[1];
+    if (rbmvi_images_are_bytes(images))
+        return rbmv_image_view(rbmvi_array_at(images, row, 0, 0), grey ? RBMV_FORMAT_GREY8 : RBMV_FORMAT_RGB8, width,
+                               height, images->strides[1]);
+    rbmvi_array_row(images, row, rbmv_array_columns(*images), room);
+    return rbmv_image_view(room, grey ? RBMV_FORMAT_GREY_FLOAT : RBMV_FORMAT_RGB_FLOAT, width, height, 0);
+}
+
+/* Refuses NaN and the like. `room` holds a row. */
+static rbmv_status rbmvi_images_verify(rbmv_context *context, const rbmv_array *images, float *room) {
+    const int columns = rbmv_array_columns(*images);
+    for (int r = 0; images->type != RBMV_TYPE_UINT8 && r < images->shape[0]; r++) {
+        rbmvi_array_row(images, r, columns, room);
+        if (!context->workers->kernels->bounded(room, columns, 1e6f))
+            return RBMVI_FAIL(context, RBMV_ERROR_NUMERIC, "image %d holds NaN, infinity or a value beyond 1e6", r);
+    }
+    return RBMV_OK;
+}
+
+/* One head's column of a checked array of labels. */
+static rbmv_array rbmvi_labels_column(rbmv_array labels, int head) {
+    int side = labels.rank - 1;
+    while (side > 0 && labels.shape[side] == 1)
+        side--;
+    labels.data = (const unsigned char *)labels.data + head * labels.strides[side];
+    labels.rank = 1;
+    return labels;
+}
+
+static rbmv_status rbmvi_labels_verify(rbmv_context *context, const rbmv_data *data, int heads, const int *classes) {
+    if (!data->labels.data)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "the data has no labels");
+    RBMVI_TRY(rbmvi_array_check(context, "the label array", &data->labels, heads));
+    if (heads > 1 && data->labels.rank != 2)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "the label array must be rows x %d, a column a head", heads);
+    for (int head = 0; head < heads; head++) {
+        const rbmv_array column = rbmvi_labels_column(data->labels, head);
+        RBMVI_TRY(rbmvi_column_verify(context, "the label array", &column, data->values.shape[0], classes[head]));
+    }
+    return RBMV_OK;
+}
+
+static rbmv_status rbmvi_example_check(const rbmvi_supply *supply, const rbmv_example *example) {
+    const rbmv_attention_desc *desc = supply->desc;
+    const int steps = example->frame_count > 1 ? rbmvi_min(example->frame_count, desc->steps) : desc->steps;
+    rbmv_context *context = supply->context;
+    if (!example->frames || example->frame_count < 1)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "it has no frames");
+    for (int head = 0; head < rbmvi_head_count(desc); head++)
+        if (example->labels[head] < 0 || example->labels[head] >= desc->classes[head])
+            return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "its label for head %d is %ld; it must be from 0 to %d",
+                              head, (long)example->labels[head], desc->classes[head] - 1);
+    if (supply->needs_fixations && !example->fixations)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "the policy is given fixations, and it has none");
+    for (int step = 0; step < (supply->needs_fixations ? steps : rbmvi_min(steps, example->frame_count)); step++) {
+        const rbmv_point anywhere = {0, 0};
+        RBMVI_TRY(rbmvi_look_check(context, &example->frames[rbmvi_min(step, example->frame_count - 1)],
+                                   supply->needs_fixations ? example->fixations[step] : anywhere));
+    }
+    return RBMV_OK;
+}
+
+static rbmv_status rbmvi_example_verify(const rbmvi_supply *supply, const rbmv_example *example, int row) {
+    const rbmv_status status = rbmvi_example_check(supply, example);
+    char name[32] = "";
+    if (status != RBMV_OK)
+        snprintf(name, sizeof name, "example %d", row);
+    return rbmvi_blame(supply->context, status, name);
+}
+
+static rbmv_status rbmvi_supply_verify_arrays(rbmvi_supply *supply, const rbmv_data *data) {
+    rbmv_context *context = supply->context;
+    rbmv_array images;
+    RBMVI_TRY(rbmvi_images_check(context, &data->values));
+    if (supply->needs_fixations)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "the policy is given fixations, which only examples can hold");
+    RBMVI_TRY(rbmvi_labels_verify(context, data, rbmvi_head_count(supply->desc), supply->desc->classes));
+    images = rbmvi_array_as_images(data->values);
+    if (rbmvi_images_are_bytes(&images))
+        return RBMV_OK;
+    RBMVI_TRY(rbmvi_buffer_reserve(
+        context, &supply->converted,
+        rbmvi_size_multiply((size_t)rbmv_array_columns(images), (size_t)supply->capacity * sizeof(float))));
+    return rbmvi_images_verify(context, &images, (float *)(void *)supply->converted.bytes);
+}
+
+/* Checks all that can be known before a callback is called, and finds the room that feeding needs. */
+static rbmv_status rbmvi_supply_verify(rbmvi_supply *supply, const rbmv_data *data) {
+    const int rows = rbmvi_data_rows(data);
+    if (data->fill)
+        return RBMVI_FAIL(supply->context, RBMV_ERROR_ARGUMENT, "this model takes whole images: set fetch, not fill");
+    if (rows < 1 || rows > RBMVI_MAX_MATRIX_SIDE)
+        return RBMVI_FAIL(supply->context, RBMV_ERROR_ARGUMENT, "the data has %d rows; it must have from 1 to 2^30",
+                          rows);
+    if (!data->examples && !data->fetch)
+        RBMVI_TRY(rbmvi_supply_verify_arrays(supply, data));
+    for (int r = 0; data->examples && !data->fetch && r < rows; r++)
+        RBMVI_TRY(rbmvi_example_verify(supply, &data->examples[r], r));
+    if (data->importance.data)
+        return rbmvi_column_verify(supply->context, "the importance array", &data->importance, rows, 0);
+    return RBMV_OK;
+}
+
+static void rbmvi_supply_from_arrays(rbmvi_supply *supply, const rbmv_data *data, int rows) {
+    const rbmv_array images = rbmvi_array_as_images(data->values);
+    const size_t size = (size_t)rbmv_array_columns(images);
+    float *room = rbmvi_images_are_bytes(&images) ? NULL : (float *)(void *)supply->converted.bytes;
+    for (int r = 0; r < rows; r++) {
+        supply->images[r] = rbmvi_images_row(&images, supply->which[r], room ? room + (size_t)r * size : NULL);
+        supply->examples[r].frames = &supply->images[r];
+        supply->examples[r].frame_count = 1;
+    }
+    for (int head = 0; head < rbmvi_head_count(supply->desc); head++) {
+        const rbmv_array column = rbmvi_labels_column(data->labels, head);
+        for (int r = 0; r < rows; r++)
+            supply->examples[r].labels[head] = (int32_t)rbmvi_array_item(&column, supply->which[r]);
+    }
+}
+
+/* Fills the batch from data that has been verified. `order` is the key of the epoch's shuffle. */
+static rbmv_status rbmvi_supply_feed(rbmvi_supply *supply, const rbmv_data *data, rbmvi_serving serving,
+                                     uint64_t order) {
+    const rbmv_example blank = {NULL, 0, {-1, -1, -1, -1}, NULL};
+    for (int r = 0; r < serving.rows; r++) {
+        const int place = serving.first + r;
+        const int row = serving.shuffled ? rbmvi_shuffled(order, place, rbmvi_data_rows(data)) : place;
+        supply->which[r] = row;
+        supply->examples[r] = data->examples && !data->fetch ? data->examples[row] : blank;
+        supply->importance[r] = data->importance.data ? rbmvi_array_item(&data->importance, row) : 1;
+    }
+    if (!data->fetch && !data->examples)
+        rbmvi_supply_from_arrays(supply, data, serving.rows);
+    if (data->fetch && data->fetch(data->user, serving.epoch, supply->which, serving.rows, supply->examples))
+        return RBMVI_FAIL(supply->context, RBMV_ERROR_IO, "the data's callback failed at row %d of epoch %d",
+                          serving.first, serving.epoch);
+    for (int r = 0; data->fetch && r < serving.rows; r++)
+        RBMVI_TRY(rbmvi_example_verify(supply, &supply->examples[r], supply->which[r]));
+    return RBMV_OK;
+}
+
+#endif
+
+
+struct rbmv_clutter {
+    rbmv_context *context;
+    rbmv_clutter_desc desc;
+    rbmv_data data;
+    rbmv_array images;
+    float *room;        /* for one of them */
+    rbmvi_buffer batch; /* views, and then their canvases */
+};
+
+static const rbmvi_setting rbmvi_clutter_settings[] = {
+    RBMVI_WHOLE(rbmv_clutter_desc, side, 1, 4096),
+    RBMVI_WHOLE(rbmv_clutter_desc, scraps, 0, 1000),
+    RBMVI_WHOLE(rbmv_clutter_desc, scrap_side, 1, 4096),
+    RBMVI_LAST_SETTING,
+};
+
+RBMV_API rbmv_clutter_desc rbmv_clutter_defaults(void) {
+    const rbmv_clutter_desc desc = {60, 4, 8, 0};
+    return desc;
+}
+
+/* Adds a random piece of an image, of this size, at a random place. White is the limit. */
+static void rbmvi_clutter_drop(const rbmv_clutter *clutter, int row, int width, int height, rbmvi_random *random,
+                               unsigned char *canvas) {
+    const rbmv_image image = rbmvi_images_row(&clutter->images, row, clutter->room);
+    const int side = clutter->desc.side;
+    const int left = rbmvi_random_below(random, image.width - width + 1);
+    const int top = rbmvi_random_below(random, image.height - height + 1);
+    canvas += rbmvi_random_below(random, side - width + 1);
+    canvas += rbmvi_random_below(random, side - height + 1) * side;
+    for (int y = 0; y < height; y++, canvas += side) {
+        const unsigned char *bytes = rbmvi_plane_row(&image, 0, top + y);
+        for (int x = 0; x < width; x++) {
+            const int ink =
+                image.format == RBMV_FORMAT_GREY8
+                    ? bytes[left + x]
+                    : (int)(255 * rbmvi_clampf(clutter->room[(top + y) * image.width + left + x], 0, 1) + 0.5f);
+            canvas[x] = (unsigned char)rbmvi_min(canvas[x] + ink, 255);
+        }
+    }
+}
+
+static int rbmvi_clutter_fetch(void *user, int epoch, const int *which, int count, rbmv_example *examples) {
+    rbmv_clutter *clutter = (rbmv_clutter *)user;
+    const rbmv_clutter_desc *desc = &clutter->desc;
+    const size_t area = (size_t)desc->side * (size_t)desc->side;
+    const uint64_t key = rbmvi_random_stream(desc->seed, (uint64_t)epoch).counter;
+    const int rows = clutter->images.shape[0];
+    rbmv_image *views;
+    if (rbmvi_buffer_reserve(clutter->context, &clutter->batch,
+                             rbmvi_size_multiply((size_t)count, area + sizeof *views)))
+        return 1;
+    views = (rbmv_image *)(void *)clutter->batch.bytes;
+    for (int i = 0; i < count; i++) {
+        unsigned char *canvas = (unsigned char *)memset((unsigned char *)(views + count) + (size_t)i * area, 0, area);
+        rbmvi_random random = rbmvi_random_stream(key, (uint64_t)which[i]);
+        rbmv_example example = {&views[i], 1, {-1, -1, -1, -1}, NULL};
+        if (which[i] < 0 || which[i] >= rows)
+            return 1;
+        rbmvi_clutter_drop(clutter, which[i], clutter->images.shape[2], clutter->images.shape[1], &random, canvas);
+        for (int scrap = 0; scrap < desc->scraps; scrap++) {
+            const int other = (which[i] + 1 + rbmvi_random_below(&random, rows - 1)) % rows;
+            rbmvi_clutter_drop(clutter, other, desc->scrap_side, desc->scrap_side, &random, canvas);
+        }
+        views[i] = rbmv_image_view(canvas, RBMV_FORMAT_GREY8, desc->side, desc->side, 0);
+        example.labels[0] = (int32_t)rbmvi_array_item(&clutter->data.labels, which[i]);
+        examples[i] = example;
+    }
+    return 0;
+}
+
+static void rbmvi_clutter_layout(void *object, rbmvi_block *block) {
+    rbmv_clutter *clutter = (rbmv_clutter *)object;
+    clutter->room = rbmvi_block_floats(block, (size_t)rbmv_array_columns(clutter->images));
+}
+
+static rbmv_status rbmvi_clutter_check(const rbmv_clutter *plan) {
+    const int *shape = plan->images.shape, classes = RBMVI_MAX_HEAD_CLASSES;
+    if (shape[3] != 1)
+        return RBMVI_FAIL(plan->context, RBMV_ERROR_ARGUMENT, "clutter is made of grey images, and these have colour");
+    if (rbmvi_max(shape[1], shape[2]) > plan->desc.side)
+        return RBMVI_FAIL(plan->context, RBMV_ERROR_ARGUMENT, "the canvas's side is %d, too small for images of %dx%d",
+                          plan->desc.side, shape[2], shape[1]);
+    if (plan->desc.scraps && plan->desc.scrap_side > rbmvi_min(shape[1], shape[2]))
+        return RBMVI_FAIL(plan->context, RBMV_ERROR_ARGUMENT, "scrap_side is %d, too large for images of %dx%d",
+                          plan->desc.scrap_side, shape[2], shape[1]);
+    return rbmvi_labels_verify(plan->context, &plan->data, 1, &classes);
+}
+
+RBMV_API rbmv_status rbmv_clutter_create(rbmv_context *context, const rbmv_clutter_desc *desc, const rbmv_data *data,
+                                         rbmv_clutter **clutter) {
+    rbmv_clutter plan;
+    rbmv_status status;
+    RBMVI_REQUIRE_OUT(context, clutter);
+    RBMVI_REQUIRE(context, data);
+    if (data->fill || data->fetch || data->examples)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "clutter is made from an array of images, not from examples");
+    RBMVI_CLEAR(plan);
+    plan.context = context;
+    plan.desc = desc ? *desc : rbmv_clutter_defaults();
+    plan.data = *data;
+    RBMVI_TRY(rbmvi_settings_check(context, rbmvi_clutter_settings, &plan.desc));
+    RBMVI_TRY(rbmvi_images_check(context, &data->values));
+    plan.images = rbmvi_array_as_images(data->values);
+    RBMVI_TRY(rbmvi_clutter_check(&plan));
+    *clutter = (rbmv_clutter *)rbmvi_object_create(context, rbmvi_clutter_layout, &plan, sizeof plan);
+    status = *clutter ? rbmvi_images_verify(context, &plan.images, (*clutter)->room) : RBMV_ERROR_MEMORY;
+    if (status != RBMV_OK) {
+        rbmv_clutter_destroy(*clutter);
+        *clutter = NULL;
+    }
+    return status;
+}
+
+RBMV_API rbmv_data rbmv_clutter_get_data(rbmv_clutter *clutter) {
+    rbmv_data data;
+    RBMVI_CLEAR(data);
+    if (clutter) {
+        data.importance = clutter->data.importance;
+        data.fetch = rbmvi_clutter_fetch;
+        data.user = clutter;
+        data.rows = clutter->images.shape[0];
+    }
+    return data;
+}
+
+RBMV_API void rbmv_clutter_destroy(rbmv_clutter *clutter) {
+    if (!clutter)
+        return;
+    rbmvi_release(clutter->context, clutter->batch.bytes);
+    rbmvi_release(clutter->context, clutter);
+}
+
+#endif
+
+/* An attention model's trainer. A predictive policy has two stages: the predictor's, and then its own. */
+#ifndef RBMVI_ATTENTION_TRAINER_H
+#define RBMVI_ATTENTION_TRAINER_H
+
+/* Making, saving and loading a model, with the retina that it owns. */
+#ifndef RBMVI_ATTENTION_FILE_H
+#define RBMVI_ATTENTION_FILE_H
+
+/* A model's parts, and where their tensors lie. */
+#ifndef RBMVI_ATTENTION_MODEL_H
+#define RBMVI_ATTENTION_MODEL_H
+
+/* From an encoder's maps to a memory's input: proprioception, then pooling, with a stream's patches joined. */
+#ifndef RBMVI_ATTENTION_DIGEST_H
+#define RBMVI_ATTENTION_DIGEST_H
+
+/* Operations that only move numbers about. */
+#ifndef RBMVI_NN_REARRANGE_H
+#define RBMVI_NN_REARRANGE_H
+
+
+/* The same memory under another shape of the same size. */
+static rbmvi_value rbmvi_reshape(rbmvi_value x, int count, rbmvi_shape shape) {
+    x.count = count;
+    x.shape = shape;
+    return x;
+}
+
+static rbmvi_value rbmvi_flatten(rbmvi_value x) {
+    return rbmvi_reshape(x, x.count, rbmvi_shape_of(1, 1, rbmvi_shape_size(x.shape)));
+}
+
+static void rbmvi_slice_backward(rbmvi_tape *tape, const rbmvi_node *node) {
+    const int channels = node->y.shape.channels;
+    tape->nn->move(node->x.gradient + node->offset, node->x.shape.channels, node->y.gradient, channels,
+                   rbmvi_value_pixels(node->y), channels, 1);
+}
+
+/* activation(`channels` of x's channels, from `first`) */
+static rbmvi_value rbmvi_slice(rbmvi_tape *tape, rbmvi_value x, int first, int channels, rbmv_activation activation) {
+    const rbmvi_value y =
+        rbmvi_value_new(tape, x.count, rbmvi_shape_of(x.shape.height, x.shape.width, channels), x.tracked);
+    rbmvi_node node = rbmvi_node_of(rbmvi_slice_backward, x, y, activation);
+    node.offset = first;
+    if (rbmvi_live(tape))
+        tape->nn->move(y.data, channels, x.data + first, x.shape.channels, rbmvi_value_pixels(y), channels, 0);
+    return rbmvi_activate_and_record(tape, &node);
+}
+
+static void rbmvi_join_backward(rbmvi_tape *tape, const rbmvi_node *node) {
+    const int pixels = rbmvi_value_pixels(node->y), all = node->y.shape.channels, first = node->x.shape.channels;
+    if (node->x.tracked)
+        tape->nn->move(node->x.gradient, first, node->y.gradient, all, pixels, first, 1);
+    if (node->other.tracked)
+        tape->nn->move(node->other.gradient, all - first, node->y.gradient + first, all, pixels, all - first, 1);
+}
+
+/* x's channels and then other's. x may be no value. */
+static rbmvi_value rbmvi_join(rbmvi_tape *tape, rbmvi_value x, rbmvi_value other) {
+    const int first = x.shape.channels, second = other.shape.channels, pixels = rbmvi_value_pixels(x);
+    const rbmvi_shape shape = {x.shape.height, x.shape.width, rbmvi_times(first + second, 1)};
+    rbmvi_node node;
+    if (!x.count)
+        return other;
+    node = rbmvi_node_of(rbmvi_join_backward, x, rbmvi_value_new(tape, x.count, shape, x.tracked || other.tracked),
+                         RBMV_ACTIVATION_NONE);
+    node.other = other;
+    if (rbmvi_live(tape)) {
+        tape->nn->move(node.y.data, shape.channels, x.data, first, pixels, first, 0);
+        tape->nn->move(node.y.data + first, shape.channels, other.data, second, pixels, second, 0);
+    }
+    return rbmvi_record(tape, &node);
+}
+
+/* Adds each of `count` rows x columns matrices to its transpose's place. */
+static void rbmvi_add_transposed(float *to, const float *from, int count, int rows, int columns) {
+    for (int n = 0; n < count; n++, to += rows * columns)
+        for (int r = 0; r < rows; r++)
+            for (int c = 0; c < columns; c++)
+                to[c * rows + r] += *from++;
+}
+
+static void rbmvi_turn_backward(rbmvi_tape *tape, const rbmvi_node *node) {
+    (void)tape;
+    rbmvi_add_transposed(node->x.gradient, node->y.gradient, node->y.count, node->y.shape.height,
+                         node->y.shape.channels);
+}
+
+/* Exchanges pixels and channels: the result is a column, with a pixel for each of x's channels. */
+static rbmvi_value rbmvi_turn(rbmvi_tape *tape, rbmvi_value x) {
+    const rbmvi_shape shape = {x.shape.channels, 1, rbmvi_shape_area(x.shape)};
+    rbmvi_node node = rbmvi_node_of(rbmvi_turn_backward, x, rbmvi_zeros(tape, x.count, shape), RBMV_ACTIVATION_NONE);
+    if (x.tracked)
+        node.y = rbmvi_track(tape, node.y);
+    if (rbmvi_live(tape))
+        rbmvi_add_transposed(node.y.data, x.data, x.count, shape.channels, shape.height);
+    return rbmvi_record(tape, &node);
+}
+
+#endif
+
+
+typedef struct rbmvi_digest {
+    int maps; /* for each example */
+    rbmvi_shape map;
+    rbmvi_layer location, where_what, where_mix, what_mix;
+} rbmvi_digest;
+
+/* Returns the shape of the result. WhereWhat's has a pixel for each of the map's channels, and a channel a pooling. */
+static rbmvi_shape rbmvi_digest_build(rbmvi_digest *digest, rbmvi_builder *builder, const rbmv_attention_desc *desc,
+                                      int maps, rbmvi_shape map) {
+    const int channels = map.channels, poolings = desc->poolings;
+    rbmvi_layer_plan plan =
+        rbmvi_dense_plan(rbmvi_shape_area(map), poolings / maps, desc->memory == RBMV_MEMORY_SPACAT ? 2.0f : 1.0f);
+    digest->maps = maps;
+    digest->map = map;
+    if (desc->proprioception != RBMV_PROPRIOCEPTION_NONE) {
+        digest->location = rbmvi_layer_build(builder, "location", rbmvi_dense_plan(2, channels, 1));
+        if (desc->proprioception == RBMV_PROPRIOCEPTION_MULTIPLY) /* a gate that starts open */
+            rbmvi_builder_last(builder)->mean = 1;
+    }
+    if (desc->memory == RBMV_MEMORY_CONV_LSTM)
+        return rbmvi_shape_of(map.height, map.width, maps * channels);
+    if (!rbmvi_is_where_what(desc))
+        return rbmvi_shape_of(
+            1, 1, rbmvi_times(maps, desc->pooling == RBMV_POOLING_AVERAGE ? channels : rbmvi_shape_size(map)));
+    plan.biased = 0;
+    plan.copies = maps;
+    digest->where_what = rbmvi_layer_build(builder, "where_what", plan);
+    if (desc->where_mix)
+        digest->where_mix = rbmvi_layer_build(builder, "where_mix", rbmvi_dense_plan(poolings, poolings, 1));
+    if (desc->what_mix)
+        digest->what_mix = rbmvi_layer_build(builder, "what_mix", rbmvi_dense_plan(channels, channels, 1));
+    return rbmvi_shape_of(channels, 1, poolings);
+}
+
+/* `x` has each example's maps one above another. */
+static rbmvi_value rbmvi_propriocept(rbmvi_tape *tape, const rbmvi_digest *digest, const rbmv_attention_desc *desc,
+                                     rbmvi_value x, rbmvi_value location) {
+    rbmvi_value sense;
+    if (desc->proprioception == RBMV_PROPRIOCEPTION_NONE)
+        return x;
+    sense = rbmvi_linear(tape, &digest->location, location, RBMV_ACTIVATION_RELU);
+    sense = rbmvi_broadcast(tape, sense, x.shape.height, x.shape.width);
+    return desc->proprioception == RBMV_PROPRIOCEPTION_ADD ? rbmvi_add(tape, x, sense, RBMV_ACTIVATION_NONE)
+                                                           : rbmvi_product(tape, x, sense);
+}
+
+static rbmvi_value rbmvi_digest_map(rbmvi_tape *tape, const rbmvi_digest *digest, rbmvi_value x, int index) {
+    const int size = rbmvi_shape_size(digest->map);
+    if (digest->maps > 1)
+        x = rbmvi_slice(tape, rbmvi_flatten(x), index * size, size, RBMV_ACTIVATION_NONE);
+    return rbmvi_reshape(x, x.count, digest->map);
+}
+
+/* X[c, k] = the sum over y and x of F[y, x, c] P[y, x, k], and then the mixes along k and along c. */
+static rbmvi_value rbmvi_where_what(rbmvi_tape *tape, const rbmvi_digest *digest, const rbmv_attention_desc *desc,
+                                    rbmvi_value x) {
+    const rbmv_activation activation = desc->memory == RBMV_MEMORY_SPACAT ? RBMV_ACTIVATION_RELU : RBMV_ACTIVATION_NONE;
+    rbmvi_value joined = rbmvi_nothing();
+    for (int m = 0; m < digest->maps; m++) {
+        const rbmvi_layer poolings = rbmvi_layer_copy(digest->where_what, m);
+        const rbmvi_value map = rbmvi_turn(tape, rbmvi_digest_map(tape, digest, x, m));
+        joined = rbmvi_join(tape, joined, rbmvi_linear(tape, &poolings, map, activation));
+    }
+    if (desc->where_mix)
+        joined = rbmvi_linear(tape, &digest->where_mix, joined, RBMV_ACTIVATION_NONE);
+    if (desc->what_mix)
+        joined =
+            rbmvi_turn(tape, rbmvi_linear(tape, &digest->what_mix, rbmvi_turn(tape, joined), RBMV_ACTIVATION_NONE));
+    return joined;
+}
+
+/* `features` holds each example's maps in turn, under any shape. */
+static rbmvi_value rbmvi_digest_run(rbmvi_tape *tape, const rbmvi_digest *digest, const rbmv_attention_desc *desc,
+                                    rbmvi_value features, rbmvi_value location) {
+    const rbmvi_shape map = digest->map, stack = {digest->maps * map.height, map.width, map.channels};
+    const int rows = location.count;
+    const rbmvi_value x = rbmvi_propriocept(tape, digest, desc, rbmvi_reshape(features, rows, stack), location);
+    rbmvi_value joined = rbmvi_nothing();
+    if (rbmvi_is_where_what(desc))
+        return rbmvi_where_what(tape, digest, desc, x);
+    if (desc->memory == RBMV_MEMORY_CONV_LSTM) {
+        for (int m = 0; m < digest->maps; m++)
+            joined = rbmvi_join(tape, joined, rbmvi_digest_map(tape, digest, x, m));
+        return joined;
+    }
+    if (desc->pooling == RBMV_POOLING_FLATTEN)
+        return rbmvi_flatten(x);
+    joined = rbmvi_average_pool(tape, rbmvi_reshape(x, rows * digest->maps, map));
+    return rbmvi_reshape(joined, rows, rbmvi_shape_of(1, 1, digest->maps * map.channels));
+}
+
+#endif
+
+/* Encoders: from a glimpse to a feature map. */
+#ifndef RBMVI_ATTENTION_ENCODER_H
+#define RBMVI_ATTENTION_ENCODER_H
+
+
+typedef struct rbmvi_encoder {
+    int count;
+    rbmvi_layer layers[RBMVI_MAX_ENCODER_LAYERS];
+    rbmvi_norm norms[RBMVI_MAX_ENCODER_LAYERS];
+} rbmvi_encoder;
+
+typedef struct rbmvi_encoder_kind {
+    /* Adds the tensors, and returns the shape of the features. The builder's group is the first layer's, and each of
+     * up to 8 layers takes the next bit, so that the first few can be frozen. */
+    rbmvi_shape (*build)(rbmvi_encoder *encoder, rbmvi_builder *builder, const rbmv_attention_desc *desc,
+                         rbmvi_shape input);
+    rbmvi_value (*run)(rbmvi_tape *tape, const rbmvi_encoder *encoder, rbmvi_value x);
+    int joins_views; /* it takes a stream's patches as one input, one above another, and not each alone */
+} rbmvi_encoder_kind;
+
+/* The name and the outputs of a layer. */
+static int rbmvi_encoder_layer(const rbmv_attention_desc *desc, const char *kind, int index, char name[32]) {
+    snprintf(name, 32, "encoder.%s%d", kind, index);
+    return rbmvi_max(desc->features >> (desc->layers - 1 - index), 1);
+}
+
+static rbmvi_shape rbmvi_dense_encoder_build(rbmvi_encoder *encoder, rbmvi_builder *builder,
+                                             const rbmv_attention_desc *desc, rbmvi_shape input) {
+    int inputs = rbmvi_shape_size(input);
+    encoder->count = desc->layers;
+    for (int i = 0; i < encoder->count; i++, builder->group <<= 1) {
+        char name[32];
+        const int outputs = rbmvi_encoder_layer(desc, "dense", i, name);
+        encoder->layers[i] = rbmvi_layer_build(builder, name, rbmvi_dense_plan(inputs, outputs, 1));
+        inputs = outputs;
+    }
+    return rbmvi_shape_of(1, 1, inputs);
+}
+
+static rbmvi_value rbmvi_dense_encode(rbmvi_tape *tape, const rbmvi_encoder *encoder, rbmvi_value x) {
+    for (int i = 0; i < encoder->count; i++)
+        x = rbmvi_linear(tape, &encoder->layers[i], rbmvi_flatten(x), RBMV_ACTIVATION_RELU);
+    return x;
+}
+
+/* A map is halved between layers, for as long as that leaves it 2 pixels a side. */
+static rbmvi_window rbmvi_halving_window(rbmvi_shape shape) {
+    const int side = rbmvi_min(shape.height, shape.width) >= 4 ? 2 : 1;
+    const rbmvi_window window = {side, side, 0};
+    return window;
+}
+
+static rbmvi_shape rbmvi_convolutional_encoder_build(rbmvi_encoder *encoder, rbmvi_builder *builder,
+                                                     const rbmv_attention_desc *desc, rbmvi_shape shape) {
+    encoder->count = desc->layers;
+    for (int i = 0; i < encoder->count; i++, builder->group <<= 1) {
+        char name[32];
+        const int outputs = rbmvi_encoder_layer(desc, "conv", i, name);
+        rbmvi_layer_plan plan = rbmvi_convolution_plan(shape.channels, outputs, 2, 3, i ? 1 : desc->stride);
+        plan.biased = 0;
+        encoder->layers[i] = rbmvi_layer_build(builder, name, plan);
+        rbmvi_encoder_layer(desc, "norm", i, name);
+        encoder->norms[i] = rbmvi_norm_build(builder, name, outputs, 1, 1, 1);
+        shape = rbmvi_window_shape(plan.window, i ? rbmvi_window_shape(rbmvi_halving_window(shape), shape, 0) : shape,
+                                   outputs);
+    }
+    return shape;
+}
+
+static rbmvi_value rbmvi_convolutional_encode(rbmvi_tape *tape, const rbmvi_encoder *encoder, rbmvi_value x) {
+    for (int i = 0; i < encoder->count; i++) {
+        if (i && rbmvi_halving_window(x.shape).side > 1)
+            x = rbmvi_max_pool(tape, x, rbmvi_halving_window(x.shape));
+        x = rbmvi_linear(tape, &encoder->layers[i], x, RBMV_ACTIVATION_NONE);
+        x = rbmvi_normalise(tape, &encoder->norms[i], 0, x, RBMV_ACTIVATION_RELU);
+    }
+    return x;
+}
+
+/* In the order of rbmv_encoder. */
+static const rbmvi_encoder_kind rbmvi_encoder_kinds[] = {
+    {rbmvi_dense_encoder_build, rbmvi_dense_encode, 1},
+    {rbmvi_convolutional_encoder_build, rbmvi_convolutional_encode, 0},
+};
+
+#endif
+
+/* Memories. The recurrent ones are two cells on different shapes: a layer works along the channels, which are a
+ * vector's units, a ConvLSTM's maps, or WhereWhat's poolings. */
+#ifndef RBMVI_ATTENTION_MEMORY_H
+#define RBMVI_ATTENTION_MEMORY_H
+
+
+typedef struct rbmvi_memory {
+    rbmvi_layer input, recurrent;
+    rbmvi_norm input_norm, recurrent_norm, cell_norm;
+} rbmvi_memory;
+
+/* Before the first step, both are no value. An aggregation's `cell` is the latest input. */
+typedef struct rbmvi_recall {
+    rbmvi_value hidden, cell;
+} rbmvi_recall;
+
+static int rbmvi_is_recurrent(rbmv_memory memory) { return memory <= RBMV_MEMORY_WW_LSTM; }
+static int rbmvi_is_elman(rbmv_memory memory) { return memory == RBMV_MEMORY_RNN || memory == RBMV_MEMORY_WW_RNN; }
+
+/* Whether it keeps its input's pixels apart. */
+static int rbmvi_keeps_pixels(rbmv_memory memory) {
+    return memory >= RBMV_MEMORY_CONV_LSTM && memory <= RBMV_MEMORY_WW_LSTM;
+}
+
+/* Returns the size of the state. An RNN has two biases, and an LSTM one for each gate. */
+static int rbmvi_memory_build(rbmvi_memory *memory, rbmvi_builder *builder, const rbmv_attention_desc *desc,
+                              rbmvi_shape input) {
+    const int elman = rbmvi_is_elman(desc->memory), normalised = desc->memory == RBMV_MEMORY_BN_LSTM;
+    const int convolves = desc->memory == RBMV_MEMORY_CONV_LSTM, apart = rbmvi_keeps_pixels(desc->memory);
+    const int units = apart && !convolves ? desc->poolings : desc->units, gates = elman ? units : 4 * units;
+    rbmvi_layer_plan plan =
+        rbmvi_convolution_plan(apart ? input.channels : rbmvi_shape_size(input), gates, 1, convolves ? 3 : 1, 1);
+    if (!rbmvi_is_recurrent(desc->memory))
+        return rbmvi_shape_size(input);
+    plan.biased = !normalised;
+    memory->input = rbmvi_layer_build(builder, "memory.input", plan);
+    plan.inputs = units;
+    plan.gain = 0.5f;
+    plan.biased = elman;
+    memory->recurrent = rbmvi_layer_build(builder, "memory.recurrent", plan);
+    if (normalised) {
+        memory->input_norm = rbmvi_norm_build(builder, "memory.input_norm", gates, 0.1f, 1, desc->steps);
+        memory->recurrent_norm = rbmvi_norm_build(builder, "memory.recurrent_norm", gates, 0.1f, 0, desc->steps);
+        memory->cell_norm = rbmvi_norm_build(builder, "memory.cell_norm", units, 0.1f, 1, desc->steps);
+    }
+    return rbmvi_times(apart ? rbmvi_shape_area(input) : 1, units);
+}
+
+/* Starts an LSTM's forget gates open, so that a long clip's first frames get a gradient. */
+static void rbmvi_memory_prime(const rbmvi_memory *memory, const rbmv_attention_desc *desc) {
+    const rbmv_matrix bias = desc->memory == RBMV_MEMORY_BN_LSTM ? memory->input_norm.bias : memory->input.bias;
+    for (int i = bias.columns / 4; !rbmvi_is_elman(desc->memory) && i < bias.columns / 2; i++)
+        bias.data[i] = 1;
+}
+
+/* h = activation(x A + a + h U + u). The first h is zero, which is a product of no depth. */
+static void rbmvi_elman_step(rbmvi_tape *tape, const rbmvi_memory *memory, rbmv_activation activation,
+                             rbmvi_recall *recall, rbmvi_value x) {
+    const rbmvi_value sum = rbmvi_linear(tape, &memory->input, x, RBMV_ACTIVATION_NONE);
+    rbmvi_layer recurrent = memory->recurrent;
+    if (!recall->hidden.count) {
+        recall->hidden = rbmvi_detach(x);
+        recall->hidden.shape.channels = recurrent.weight.rows = 0;
+    }
+    recall->hidden = rbmvi_linear_onto(tape, sum, &recurrent, recall->hidden, activation);
+}
+
+static rbmvi_value rbmvi_lstm_gates(rbmvi_tape *tape, const rbmvi_memory *memory, int step, rbmvi_value hidden,
+                                    rbmvi_value x) {
+    const rbmv_activation none = RBMV_ACTIVATION_NONE;
+    rbmvi_value gates = rbmvi_linear(tape, &memory->input, x, none);
+    if (!memory->input_norm.gain.rows)
+        return hidden.count ? rbmvi_linear_onto(tape, gates, &memory->recurrent, hidden, none) : gates;
+    gates = rbmvi_normalise(tape, &memory->input_norm, step, gates, none);
+    if (!hidden.count)
+        return gates;
+    hidden = rbmvi_linear(tape, &memory->recurrent, hidden, none);
+    return rbmvi_add(tape, gates, rbmvi_normalise(tape, &memory->recurrent_norm, step, hidden, none), none);
+}
+
+/* c = f c + i g, and h = o tanh(c). The gates are in PyTorch's order: i, f, g, o. */
+static void rbmvi_lstm_step(rbmvi_tape *tape, const rbmvi_memory *memory, int step, rbmvi_recall *recall,
+                            rbmvi_value x) {
+    const rbmvi_value gates = rbmvi_lstm_gates(tape, memory, step, recall->hidden, x);
+    const int units = gates.shape.channels / 4;
+    const rbmvi_value input = rbmvi_slice(tape, gates, 0, units, RBMV_ACTIVATION_LOGISTIC);
+    const rbmvi_value output = rbmvi_slice(tape, gates, 3 * units, units, RBMV_ACTIVATION_LOGISTIC);
+    rbmvi_value cell = rbmvi_product(tape, input, rbmvi_slice(tape, gates, 2 * units, units, RBMV_ACTIVATION_TANH));
+    if (recall->cell.count) {
+        const rbmvi_value forget = rbmvi_slice(tape, gates, units, units, RBMV_ACTIVATION_LOGISTIC);
+        cell = rbmvi_add(tape, cell, rbmvi_product(tape, forget, recall->cell), RBMV_ACTIVATION_NONE);
+    }
+    recall->cell = cell;
+    cell = memory->cell_norm.gain.rows ? rbmvi_normalise(tape, &memory->cell_norm, step, cell, RBMV_ACTIVATION_TANH)
+                                       : rbmvi_activate(tape, cell, RBMV_ACTIVATION_TANH);
+    recall->hidden = rbmvi_product(tape, output, cell);
+}
+
+/* The mean of x and of the `step` values whose mean is `mean`. */
+static rbmvi_value rbmvi_running_mean(rbmvi_tape *tape, rbmvi_value mean, int step, rbmvi_value x) {
+    const float share = 1 / (float)(step + 1);
+    return step ? rbmvi_mix(tape, 1 - share, mean, share, x, RBMV_ACTIVATION_NONE) : x;
+}
+
+static void rbmvi_memory_step(rbmvi_tape *tape, const rbmvi_memory *memory, const rbmv_attention_desc *desc, int step,
+                              rbmvi_recall *recall, rbmvi_value x) {
+    x = rbmvi_keeps_pixels(desc->memory) ? x : rbmvi_flatten(x);
+    if (rbmvi_is_elman(desc->memory)) {
+        const int rectified = desc->rectified && desc->memory == RBMV_MEMORY_RNN;
+        rbmvi_elman_step(tape, memory, rectified ? RBMV_ACTIVATION_RELU : RBMV_ACTIVATION_TANH, recall, x);
+    } else if (rbmvi_is_recurrent(desc->memory)) {
+        rbmvi_lstm_step(tape, memory, step, recall, x);
+    } else {
+        recall->hidden = rbmvi_is_montage(desc->memory) ? x : rbmvi_running_mean(tape, recall->hidden, step, x);
+        recall->cell = x;
+    }
+}
+
+#endif
+
+
+/* The groups that learn or are frozen together. Each stream's encoder has 8, one a layer. */
+#define RBMVI_ENCODER_GROUPS(stream) (0xffu << 8 * (stream))
+#define RBMVI_DIGEST_GROUP (1u << 16)
+#define RBMVI_BODY_GROUP (1u << 17)
+#define RBMVI_POLICY_GROUP (1u << 18)
+#define RBMVI_PREDICTOR_GROUP (1u << 19)
+
+typedef struct rbmvi_stream {
+    int first_view, views; /* of the sensor's */
+    rbmvi_shape input;     /* of the encoder */
+    rbmvi_encoder encoder;
+    rbmvi_digest digest;
+    rbmvi_memory memory;
+    int state_size;
+} rbmvi_stream;
+
+/* The first stream classifies, and the last steers. */
+struct rbmv_attention {
+    rbmv_context *context;
+    rbmv_attention_desc desc;
+    rbmv_retina *retina;
+    rbmv_cortex *cortex;
+    rbmv_matrix points; /* the centres of its nodes, as the file has them */
+    rbmv_sensor sensor; /* with no room of its own */
+    int stream_count, head_count;
+    rbmvi_stream streams[2];
+    rbmv_matrix input_mean, input_deviation; /* of each channel. The deviations are 0 until the model has trained. */
+    rbmvi_layer heads[RBMV_MAX_HEADS], steering[2], baseline;
+    rbmvi_layer predictor[3], predictor_location;
+    rbmvi_net net;
+};
+
+static rbmvi_shape rbmvi_view_shape(const rbmv_attention *model) {
+    return rbmvi_shape_of(model->sensor.shape.height, model->sensor.shape.width, model->sensor.shape.channels);
+}
+
+/* Returns how many inputs the encoder takes for each example. */
+static int rbmvi_stream_shape(const rbmv_attention *model, rbmvi_stream *stream) {
+    const rbmv_attention_desc *desc = &model->desc;
+    rbmvi_shape *input = &stream->input;
+    *input = rbmvi_view_shape(model);
+    if (!rbmvi_is_montage(desc->memory) && !rbmvi_encoder_kinds[desc->encoder].joins_views)
+        return stream->views;
+    input->height *= stream->views;
+    input->width = rbmvi_times(input->width, rbmvi_is_montage(desc->memory) ? desc->steps : 1);
+    if (desc->memory == RBMV_MEMORY_UNMASK)
+        input->height = input->width = desc->canvas;
+    return 1;
+}
+
+static void rbmvi_stream_build(rbmv_attention *model, rbmvi_builder *builder, int index) {
+    const rbmv_attention_desc *desc = &model->desc;
+    rbmvi_stream *stream = &model->streams[index];
+    rbmvi_shape shape;
+    int maps;
+    stream->first_view = index;
+    stream->views = index + 1 < model->stream_count ? 1 : model->sensor.shape.views - index;
+    maps = rbmvi_stream_shape(model, stream);
+    builder->prefix = index ? "periphery." : "";
+    builder->group = 1u << 8 * index;
+    shape = rbmvi_encoder_kinds[desc->encoder].build(&stream->encoder, builder, desc, stream->input);
+    builder->group = RBMVI_DIGEST_GROUP;
+    shape = rbmvi_digest_build(&stream->digest, builder, desc, maps, shape);
+    builder->group = RBMVI_BODY_GROUP;
+    stream->state_size = rbmvi_memory_build(&stream->memory, builder, desc, shape);
+    builder->prefix = "";
+}
+
+static void rbmvi_heads_build(rbmv_attention *model, rbmvi_builder *builder) {
+    const rbmv_attention_desc *desc = &model->desc;
+    const int first = model->streams[0].state_size, both = first + model->streams[1].state_size;
+    const int last = model->streams[model->stream_count - 1].state_size;
+    for (int head = 0; head < model->head_count; head++) {
+        rbmvi_layer_plan plan =
+            rbmvi_dense_plan(desc->streams == RBMV_STREAMS_JOINED ? both : first, desc->classes[head], 0.25f);
+        char name[16];
+        snprintf(name, sizeof name, "head%d", head);
+        plan.copies = desc->step_heads ? desc->steps : 1;
+        model->heads[head] = rbmvi_layer_build(builder, name, plan);
+    }
+    builder->group = RBMVI_POLICY_GROUP;
+    if (rbmvi_is_steered(desc->policy)) {
+        model->steering[0] = rbmvi_layer_build(builder, "steering0", rbmvi_dense_plan(last, desc->policy_units, 1));
+        model->steering[1] = rbmvi_layer_build(builder, "steering1", rbmvi_dense_plan(desc->policy_units, 2, 0.01f));
+    }
+    if (desc->policy == RBMV_POLICY_REINFORCE)
+        model->baseline = rbmvi_layer_build(builder, "baseline", rbmvi_dense_plan(both, 1, 0.01f));
+}
+
+static void rbmvi_predictor_build(rbmv_attention *model, rbmvi_builder *builder) {
+    const rbmvi_digest *digest = &model->streams[0].digest;
+    const int units = model->desc.policy_units, inputs = rbmvi_shape_size(rbmvi_view_shape(model));
+    const int features = rbmvi_times(digest->maps, rbmvi_shape_size(digest->map));
+    builder->group = RBMVI_PREDICTOR_GROUP;
+    model->predictor[0] = rbmvi_layer_build(builder, "predictor0", rbmvi_dense_plan(inputs, units, 1));
+    model->predictor[1] = rbmvi_layer_build(builder, "predictor1", rbmvi_dense_plan(units, units, 2));
+    model->predictor[2] = rbmvi_layer_build(builder, "predictor2", rbmvi_dense_plan(units, features, 0.25f));
+    if (model->desc.predictor == RBMV_PREDICTOR_DIRECT)
+        model->predictor_location = rbmvi_layer_build(builder, "predictor_location", rbmvi_dense_plan(2, units, 4));
+}
+
+static void rbmvi_attention_layout(void *object, rbmvi_block *block) {
+    rbmv_attention *model = (rbmv_attention *)object;
+    rbmvi_builder builder = rbmvi_builder_start(&model->net, block);
+    const int channels = model->desc.channels;
+    model->stream_count = model->desc.streams == RBMV_STREAMS_ONE ? 1 : 2;
+    model->head_count = rbmvi_head_count(&model->desc);
+    builder.group = 0;
+    model->input_mean = rbmvi_builder_add(&builder, "input", "mean", RBMVI_STATISTIC, 1, channels)->values;
+    model->input_deviation = rbmvi_builder_add(&builder, "input", "deviation", RBMVI_STATISTIC, 1, channels)->values;
+    for (int s = 0; s < model->stream_count; s++)
+        rbmvi_stream_build(model, &builder, s);
+    rbmvi_heads_build(model, &builder);
+    if (rbmvi_is_predictive(model->desc.policy))
+        rbmvi_predictor_build(model, &builder);
+    model->points = rbmv_matrix_view(NULL, model->retina ? model->desc.retina.nodes : 0, 2);
+    model->points.data = rbmvi_block_floats(block, 2 * (size_t)model->points.rows);
+}
+
+#endif
+
+/* The defaults, and the presets as changes to them. */
+#ifndef RBMVI_ATTENTION_PRESETS_H
+#define RBMVI_ATTENTION_PRESETS_H
+
+
+RBMV_API rbmv_attention_desc rbmv_attention_defaults(void) {
+    rbmv_attention_desc desc;
+    RBMVI_CLEAR(desc);
+    desc.classes[0] = 10;
+    desc.steps = 6;
+    desc.channels = desc.patches = desc.stride = 1;
+    desc.side = 8;
+    desc.zoom = 2;
+    desc.retina = rbmv_retina_defaults();
+    desc.cortex = rbmv_cortex_defaults();
+    desc.layers = 2;
+    desc.features = desc.units = 256;
+    desc.proprioception = RBMV_PROPRIOCEPTION_ADD;
+    desc.poolings = 10;
+    desc.rectified = 1;
+    desc.canvas = 28;
+    desc.policy = RBMV_POLICY_REINFORCE;
+    desc.policy_units = 64;
+    return desc;
+}
+
+RBMV_API rbmv_attention_training rbmv_attention_training_defaults(void) {
+    const rbmv_optimiser optimiser = {RBMV_DESCENT_ADAMW, 128, 0.002f, 0.9f, 0.05f, 0};
+    const rbmv_schedule schedule = {30, RBMV_CURVE_COSINE, 0, 0.2f, 1, 0.5f, 5, 0.01f, 0};
+    rbmv_attention_training training;
+    RBMVI_CLEAR(training);
+    training.optimiser = optimiser;
+    training.schedule = schedule;
+    training.smoothing = 0.1f;
+    training.scatter = 0.2f;
+    training.deviation = 0.1f;
+    training.policy_weight = 0.01f;
+    training.policy_rate = 0.2f;
+    training.exploration = 0.5f;
+    return training;
+}
+
+typedef struct rbmvi_preset {
+    const char *name;
+    const char *changes; /* NAME=VALUE, each followed by a space */
+} rbmvi_preset;
+
+static const rbmvi_preset rbmvi_attention_presets[] = {
+    {"digits", ""},
+    {"cluttered", "side=12 patches=3 "},
+};
+
+static rbmv_status rbmvi_preset_apply(rbmv_context *context, const char *changes, rbmv_attention_desc *desc,
+                                      rbmv_attention_training *training) {
+    for (; *changes; changes = strchr(changes, ' ') + 1) {
+        char name[RBMVI_NAME_SIZE] = "", value[RBMVI_NAME_SIZE] = "";
+        sscanf(changes, "%47[^=]=%47s", name, value);
+        RBMVI_TRY(rbmv_attention_set(context, desc, training, name, value));
+    }
+    return RBMV_OK;
+}
+
+RBMV_API rbmv_status rbmv_attention_preset(rbmv_context *context, const char *name, rbmv_attention_desc *desc,
+                                           rbmv_attention_training *training) {
+    char names[300] = "";
+    RBMVI_REQUIRE(context, name);
+    RBMVI_REQUIRE(context, desc);
+    RBMVI_REQUIRE(context, training);
+    for (int i = 0; i < RBMVI_COUNT(rbmvi_attention_presets); i++) {
+        const rbmvi_preset *preset = &rbmvi_attention_presets[i];
+        snprintf(names + strlen(names), sizeof names - strlen(names), " %s", preset->name);
+        if (strcmp(name, preset->name) != 0)
+            continue;
+        *desc = rbmv_attention_defaults();
+        *training = rbmv_attention_training_defaults();
+        return rbmvi_preset_apply(context, preset->changes, desc, training);
+    }
+    return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "the preset is \"%.99s\"; it must be one of:%s", name, names);
+}
+
+#endif
+
+
+#define RBMVI_ATTENTION_KIND "attention"
+
+static void rbmvi_attention_manifest(const void *object, rbmvi_manifest *manifest) {
+    const rbmv_attention *model = (const rbmv_attention *)object;
+    rbmvi_manifest_start(manifest, RBMVI_ATTENTION_KIND, rbmvi_attention_settings, &model->desc);
+    if (model->retina)
+        rbmvi_manifest_section(manifest, "retina.", rbmvi_retina_settings, &model->desc.retina, 0);
+    if (model->cortex)
+        rbmvi_manifest_section(manifest, "cortex.", rbmvi_cortex_settings, &model->desc.cortex, 0);
+    rbmvi_net_list(&model->net, manifest);
+    if (model->retina)
+        rbmvi_manifest_add(manifest, "retina.", "points", 2, model->points);
+}
+
+static void rbmvi_attention_release_sensor(rbmv_attention *model) {
+    rbmv_cortex_destroy(model->cortex);
+    rbmv_retina_destroy(model->retina);
+}
+
+/* Completes a plan that has its settings and its retina: the rest of its sensor, and its tensors' shapes. */
+static rbmv_status rbmvi_attention_plan(rbmv_attention *plan) {
+    const rbmv_attention_desc *desc = &plan->desc;
+    rbmv_sensor_desc sensing = {desc->channels, desc->side, desc->patches, desc->zoom, plan->retina, NULL};
+    rbmvi_block nowhere = {NULL, 0};
+    rbmv_sensor *sensor;
+    if (desc->sensing == RBMV_SENSING_CORTEX)
+        RBMVI_TRY(rbmv_cortex_create(plan->context, &desc->cortex, plan->retina, &plan->cortex));
+    sensing.cortex = plan->cortex;
+    RBMVI_TRY(rbmv_sensor_create(plan->context, &sensing, &sensor));
+    plan->sensor = *sensor;
+    plan->sensor.room = NULL;
+    rbmv_sensor_destroy(sensor);
+    rbmvi_attention_layout(plan, &nowhere);
+    if (plan->net.all.count > RBMVI_MAX_NET_FLOATS)
+        return RBMVI_FAIL(plan->context, RBMV_ERROR_LIMIT,
+                          "the model would have more than 2^28 weights; pool its feature maps, or make it smaller");
+    return RBMV_OK;
+}
+
+static rbmv_status rbmvi_attention_make(rbmv_attention *plan, rbmv_attention **model) {
+    rbmv_context *context = plan->context;
+    RBMVI_TRY(rbmvi_attention_check(context, &plan->desc));
+    if (plan->desc.sensing != RBMV_SENSING_PATCHES)
+        RBMVI_TRY(rbmvi_blame(context, rbmv_retina_create(context, &plan->desc.retina, &plan->retina), "retina"));
+    plan->desc.retina = rbmv_retina_get_desc(plan->retina);
+    RBMVI_TRY(rbmvi_attention_plan(plan));
+    *model = (rbmv_attention *)rbmvi_object_create(context, rbmvi_attention_layout, plan, sizeof *plan);
+    if (!*model)
+        return RBMV_ERROR_MEMORY;
+    for (int n = 0; n < plan->points.rows; n++)
+        memcpy(rbmvi_row((*model)->points, n), &rbmv_retina_get_nodes(plan->retina)[n].centre, sizeof(rbmv_point));
+    rbmvi_net_randomise(context->workers->kernels, &(*model)->net, ~0u, plan->desc.seed);
+    for (int s = 0; s < plan->stream_count; s++)
+        rbmvi_memory_prime(&(*model)->streams[s].memory, &plan->desc);
+    return RBMV_OK;
+}
+
+RBMV_API rbmv_status rbmv_attention_create(rbmv_context *context, const rbmv_attention_desc *desc,
+                                           rbmv_attention **model) {
+    rbmv_attention plan;
+    rbmv_status status;
+    RBMVI_REQUIRE_OUT(context, model);
+    RBMVI_CLEAR(plan);
+    plan.context = context;
+    plan.desc = desc ? *desc : rbmv_attention_defaults();
+    status = rbmvi_attention_make(&plan, model);
+    if (status != RBMV_OK)
+        rbmvi_attention_release_sensor(&plan);
+    return status;
+}
+
+/* The tensor is checked before there is any memory for it. */
+static rbmv_status rbmvi_attention_read_retina(const rbmvi_archive *archive, rbmv_attention *plan) {
+    rbmvi_tensor points = {"retina.points", 2, {NULL, 0, 2, sizeof(rbmv_node) / (sizeof(float)), 0}, 0};
+    rbmv_status status;
+    rbmv_node *nodes;
+    RBMVI_TRY(rbmvi_model_section(archive, "retina.", rbmvi_retina_settings, &plan->desc.retina));
+    points.values.rows = plan->desc.retina.nodes;
+    RBMVI_TRY(rbmvi_model_tensor(archive, &points));
+    if (!(nodes = rbmvi_nodes_allocate(plan->context, points.values.rows)))
+        return RBMV_ERROR_MEMORY;
+    points.values.data = &nodes->centre.x;
+    rbmvi_model_tensor(archive, &points);
+    status = rbmvi_retina_assemble(plan->context, &plan->desc.retina, nodes, &plan->retina);
+    rbmvi_release(plan->context, nodes);
+    return status;
+}
+
+static rbmv_status rbmvi_attention_read(const rbmvi_archive *archive, rbmv_attention *plan, void **model) {
+    RBMVI_TRY(rbmvi_model_settings(archive, RBMVI_ATTENTION_KIND, rbmvi_attention_settings, &plan->desc));
+    RBMVI_TRY(rbmvi_attention_check(plan->context, &plan->desc));
+    if (plan->desc.sensing != RBMV_SENSING_PATCHES)
+        RBMVI_TRY(rbmvi_attention_read_retina(archive, plan));
+    if (plan->desc.sensing == RBMV_SENSING_CORTEX)
+        RBMVI_TRY(rbmvi_model_section(archive, "cortex.", rbmvi_cortex_settings, &plan->desc.cortex));
+    RBMVI_TRY(rbmvi_attention_plan(plan));
+    return rbmvi_model_fill(archive, rbmvi_attention_layout, rbmvi_attention_manifest, plan, sizeof *plan, model);
+}
+
+static rbmv_status rbmvi_attention_build(const rbmvi_archive *archive, void **model) {
+    rbmv_attention plan;
+    rbmv_status status;
+    RBMVI_CLEAR(plan);
+    plan.context = archive->context;
+    plan.desc = rbmv_attention_defaults();
+    status = rbmvi_attention_read(archive, &plan, model);
+    if (status != RBMV_OK)
+        rbmvi_attention_release_sensor(&plan);
+    return status == RBMV_ERROR_ARGUMENT ? RBMV_ERROR_FORMAT : status;
+}
+
+RBMV_API rbmv_status rbmv_attention_load(rbmv_context *context, rbmv_source source, rbmv_attention **model) {
+    void *loaded;
+    RBMVI_REQUIRE_OUT(context, model);
+    RBMVI_TRY(rbmvi_model_load(context, source, rbmvi_attention_build, &loaded));
+    *model = (rbmv_attention *)loaded;
+    return RBMV_OK;
+}
+
+RBMV_API rbmv_status rbmv_attention_save(rbmv_context *context, const rbmv_attention *model, rbmv_sink sink) {
+    rbmvi_manifest manifest;
+    RBMVI_REQUIRE(context, model);
+    rbmvi_attention_manifest(model, &manifest);
+    return rbmvi_model_save(context, &manifest, sink);
+}
+
+RBMV_API rbmv_attention_desc rbmv_attention_get_desc(const rbmv_attention *model) {
+    return model ? model->desc : rbmv_attention_defaults();
+}
+
+RBMV_API rbmv_sensor_shape rbmv_attention_get_sensor_shape(const rbmv_attention *model) {
+    return rbmv_sensor_get_shape(model ? &model->sensor : NULL);
+}
+
+RBMV_API void rbmv_attention_destroy(rbmv_attention *model) {
+    if (!model)
+        return;
+    rbmvi_attention_release_sensor(model);
+    rbmvi_release(model->context, model);
+}
+
+#endif
+
+/* One batch of training: the glimpses, the losses, and their gradients. */
+#ifndef RBMVI_ATTENTION_PRACTICE_H
+#define RBMVI_ATTENTION_PRACTICE_H
+
+/* Predictive attention: guessing from the last periphery what the coming glimpse will show, and choosing it by that.
+ *
+ * A fixation is plain numbers. What carries its gradient is a `nudge`: a pair of zeros for each row, in pixels, that is
+ * added to it wherever it is used. */
+#ifndef RBMVI_ATTENTION_PREDICT_H
+#define RBMVI_ATTENTION_PREDICT_H
+
+/* What a model does with features: it remembers them, classifies, and proposes a move. */
+#ifndef RBMVI_ATTENTION_MIND_H
+#define RBMVI_ATTENTION_MIND_H
+
+/* Log-softmax, and the losses. A loss ends the tape: it returns the sum over the batch of each row's weight times its
+ * loss, and at once adds that sum's gradient to its input's. In a rehearsal it returns 0. */
+#ifndef RBMVI_NN_LOSSES_H
+#define RBMVI_NN_LOSSES_H
+
+
+/* dx = dy - softmax(x) sum(dy) */
+static void rbmvi_log_softmax_backward(rbmvi_tape *tape, const rbmvi_node *node) {
+    const int classes = node->y.shape.channels;
+    tape->nn->move(node->x.gradient, 0, node->y.gradient, 0, 1, rbmvi_value_size(node->y), 1);
+    for (int at = 0; at < rbmvi_value_size(node->y); at += classes) {
+        float sums[2], *dx = node->x.gradient + at;
+        tape->kernels->moments(node->y.gradient + at, classes, 0, sums);
+        tape->kernels->blend(dx, 1, dx, -sums[0], node->saved + at, classes);
+    }
+}
+
+static int rbmvi_greatest(const float *x, int count) {
+    int best = 0;
+    for (int i = 1; i < count; i++)
+        best = x[i] > x[best] ? i : best;
+    return best;
+}
+
+/* x - log(sum(exp(x))), over the channels. `*chances`, unless null, is then the exponential of that. */
+static rbmvi_value rbmvi_log_softmax(rbmvi_tape *tape, rbmvi_value x, const float **chances) {
+    const int classes = x.shape.channels;
+    const rbmvi_value y = rbmvi_value_new(tape, x.count, x.shape, x.tracked);
+    rbmvi_node node = rbmvi_node_of(rbmvi_log_softmax_backward, x, y, RBMV_ACTIVATION_NONE);
+    node.saved = rbmvi_value_new(tape, x.count, x.shape, 0).data;
+    for (int at = 0; node.saved && at < rbmvi_value_size(x); at += classes) {
+        const float *logits = x.data + at, top = logits[rbmvi_greatest(logits, classes)];
+        float sums[2], *shares = node.saved + at;
+        tape->kernels->affine(shares, 1, logits, -top, classes);
+        tape->kernels->activate(RBMV_ACTIVATION_EXP, shares, 0, 1, classes);
+        tape->kernels->moments(shares, classes, 0, sums);
+        tape->kernels->affine(shares, 1 / sums[0], shares, 0, classes);
+        tape->kernels->affine(y.data + at, 1, logits, -top - logf(sums[0]), classes);
+    }
+    if (chances)
+        *chances = node.saved;
+    return rbmvi_record(tape, &node);
+}
+
+/* The cross-entropy of log-probabilities against a label, of whose weight `smoothing` is spread over all classes. */
+static double rbmvi_class_loss(const rbmvi_tape *tape, rbmvi_value log_chances, const int32_t *labels,
+                               const float *weights, float smoothing) {
+    const int classes = log_chances.shape.channels;
+    double loss = 0;
+    for (int n = 0; rbmvi_live(tape) && n < log_chances.count; n++) {
+        for (int c = 0; c < classes; c++) {
+            const float target = weights[n] * (smoothing / (float)classes + (c == labels[n] ? 1 - smoothing : 0));
+            loss -= (double)(target * log_chances.data[n * classes + c]);
+            if (log_chances.tracked)
+                log_chances.gradient[n * classes + c] -= target;
+        }
+    }
+    return loss;
+}
+
+/* scale |x - target|^2, where the target is a constant of x's size. */
+static double rbmvi_squared_loss(const rbmvi_tape *tape, rbmvi_value x, const float *target, const float *weights,
+                                 float scale) {
+    const int size = rbmvi_shape_size(x.shape);
+    double loss = 0;
+    for (int n = 0; rbmvi_live(tape) && n < x.count; n++) {
+        for (int i = n * size; i < (n + 1) * size; i++) {
+            const float miss = x.data[i] - target[i], pull = scale * weights[n] * miss;
+            loss += (double)(pull * miss);
+            if (x.tracked)
+                x.gradient[i] += 2 * pull;
+        }
+    }
+    return loss;
+}
+
+/* -log N(sample; mean, deviation^2), less its constant. The sample is plain numbers, so no gradient can pass through
+ * it: one that did would cancel the mean's, and no policy would be learned. */
+static double rbmvi_normal_loss(const rbmvi_tape *tape, rbmvi_value mean, float deviation, const float *sample,
+                                const float *weights) {
+    return rbmvi_squared_loss(tape, mean, sample, weights, 0.5f / (deviation * deviation));
+}
+
+#endif
+
+/* A batch of examples being looked at: where each has been fixated, and what the sensor saw there. */
+#ifndef RBMVI_ATTENTION_EPISODE_H
+#define RBMVI_ATTENTION_EPISODE_H
+
+
+/* All that the glimpses so far have left behind. A copy can imagine a step without changing the original. */
+typedef struct rbmvi_mind {
+    rbmvi_recall streams[2];
+    rbmvi_value votes[RBMV_MAX_HEADS]; /* for the memories that average the heads' results */
+} rbmvi_mind;
+
+typedef struct rbmvi_episode {
+    rbmvi_tape tape;
+    const rbmv_attention *model;
+    rbmv_sensor sensor; /* the model's, on this context */
+    int capacity;
+    rbmv_point *paths; /* [row][step] */
+    rbmv_verdict *verdicts;
+    rbmv_matrix rooms; /* a row a thread */
+
+    const rbmv_example *examples; /* null in a rehearsal */
+    int rows;
+    int step;     /* glimpses taken */
+    uint64_t key; /* a draw depends on this, the step, and `first` plus the row */
+    int first;
+    int spoiled;                          /* the sensor has met NaN or the like */
+    rbmvi_value views[RBMV_MAX_STEPS][2]; /* standardised; each example's patches are one above another */
+    rbmvi_mind mind;
+} rbmvi_episode;
+
+/* An episode to rehearse. */
+static void rbmvi_episode_plan(rbmvi_episode *episode, rbmv_context *context, const rbmv_attention *model,
+                               int capacity) {
+    RBMVI_CLEAR(*episode);
+    episode->tape = rbmvi_tape_plan(context);
+    episode->tape.parameters = model->net.all.values;
+    episode->model = model;
+    episode->sensor = model->sensor;
+    episode->sensor.context = context;
+    episode->capacity = capacity;
+}
+
+static void rbmvi_episode_layout(rbmvi_episode *episode, rbmvi_block *block) {
+    const size_t rows = (size_t)episode->capacity;
+    episode->paths =
+        (rbmv_point *)rbmvi_block_take(block, rows * (size_t)episode->model->desc.steps, sizeof(rbmv_point));
+    episode->verdicts = (rbmv_verdict *)rbmvi_block_take(block, rows, sizeof(rbmv_verdict));
+    episode->rooms = rbmvi_block_matrix(block, episode->tape.context->desc.threads,
+                                        episode->sensor.shape.size + (int)episode->sensor.room_floats);
+    rbmvi_tape_layout(&episode->tape, block);
+}
+
+static void rbmvi_episode_begin(rbmvi_episode *episode, const rbmv_example *examples, int rows, uint64_t key,
+                                int first) {
+    const rbmvi_bookmark start = {0, NULL};
+    rbmvi_tape_rewind(&episode->tape, start);
+    episode->examples = examples;
+    episode->rows = rows;
+    episode->key = key;
+    episode->first = first;
+    episode->step = episode->spoiled = 0;
+    RBMVI_CLEAR(episode->mind);
+    if (episode->verdicts)
+        memset(episode->verdicts, 0, (size_t)rows * sizeof *episode->verdicts);
+}
+
+static rbmv_status rbmvi_episode_status(const rbmvi_episode *episode) {
+    if (episode->spoiled)
+        return RBMVI_FAIL(episode->tape.context, RBMV_ERROR_NUMERIC,
+                          "an image holds NaN, infinity or a value beyond 1e6");
+    return RBMV_OK;
+}
+
+/* The rows that there are numbers for: none in a rehearsal. */
+static int rbmvi_live_rows(const rbmvi_episode *episode) { return rbmvi_live(&episode->tape) ? episode->rows : 0; }
+
+/* The glimpses that a row takes, if an image takes `steps`. */
+static int rbmvi_row_steps(const rbmvi_episode *episode, int row, int steps) {
+    const int frames = episode->examples[row].frame_count;
+    return frames > 1 ? rbmvi_min(frames, steps) : steps;
+}
+
+/* The frame of the coming step. A clip that has ended shows its last, to no effect. */
+static const rbmv_image *rbmvi_row_frame(const rbmvi_episode *episode, int row) {
+    const rbmv_example *example = &episode->examples[row];
+    return &example->frames[rbmvi_min(episode->step, example->frame_count - 1)];
+}
+
+/* The fixation of the coming step. The ones before it are at [-1] and so on. */
+static rbmv_point *rbmvi_row_fixation(const rbmvi_episode *episode, int row) {
+    return &episode->paths[row * episode->model->desc.steps + episode->step];
+}
+
+static rbmvi_random rbmvi_row_random(const rbmvi_episode *episode, int row, int draw) {
+    const uint64_t key = rbmvi_random_stream(episode->key, (uint64_t)episode->first + (uint64_t)row).counter;
+    return rbmvi_random_stream(key, (uint64_t)draw * RBMV_MAX_STEPS + (uint64_t)episode->step);
+}
+
+/* A pair of numbers for each row, to be filled. */
+static rbmvi_value rbmvi_episode_pairs(rbmvi_episode *episode) {
+    return rbmvi_zeros(&episode->tape, episode->rows, rbmvi_shape_of(1, 1, 2));
+}
+
+/* The coming fixations, where [-1, 1] spans the image. */
+static rbmvi_value rbmvi_episode_location(rbmvi_episode *episode) {
+    const rbmvi_value location = rbmvi_episode_pairs(episode);
+    for (int r = 0; r < rbmvi_live_rows(episode); r++) {
+        const rbmv_image *frame = rbmvi_row_frame(episode, r);
+        location.data[2 * r] = rbmvi_clampf(2 * rbmvi_row_fixation(episode, r)->x / (float)frame->width - 1, -2, 2);
+        location.data[2 * r + 1] =
+            rbmvi_clampf(2 * rbmvi_row_fixation(episode, r)->y / (float)frame->height - 1, -2, 2);
+    }
+    return location;
+}
+
+/* From the sensor's planes to standardised pixels with their channels together. */
+static void rbmvi_view_standardise(const rbmvi_kernels *kernels, const rbmv_attention *model, const float *planes,
+                                   float *pixels) {
+    const int channels = model->desc.channels, area = rbmvi_shape_area(rbmvi_view_shape(model));
+    for (int c = 0; c < channels; c++) {
+        const float deviation = model->input_deviation.data[c], scale = deviation > 0 ? 1 / deviation : 1;
+        const float shift = -scale * model->input_mean.data[c];
+        if (channels == 1)
+            kernels->affine(pixels, scale, planes, shift, area);
+        for (int i = 0; channels > 1 && i < area; i++)
+            pixels[i * channels + c] = scale * planes[c * area + i] + shift;
+    }
+}
+
+static void rbmvi_episode_sense_task(void *job, const rbmvi_worker *worker, int begin, int end) {
+    const rbmvi_episode *episode = (const rbmvi_episode *)job;
+    const rbmv_attention *model = episode->model;
+    const int size = rbmvi_shape_size(rbmvi_view_shape(model));
+    float *observation = rbmvi_row(episode->rooms, (int)(worker - episode->tape.context->workers));
+    for (int r = begin; r < end; r++) {
+        rbmvi_sense(&episode->sensor, worker, rbmvi_row_frame(episode, r), *rbmvi_row_fixation(episode, r),
+                    observation + episode->sensor.shape.size, observation);
+        for (int s = 0; s < model->stream_count; s++) {
+            const rbmvi_stream *stream = &model->streams[s];
+            for (int v = 0; v < stream->views; v++)
+                rbmvi_view_standardise(worker->kernels, model, observation + (stream->first_view + v) * size,
+                                       episode->views[episode->step][s].data + (r * stream->views + v) * size);
+        }
+    }
+}
+
+/* Fills the coming step's views. */
+static void rbmvi_episode_sense(rbmvi_episode *episode) {
+    const rbmv_attention *model = episode->model;
+    const double field = episode->sensor.shape.field;
+    rbmvi_value *views = episode->views[episode->step];
+    for (int s = 0; s < model->stream_count; s++) {
+        rbmvi_shape shape = rbmvi_view_shape(model);
+        shape.height *= model->streams[s].views;
+        views[s] = rbmvi_value_new(&episode->tape, episode->rows, shape, 0);
+    }
+    rbmvi_parallel(episode->tape.context, rbmvi_live_rows(episode), 100 * field * field * episode->rows,
+                   rbmvi_episode_sense_task, episode);
+    for (int s = 0; rbmvi_live(&episode->tape) && s < model->stream_count; s++)
+        episode->spoiled |= !episode->tape.kernels->bounded(views[s].data, rbmvi_value_size(views[s]), 1e12f);
+}
+
+/* Where a step's patch goes in a row's montage: in its place in the image, or in its turn from left to right. */
+static void rbmvi_montage_corner(const rbmvi_episode *episode, int row, int step, int corner[2]) {
+    const rbmv_attention_desc *desc = &episode->model->desc;
+    const rbmv_image *frame = rbmvi_row_frame(episode, row);
+    const rbmv_point at = rbmvi_row_fixation(episode, row)[step - episode->step];
+    const float shift = (float)(1 - desc->side) / 2;
+    corner[0] = step * episode->sensor.shape.width;
+    corner[1] = 0;
+    if (desc->memory != RBMV_MEMORY_UNMASK)
+        return;
+    corner[0] = (int)floorf(rbmvi_clampf(at.x + shift, -1e6f, 1e6f)) + (desc->canvas - frame->width) / 2;
+    corner[1] = (int)floorf(rbmvi_clampf(at.y + shift, -1e6f, 1e6f)) + (desc->canvas - frame->height) / 2;
+}
+
+/* One picture of a stream's glimpses, up to the coming one. What has not been seen is zero. */
+static rbmvi_value rbmvi_episode_montage(rbmvi_episode *episode, int stream) {
+    const rbmvi_shape whole = episode->model->streams[stream].input, patch = episode->views[0][stream].shape;
+    const rbmvi_value montage = rbmvi_zeros(&episode->tape, episode->rows, whole);
+    const int channels = whole.channels;
+    for (int r = 0; r < rbmvi_live_rows(episode); r++) {
+        for (int step = 0; step <= episode->step; step++) {
+            const float *from = episode->views[step][stream].data + r * rbmvi_shape_size(patch);
+            int at[2], left, top, width, height;
+            rbmvi_montage_corner(episode, r, step, at);
+            left = rbmvi_max(at[0], 0);
+            top = rbmvi_max(at[1], 0);
+            width = rbmvi_min(at[0] + patch.width, whole.width) - left;
+            height = rbmvi_min(at[1] + patch.height, whole.height) - top;
+            if (width > 0 && height > 0)
+                episode->tape.nn->move(montage.data + ((r * whole.height + top) * whole.width + left) * channels,
+                                       whole.width * channels,
+                                       from + ((top - at[1]) * patch.width + left - at[0]) * channels,
+                                       patch.width * channels, height, width * channels, 0);
+        }
+    }
+    return montage;
+}
+
+/* A stream's features for the coming step, once it has been sensed. */
+static rbmvi_value rbmvi_episode_encode(rbmvi_episode *episode, int index) {
+    const rbmv_attention *model = episode->model;
+    const rbmvi_stream *stream = &model->streams[index];
+    const rbmvi_bookmark mark = rbmvi_tape_mark(&episode->tape);
+    rbmvi_value x = rbmvi_is_montage(model->desc.memory) ? rbmvi_episode_montage(episode, index)
+                                                         : episode->views[episode->step][index];
+    x = rbmvi_reshape(x, episode->rows * stream->digest.maps, stream->input);
+    x = rbmvi_encoder_kinds[model->desc.encoder].run(&episode->tape, &stream->encoder, x);
+    x = rbmvi_reshape(x, episode->rows,
+                      rbmvi_shape_of(1, 1, rbmvi_times(stream->digest.maps, rbmvi_shape_size(x.shape))));
+    return rbmvi_tape_keep(&episode->tape, mark, x);
+}
+
+#endif
+
+
+/* For each head: what its loss is taken on, and the chance of each class. */
+typedef struct rbmvi_belief {
+    rbmvi_value log_chances[RBMV_MAX_HEADS];
+    const float *chances[RBMV_MAX_HEADS];
+} rbmvi_belief;
+
+/* Takes a stream's features of the coming step into `mind`. */
+static void rbmvi_remember(rbmvi_episode *episode, rbmvi_mind *mind, int index, rbmvi_value features,
+                           rbmvi_value location) {
+    const rbmv_attention_desc *desc = &episode->model->desc;
+    const rbmvi_stream *stream = &episode->model->streams[index];
+    const rbmvi_value input = rbmvi_digest_run(&episode->tape, &stream->digest, desc, features, location);
+    rbmvi_memory_step(&episode->tape, &stream->memory, desc, episode->step, &mind->streams[index], input);
+}
+
+/* Whether the heads classify each glimpse alone, and must do so at every step. */
+static int rbmvi_takes_votes(rbmv_memory memory) {
+    return memory == RBMV_MEMORY_MEAN_LOGITS || memory == RBMV_MEMORY_MEAN_LOG_CHANCES;
+}
+
+/* Streams [0, count) side by side: their states, or else their latest inputs. */
+static rbmvi_value rbmvi_mind_read(rbmvi_tape *tape, const rbmvi_mind *mind, int count, int latest) {
+    rbmvi_value joined = rbmvi_nothing();
+    for (const rbmvi_recall *recall = mind->streams; recall < mind->streams + count; recall++)
+        joined = rbmvi_join(tape, joined, rbmvi_flatten(latest ? recall->cell : recall->hidden));
+    return joined;
+}
+
+/* Classifies, once the coming step has been remembered. A mean of log-chances is trained as it is, which trains each
+ * glimpse alone; only its chances are made to sum to 1. */
+static rbmvi_belief rbmvi_believe(rbmvi_episode *episode, rbmvi_mind *mind) {
+    const rbmv_attention *model = episode->model;
+    const rbmv_memory memory = model->desc.memory;
+    rbmvi_tape *tape = &episode->tape;
+    const rbmvi_value state =
+        rbmvi_mind_read(tape, mind, model->desc.streams == RBMV_STREAMS_JOINED ? 2 : 1, rbmvi_takes_votes(memory));
+    rbmvi_belief belief;
+    RBMVI_CLEAR(belief);
+    for (int head = 0; head < model->head_count; head++) {
+        const rbmvi_layer layer = rbmvi_layer_copy(model->heads[head], model->desc.step_heads ? episode->step : 0);
+        rbmvi_value scores = rbmvi_linear(tape, &layer, state, RBMV_ACTIVATION_NONE);
+        if (memory == RBMV_MEMORY_MEAN_LOG_CHANCES)
+            scores = rbmvi_log_softmax(tape, scores, NULL);
+        if (rbmvi_takes_votes(memory))
+            scores = mind->votes[head] = rbmvi_running_mean(tape, mind->votes[head], episode->step, scores);
+        belief.log_chances[head] = rbmvi_log_softmax(tape, scores, &belief.chances[head]);
+        if (memory == RBMV_MEMORY_MEAN_LOG_CHANCES)
+            belief.log_chances[head] = scores;
+    }
+    return belief;
+}
+
+/* Brings up to date the verdicts that are not done. `confidence` is 0 for none. */
+static void rbmvi_episode_judge(rbmvi_episode *episode, const rbmvi_belief *belief, int steps, float confidence) {
+    for (int r = 0; r < rbmvi_live_rows(episode); r++) {
+        rbmv_verdict *verdict = &episode->verdicts[r];
+        int sure = confidence > 0;
+        if (verdict->done)
+            continue;
+        for (int head = 0; head < episode->model->head_count; head++) {
+            const int classes = episode->model->desc.classes[head];
+            verdict->chances[head] = belief->chances[head] + r * classes;
+            verdict->classes[head] = rbmvi_greatest(verdict->chances[head], classes);
+            sure &= verdict->chances[head][verdict->classes[head]] >= confidence;
+        }
+        verdict->steps = episode->step + 1;
+        verdict->done = sure || verdict->steps >= rbmvi_row_steps(episode, r, steps);
+        verdict->fixation = verdict->next = *rbmvi_row_fixation(episode, r);
+    }
+}
+
+/* A rehearsal takes every step. */
+static int rbmvi_episode_is_over(const rbmvi_episode *episode, int steps) {
+    int done = 0;
+    while (done < rbmvi_live_rows(episode) && episode->verdicts[done].done)
+        done++;
+    return episode->step == steps || done == episode->rows;
+}
+
+/* A copy through which no gradient goes back. */
+static rbmvi_mind rbmvi_mind_detach(rbmvi_mind mind) {
+    for (int s = 0; s < 2; s++) {
+        mind.streams[s].hidden = rbmvi_detach(mind.streams[s].hidden);
+        mind.streams[s].cell = rbmvi_detach(mind.streams[s].cell);
+    }
+    for (int head = 0; head < RBMV_MAX_HEADS; head++)
+        mind.votes[head] = rbmvi_detach(mind.votes[head]);
+    return mind;
+}
+
+/* The mean of the next move. A split periphery is always attached, since nothing else would train it. */
+static rbmvi_value rbmvi_steer(rbmvi_episode *episode, int attached) {
+    const rbmv_attention *model = episode->model;
+    rbmvi_value x = rbmvi_flatten(episode->mind.streams[model->stream_count - 1].hidden);
+    x = attached || model->desc.streams == RBMV_STREAMS_SPLIT ? x : rbmvi_detach(x);
+    x = rbmvi_linear(&episode->tape, &model->steering[0], x, RBMV_ACTIVATION_RELU);
+    return rbmvi_linear(&episode->tape, &model->steering[1], x, RBMV_ACTIVATION_TANH);
+}
+
+#endif
+
+/* Setting the coming fixations. */
+#ifndef RBMVI_ATTENTION_MOVES_H
+#define RBMVI_ATTENTION_MOVES_H
+
+
+/* The pixels that a move of 1 covers along each axis. */
+static rbmv_point rbmvi_move_reach(const rbmvi_episode *episode, int row, int relative) {
+    const rbmv_image *frame = rbmvi_row_frame(episode, row);
+    const float half = episode->sensor.shape.field / 2;
+    const rbmv_point reach = {relative ? half : (float)frame->width / 2, relative ? half : (float)frame->height / 2};
+    return reach;
+}
+
+/* A diverging run's NaN counts as 0, so that the sensor never gets one. */
+static float rbmvi_move_clamp(float move) { return rbmvi_is_finite(move) ? rbmvi_clampf(move, -1, 1) : 0; }
+
+/* Moves from `origin`, and stays on the image. */
+static void rbmvi_row_shift(rbmvi_episode *episode, int row, rbmv_point origin, rbmv_point reach, float x, float y) {
+    const rbmv_image *frame = rbmvi_row_frame(episode, row);
+    rbmv_point *fixation = rbmvi_row_fixation(episode, row);
+    fixation->x = rbmvi_clampf(origin.x + reach.x * rbmvi_move_clamp(x), 0, (float)frame->width);
+    fixation->y = rbmvi_clampf(origin.y + reach.y * rbmvi_move_clamp(y), 0, (float)frame->height);
+}
+
+static void rbmvi_row_move(rbmvi_episode *episode, int row, int relative, float x, float y) {
+    const rbmv_point reach = rbmvi_move_reach(episode, row, relative);
+    rbmvi_row_shift(episode, row, relative ? rbmvi_row_fixation(episode, row)[-1] : reach, reach, x, y);
+}
+
+/* A policy's moves, a pair for each row. */
+static void rbmvi_move_by(rbmvi_episode *episode, rbmvi_value moves) {
+    for (int r = 0; r < rbmvi_live_rows(episode); r++)
+        rbmvi_row_move(episode, r, episode->model->desc.relative, moves.data[2 * r], moves.data[2 * r + 1]);
+}
+
+/* Uniform moves of up to `spread`. Each `draw` gives others. */
+static void rbmvi_move_at_random(rbmvi_episode *episode, int relative, float spread, int draw) {
+    for (int r = 0; r < rbmvi_live_rows(episode); r++) {
+        rbmvi_random random = rbmvi_row_random(episode, r, draw);
+        const float x = 2 * rbmvi_random_uniform(&random) - 1, y = 2 * rbmvi_random_uniform(&random) - 1;
+        rbmvi_row_move(episode, r, relative, spread * x, spread * y);
+    }
+}
+
+static void rbmvi_move_as_given(rbmvi_episode *episode) {
+    for (int r = 0; r < rbmvi_live_rows(episode); r++) {
+        const int last = rbmvi_row_steps(episode, r, episode->model->desc.steps) - 1;
+        *rbmvi_row_fixation(episode, r) = episode->examples[r].fixations[rbmvi_min(episode->step, last)];
+    }
+}
+
+/* Makes the move unless it is for a policy to choose, and returns whether it did. */
+static int rbmvi_move_unguided(rbmvi_episode *episode, rbmv_policy policy, float scatter) {
+    if (policy == RBMV_POLICY_GIVEN)
+        rbmvi_move_as_given(episode);
+    else if (policy == RBMV_POLICY_RANDOM || !episode->step)
+        rbmvi_move_at_random(episode, 0, episode->step ? 1 : scatter, 0);
+    return policy <= RBMV_POLICY_RANDOM || !episode->step;
+}
+
+#endif
+
+/* The spotlight: a mask over an image, through which a gradient reaches the place where it shines. */
+#ifndef RBMVI_ATTENTION_SPOTLIGHT_H
+#define RBMVI_ATTENTION_SPOTLIGHT_H
+
+
+/* The mask is glow exp(-|p - place|^2 / 2 width^2), plus `core` on the 3x3 pixels about the one nearest the place. */
+#define RBMVI_SPOTLIGHT_GLOW 0.02f
+#define RBMVI_SPOTLIGHT_CORE 0.98f
+
+/* One map. Forward, it writes the lit map. Back, it adds to the place's gradient, which the glow alone carries. */
+static void rbmvi_spotlight_sweep(const rbmvi_tape *tape, const rbmvi_node *node, int n, int back) {
+    const rbmvi_shape shape = node->x.shape;
+    const float *place = node->other.data + 2 * n, sharpness = 1 / (node->scales[0] * node->scales[0]);
+    float *glows[2] = {tape->scratch, tape->scratch + shape.width}, nearest[2], pull[2] = {0, 0};
+    for (int axis = 0; axis < 2; axis++) {
+        nearest[axis] = floorf(place[axis] + 0.5f);
+        for (int i = 0; i < (axis ? shape.height : shape.width); i++)
+            glows[axis][i] = -0.5f * sharpness * ((float)i - place[axis]) * ((float)i - place[axis]);
+    }
+    tape->kernels->activate(RBMV_ACTIVATION_EXP, tape->scratch, 0, 1, shape.width + shape.height);
+    for (int y = 0, at = n * rbmvi_shape_size(shape); y < shape.height; y++) {
+        for (int x = 0; x < shape.width; x++) {
+            const float glow = RBMVI_SPOTLIGHT_GLOW * glows[0][x] * glows[1][y];
+            const int inside = fabsf((float)x - nearest[0]) < 1.5f && fabsf((float)y - nearest[1]) < 1.5f;
+            float share = 0;
+            for (int c = 0; c < shape.channels; c++, at++) {
+                if (back)
+                    share += glow * node->x.data[at] * node->y.gradient[at];
+                else
+                    node->y.data[at] = (glow + (inside ? node->scales[1] : 0)) * node->x.data[at];
+            }
+            pull[0] += share * ((float)x - place[0]);
+            pull[1] += share * ((float)y - place[1]);
+        }
+    }
+    for (int axis = 0; back && axis < 2; axis++)
+        node->other.gradient[2 * n + axis] += sharpness * pull[axis];
+}
+
+static void rbmvi_spotlight_backward(rbmvi_tape *tape, const rbmvi_node *node) {
+    for (int n = 0; n < node->x.count; n++)
+        rbmvi_spotlight_sweep(tape, node, n, 1);
+}
+
+/* Each constant map of `x` under the mask. A place is a column and a row, counted from 0. */
+static rbmvi_value rbmvi_spotlight(rbmvi_tape *tape, rbmvi_value x, rbmvi_value places, float width, float core) {
+    const rbmvi_value y = rbmvi_value_new(tape, x.count, x.shape, places.tracked);
+    rbmvi_node node = rbmvi_node_of(rbmvi_spotlight_backward, x, y, RBMV_ACTIVATION_NONE);
+    node.other = places;
+    node.scales[0] = width;
+    node.scales[1] = core;
+    rbmvi_tape_scratch(tape, (size_t)x.shape.width + (size_t)x.shape.height);
+    for (int n = 0; rbmvi_live(tape) && n < x.count; n++)
+        rbmvi_spotlight_sweep(tape, &node, n, 0);
+    return rbmvi_record(tape, &node);
+}
+
+#endif
+
+
+/* The published spotlight's width over its scene's: 10 sqrt(2) in 37 pixels. */
+#define RBMVI_SPOTLIGHT_WIDTH 0.38f
+/* One step of the energy policy, as a share of the longest relative move. */
+#define RBMVI_ENERGY_STRIDE 0.15f
+
+/* x times a move's reach, or over it. */
+static rbmvi_value rbmvi_scale_by_reach(rbmvi_episode *episode, rbmvi_value x, int relative, int divide) {
+    const rbmvi_value scales = rbmvi_episode_pairs(episode);
+    for (int r = 0; r < rbmvi_live_rows(episode); r++) {
+        const rbmv_point reach = rbmvi_move_reach(episode, r, relative);
+        scales.data[2 * r] = divide ? 1 / reach.x : reach.x;
+        scales.data[2 * r + 1] = divide ? 1 / reach.y : reach.y;
+    }
+    return rbmvi_product(&episode->tape, x, scales);
+}
+
+/* The nudge whose gradient goes to the mean of a policy's move. */
+static rbmvi_value rbmvi_nudge_of(rbmvi_episode *episode, rbmvi_value mean) {
+    const rbmvi_value zeros = rbmvi_mix(&episode->tape, 1, mean, -1, rbmvi_detach(mean), RBMV_ACTIVATION_NONE);
+    return rbmvi_scale_by_reach(episode, zeros, episode->model->desc.relative, 0);
+}
+
+/* middle + unit times the coming fixation's offset from the last, in halves of the periphery's width. */
+static rbmvi_value rbmvi_place_in_periphery(rbmvi_episode *episode, rbmvi_value nudge, float middle, float unit) {
+    const rbmvi_value places = rbmvi_episode_pairs(episode);
+    const float scale = 2 * unit / episode->sensor.shape.field;
+    for (int r = 0; r < rbmvi_live_rows(episode); r++) {
+        const rbmv_point *fixation = rbmvi_row_fixation(episode, r);
+        places.data[2 * r] = middle + scale * (fixation->x - fixation[-1].x);
+        places.data[2 * r + 1] = middle + scale * (fixation->y - fixation[-1].y);
+    }
+    return rbmvi_mix(&episode->tape, 1, places, scale, nudge, RBMV_ACTIVATION_NONE);
+}
+
+/* The first stream's features at the coming fixation, from the widest patch of the last. */
+static rbmvi_value rbmvi_predict(rbmvi_episode *episode, rbmvi_value nudge) {
+    const rbmv_attention *model = episode->model;
+    const rbmvi_shape shape = rbmvi_view_shape(model);
+    const rbmvi_value views = rbmvi_flatten(episode->views[episode->step - 1][model->stream_count - 1]);
+    const int size = rbmvi_shape_size(shape);
+    const float side = (float)shape.width;
+    rbmvi_tape *tape = &episode->tape;
+    rbmvi_value x = rbmvi_slice(tape, views, views.shape.channels - size, size, RBMV_ACTIVATION_NONE),
+                sum = rbmvi_nothing();
+    if (model->desc.predictor == RBMV_PREDICTOR_SPOTLIGHT)
+        x = rbmvi_spotlight(tape, rbmvi_reshape(x, x.count, shape),
+                            rbmvi_place_in_periphery(episode, nudge, (side - 1) / 2, side / 2),
+                            RBMVI_SPOTLIGHT_WIDTH * side, RBMVI_SPOTLIGHT_CORE);
+    else
+        sum = rbmvi_linear(tape, &model->predictor_location, rbmvi_place_in_periphery(episode, nudge, 0, 1),
+                           RBMV_ACTIVATION_NONE);
+    x = rbmvi_linear_onto(tape, sum, &model->predictor[0], rbmvi_flatten(x), RBMV_ACTIVATION_RELU);
+    x = rbmvi_linear(tape, &model->predictor[1], x, RBMV_ACTIVATION_RELU);
+    return rbmvi_linear(tape, &model->predictor[2], x, RBMV_ACTIVATION_NONE);
+}
+
+/* What the model would believe if the coming glimpse gave these features. The episode's mind stays as it is. */
+static rbmvi_belief rbmvi_imagine(rbmvi_episode *episode, rbmvi_value features, rbmvi_value nudge) {
+    const rbmvi_value shift = rbmvi_scale_by_reach(episode, nudge, 0, 1);
+    rbmvi_mind mind = rbmvi_mind_detach(episode->mind);
+    rbmvi_remember(episode, &mind, 0, features,
+                   rbmvi_add(&episode->tape, rbmvi_episode_location(episode), shift, RBMV_ACTIVATION_NONE));
+    return rbmvi_believe(episode, &mind);
+}
+
+/* The sum of the log-chances of each head's likeliest class. Its gradient goes onto the tape. */
+static float rbmvi_confidence(const rbmvi_episode *episode, const rbmvi_belief *belief, int row) {
+    float sum = 0;
+    for (int head = 0; head < episode->model->head_count; head++) {
+        const int classes = episode->model->desc.classes[head];
+        const int at = row * classes + rbmvi_greatest(belief->chances[head] + row * classes, classes);
+        sum += belief->log_chances[head].data[at];
+        belief->log_chances[head].gradient[at] += 1;
+    }
+    return sum;
+}
+
+/* Scores the coming fixations, keeps each row's best so far as (score, x, y), and moves them one step uphill. */
+static void rbmvi_energy_step(rbmvi_episode *episode, float *best, int first) {
+    const rbmvi_bookmark mark = rbmvi_tape_mark(&episode->tape);
+    const rbmvi_value nudge = rbmvi_track(&episode->tape, rbmvi_episode_pairs(episode));
+    const rbmvi_belief belief = rbmvi_imagine(episode, rbmvi_predict(episode, nudge), nudge);
+    for (int r = 0; r < rbmvi_live_rows(episode); r++) {
+        const float found[3] = {rbmvi_confidence(episode, &belief, r), rbmvi_row_fixation(episode, r)->x,
+                                rbmvi_row_fixation(episode, r)->y};
+        if (first || found[0] > best[3 * r])
+            memcpy(best + 3 * r, found, sizeof found);
+    }
+    rbmvi_tape_backward(&episode->tape, mark);
+    for (int r = 0; r < rbmvi_live_rows(episode); r++) {
+        const float x = nudge.gradient[2 * r], y = nudge.gradient[2 * r + 1];
+        const float scale = RBMVI_ENERGY_STRIDE / (sqrtf(x * x + y * y) + 1e-20f);
+        rbmvi_row_shift(episode, r, *rbmvi_row_fixation(episode, r), rbmvi_move_reach(episode, r, 1), scale * x,
+                        scale * y);
+    }
+    rbmvi_tape_rewind(&episode->tape, mark);
+}
+
+/* The energy policy: from random places in the periphery, climb to where the prediction is classified most surely. */
+static void rbmvi_move_by_energy(rbmvi_episode *episode, const rbmv_viewer_desc *desc) {
+    float *best = rbmvi_zeros(&episode->tape, episode->rows, rbmvi_shape_of(1, 1, 3)).data;
+    for (int proposal = 0; proposal < desc->proposals; proposal++) {
+        rbmvi_move_at_random(episode, 1, 1, proposal);
+        for (int i = 0; i <= desc->iterations; i++)
+            rbmvi_energy_step(episode, best, !proposal && !i);
+    }
+    for (int r = 0; r < rbmvi_live_rows(episode); r++)
+        memcpy(rbmvi_row_fixation(episode, r), best + 3 * r + 1, sizeof(rbmv_point));
+}
+
+#endif
+
+
+/* Desire moves features by this share of their length at a time, up to this many times. */
+#define RBMVI_DESIRE_STRIDE 0.3f
+#define RBMVI_DESIRE_STEPS 5
+
+/* A move that REINFORCE will score once the reward is known. */
+typedef struct rbmvi_gamble {
+    rbmvi_value mean, sample, baseline;
+} rbmvi_gamble;
+
+typedef struct rbmvi_practice {
+    rbmvi_episode episode;
+    rbmv_attention_training training;
+    const float *importance;
+    float *weights, *rewards; /* a number a row */
+    int32_t *labels;
+    rbmv_policy policy; /* random while a predictor learns */
+    int steps;
+    rbmvi_gamble gambles[RBMV_MAX_STEPS];
+    double loss, prediction_error; /* means over the batch */
+} rbmvi_practice;
+
+static void rbmvi_practice_layout(rbmvi_practice *practice, rbmvi_block *block) {
+    const size_t rows = (size_t)practice->episode.capacity;
+    practice->weights = rbmvi_block_floats(block, rows);
+    practice->rewards = rbmvi_block_floats(block, rows);
+    practice->labels = (int32_t *)rbmvi_block_take(block, rows, sizeof(int32_t));
+    rbmvi_episode_layout(&practice->episode, block);
+}
+
+typedef enum rbmvi_weighing {
+    RBMVI_EACH_STEP, /* every step of a row counts in full */
+    RBMVI_ALL_STEPS, /* they share one count */
+    RBMVI_LAST_STEP
+} rbmvi_weighing;
+
+/* Sets what each row counts for in a loss at `step`, which is nothing after its clip has ended. */
+static void rbmvi_practice_weigh(rbmvi_practice *practice, int step, rbmvi_weighing weighing, float scale) {
+    const rbmvi_episode *episode = &practice->episode;
+    for (int r = 0; r < rbmvi_live_rows(episode); r++) {
+        const int steps = rbmvi_row_steps(episode, r, practice->steps);
+        const int counts = weighing == RBMVI_LAST_STEP ? step == steps - 1 : step < steps;
+        const int shares = episode->rows * (weighing == RBMVI_ALL_STEPS ? steps : 1);
+        practice->weights[r] = counts ? scale * practice->importance[r] / (float)shares : 0;
+    }
+}
+
+/* The mean over the heads, under the practice's weights. */
+static double rbmvi_belief_loss(rbmvi_practice *practice, const rbmvi_belief *belief, rbmvi_weighing weighing,
+                                float scale) {
+    const rbmvi_episode *episode = &practice->episode;
+    double loss = 0;
+    rbmvi_practice_weigh(practice, episode->step, weighing, scale / (float)episode->model->head_count);
+    for (int head = 0; head < episode->model->head_count; head++) {
+        for (int r = 0; r < rbmvi_live_rows(episode); r++)
+            practice->labels[r] = episode->examples[r].labels[head];
+        loss += rbmvi_class_loss(&episode->tape, belief->log_chances[head], practice->labels, practice->weights,
+                                 practice->training.smoothing);
+    }
+    return loss;
+}
+
+/* Tries a move about the policy's mean. The sample is kept as it was drawn, and only the fixation is clamped. */
+static void rbmvi_practice_gamble(rbmvi_practice *practice) {
+    rbmvi_episode *episode = &practice->episode;
+    const rbmv_attention *model = episode->model;
+    const rbmvi_mind mind = rbmvi_mind_detach(episode->mind);
+    rbmvi_gamble *gamble = &practice->gambles[episode->step];
+    gamble->mean = rbmvi_steer(episode, practice->training.attached);
+    gamble->sample = rbmvi_episode_pairs(episode);
+    if (rbmvi_live(&episode->tape))
+        episode->tape.kernels->normal(gamble->sample.data, gamble->mean.data, practice->training.deviation,
+                                      2 * episode->rows, rbmvi_row_random(episode, 0, 1).counter);
+    rbmvi_move_by(episode, gamble->sample);
+    if (practice->policy == RBMV_POLICY_REINFORCE)
+        gamble->baseline =
+            rbmvi_linear(&episode->tape, &model->baseline,
+                         rbmvi_mind_read(&episode->tape, &mind, model->stream_count, 0), RBMV_ACTIVATION_NONE);
+}
+
+/* The share of the heads that are right. */
+static float rbmvi_usual_reward(const rbmvi_episode *episode, int row) {
+    int right = 0;
+    for (int head = 0; head < episode->model->head_count; head++)
+        right += episode->verdicts[row].classes[head] == episode->examples[row].labels[head];
+    return (float)right / (float)episode->model->head_count;
+}
+
+static rbmv_status rbmvi_practice_reward(rbmvi_practice *practice) {
+    const rbmv_attention_training *training = &practice->training;
+    const rbmvi_episode *episode = &practice->episode;
+    for (int r = 0; r < rbmvi_live_rows(episode); r++) {
+        const rbmv_point *path = rbmvi_row_fixation(episode, r) - episode->step;
+        practice->rewards[r] =
+            training->reward ? training->reward(training->user, &episode->examples[r], &episode->verdicts[r], path)
+                             : rbmvi_usual_reward(episode, r);
+        if (!episode->tape.kernels->bounded(practice->rewards + r, 1, 1e6f))
+            return RBMVI_FAIL(episode->tape.context, RBMV_ERROR_NUMERIC, "the reward is NaN, infinity or beyond 1e6");
+    }
+    return RBMV_OK;
+}
+
+/* -log pi(sample) (reward - baseline), with the advantage constant; and the baseline's squared error. */
+static void rbmvi_practice_reinforce(rbmvi_practice *practice) {
+    const rbmvi_episode *episode = &practice->episode;
+    for (int step = 1; step < episode->step; step++) {
+        const rbmvi_gamble *gamble = &practice->gambles[step];
+        rbmvi_practice_weigh(practice, step, RBMVI_ALL_STEPS, 1);
+        rbmvi_squared_loss(&episode->tape, gamble->baseline, practice->rewards, practice->weights, 1);
+        rbmvi_practice_weigh(practice, step, RBMVI_EACH_STEP, practice->training.policy_weight);
+        for (int r = 0; r < rbmvi_live_rows(episode); r++)
+            practice->weights[r] *= practice->rewards[r] - gamble->baseline.data[r];
+        rbmvi_normal_loss(&episode->tape, gamble->mean, practice->training.deviation, gamble->sample.data,
+                          practice->weights);
+    }
+}
+
+/* The mean squared error of the prediction for the coming glimpse. */
+static double rbmvi_prediction_loss(rbmvi_practice *practice, rbmvi_value nudge, rbmvi_value target, float scale) {
+    rbmvi_episode *episode = &practice->episode;
+    rbmvi_practice_weigh(practice, episode->step, RBMVI_ALL_STEPS, scale);
+    return rbmvi_squared_loss(&episode->tape, rbmvi_predict(episode, nudge), target.data, practice->weights,
+                              1 / (float)rbmvi_shape_size(target.shape));
+}
+
+static int rbmvi_belief_is_right(const rbmvi_episode *episode, const rbmvi_belief *belief, int row) {
+    for (int head = 0; head < episode->model->head_count; head++) {
+        const int classes = episode->model->desc.classes[head];
+        if (rbmvi_greatest(belief->chances[head] + row * classes, classes) != episode->examples[row].labels[head])
+            return 0;
+    }
+    return 1;
+}
+
+/* A copy of the real features, moved by gradient until they classify rightly. */
+static rbmvi_value rbmvi_practice_desire(rbmvi_practice *practice, rbmvi_value features) {
+    rbmvi_episode *episode = &practice->episode;
+    rbmvi_tape *tape = &episode->tape;
+    const rbmvi_value desired = rbmvi_activate(tape, rbmvi_detach(features), RBMV_ACTIVATION_NONE);
+    const rbmvi_bookmark mark = rbmvi_tape_mark(tape);
+    const int size = rbmvi_shape_size(desired.shape);
+    for (int i = 0; i < RBMVI_DESIRE_STEPS; i++) {
+        const rbmvi_value x = rbmvi_track(tape, desired);
+        const rbmvi_belief belief = rbmvi_imagine(episode, x, rbmvi_episode_pairs(episode));
+        rbmvi_belief_loss(practice, &belief, RBMVI_EACH_STEP, 1);
+        rbmvi_tape_backward(tape, mark);
+        for (int r = 0; r < rbmvi_live_rows(episode); r++) {
+            float *row = x.data + r * size, own[2], pull[2];
+            tape->kernels->moments(row, size, 0, own);
+            tape->kernels->moments(x.gradient + r * size, size, 0, pull);
+            if (pull[1] > 1e-30f && !rbmvi_belief_is_right(episode, &belief, r))
+                tape->kernels->blend(row, 1, row, -RBMVI_DESIRE_STRIDE * sqrtf(own[1] / pull[1]), x.gradient + r * size,
+                                     size);
+        }
+        rbmvi_tape_rewind(tape, mark);
+    }
+    return desired;
+}
+
+/* Sends a loss on the prediction back through the fixation into the policy. No weight on the way learns from it. */
+static void rbmvi_practice_foresee(rbmvi_practice *practice, rbmvi_value features) {
+    rbmvi_episode *episode = &practice->episode;
+    const rbmvi_value nudge = rbmvi_nudge_of(episode, practice->gambles[episode->step].mean);
+    const unsigned learning = episode->tape.learning;
+    episode->tape.learning = 0;
+    if (practice->policy == RBMV_POLICY_DESIRE) {
+        rbmvi_prediction_loss(practice, nudge, rbmvi_practice_desire(practice, features),
+                              practice->training.policy_weight);
+    } else {
+        const rbmvi_belief belief = rbmvi_imagine(episode, rbmvi_predict(episode, nudge), nudge);
+        rbmvi_belief_loss(practice, &belief, RBMVI_ALL_STEPS, practice->training.policy_weight);
+    }
+    episode->tape.learning = learning;
+}
+
+/* Whether the heads run at the coming step. Any step may end a clip, so a rehearsal runs them at all. */
+static int rbmvi_practice_classifies(const rbmvi_practice *practice) {
+    const rbmvi_episode *episode = &practice->episode;
+    int wanted = !rbmvi_live(&episode->tape) || practice->training.supervision == RBMV_SUPERVISION_MEAN ||
+                 rbmvi_takes_votes(episode->model->desc.memory);
+    for (int r = 0; !wanted && r < episode->rows; r++)
+        wanted = episode->step + 1 == rbmvi_row_steps(episode, r, practice->steps);
+    return wanted;
+}
+
+static void rbmvi_practice_remember(rbmvi_practice *practice) {
+    rbmvi_episode *episode = &practice->episode;
+    const rbmvi_value location = rbmvi_episode_location(episode), features = rbmvi_episode_encode(episode, 0);
+    if (episode->step && rbmvi_is_predictive(practice->policy))
+        rbmvi_practice_foresee(practice, features);
+    else if (episode->step && rbmvi_is_predictive(episode->model->desc.policy))
+        practice->prediction_error += rbmvi_prediction_loss(practice, rbmvi_episode_pairs(episode), features, 1);
+    for (int s = 0; s < episode->model->stream_count; s++)
+        rbmvi_remember(episode, &episode->mind, s, s ? rbmvi_episode_encode(episode, s) : features, location);
+}
+
+/* A montage is encoded afresh at each step, so it is left out where nothing would read it. */
+static void rbmvi_practice_step(rbmvi_practice *practice) {
+    rbmvi_episode *episode = &practice->episode;
+    const int classifies = rbmvi_practice_classifies(practice);
+    if (!rbmvi_move_unguided(episode, practice->policy, practice->training.scatter))
+        rbmvi_practice_gamble(practice);
+    rbmvi_episode_sense(episode);
+    if (classifies || rbmvi_is_steered(practice->policy) || !rbmvi_is_montage(episode->model->desc.memory))
+        rbmvi_practice_remember(practice);
+    if (classifies) {
+        const rbmvi_belief belief = rbmvi_believe(episode, &episode->mind);
+        const int all = practice->training.supervision == RBMV_SUPERVISION_MEAN;
+        practice->loss += rbmvi_belief_loss(practice, &belief, all ? RBMVI_ALL_STEPS : RBMVI_LAST_STEP, 1);
+        rbmvi_episode_judge(episode, &belief, practice->steps, 0);
+    }
+    episode->step++;
+}
+
+/* Takes the glimpses of an episode that has begun, and adds to the gradients of the groups that the tape learns. */
+static rbmv_status rbmvi_practice_run(rbmvi_practice *practice) {
+    const rbmvi_bookmark start = {0, NULL};
+    practice->loss = practice->prediction_error = 0;
+    while (!rbmvi_episode_is_over(&practice->episode, practice->steps))
+        rbmvi_practice_step(practice);
+    RBMVI_TRY(rbmvi_episode_status(&practice->episode));
+    if (practice->policy == RBMV_POLICY_REINFORCE) {
+        RBMVI_TRY(rbmvi_practice_reward(practice));
+        rbmvi_practice_reinforce(practice);
+    }
+    rbmvi_tape_backward(&practice->episode.tape, start);
+    return RBMV_OK;
+}
+
+#endif
+
+/* Running a trained model: a glimpse at a time, or over a data set. */
+#ifndef RBMVI_ATTENTION_VIEWER_H
+#define RBMVI_ATTENTION_VIEWER_H
+
+
+/* An evaluation takes as many examples at a time as fit in this many bytes, up to this many. */
+#define RBMVI_EVALUATION_BYTES (16 << 20)
+#define RBMVI_EVALUATION_BATCH 120
+
+struct rbmv_viewer {
+    rbmvi_episode episode;
+    rbmv_viewer_desc desc;
+    rbmvi_supply supply;
+    int sequences; /* begun so far */
+};
+
+static const rbmvi_setting rbmvi_viewer_settings[] = {
+    RBMVI_REAL(rbmv_viewer_desc, confidence, 0, 1),
+    RBMVI_WHOLE(rbmv_viewer_desc, random, 0, 1),
+    RBMVI_WHOLE(rbmv_viewer_desc, proposals, 1, 256),
+    RBMVI_WHOLE(rbmv_viewer_desc, iterations, 0, 256),
+    RBMVI_LAST_SETTING,
+};
+
+RBMV_API rbmv_viewer_desc rbmv_viewer_defaults(void) {
+    const rbmv_viewer_desc desc = {0, 0, 4, 3, 0};
+    return desc;
+}
+
+static rbmv_policy rbmvi_viewing_policy(const rbmv_attention *model, const rbmv_viewer_desc *desc) {
+    return desc->random ? RBMV_POLICY_RANDOM : model->desc.policy;
+}
+
+/* Sets the coming fixations, with none of training's noise. */
+static void rbmvi_episode_choose(rbmvi_episode *episode, const rbmv_viewer_desc *desc) {
+    const rbmv_policy policy = rbmvi_viewing_policy(episode->model, desc);
+    if (rbmvi_move_unguided(episode, policy, 0))
+        return;
+    if (policy == RBMV_POLICY_ENERGY)
+        rbmvi_move_by_energy(episode, desc);
+    else
+        rbmvi_move_by(episode, rbmvi_steer(episode, 0));
+}
+
+/* Takes the glimpses that have been chosen, and gives the verdicts. */
+static void rbmvi_episode_look(rbmvi_episode *episode, float confidence) {
+    const rbmvi_value location = rbmvi_episode_location(episode);
+    rbmvi_belief belief;
+    rbmvi_episode_sense(episode);
+    for (int s = 0; s < episode->model->stream_count; s++)
+        rbmvi_remember(episode, &episode->mind, s, rbmvi_episode_encode(episode, s), location);
+    belief = rbmvi_believe(episode, &episode->mind);
+    rbmvi_episode_judge(episode, &belief, episode->model->desc.steps, confidence);
+    episode->step++;
+}
+
+/* Looks at an episode's examples until every verdict is done, and adds to the sums. */
+static rbmv_status rbmvi_episode_score(rbmvi_episode *episode, const rbmv_viewer_desc *desc, rbmv_accuracy *sums) {
+    const int steps = episode->model->desc.steps, heads = episode->model->head_count;
+    const rbmvi_float_mode mode = rbmvi_denormals_flush();
+    for (int step = 0; step < steps; step++) {
+        if (!rbmvi_episode_is_over(episode, steps)) {
+            rbmvi_episode_choose(episode, desc);
+            rbmvi_episode_look(episode, desc->confidence);
+        }
+        for (int r = 0; r < rbmvi_live_rows(episode); r++)
+            for (int head = 0; head < heads; head++)
+                sums->steps[step][head] += episode->verdicts[r].classes[head] == episode->examples[r].labels[head];
+    }
+    for (int r = 0; r < rbmvi_live_rows(episode); r++) {
+        sums->glimpses += episode->verdicts[r].steps;
+        for (int head = 0; head < heads; head++)
+            sums->loss -=
+                log(fmax(episode->verdicts[r].chances[head][episode->examples[r].labels[head]], 1e-37)) / heads;
+    }
+    memcpy(sums->heads, sums->steps[steps - 1], sizeof sums->heads);
+    rbmvi_denormals_restore(mode);
+    return rbmvi_episode_status(episode);
+}
+
+static void rbmvi_episode_rehearse(rbmvi_episode *episode, const rbmv_viewer_desc *desc) {
+    rbmv_accuracy unused;
+    RBMVI_CLEAR(unused);
+    rbmvi_episode_begin(episode, NULL, episode->capacity, 0, 0);
+    rbmvi_episode_score(episode, desc, &unused);
+}
+
+static void rbmvi_viewer_layout(void *object, rbmvi_block *block) {
+    rbmv_viewer *viewer = (rbmv_viewer *)object;
+    rbmvi_episode_layout(&viewer->episode, block);
+    rbmvi_supply_layout(&viewer->supply, block);
+}
+
+/* A viewer of up to `most` examples at a time. */
+static rbmv_status rbmvi_viewer_make(rbmv_context *context, const rbmv_attention *model, const rbmv_viewer_desc *desc,
+                                     int most, rbmv_viewer **viewer) {
+    rbmv_viewer plan;
+    RBMVI_CLEAR(plan);
+    plan.desc = desc ? *desc : rbmv_viewer_defaults();
+    RBMVI_TRY(rbmvi_settings_check(context, rbmvi_viewer_settings, &plan.desc));
+    do {
+        rbmvi_episode_plan(&plan.episode, context, model, most);
+        rbmvi_episode_rehearse(&plan.episode, &plan.desc);
+    } while (plan.episode.tape.most_bytes > RBMVI_EVALUATION_BYTES && (most /= 2));
+    plan.supply =
+        rbmvi_supply_plan(context, &model->desc, rbmvi_viewing_policy(model, &plan.desc), plan.episode.capacity);
+    *viewer = (rbmv_viewer *)rbmvi_object_create(context, rbmvi_viewer_layout, &plan, sizeof plan);
+    rbmv_viewer_reset(*viewer);
+    return *viewer ? RBMV_OK : RBMV_ERROR_MEMORY;
+}
+
+RBMV_API rbmv_status rbmv_viewer_create(rbmv_context *context, const rbmv_attention *model,
+                                        const rbmv_viewer_desc *desc, rbmv_viewer **viewer) {
+    RBMVI_REQUIRE_OUT(context, viewer);
+    RBMVI_REQUIRE(context, model);
+    return rbmvi_viewer_make(context, model, desc, 1, viewer);
+}
+
+RBMV_API void rbmv_viewer_reset(rbmv_viewer *viewer) {
+    if (viewer)
+        viewer->episode.step = 0;
+}
+
+/* Takes a glimpse of the viewer's one example, and chooses the next at once so that a camera can be turned to it. */
+static void rbmvi_viewer_step(rbmv_viewer *viewer, const rbmv_point *fixation) {
+    rbmvi_episode *episode = &viewer->episode;
+    if (!episode->step || episode->verdicts->done) {
+        rbmvi_episode_begin(episode, viewer->supply.examples, 1, viewer->desc.seed, viewer->sequences);
+        viewer->sequences = (viewer->sequences + 1) % RBMVI_MAX_MATRIX_SIDE;
+        rbmvi_move_at_random(episode, 0, 0, 0);
+    }
+    if (fixation)
+        *rbmvi_row_fixation(episode, 0) = *fixation;
+    rbmvi_episode_look(episode, viewer->desc.confidence);
+    if (episode->verdicts->done || viewer->supply.needs_fixations)
+        return;
+    rbmvi_episode_choose(episode, &viewer->desc);
+    episode->verdicts->next = *rbmvi_row_fixation(episode, 0);
+}
+
+RBMV_API rbmv_status rbmv_viewer_look(rbmv_viewer *viewer, rbmv_image image, const rbmv_point *fixation,
+                                      rbmv_verdict *verdict) {
+    rbmv_context *context = viewer ? viewer->supply.context : NULL;
+    const rbmv_point anywhere = {0, 0};
+    rbmvi_float_mode mode;
+    RBMVI_REQUIRE(context, verdict);
+    RBMVI_TRY(rbmvi_look_check(context, &image, fixation ? *fixation : anywhere));
+    if (viewer->supply.needs_fixations && !fixation)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "this model's fixations are given, and fixation is null");
+    *viewer->supply.images = image;
+    viewer->supply.examples->frames = viewer->supply.images;
+    viewer->supply.examples->frame_count = 1;
+    mode = rbmvi_denormals_flush();
+    rbmvi_viewer_step(viewer, fixation);
+    rbmvi_denormals_restore(mode);
+    if (viewer->episode.spoiled)
+        rbmv_viewer_reset(viewer);
+    else
+        *verdict = *viewer->episode.verdicts;
+    return rbmvi_episode_status(&viewer->episode);
+}
+
+RBMV_API void rbmv_viewer_destroy(rbmv_viewer *viewer) {
+    if (!viewer)
+        return;
+    rbmvi_release(viewer->supply.context, viewer->supply.converted.bytes);
+    rbmvi_release(viewer->supply.context, viewer);
+}
+
+static rbmv_status rbmvi_viewer_evaluate(rbmv_viewer *viewer, const rbmv_data *data, const rbmv_progress *progress,
+                                         rbmv_accuracy *accuracy) {
+    const int rows = rbmvi_data_rows(data);
+    rbmvi_supply *supply = &viewer->supply;
+    RBMVI_TRY(rbmvi_supply_verify(supply, data));
+    for (rbmvi_serving serving = {0, 0, 0, 0}; serving.first < rows; serving.first += serving.rows) {
+        serving.rows = rbmvi_min(rows - serving.first, supply->capacity);
+        RBMVI_TRY(rbmvi_supply_feed(supply, data, serving, 0));
+        rbmvi_episode_begin(&viewer->episode, supply->examples, serving.rows, viewer->desc.seed, serving.first);
+        RBMVI_TRY(rbmvi_episode_score(&viewer->episode, &viewer->desc, accuracy));
+        RBMVI_TRY(rbmvi_report(supply->context, progress, "evaluating", serving.first + serving.rows, rows));
+    }
+    for (int head = 0; head < RBMV_MAX_HEADS; head++) {
+        accuracy->heads[head] /= rows;
+        for (int step = 0; step < RBMV_MAX_STEPS; step++)
+            accuracy->steps[step][head] /= rows;
+    }
+    accuracy->loss /= rows;
+    accuracy->glimpses /= rows;
+    return RBMV_OK;
+}
+
+RBMV_API rbmv_status rbmv_attention_evaluate(rbmv_context *context, const rbmv_attention *model,
+                                             const rbmv_viewer_desc *desc, const rbmv_data *data,
+                                             const rbmv_progress *progress, rbmv_accuracy *accuracy) {
+    rbmv_viewer *viewer;
+    rbmv_status status;
+    RBMVI_REQUIRE(context, model);
+    RBMVI_REQUIRE(context, data);
+    RBMVI_REQUIRE(context, accuracy);
+    RBMVI_CLEAR(*accuracy);
+    RBMVI_TRY(rbmvi_viewer_make(context, model, desc, RBMVI_EVALUATION_BATCH, &viewer));
+    status = rbmvi_viewer_evaluate(viewer, data, progress, accuracy);
+    rbmv_viewer_destroy(viewer);
+    return status;
+}
+
+#endif
+
+
+#define RBMVI_SURVEYED_IMAGES 1000
+
+typedef struct rbmvi_attention_trainer {
+    rbmv_trainer base;
+    rbmv_attention *model;
+    rbmvi_descent descent;
+    rbmvi_supply supply;
+    rbmvi_practice practice;
+    int first_row;               /* of the batch, in its epoch */
+    double sums[3][2], surveyed; /* of each channel's values and their squares, and how many there were */
+} rbmvi_attention_trainer;
+
+static rbmvi_attention_trainer *rbmvi_attention_trainer_of(rbmv_trainer *trainer) {
+    return (rbmvi_attention_trainer *)(void *)trainer;
+}
+
+static void rbmvi_attention_trainer_layout(void *object, rbmvi_block *block) {
+    rbmvi_attention_trainer *self = (rbmvi_attention_trainer *)object;
+    rbmvi_descent_layout(&self->descent, block);
+    rbmvi_supply_layout(&self->supply, block);
+    rbmvi_practice_layout(&self->practice, block);
+    self->practice.importance = self->supply.importance;
+    self->practice.episode.tape.gradients = self->descent.gradients;
+}
+
+/* Readies the practice for a stage. Once a predictor has learned, the encoder whose features it predicts stays still.
+ */
+static void rbmvi_practice_stage(rbmvi_practice *practice, int stage) {
+    const rbmv_attention_desc *desc = &practice->episode.model->desc;
+    const unsigned frozen = ((1u << practice->training.frozen) - 1) * 0x101u;
+    const int exploring = rbmvi_is_predictive(desc->policy) && !stage;
+    const unsigned resting = exploring ? RBMVI_POLICY_GROUP
+                             : stage   ? RBMVI_PREDICTOR_GROUP | RBMVI_ENCODER_GROUPS(0)
+                                       : 0;
+    practice->policy = exploring ? RBMV_POLICY_RANDOM : desc->policy;
+    practice->steps = desc->steps;
+    practice->episode.tape.learning = ~(frozen | resting);
+}
+
+/* Measures what random glimpses see, in a model that has not yet trained. */
+static int rbmvi_attention_survey(rbmv_trainer *trainer, int rows, int seen) {
+    rbmvi_attention_trainer *self = rbmvi_attention_trainer_of(trainer);
+    rbmvi_episode *episode = &self->practice.episode;
+    float *means = self->model->input_mean.data, *deviations = self->model->input_deviation.data;
+    const int channels = self->model->desc.channels;
+    const rbmvi_value *views = episode->views[0];
+    if (!seen && deviations[0] > 0)
+        return 0;
+    memset(means, 0, (size_t)channels * sizeof *means);
+    memset(deviations, 0, (size_t)channels * sizeof *deviations);
+    rbmvi_episode_begin(episode, self->supply.examples, rows, trainer->seed, seen);
+    rbmvi_move_at_random(episode, 0, 0.75f, 0);
+    rbmvi_episode_sense(episode);
+    if (!seen || episode->spoiled) {
+        RBMVI_CLEAR(self->sums);
+        self->surveyed = 0;
+    }
+    if (episode->spoiled)
+        return 0;
+    for (int i = 0; i < rbmvi_value_size(*views); i++) {
+        self->sums[i % channels][0] += views->data[i];
+        self->sums[i % channels][1] += (double)views->data[i] * views->data[i];
+    }
+    self->surveyed += rbmvi_value_pixels(*views);
+    for (int c = 0; c < channels; c++) {
+        const double mean = self->sums[c][0] / self->surveyed,
+                     variance = self->sums[c][1] / self->surveyed - mean * mean;
+        means[c] = rbmvi_clampf((float)mean, -5e5f, 5e5f);
+        deviations[c] = variance > 1e-12 ? (float)fmin(sqrt(variance), 5e5) : 1;
+    }
+    return seen + rows < RBMVI_SURVEYED_IMAGES;
+}
+
+static rbmv_status rbmvi_attention_step(rbmv_trainer *trainer, const rbmv_learning *learning, int rows,
+                                        rbmvi_random random) {
+    rbmvi_attention_trainer *self = rbmvi_attention_trainer_of(trainer);
+    const int epochs = rbmvi_max(trainer->stages[trainer->place.stage].schedule.epochs, 1);
+    rbmvi_practice *practice = &self->practice;
+    float loss;
+    rbmvi_practice_stage(practice, trainer->place.stage);
+    if (practice->training.supervision == RBMV_SUPERVISION_CURRICULUM) {
+        const double done =
+            (trainer->place.epoch + (double)trainer->place.row / rbmvi_max(trainer->place.rows, 1)) / epochs;
+        practice->steps = (int)fmin(1 + done * practice->steps, practice->steps);
+    }
+    rbmvi_gradients_start(&self->model->net, practice->episode.tape.learning, self->descent.gradients);
+    rbmvi_episode_begin(&practice->episode, self->supply.examples, rows, random.counter, 0);
+    RBMVI_TRY(rbmvi_practice_run(practice));
+    loss = (float)practice->loss;
+    if (!practice->episode.tape.kernels->bounded(&loss, 1, 1e6f))
+        return rbmvi_diverged(trainer->context);
+    RBMVI_TRY(rbmvi_descend(trainer->context, &self->descent, learning, practice->episode.tape.learning,
+                            trainer->place.steps));
+    for (int c = 0; c < self->model->desc.channels; c++) /* a later survey must not change what has been learned */
+        self->model->input_deviation.data[c] += self->model->input_deviation.data[c] > 0 ? 0.0f : 1.0f;
+    return RBMV_OK;
+}
+
+/* The loss, the accuracy, the accuracy with random glimpses, and a predictor's error on those. */
+static rbmv_status rbmvi_attention_measure(rbmv_trainer *trainer, int rows, double *sums) {
+    rbmvi_attention_trainer *self = rbmvi_attention_trainer_of(trainer);
+    rbmvi_practice *practice = &self->practice;
+    rbmv_viewer_desc viewing = rbmv_viewer_defaults();
+    rbmvi_practice_stage(practice, 0);
+    practice->episode.tape.learning = 0;
+    for (; viewing.random < 2; viewing.random++) {
+        rbmv_accuracy accuracy;
+        RBMVI_CLEAR(accuracy);
+        rbmvi_episode_begin(&practice->episode, self->supply.examples, rows, 0, self->first_row);
+        RBMVI_TRY(rbmvi_episode_score(&practice->episode, &viewing, &accuracy));
+        sums[0] += viewing.random ? 0 : accuracy.loss;
+        for (int head = 0; head < self->model->head_count; head++)
+            sums[1 + viewing.random] += accuracy.heads[head] / self->model->head_count;
+    }
+    if (!rbmvi_is_predictive(self->model->desc.policy))
+        return RBMV_OK;
+    rbmvi_episode_begin(&practice->episode, self->supply.examples, rows, 0, self->first_row);
+    RBMVI_TRY(rbmvi_practice_run(practice));
+    sums[3] += rows * practice->prediction_error;
+    return RBMV_OK;
+}
+
+static void rbmvi_attention_trainer_list(const void *object, rbmvi_manifest *manifest) {
+    const rbmvi_attention_trainer *self = (const rbmvi_attention_trainer *)object;
+    rbmvi_attention_manifest(self->model, manifest);
+    rbmvi_manifest_section(manifest, "training.", rbmvi_attention_training_settings, &self->practice.training, 0);
+    rbmvi_descent_list(&self->descent, manifest);
+}
+
+/* Nothing is derived from the tensors. */
+static void rbmvi_attention_resumed(rbmv_trainer *trainer) { (void)trainer; }
+
+static rbmv_status rbmvi_attention_verify(rbmv_trainer *trainer, const rbmv_data *data) {
+    return rbmvi_supply_verify(&rbmvi_attention_trainer_of(trainer)->supply, data);
+}
+
+static rbmv_status rbmvi_attention_feed(rbmv_trainer *trainer, const rbmv_data *data, rbmvi_serving serving) {
+    rbmvi_attention_trainer *self = rbmvi_attention_trainer_of(trainer);
+    self->first_row = serving.first;
+    return rbmvi_supply_feed(&self->supply, data, serving,
+                             rbmvi_trainer_random(trainer, RBMVI_FOR_ORDER, (uint64_t)serving.epoch).counter);
+}
+
+static void rbmvi_attention_trainer_release(rbmv_trainer *trainer) {
+    rbmvi_release(trainer->context, rbmvi_attention_trainer_of(trainer)->supply.converted.bytes);
+}
+
+static const rbmvi_trainer_kind rbmvi_attention_trainer_kind = {
+    rbmvi_attention_survey,       rbmvi_attention_step,
+    rbmvi_attention_measure,      {"loss", "accuracy", "random_accuracy", "prediction_error"},
+    rbmvi_attention_trainer_list, rbmvi_attention_resumed};
+
+static const rbmvi_feeder rbmvi_attention_feeder = {rbmvi_attention_verify, rbmvi_attention_feed,
+                                                    rbmvi_attention_trainer_release};
+
+/* The energy policy has nothing of its own to learn. */
+static void rbmvi_attention_stages(rbmv_trainer *trainer, rbmv_policy policy, const rbmv_attention_training *training) {
+    const rbmv_learning learning = rbmvi_optimiser_learning(&training->optimiser);
+    const int predictive = rbmvi_is_predictive(policy), twice = predictive && rbmvi_is_steered(policy);
+    rbmv_schedule schedule = training->schedule;
+    if (twice)
+        schedule.epochs = (int)fmin(ceil(schedule.epochs * (double)training->exploration - 1e-3), schedule.epochs);
+    rbmvi_trainer_add_stage(trainer, predictive ? "predictor" : "attention", learning, schedule, predictive ? 15 : 7);
+    schedule.epochs = training->schedule.epochs - schedule.epochs;
+    if (twice)
+        rbmvi_trainer_add_stage(trainer, "policy", learning, schedule, 15);
+}
+
+/* Takes the tape through each kind of pass that the trainer makes. */
+static void rbmvi_attention_rehearse(rbmvi_attention_trainer *plan) {
+    const rbmv_viewer_desc viewing = rbmv_viewer_defaults();
+    rbmvi_episode *episode = &plan->practice.episode;
+    rbmvi_episode_rehearse(episode, &viewing);
+    for (int stage = 0; stage < plan->base.stage_count; stage++) {
+        rbmvi_practice_stage(&plan->practice, stage);
+        rbmvi_episode_begin(episode, NULL, episode->capacity, 0, 0);
+        rbmvi_practice_run(&plan->practice);
+    }
+}
+
+RBMV_API rbmv_status rbmv_attention_trainer_create(rbmv_context *context, rbmv_attention *model,
+                                                   const rbmv_attention_training *training, rbmv_trainer **trainer) {
+    const rbmv_attention_training chosen = training ? *training : rbmv_attention_training_defaults();
+    rbmvi_attention_trainer plan;
+    RBMVI_REQUIRE_OUT(context, trainer);
+    RBMVI_REQUIRE(context, model);
+    RBMVI_TRY(rbmvi_attention_training_check(context, &model->desc, &chosen));
+    RBMVI_CLEAR(plan);
+    plan.base.context = context;
+    plan.base.kind = &rbmvi_attention_trainer_kind;
+    plan.base.feeder = &rbmvi_attention_feeder;
+    plan.base.seed = chosen.seed;
+    plan.model = model;
+    plan.descent.optimiser = chosen.optimiser;
+    plan.descent.net = &model->net;
+    plan.descent.paced_groups = RBMVI_POLICY_GROUP;
+    plan.descent.pace = chosen.policy_rate;
+    plan.supply = rbmvi_supply_plan(context, &model->desc, model->desc.policy, chosen.optimiser.batch);
+    plan.practice.training = chosen;
+    rbmvi_episode_plan(&plan.practice.episode, context, model, chosen.optimiser.batch);
+    rbmvi_attention_stages(&plan.base, model->desc.policy, &chosen);
+    rbmvi_attention_rehearse(&plan);
+    *trainer = (rbmv_trainer *)rbmvi_object_create(context, rbmvi_attention_trainer_layout, &plan, sizeof plan);
+    return *trainer ? RBMV_OK : RBMV_ERROR_MEMORY;
 }
 
 #endif

@@ -57,6 +57,7 @@
 #include "pursuit/api.h"
 #include "retina/api.h"
 #include "nn/api.h"
+#include "attention/api.h"
 
 #endif
 
@@ -78,6 +79,7 @@
 #include "pursuit/parts.h"
 #include "retina/parts.h"
 #include "nn/parts.h"
+#include "attention/parts.h"
 
 #if defined(__cplusplus) && defined(__GNUC__) && !defined(__clang__)
 #pragma GCC diagnostic pop

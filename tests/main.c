@@ -12,15 +12,19 @@
 #include "pursuit/suites.h"
 #include "retina/suites.h"
 #include "nn/suites.h"
+#include "attention/suites.h"
 #include "tool/suites.h"
 
 static const struct {
     const char *name;
     const test *const *suites;
 } layers[] = {
-    {"core", core_suites},   {"simd", simd_suites}, {"image", image_suites},     {"io", io_suites},
-    {"train", train_suites}, {"rbm", rbm_suites},   {"pursuit", pursuit_suites}, {"retina", retina_suites},
-    {"nn", nn_suites},       {"tool", tool_suites},
+    {"core", core_suites},       {"simd", simd_suites},
+    {"image", image_suites},     {"io", io_suites},
+    {"train", train_suites},     {"rbm", rbm_suites},
+    {"pursuit", pursuit_suites}, {"retina", retina_suites},
+    {"nn", nn_suites},           {"attention", attention_suites},
+    {"tool", tool_suites},
 };
 
 static void run_here(const test *chosen, rbmv_isa isa) {

@@ -56,7 +56,8 @@ static int rbmvi_layer_unfolds(const rbmvi_layer *layer) { return layer->window.
 
 /* How many of a node's output pixels go through the product at a time. */
 static int rbmvi_linear_chunk(const rbmvi_node *node) {
-    const int pixels = rbmvi_value_pixels(node->y), fitting = RBMVI_UNFOLDED_FLOATS / node->layer.weight.rows;
+    const int pixels = rbmvi_value_pixels(node->y),
+              fitting = RBMVI_UNFOLDED_FLOATS / rbmvi_max(node->layer.weight.rows, 1);
     if (!rbmvi_layer_unfolds(&node->layer))
         return pixels;
     return rbmvi_even_piece(pixels, rbmvi_max(fitting / RBMVI_BLOCK_ROWS, 1) * RBMVI_BLOCK_ROWS, RBMVI_TILE_ROWS);
@@ -150,8 +151,7 @@ static RBMVI_NO_INLINE rbmvi_value rbmvi_linear_onto(rbmvi_tape *tape, rbmvi_val
 
 /* activation(x weight + bias) */
 static rbmvi_value rbmvi_linear(rbmvi_tape *tape, const rbmvi_layer *layer, rbmvi_value x, rbmv_activation activation) {
-    const rbmvi_value none = {NULL, NULL, 0, {0, 0, 0}, 0};
-    return rbmvi_linear_onto(tape, none, layer, x, activation);
+    return rbmvi_linear_onto(tape, rbmvi_nothing(), layer, x, activation);
 }
 
 #endif

@@ -134,6 +134,11 @@ static rbmv_matrix rbmvi_value_matrix(rbmvi_value x, const float *floats) {
     return rbmv_matrix_view(floats, rbmvi_value_pixels(x), x.shape.channels);
 }
 
+static rbmvi_value rbmvi_nothing(void) {
+    const rbmvi_value none = {NULL, NULL, 0, {0, 0, 0}, 0};
+    return none;
+}
+
 /* A value for the caller to fill. */
 static RBMVI_NO_INLINE rbmvi_value rbmvi_value_new(rbmvi_tape *tape, int count, rbmvi_shape shape, int tracked) {
     rbmvi_value x = {NULL, NULL, count, shape, tracked};

@@ -12,6 +12,51 @@ static rbmv_point rbmvi_patch_snap(rbmv_point fixation, int side) {
     return snapped;
 }
 
+/* The widest patch of bytes that is summed in whole numbers, and a length of loop that becomes vector code at -O2. */
+#define RBMVI_BYTE_PATCH 128
+#define RBMVI_BYTE_STRETCH 16
+
+/* sums[x] += the bytes [0, count) of a row. */
+static void rbmvi_bytes_add(uint16_t *sums, const unsigned char *row, int count) {
+    int x = 0;
+    for (; x + RBMVI_BYTE_STRETCH <= count; x += RBMVI_BYTE_STRETCH) {
+        unsigned char bytes[RBMVI_BYTE_STRETCH];
+        memcpy(bytes, row + x, sizeof bytes);
+        for (int i = 0; i < RBMVI_BYTE_STRETCH; i++)
+            sums[x + i] = (uint16_t)(sums[x + i] + bytes[i]);
+    }
+    for (; x < count; x++)
+        sums[x] = (uint16_t)(sums[x] + row[x]);
+}
+
+/* A small patch of full-range grey bytes whose boxes lie on whole pixels, as digits' do. Summing such boxes takes less
+ * time than setting up the general kernel. Returns 0 for any other patch. */
+static int rbmvi_byte_patch_cut(const rbmv_image *image, rbmv_point snapped, int side, float box, float *patch) {
+    const float span = box * (float)side, corner[2] = {snapped.x - span / 2, snapped.y - span / 2};
+    const int whole = (int)box, width = whole * side;
+    int left, top, first, count;
+    if (image->format != RBMV_FORMAT_GREY8 || image->limited_range || span > RBMVI_BYTE_PATCH || box > (float)whole ||
+        fabsf(corner[0]) + fabsf(corner[1]) > RBMVI_MAX_COORDINATE || (width - side) % 2)
+        return 0;
+    left = (int)corner[0];
+    top = (int)corner[1];
+    first = rbmvi_max(left, 0);
+    count = rbmvi_min(left + width, image->width) - first;
+    for (int row = 0; row < side; row++, top += whole) {
+        uint16_t sums[RBMVI_BYTE_PATCH] = {0};
+        const uint16_t *next = sums;
+        for (int y = rbmvi_max(top, 0); count > 0 && y < rbmvi_min(top + whole, image->height); y++)
+            rbmvi_bytes_add(sums + (first - left), rbmvi_plane_row(image, 0, y) + first, count);
+        for (int column = 0; column < side; column++) {
+            int sum = *next++;
+            for (int i = 1; i < whole; i++)
+                sum += *next++;
+            *patch++ = (float)sum * (1 / (255 * box * box));
+        }
+    }
+    return 1;
+}
+
 /* Fills [channel][side][side] with the means of boxes of `box` pixels a side. The sight's spread is 0. */
 static void rbmvi_patch_cut(const rbmvi_retina_kernels *kernels, const rbmvi_sight *sight, int side, float box,
                             float *room, float *patch) {

@@ -74,12 +74,20 @@ static void rbmvi_sense_patches(const rbmv_sensor *sensor, const rbmvi_worker *w
     const rbmvi_retina_kernels *kernels;
     rbmvi_block spare = worker->spare;
     float *room = rbmvi_block_floats(&spare, RBMVI_GATHER_FLOATS), box = 1;
+    const rbmv_point snapped = rbmvi_patch_snap(fixation, desc->side);
+    const int size = sensor->shape.size / desc->patches;
     rbmvi_sight sight;
-    rbmvi_sight_start(&sight, image, rbmvi_pose_at(rbmvi_patch_snap(fixation, desc->side), 0), desc->channels);
+    int view = 0;
+    for (; view < desc->patches && desc->channels == 1 &&
+           rbmvi_byte_patch_cut(image, snapped, desc->side, box, observation + view * size);
+         view++)
+        box *= desc->zoom;
+    if (view == desc->patches)
+        return;
+    rbmvi_sight_start(&sight, image, rbmvi_pose_at(snapped, 0), desc->channels);
     kernels = rbmvi_sight_kernels(&sight, rbmvi_retina_kernels_for(sensor->context));
-    for (int view = 0; view < desc->patches; view++) {
-        rbmvi_patch_cut(kernels, &sight, desc->side, box, room,
-                        observation + view * (sensor->shape.size / desc->patches));
+    for (; view < desc->patches; view++) {
+        rbmvi_patch_cut(kernels, &sight, desc->side, box, room, observation + view * size);
         box *= desc->zoom;
     }
 }

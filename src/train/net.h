@@ -59,6 +59,10 @@ static rbmvi_parameter *rbmvi_builder_add(rbmvi_builder *builder, const char *na
     return parameter;
 }
 
+static rbmvi_parameter *rbmvi_builder_last(const rbmvi_builder *builder) {
+    return &builder->net->list[builder->net->count - 1];
+}
+
 /* With the padding, which stays zero. */
 static int rbmvi_parameter_floats(const rbmvi_parameter *parameter) {
     return parameter->values.rows * (int)parameter->values.stride;

@@ -19,6 +19,8 @@ typedef struct rbmvi_descent {
     rbmv_optimiser optimiser;
     const rbmvi_net *net;
     float *gradients, *means, *roots;
+    unsigned paced_groups; /* these learn at `pace` times the rate, which is at most 1 */
+    float pace;
 } rbmvi_descent;
 
 static void rbmvi_descent_layout(rbmvi_descent *descent, rbmvi_block *block) {
@@ -67,18 +69,20 @@ static rbmv_status rbmvi_descend(rbmv_context *context, const rbmvi_descent *des
     const rbmvi_kernels *kernels = context->workers->kernels;
     const rbmv_optimiser *optimiser = &descent->optimiser;
     const rbmvi_net *net = descent->net;
-    const float length = rbmvi_gradient_length(kernels, descent, groups), rate = learning->rate;
+    const float length = rbmvi_gradient_length(kernels, descent, groups);
     const float scale = optimiser->clip > 0 && length > optimiser->clip ? optimiser->clip / length : 1;
     const float correction = (float)sqrt(1 - pow(RBMVI_ADAM_BETA, (double)steps + 1));
-    const float paced = rate * correction / (float)(1 - pow(optimiser->momentum, (double)steps + 1));
-    if (length < 0 || scale * length * fmaxf(rate, 1) > RBMVI_MAX_WEIGHT / 8 || rate * optimiser->decay > 1)
+    const float boost = correction / (float)(1 - pow(optimiser->momentum, (double)steps + 1));
+    if (length < 0 || scale * length * fmaxf(learning->rate, 1) > RBMVI_MAX_WEIGHT / 8 ||
+        learning->rate * optimiser->decay > 1)
         return rbmvi_diverged(context);
     for (const rbmvi_parameter *parameter = net->list; parameter < net->list + net->count; parameter++) {
         const ptrdiff_t at = parameter->values.data - net->all.values;
         const int count = rbmvi_parameter_floats(parameter), apart = optimiser->descent == RBMV_DESCENT_ADAMW;
+        const float rate = learning->rate * (parameter->group & descent->paced_groups ? descent->pace : 1);
         const float decay = parameter->role == RBMVI_WEIGHT ? optimiser->decay : 0;
-        const rbmvi_adam adam = {scale, apart ? 0 : decay, apart ? 1 - rate * decay : 1, optimiser->momentum,
-                                 paced, 1e-8f * correction};
+        const rbmvi_adam adam = {scale,        apart ? 0 : decay, apart ? 1 - rate * decay : 1, optimiser->momentum,
+                                 rate * boost, 1e-8f * correction};
         float *values = parameter->values.data, *gradient = descent->gradients + at, *mean = descent->means + at;
         if (!(parameter->group & groups))
             continue;

@@ -4,12 +4,6 @@
 
 #include "../check.h"
 
-#include "../../src/nn/arithmetic.h"
-#include "../../src/nn/losses.h"
-#include "../../src/nn/normalise.h"
-#include "../../src/nn/pooling.h"
-#include "../../src/nn/rearrange.h"
-
 typedef struct rig {
     rbmvi_tape tape;
     rbmvi_net net;

@@ -31,11 +31,12 @@ static const float *observed(fixture *t, const rbmv_sensor_desc *desc, rbmv_imag
 
 static void patches_are_means_by_area_and_zero_outside(fixture *t) {
     static const float zooms[] = {2, 10, 2.5f, 3, 1.37f};
-    for (int trial = 0; trial < 54; trial++) {
+    for (int trial = 0; trial < 120; trial++) { /* the later ones are all grey bytes */
         const rbmv_sensor_desc desc = {
-            trial / 18 == 1 ? 1 : 3, 1 + below(t, 21), 1 + below(t, 3), zooms[trial % 5], NULL, NULL};
+            trial / 18 == 1 || trial >= 54 ? 1 : 3, 1 + below(t, 21), 1 + below(t, 3), zooms[trial % 5], NULL, NULL};
         const int width = 1 + below(t, 90), height = 1 + below(t, 60);
-        const rbmv_image image = converted(t, float_image(t, width, height, 3, 0, 1), (rbmv_format)(trial % 18));
+        const rbmv_image image =
+            converted(t, float_image(t, width, height, 3, 0, 1), (rbmv_format)(trial < 54 ? trial % 18 : 0));
         const rbmv_image floats =
             converted(t, image, desc.channels == 1 ? RBMV_FORMAT_GREY_FLOAT : RBMV_FORMAT_RGB_FLOAT);
         const rbmv_point fixation = near_image(t, image, 8);

@@ -4,14 +4,12 @@
 
 #include "../check.h"
 
-#include "../../src/train/optimiser.h"
-
 /* A weight, a bias and a statistic in group 1, and a weight in group 2. Each has one row of 3. */
 static rbmvi_descent small_descent(fixture *t, rbmv_optimiser optimiser) {
     rbmvi_net *net = keep(t, sizeof *net);
     rbmvi_block block = {keep(t, 1 << 12), 0};
     rbmvi_builder builder = rbmvi_builder_start(net, &block);
-    rbmvi_descent descent = {optimiser, net, NULL, NULL, NULL};
+    rbmvi_descent descent = {optimiser, net, NULL, NULL, NULL, 0, 1};
     for (int p = 0; p < 4; p++) {
         builder.group = p < 3 ? 1 : 2;
         rbmvi_builder_add(&builder, "t", "x", (rbmvi_role)(p % 3), 1, 3)->deviation = 1;

@@ -1,0 +1,210 @@
+/* Models that look at an image a few times, choose where to look next, and classify. docs/attention.md has the rest. */
+#ifndef RBMV_ATTENTION_API_H
+#define RBMV_ATTENTION_API_H
+
+#include "../retina/api.h"
+#include "../train/api.h"
+
+#define RBMV_MAX_STEPS 64
+
+typedef enum rbmv_sensing {
+    RBMV_SENSING_PATCHES,
+    RBMV_SENSING_RETINA, /* its image vector */
+    RBMV_SENSING_CORTEX  /* the retina's cortical image */
+} rbmv_sensing;
+
+typedef enum rbmv_encoder { RBMV_ENCODER_DENSE, RBMV_ENCODER_CONVOLUTIONAL } rbmv_encoder;
+
+/* How ReLU(dense(location)) enters the features. */
+typedef enum rbmv_proprioception {
+    RBMV_PROPRIOCEPTION_NONE,
+    RBMV_PROPRIOCEPTION_ADD,
+    RBMV_PROPRIOCEPTION_MULTIPLY
+} rbmv_proprioception;
+
+/* How a feature map becomes a vector. */
+typedef enum rbmv_pooling { RBMV_POOLING_FLATTEN, RBMV_POOLING_AVERAGE, RBMV_POOLING_WHERE_WHAT } rbmv_pooling;
+
+typedef enum rbmv_memory {
+    RBMV_MEMORY_RNN,
+    RBMV_MEMORY_LSTM,
+    RBMV_MEMORY_BN_LSTM,
+    RBMV_MEMORY_CONV_LSTM, /* on the maps, with no pooling */
+    RBMV_MEMORY_WW_RNN,    /* this, the next and SpaCat always pool by WhereWhat */
+    RBMV_MEMORY_WW_LSTM,
+    RBMV_MEMORY_MEAN_FEATURES,
+    RBMV_MEMORY_MEAN_LOGITS,
+    RBMV_MEMORY_MEAN_LOG_CHANCES,
+    RBMV_MEMORY_UNMASK, /* this and the rest encode one picture of all the glimpses so far */
+    RBMV_MEMORY_SIDE_BY_SIDE,
+    RBMV_MEMORY_SPACAT
+} rbmv_memory;
+
+/* With two streams, the finest patch and the others each have their own encoder and memory, and the periphery steers.
+ */
+typedef enum rbmv_streams {
+    RBMV_STREAMS_ONE,
+    RBMV_STREAMS_SPLIT, /* the fovea classifies */
+    RBMV_STREAMS_JOINED /* both do */
+} rbmv_streams;
+
+typedef enum rbmv_policy {
+    RBMV_POLICY_GIVEN,
+    RBMV_POLICY_RANDOM,
+    RBMV_POLICY_REINFORCE,
+    RBMV_POLICY_IMAGINARY, /* this and the rest predict, from the periphery, what a glimpse would show */
+    RBMV_POLICY_DESIRE,
+    RBMV_POLICY_ENERGY
+} rbmv_policy;
+
+typedef enum rbmv_predictor { RBMV_PREDICTOR_DIRECT, RBMV_PREDICTOR_SPOTLIGHT } rbmv_predictor;
+
+/* The defaults are the preset "digits". */
+typedef struct rbmv_attention_desc {
+    int classes[RBMV_MAX_HEADS]; /* of each head, and then zeros */
+    int steps;                   /* glimpses of an image, or the most of a clip */
+    int step_heads;              /* each step has classifiers of its own */
+
+    rbmv_sensing sensing;
+    int channels, side, patches; /* these and `zoom` are as in rbmv_sensor_desc */
+    float zoom;
+    rbmv_retina_desc retina; /* the model makes its own retina, and saves it */
+    rbmv_cortex_desc cortex;
+    rbmv_streams streams;
+
+    rbmv_encoder encoder;
+    int layers;
+    int features; /* units or channels of the last layer; each layer before it has half as many */
+    int stride;   /* of the first convolution */
+    rbmv_proprioception proprioception;
+    rbmv_pooling pooling;
+    int poolings;            /* WhereWhat's, shared among a stream's patches */
+    int where_mix, what_mix; /* follow WhereWhat with these */
+
+    rbmv_memory memory;
+    int units;     /* of the memory, or channels of a ConvLSTM */
+    int rectified; /* an RNN has ReLU in place of tanh */
+    int canvas;    /* the side of the picture that is unmasked, about the middle of the image */
+
+    rbmv_policy policy;
+    int relative;     /* a move is from the last fixation, by up to half the sensor's width */
+    int policy_units; /* hidden units of the location head and of the predictor */
+    rbmv_predictor predictor;
+    uint64_t seed;
+} rbmv_attention_desc;
+
+/* What a model makes of the glimpses so far. Each array has an entry for each head. */
+typedef struct rbmv_verdict {
+    int steps;
+    int done; /* that was the last step, or the model is confident */
+    int classes[RBMV_MAX_HEADS];
+    const float *chances[RBMV_MAX_HEADS]; /* of each class; valid until the next glimpse */
+    rbmv_point fixation;                  /* where it has just looked */
+    rbmv_point next;                      /* where it would look next; the same once done */
+} rbmv_verdict;
+
+/* Which steps' classes are trained. */
+typedef enum rbmv_supervision {
+    RBMV_SUPERVISION_LAST,
+    RBMV_SUPERVISION_CURRICULUM, /* the last, of sequences that grow from one step to all over the run */
+    RBMV_SUPERVISION_MEAN        /* all */
+} rbmv_supervision;
+
+typedef struct rbmv_attention_training {
+    rbmv_optimiser optimiser;
+    rbmv_schedule schedule;
+    rbmv_supervision supervision;
+    float smoothing;     /* the share of a label that is spread over all classes */
+    int frozen;          /* this many of the encoder's layers, from the first, do not learn */
+    float scatter;       /* the first fixation is uniform within this share of the image; later use takes the middle */
+    float deviation;     /* of the moves that a policy tries, where 1 is the longest move */
+    float policy_weight; /* of the policy's loss against the classes' */
+    float policy_rate;   /* the policy and its baseline learn at this times the rate */
+    int attached;        /* the policy's gradient goes on into the memory, as it always does in a split periphery */
+    float exploration;   /* the share of the epochs in which a predictor learns, before its policy does */
+    /* REINFORCE's reward for an example whose `verdict->steps` fixations were `path`. It is called on the calling
+     * thread. By default, it is the share of the heads that are right. */
+    float (*reward)(void *user, const rbmv_example *example, const rbmv_verdict *verdict, const rbmv_point *path);
+    void *user;
+    uint64_t seed;
+} rbmv_attention_training;
+
+/* Read-only except to its trainer, so any number of viewers and threads may share it. */
+typedef struct rbmv_attention rbmv_attention;
+
+RBMV_API rbmv_attention_desc rbmv_attention_defaults(void);
+RBMV_API rbmv_attention_training rbmv_attention_training_defaults(void);
+/* Fills in both descriptors. docs/attention.md lists the names. */
+RBMV_API rbmv_status rbmv_attention_preset(rbmv_context *context, const char *name, rbmv_attention_desc *desc,
+                                           rbmv_attention_training *training);
+/* Sets one field of either descriptor from text, such as "memory" to "lstm". "seed" sets both seeds. */
+RBMV_API rbmv_status rbmv_attention_set(rbmv_context *context, rbmv_attention_desc *desc,
+                                        rbmv_attention_training *training, const char *name, const char *value);
+RBMV_API rbmv_status rbmv_attention_create(rbmv_context *context, const rbmv_attention_desc *desc,
+                                           rbmv_attention **model);
+RBMV_API rbmv_status rbmv_attention_load(rbmv_context *context, rbmv_source source, rbmv_attention **model);
+RBMV_API rbmv_status rbmv_attention_save(rbmv_context *context, const rbmv_attention *model, rbmv_sink sink);
+RBMV_API rbmv_attention_desc rbmv_attention_get_desc(const rbmv_attention *model);
+RBMV_API rbmv_sensor_shape rbmv_attention_get_sensor_shape(const rbmv_attention *model);
+RBMV_API void rbmv_attention_destroy(rbmv_attention *model);
+
+/* Its data is examples, or arrays: images that are rows x height x width, with or without 1 or 3 channels, and a label
+ * for each head. A model's first run sets the mean and the deviation by which it standardises what it sees. */
+RBMV_API rbmv_status rbmv_attention_trainer_create(rbmv_context *context, rbmv_attention *model,
+                                                   const rbmv_attention_training *training, rbmv_trainer **trainer);
+
+/* How a trained model is run. */
+typedef struct rbmv_viewer_desc {
+    float confidence; /* stop once each head gives a class this chance; default 0, for never */
+    int random;       /* random fixations in place of the policy's; default 0 */
+    int proposals;    /* the energy policy's starting points; default 4 */
+    int iterations;   /* the steps by gradient that each takes; default 3 */
+    uint64_t seed;
+} rbmv_viewer_desc;
+
+/* Runs a model one glimpse at a time. The model must outlive it, and a glimpse allocates nothing. */
+typedef struct rbmv_viewer rbmv_viewer;
+
+RBMV_API rbmv_viewer_desc rbmv_viewer_defaults(void);
+RBMV_API rbmv_status rbmv_viewer_create(rbmv_context *context, const rbmv_attention *model,
+                                        const rbmv_viewer_desc *desc, rbmv_viewer **viewer);
+/* Takes a glimpse at `fixation`, or where the viewer chose if that is null. The image may differ at each step. After a
+ * verdict that is done, the next call starts afresh. */
+RBMV_API rbmv_status rbmv_viewer_look(rbmv_viewer *viewer, rbmv_image image, const rbmv_point *fixation,
+                                      rbmv_verdict *verdict);
+/* Forgets the glimpses so far. */
+RBMV_API void rbmv_viewer_reset(rbmv_viewer *viewer);
+RBMV_API void rbmv_viewer_destroy(rbmv_viewer *viewer);
+
+/* Means over the examples. */
+typedef struct rbmv_accuracy {
+    double heads[RBMV_MAX_HEADS];                 /* when the verdict was done */
+    double steps[RBMV_MAX_STEPS][RBMV_MAX_HEADS]; /* after each step; a verdict that is done stands */
+    double loss;                                  /* the cross-entropy, averaged over the heads */
+    double glimpses;
+} rbmv_accuracy;
+
+/* `progress` may be null. */
+RBMV_API rbmv_status rbmv_attention_evaluate(rbmv_context *context, const rbmv_attention *model,
+                                             const rbmv_viewer_desc *desc, const rbmv_data *data,
+                                             const rbmv_progress *progress, rbmv_accuracy *accuracy);
+
+typedef struct rbmv_clutter_desc {
+    int side;       /* of the canvas; default 60 */
+    int scraps;     /* of other images; default 4. With 0, the images are only translated. */
+    int scrap_side; /* default 8 */
+    uint64_t seed;
+} rbmv_clutter_desc;
+
+/* Puts each of an array's grey images at a random place on a black canvas, among scraps of others. */
+typedef struct rbmv_clutter rbmv_clutter;
+
+RBMV_API rbmv_clutter_desc rbmv_clutter_defaults(void);
+/* The arrays of `data` must outlive it. */
+RBMV_API rbmv_status rbmv_clutter_create(rbmv_context *context, const rbmv_clutter_desc *desc, const rbmv_data *data,
+                                         rbmv_clutter **clutter);
+/* Data whose callback draws the canvases, afresh for each epoch. */
+RBMV_API rbmv_data rbmv_clutter_get_data(rbmv_clutter *clutter);
+RBMV_API void rbmv_clutter_destroy(rbmv_clutter *clutter);
+
+#endif

@@ -1,0 +1,82 @@
+/* The defaults, and the presets as changes to them. */
+#ifndef RBMVI_ATTENTION_PRESETS_H
+#define RBMVI_ATTENTION_PRESETS_H
+
+#include "recipe.h"
+
+RBMV_API rbmv_attention_desc rbmv_attention_defaults(void) {
+    rbmv_attention_desc desc;
+    RBMVI_CLEAR(desc);
+    desc.classes[0] = 10;
+    desc.steps = 6;
+    desc.channels = desc.patches = desc.stride = 1;
+    desc.side = 8;
+    desc.zoom = 2;
+    desc.retina = rbmv_retina_defaults();
+    desc.cortex = rbmv_cortex_defaults();
+    desc.layers = 2;
+    desc.features = desc.units = 256;
+    desc.proprioception = RBMV_PROPRIOCEPTION_ADD;
+    desc.poolings = 10;
+    desc.rectified = 1;
+    desc.canvas = 28;
+    desc.policy = RBMV_POLICY_REINFORCE;
+    desc.policy_units = 64;
+    return desc;
+}
+
+RBMV_API rbmv_attention_training rbmv_attention_training_defaults(void) {
+    const rbmv_optimiser optimiser = {RBMV_DESCENT_ADAMW, 128, 0.002f, 0.9f, 0.05f, 0};
+    const rbmv_schedule schedule = {30, RBMV_CURVE_COSINE, 0, 0.2f, 1, 0.5f, 5, 0.01f, 0};
+    rbmv_attention_training training;
+    RBMVI_CLEAR(training);
+    training.optimiser = optimiser;
+    training.schedule = schedule;
+    training.smoothing = 0.1f;
+    training.scatter = 0.2f;
+    training.deviation = 0.1f;
+    training.policy_weight = 0.01f;
+    training.policy_rate = 0.2f;
+    training.exploration = 0.5f;
+    return training;
+}
+
+typedef struct rbmvi_preset {
+    const char *name;
+    const char *changes; /* NAME=VALUE, each followed by a space */
+} rbmvi_preset;
+
+static const rbmvi_preset rbmvi_attention_presets[] = {
+    {"digits", ""},
+    {"cluttered", "side=12 patches=3 "},
+};
+
+static rbmv_status rbmvi_preset_apply(rbmv_context *context, const char *changes, rbmv_attention_desc *desc,
+                                      rbmv_attention_training *training) {
+    for (; *changes; changes = strchr(changes, ' ') + 1) {
+        char name[RBMVI_NAME_SIZE] = "", value[RBMVI_NAME_SIZE] = "";
+        sscanf(changes, "%47[^=]=%47s", name, value);
+        RBMVI_TRY(rbmv_attention_set(context, desc, training, name, value));
+    }
+    return RBMV_OK;
+}
+
+RBMV_API rbmv_status rbmv_attention_preset(rbmv_context *context, const char *name, rbmv_attention_desc *desc,
+                                           rbmv_attention_training *training) {
+    char names[300] = "";
+    RBMVI_REQUIRE(context, name);
+    RBMVI_REQUIRE(context, desc);
+    RBMVI_REQUIRE(context, training);
+    for (int i = 0; i < RBMVI_COUNT(rbmvi_attention_presets); i++) {
+        const rbmvi_preset *preset = &rbmvi_attention_presets[i];
+        snprintf(names + strlen(names), sizeof names - strlen(names), " %s", preset->name);
+        if (strcmp(name, preset->name) != 0)
+            continue;
+        *desc = rbmv_attention_defaults();
+        *training = rbmv_attention_training_defaults();
+        return rbmvi_preset_apply(context, preset->changes, desc, training);
+    }
+    return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "the preset is \"%.99s\"; it must be one of:%s", name, names);
+}
+
+#endif

@@ -1,0 +1,210 @@
+/* Running a trained model: a glimpse at a time, or over a data set. */
+#ifndef RBMVI_ATTENTION_VIEWER_H
+#define RBMVI_ATTENTION_VIEWER_H
+
+#include "../train/progress.h"
+#include "predict.h"
+#include "supply.h"
+
+/* An evaluation takes as many examples at a time as fit in this many bytes, up to this many. */
+#define RBMVI_EVALUATION_BYTES (16 << 20)
+#define RBMVI_EVALUATION_BATCH 120
+
+struct rbmv_viewer {
+    rbmvi_episode episode;
+    rbmv_viewer_desc desc;
+    rbmvi_supply supply;
+    int sequences; /* begun so far */
+};
+
+static const rbmvi_setting rbmvi_viewer_settings[] = {
+    RBMVI_REAL(rbmv_viewer_desc, confidence, 0, 1),
+    RBMVI_WHOLE(rbmv_viewer_desc, random, 0, 1),
+    RBMVI_WHOLE(rbmv_viewer_desc, proposals, 1, 256),
+    RBMVI_WHOLE(rbmv_viewer_desc, iterations, 0, 256),
+    RBMVI_LAST_SETTING,
+};
+
+RBMV_API rbmv_viewer_desc rbmv_viewer_defaults(void) {
+    const rbmv_viewer_desc desc = {0, 0, 4, 3, 0};
+    return desc;
+}
+
+static rbmv_policy rbmvi_viewing_policy(const rbmv_attention *model, const rbmv_viewer_desc *desc) {
+    return desc->random ? RBMV_POLICY_RANDOM : model->desc.policy;
+}
+
+/* Sets the coming fixations, with none of training's noise. */
+static void rbmvi_episode_choose(rbmvi_episode *episode, const rbmv_viewer_desc *desc) {
+    const rbmv_policy policy = rbmvi_viewing_policy(episode->model, desc);
+    if (rbmvi_move_unguided(episode, policy, 0))
+        return;
+    if (policy == RBMV_POLICY_ENERGY)
+        rbmvi_move_by_energy(episode, desc);
+    else
+        rbmvi_move_by(episode, rbmvi_steer(episode, 0));
+}
+
+/* Takes the glimpses that have been chosen, and gives the verdicts. */
+static void rbmvi_episode_look(rbmvi_episode *episode, float confidence) {
+    const rbmvi_value location = rbmvi_episode_location(episode);
+    rbmvi_belief belief;
+    rbmvi_episode_sense(episode);
+    for (int s = 0; s < episode->model->stream_count; s++)
+        rbmvi_remember(episode, &episode->mind, s, rbmvi_episode_encode(episode, s), location);
+    belief = rbmvi_believe(episode, &episode->mind);
+    rbmvi_episode_judge(episode, &belief, episode->model->desc.steps, confidence);
+    episode->step++;
+}
+
+/* Looks at an episode's examples until every verdict is done, and adds to the sums. */
+static rbmv_status rbmvi_episode_score(rbmvi_episode *episode, const rbmv_viewer_desc *desc, rbmv_accuracy *sums) {
+    const int steps = episode->model->desc.steps, heads = episode->model->head_count;
+    const rbmvi_float_mode mode = rbmvi_denormals_flush();
+    for (int step = 0; step < steps; step++) {
+        if (!rbmvi_episode_is_over(episode, steps)) {
+            rbmvi_episode_choose(episode, desc);
+            rbmvi_episode_look(episode, desc->confidence);
+        }
+        for (int r = 0; r < rbmvi_live_rows(episode); r++)
+            for (int head = 0; head < heads; head++)
+                sums->steps[step][head] += episode->verdicts[r].classes[head] == episode->examples[r].labels[head];
+    }
+    for (int r = 0; r < rbmvi_live_rows(episode); r++) {
+        sums->glimpses += episode->verdicts[r].steps;
+        for (int head = 0; head < heads; head++)
+            sums->loss -=
+                log(fmax(episode->verdicts[r].chances[head][episode->examples[r].labels[head]], 1e-37)) / heads;
+    }
+    memcpy(sums->heads, sums->steps[steps - 1], sizeof sums->heads);
+    rbmvi_denormals_restore(mode);
+    return rbmvi_episode_status(episode);
+}
+
+static void rbmvi_episode_rehearse(rbmvi_episode *episode, const rbmv_viewer_desc *desc) {
+    rbmv_accuracy unused;
+    RBMVI_CLEAR(unused);
+    rbmvi_episode_begin(episode, NULL, episode->capacity, 0, 0);
+    rbmvi_episode_score(episode, desc, &unused);
+}
+
+static void rbmvi_viewer_layout(void *object, rbmvi_block *block) {
+    rbmv_viewer *viewer = (rbmv_viewer *)object;
+    rbmvi_episode_layout(&viewer->episode, block);
+    rbmvi_supply_layout(&viewer->supply, block);
+}
+
+/* A viewer of up to `most` examples at a time. */
+static rbmv_status rbmvi_viewer_make(rbmv_context *context, const rbmv_attention *model, const rbmv_viewer_desc *desc,
+                                     int most, rbmv_viewer **viewer) {
+    rbmv_viewer plan;
+    RBMVI_CLEAR(plan);
+    plan.desc = desc ? *desc : rbmv_viewer_defaults();
+    RBMVI_TRY(rbmvi_settings_check(context, rbmvi_viewer_settings, &plan.desc));
+    do {
+        rbmvi_episode_plan(&plan.episode, context, model, most);
+        rbmvi_episode_rehearse(&plan.episode, &plan.desc);
+    } while (plan.episode.tape.most_bytes > RBMVI_EVALUATION_BYTES && (most /= 2));
+    plan.supply =
+        rbmvi_supply_plan(context, &model->desc, rbmvi_viewing_policy(model, &plan.desc), plan.episode.capacity);
+    *viewer = (rbmv_viewer *)rbmvi_object_create(context, rbmvi_viewer_layout, &plan, sizeof plan);
+    rbmv_viewer_reset(*viewer);
+    return *viewer ? RBMV_OK : RBMV_ERROR_MEMORY;
+}
+
+RBMV_API rbmv_status rbmv_viewer_create(rbmv_context *context, const rbmv_attention *model,
+                                        const rbmv_viewer_desc *desc, rbmv_viewer **viewer) {
+    RBMVI_REQUIRE_OUT(context, viewer);
+    RBMVI_REQUIRE(context, model);
+    return rbmvi_viewer_make(context, model, desc, 1, viewer);
+}
+
+RBMV_API void rbmv_viewer_reset(rbmv_viewer *viewer) {
+    if (viewer)
+        viewer->episode.step = 0;
+}
+
+/* Takes a glimpse of the viewer's one example, and chooses the next at once so that a camera can be turned to it. */
+static void rbmvi_viewer_step(rbmv_viewer *viewer, const rbmv_point *fixation) {
+    rbmvi_episode *episode = &viewer->episode;
+    if (!episode->step || episode->verdicts->done) {
+        rbmvi_episode_begin(episode, viewer->supply.examples, 1, viewer->desc.seed, viewer->sequences);
+        viewer->sequences = (viewer->sequences + 1) % RBMVI_MAX_MATRIX_SIDE;
+        rbmvi_move_at_random(episode, 0, 0, 0);
+    }
+    if (fixation)
+        *rbmvi_row_fixation(episode, 0) = *fixation;
+    rbmvi_episode_look(episode, viewer->desc.confidence);
+    if (episode->verdicts->done || viewer->supply.needs_fixations)
+        return;
+    rbmvi_episode_choose(episode, &viewer->desc);
+    episode->verdicts->next = *rbmvi_row_fixation(episode, 0);
+}
+
+RBMV_API rbmv_status rbmv_viewer_look(rbmv_viewer *viewer, rbmv_image image, const rbmv_point *fixation,
+                                      rbmv_verdict *verdict) {
+    rbmv_context *context = viewer ? viewer->supply.context : NULL;
+    const rbmv_point anywhere = {0, 0};
+    rbmvi_float_mode mode;
+    RBMVI_REQUIRE(context, verdict);
+    RBMVI_TRY(rbmvi_look_check(context, &image, fixation ? *fixation : anywhere));
+    if (viewer->supply.needs_fixations && !fixation)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "this model's fixations are given, and fixation is null");
+    *viewer->supply.images = image;
+    viewer->supply.examples->frames = viewer->supply.images;
+    viewer->supply.examples->frame_count = 1;
+    mode = rbmvi_denormals_flush();
+    rbmvi_viewer_step(viewer, fixation);
+    rbmvi_denormals_restore(mode);
+    if (viewer->episode.spoiled)
+        rbmv_viewer_reset(viewer);
+    else
+        *verdict = *viewer->episode.verdicts;
+    return rbmvi_episode_status(&viewer->episode);
+}
+
+RBMV_API void rbmv_viewer_destroy(rbmv_viewer *viewer) {
+    if (!viewer)
+        return;
+    rbmvi_release(viewer->supply.context, viewer->supply.converted.bytes);
+    rbmvi_release(viewer->supply.context, viewer);
+}
+
+static rbmv_status rbmvi_viewer_evaluate(rbmv_viewer *viewer, const rbmv_data *data, const rbmv_progress *progress,
+                                         rbmv_accuracy *accuracy) {
+    const int rows = rbmvi_data_rows(data);
+    rbmvi_supply *supply = &viewer->supply;
+    RBMVI_TRY(rbmvi_supply_verify(supply, data));
+    for (rbmvi_serving serving = {0, 0, 0, 0}; serving.first < rows; serving.first += serving.rows) {
+        serving.rows = rbmvi_min(rows - serving.first, supply->capacity);
+        RBMVI_TRY(rbmvi_supply_feed(supply, data, serving, 0));
+        rbmvi_episode_begin(&viewer->episode, supply->examples, serving.rows, viewer->desc.seed, serving.first);
+        RBMVI_TRY(rbmvi_episode_score(&viewer->episode, &viewer->desc, accuracy));
+        RBMVI_TRY(rbmvi_report(supply->context, progress, "evaluating", serving.first + serving.rows, rows));
+    }
+    for (int head = 0; head < RBMV_MAX_HEADS; head++) {
+        accuracy->heads[head] /= rows;
+        for (int step = 0; step < RBMV_MAX_STEPS; step++)
+            accuracy->steps[step][head] /= rows;
+    }
+    accuracy->loss /= rows;
+    accuracy->glimpses /= rows;
+    return RBMV_OK;
+}
+
+RBMV_API rbmv_status rbmv_attention_evaluate(rbmv_context *context, const rbmv_attention *model,
+                                             const rbmv_viewer_desc *desc, const rbmv_data *data,
+                                             const rbmv_progress *progress, rbmv_accuracy *accuracy) {
+    rbmv_viewer *viewer;
+    rbmv_status status;
+    RBMVI_REQUIRE(context, model);
+    RBMVI_REQUIRE(context, data);
+    RBMVI_REQUIRE(context, accuracy);
+    RBMVI_CLEAR(*accuracy);
+    RBMVI_TRY(rbmvi_viewer_make(context, model, desc, RBMVI_EVALUATION_BATCH, &viewer));
+    status = rbmvi_viewer_evaluate(viewer, data, progress, accuracy);
+    rbmv_viewer_destroy(viewer);
+    return status;
+}
+
+#endif

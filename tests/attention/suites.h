@@ -1,0 +1,9 @@
+#ifndef TESTS_ATTENTION_SUITES_H
+#define TESTS_ATTENTION_SUITES_H
+
+#include "policies.h"
+#include "stages.h"
+
+static const test *const attention_suites[] = {stage_tests, policy_tests, NULL};
+
+#endif
