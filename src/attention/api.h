@@ -13,7 +13,11 @@ typedef enum rbmv_sensing {
     RBMV_SENSING_CORTEX  /* the retina's cortical image */
 } rbmv_sensing;
 
-typedef enum rbmv_encoder { RBMV_ENCODER_DENSE, RBMV_ENCODER_CONVOLUTIONAL } rbmv_encoder;
+typedef enum rbmv_encoder {
+    RBMV_ENCODER_DENSE,
+    RBMV_ENCODER_CONVOLUTIONAL,
+    RBMV_ENCODER_RESNET18 /* its 5 layers are the stem and the four stages */
+} rbmv_encoder;
 
 /* How ReLU(dense(location)) enters the features. */
 typedef enum rbmv_proprioception {
@@ -74,8 +78,9 @@ typedef struct rbmv_attention_desc {
 
     rbmv_encoder encoder;
     int layers;
-    int features; /* units or channels of the last layer; each layer before it has half as many */
-    int stride;   /* of the first convolution */
+    int features;    /* units or channels of the last layer; each layer before it has half as many */
+    int stride;      /* of the first convolution */
+    int last_stride; /* of ResNet-18's last stage; default 2 */
     rbmv_proprioception proprioception;
     rbmv_pooling pooling;
     int poolings;            /* WhereWhat's, shared among a stream's patches */
@@ -114,8 +119,9 @@ typedef struct rbmv_attention_training {
     rbmv_optimiser optimiser;
     rbmv_schedule schedule;
     rbmv_supervision supervision;
-    float smoothing;     /* the share of a label that is spread over all classes */
-    int frozen;          /* this many of the encoder's layers, from the first, do not learn */
+    float smoothing; /* the share of a label that is spread over all classes */
+    int frozen;      /* this many of the encoder's layers, from the first, do not learn */
+    int cache; /* the most megabytes in which a frozen ResNet's features are kept, so that a glimpse is encoded once */
     float scatter;       /* the first fixation is uniform within this share of the image; later use takes the middle */
     float deviation;     /* of the moves that a policy tries, where 1 is the longest move */
     float policy_weight; /* of the policy's loss against the classes' */
@@ -144,6 +150,9 @@ RBMV_API rbmv_status rbmv_attention_create(rbmv_context *context, const rbmv_att
                                            rbmv_attention **model);
 RBMV_API rbmv_status rbmv_attention_load(rbmv_context *context, rbmv_source source, rbmv_attention **model);
 RBMV_API rbmv_status rbmv_attention_save(rbmv_context *context, const rbmv_attention *model, rbmv_sink sink);
+/* Starts a model from other weights. A published ResNet-18 fills its encoders. Another attention model, whose sensor
+ * may differ, gives every tensor but WhereWhat's. After a failure the model is as it was. */
+RBMV_API rbmv_status rbmv_attention_adopt(rbmv_context *context, rbmv_attention *model, rbmv_source source);
 RBMV_API rbmv_attention_desc rbmv_attention_get_desc(const rbmv_attention *model);
 RBMV_API rbmv_sensor_shape rbmv_attention_get_sensor_shape(const rbmv_attention *model);
 RBMV_API void rbmv_attention_destroy(rbmv_attention *model);

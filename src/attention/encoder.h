@@ -5,12 +5,14 @@
 #include "../nn/normalise.h"
 #include "../nn/pooling.h"
 #include "../nn/rearrange.h"
+#include "../nn/resnet.h"
 #include "recipe.h"
 
 typedef struct rbmvi_encoder {
     int count;
     rbmvi_layer layers[RBMVI_MAX_ENCODER_LAYERS];
     rbmvi_norm norms[RBMVI_MAX_ENCODER_LAYERS];
+    rbmvi_resnet resnet;
 } rbmvi_encoder;
 
 typedef struct rbmvi_encoder_kind {
@@ -81,10 +83,21 @@ static rbmvi_value rbmvi_convolutional_encode(rbmvi_tape *tape, const rbmvi_enco
     return x;
 }
 
+static rbmvi_shape rbmvi_resnet_encoder_build(rbmvi_encoder *encoder, rbmvi_builder *builder,
+                                              const rbmv_attention_desc *desc, rbmvi_shape input) {
+    rbmvi_resnet_build(&encoder->resnet, *builder, desc->last_stride);
+    return rbmvi_resnet_shape(&encoder->resnet, RBMVI_RESNET_STAGES, input);
+}
+
+static rbmvi_value rbmvi_resnet_encode(rbmvi_tape *tape, const rbmvi_encoder *encoder, rbmvi_value x) {
+    return rbmvi_resnet_run(tape, &encoder->resnet, x);
+}
+
 /* In the order of rbmv_encoder. */
 static const rbmvi_encoder_kind rbmvi_encoder_kinds[] = {
     {rbmvi_dense_encoder_build, rbmvi_dense_encode, 1},
     {rbmvi_convolutional_encoder_build, rbmvi_convolutional_encode, 0},
+    {rbmvi_resnet_encoder_build, rbmvi_resnet_encode, 0},
 };
 
 #endif

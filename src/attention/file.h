@@ -60,6 +60,7 @@ static rbmv_status rbmvi_attention_make(rbmv_attention *plan, rbmv_attention **m
     rbmvi_net_randomise(context->workers->kernels, &(*model)->net, ~0u, plan->desc.seed);
     for (int s = 0; s < plan->stream_count; s++)
         rbmvi_memory_prime(&(*model)->streams[s].memory, &plan->desc);
+    rbmvi_attention_refresh(*model, ~0u);
     return RBMV_OK;
 }
 
@@ -122,6 +123,7 @@ RBMV_API rbmv_status rbmv_attention_load(rbmv_context *context, rbmv_source sour
     RBMVI_REQUIRE_OUT(context, model);
     RBMVI_TRY(rbmvi_model_load(context, source, rbmvi_attention_build, &loaded));
     *model = (rbmv_attention *)loaded;
+    rbmvi_attention_refresh(*model, ~0u);
     return RBMV_OK;
 }
 

@@ -107,6 +107,16 @@ static void rbmvi_predictor_build(rbmv_attention *model, rbmvi_builder *builder)
         model->predictor_location = rbmvi_layer_build(builder, "predictor_location", rbmvi_dense_plan(2, units, 4));
 }
 
+static int rbmvi_resnet_count(const rbmv_attention *model) {
+    return model->desc.encoder == RBMV_ENCODER_RESNET18 ? model->stream_count : 0;
+}
+
+/* Rebuilds what follows from these groups' tensors, once they have changed. */
+static void rbmvi_attention_refresh(rbmv_attention *model, unsigned groups) {
+    for (int s = 0; s < rbmvi_resnet_count(model); s++)
+        rbmvi_resnet_fold(model->context, &model->streams[s].encoder.resnet, groups);
+}
+
 static void rbmvi_attention_layout(void *object, rbmvi_block *block) {
     rbmv_attention *model = (rbmv_attention *)object;
     rbmvi_builder builder = rbmvi_builder_start(&model->net, block);
@@ -121,6 +131,8 @@ static void rbmvi_attention_layout(void *object, rbmvi_block *block) {
     rbmvi_heads_build(model, &builder);
     if (rbmvi_is_predictive(model->desc.policy))
         rbmvi_predictor_build(model, &builder);
+    for (int s = 0; s < rbmvi_resnet_count(model); s++)
+        rbmvi_resnet_layout(&model->streams[s].encoder.resnet, block);
     model->points = rbmv_matrix_view(NULL, model->retina ? model->desc.retina.nodes : 0, 2);
     model->points.data = rbmvi_block_floats(block, 2 * (size_t)model->points.rows);
 }

@@ -2,6 +2,7 @@
 #ifndef RBMVI_ATTENTION_PARTS_H
 #define RBMVI_ATTENTION_PARTS_H
 
+#include "adopt.h"
 #include "clutter.h"
 #include "trainer.h"
 

@@ -2,6 +2,7 @@
 #ifndef RBMVI_ATTENTION_PRESETS_H
 #define RBMVI_ATTENTION_PRESETS_H
 
+#include "published.h"
 #include "recipe.h"
 
 RBMV_API rbmv_attention_desc rbmv_attention_defaults(void) {
@@ -15,6 +16,7 @@ RBMV_API rbmv_attention_desc rbmv_attention_defaults(void) {
     desc.retina = rbmv_retina_defaults();
     desc.cortex = rbmv_cortex_defaults();
     desc.layers = 2;
+    desc.last_stride = 2;
     desc.features = desc.units = 256;
     desc.proprioception = RBMV_PROPRIOCEPTION_ADD;
     desc.poolings = 10;
@@ -49,6 +51,17 @@ typedef struct rbmvi_preset {
 static const rbmvi_preset rbmvi_attention_presets[] = {
     {"digits", ""},
     {"cluttered", "side=12 patches=3 "},
+    {"birds", RBMVI_BIRDS "side=224 "},
+    {"birds-foveated", RBMVI_BIRDS RBMVI_FOVEATED},
+    {"birds-retina", RBMVI_BIRDS "sensing=cortex retina.nodes=16384 retina.width=372 retina.window=3 "},
+    {"birds-two-stream", RBMVI_BIRDS RBMVI_FOVEATED "streams=split "},
+    {"birds-ww-lstm", RBMVI_BIRDS RBMVI_FOVEATED "memory=ww_lstm "},
+    {"birds-spacat", RBMVI_BIRDS RBMVI_FOVEATED "memory=spacat "},
+    {"birds-curriculum-1", RBMVI_BIRDS RBMVI_CURRICULUM "side=148 zoom=2.5 "},
+    {"birds-curriculum-2", RBMVI_BIRDS RBMVI_CURRICULUM "side=111 zoom=3.3333333 "},
+    {"birds-curriculum-3", RBMVI_BIRDS RBMVI_CURRICULUM "side=74 zoom=5 "},
+    {"birds-curriculum-4", RBMVI_BIRDS RBMVI_CURRICULUM RBMVI_FOVEATED},
+    {"epic-ram", RBMVI_EPIC_RAM},
 };
 
 static rbmv_status rbmvi_preset_apply(rbmv_context *context, const char *changes, rbmv_attention_desc *desc,

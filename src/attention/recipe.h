@@ -11,7 +11,7 @@
 #define RBMVI_MAX_ENCODER_LAYERS 6
 
 static const char *const rbmvi_sensing_names[] = {"patches", "retina", "cortex"};
-static const char *const rbmvi_encoder_names[] = {"dense", "convolutional"};
+static const char *const rbmvi_encoder_names[] = {"dense", "convolutional", "resnet18"};
 static const char *const rbmvi_proprioception_names[] = {"none", "add", "multiply"};
 static const char *const rbmvi_attention_pooling_names[] = {"flatten", "average", "where_what"};
 static const char *const rbmvi_memory_names[] = {
@@ -46,6 +46,7 @@ static const rbmvi_setting rbmvi_attention_settings[] = {
     RBMVI_WHOLE(rbmv_attention_desc, layers, 1, RBMVI_MAX_ENCODER_LAYERS),
     RBMVI_WHOLE(rbmv_attention_desc, features, 1, 8192),
     RBMVI_WHOLE(rbmv_attention_desc, stride, 1, 3),
+    RBMVI_WHOLE(rbmv_attention_desc, last_stride, 1, 2),
     RBMVI_CHOICE(rbmv_attention_desc, proprioception, rbmvi_proprioception_names),
     RBMVI_CHOICE(rbmv_attention_desc, pooling, rbmvi_attention_pooling_names),
     RBMVI_WHOLE(rbmv_attention_desc, poolings, 1, 256),
@@ -69,6 +70,7 @@ static const rbmvi_setting rbmvi_attention_training_settings[] = {
     RBMVI_CHOICE(rbmv_attention_training, supervision, rbmvi_supervision_names),
     RBMVI_REAL(rbmv_attention_training, smoothing, 0, 0.9),
     RBMVI_WHOLE(rbmv_attention_training, frozen, 0, 8),
+    RBMVI_WHOLE(rbmv_attention_training, cache, 0, 1 << 20),
     RBMVI_REAL(rbmv_attention_training, scatter, 0, 1),
     RBMVI_REAL(rbmv_attention_training, deviation, 0.001, 2),
     RBMVI_REAL(rbmv_attention_training, policy_weight, 0, 1000),
@@ -131,6 +133,8 @@ static const char *rbmvi_attention_conflict(const rbmv_attention_desc *desc) {
         return "a retina's image vector is no picture to convolve; set sensing to cortex, or encoder to dense";
     if (desc->encoder == RBMV_ENCODER_DENSE && (rbmvi_is_where_what(desc) || desc->memory == RBMV_MEMORY_CONV_LSTM))
         return "WhereWhat, SpaCat and ConvLSTM work on feature maps, which a dense encoder does not give";
+    if (desc->encoder == RBMV_ENCODER_RESNET18 && desc->channels != 3)
+        return "ResNet-18 takes RGB, so channels must be 3; grey images are then read as RGB";
     if ((desc->where_mix || desc->what_mix) && !rbmvi_is_where_what(desc))
         return "where_mix and what_mix follow WhereWhat, and this model does not pool by it";
     if (rbmvi_is_where_what(desc) && desc->poolings % shared)

@@ -100,6 +100,7 @@ static rbmv_status rbmvi_attention_step(rbmv_trainer *trainer, const rbmv_learni
         return rbmvi_diverged(trainer->context);
     RBMVI_TRY(rbmvi_descend(trainer->context, &self->descent, learning, practice->episode.tape.learning,
                             trainer->place.steps));
+    rbmvi_attention_refresh(self->model, practice->episode.tape.learning);
     for (int c = 0; c < self->model->desc.channels; c++) /* a later survey must not change what has been learned */
         self->model->input_deviation.data[c] += self->model->input_deviation.data[c] > 0 ? 0.0f : 1.0f;
     return RBMV_OK;
@@ -136,8 +137,9 @@ static void rbmvi_attention_trainer_list(const void *object, rbmvi_manifest *man
     rbmvi_descent_list(&self->descent, manifest);
 }
 
-/* Nothing is derived from the tensors. */
-static void rbmvi_attention_resumed(rbmv_trainer *trainer) { (void)trainer; }
+static void rbmvi_attention_resumed(rbmv_trainer *trainer) {
+    rbmvi_attention_refresh(rbmvi_attention_trainer_of(trainer)->model, ~0u);
+}
 
 static rbmv_status rbmvi_attention_verify(rbmv_trainer *trainer, const rbmv_data *data) {
     return rbmvi_supply_verify(&rbmvi_attention_trainer_of(trainer)->supply, data);
@@ -152,6 +154,7 @@ static rbmv_status rbmvi_attention_feed(rbmv_trainer *trainer, const rbmv_data *
 
 static void rbmvi_attention_trainer_release(rbmv_trainer *trainer) {
     rbmvi_release(trainer->context, rbmvi_attention_trainer_of(trainer)->supply.converted.bytes);
+    rbmvi_release(trainer->context, rbmvi_attention_trainer_of(trainer)->practice.episode.tape.memo);
 }
 
 static const rbmvi_trainer_kind rbmvi_attention_trainer_kind = {
@@ -209,7 +212,15 @@ RBMV_API rbmv_status rbmv_attention_trainer_create(rbmv_context *context, rbmv_a
     rbmvi_episode_plan(&plan.practice.episode, context, model, chosen.optimiser.batch);
     rbmvi_attention_stages(&plan.base, model->desc.policy, &chosen);
     rbmvi_attention_rehearse(&plan);
+    if (rbmvi_resnet_count(model) && chosen.frozen && chosen.cache) {
+        plan.practice.episode.tape.memo = rbmvi_memo_create(context, rbmvi_size_multiply((size_t)chosen.cache, 1 << 20),
+                                                            rbmvi_min(chosen.frozen, RBMVI_RESNET_STAGES));
+        if (!plan.practice.episode.tape.memo)
+            return RBMV_ERROR_MEMORY;
+    }
     *trainer = (rbmv_trainer *)rbmvi_object_create(context, rbmvi_attention_trainer_layout, &plan, sizeof plan);
+    if (!*trainer)
+        rbmvi_release(context, plan.practice.episode.tape.memo);
     return *trainer ? RBMV_OK : RBMV_ERROR_MEMORY;
 }
 
