@@ -1122,7 +1122,11 @@ typedef enum rbmv_sensing {
     RBMV_SENSING_CORTEX  /* the retina's cortical image */
 } rbmv_sensing;
 
-typedef enum rbmv_encoder { RBMV_ENCODER_DENSE, RBMV_ENCODER_CONVOLUTIONAL } rbmv_encoder;
+typedef enum rbmv_encoder {
+    RBMV_ENCODER_DENSE,
+    RBMV_ENCODER_CONVOLUTIONAL,
+    RBMV_ENCODER_RESNET18 /* its 5 layers are the stem and the four stages */
+} rbmv_encoder;
 
 /* How ReLU(dense(location)) enters the features. */
 typedef enum rbmv_proprioception {
@@ -1183,8 +1187,9 @@ typedef struct rbmv_attention_desc {
 
     rbmv_encoder encoder;
     int layers;
-    int features; /* units or channels of the last layer; each layer before it has half as many */
-    int stride;   /* of the first convolution */
+    int features;    /* units or channels of the last layer; each layer before it has half as many */
+    int stride;      /* of the first convolution */
+    int last_stride; /* of ResNet-18's last stage; default 2 */
     rbmv_proprioception proprioception;
     rbmv_pooling pooling;
     int poolings;            /* WhereWhat's, shared among a stream's patches */
@@ -1223,8 +1228,9 @@ typedef struct rbmv_attention_training {
     rbmv_optimiser optimiser;
     rbmv_schedule schedule;
     rbmv_supervision supervision;
-    float smoothing;     /* the share of a label that is spread over all classes */
-    int frozen;          /* this many of the encoder's layers, from the first, do not learn */
+    float smoothing; /* the share of a label that is spread over all classes */
+    int frozen;      /* this many of the encoder's layers, from the first, do not learn */
+    int cache; /* the most megabytes in which a frozen ResNet's features are kept, so that a glimpse is encoded once */
     float scatter;       /* the first fixation is uniform within this share of the image; later use takes the middle */
     float deviation;     /* of the moves that a policy tries, where 1 is the longest move */
     float policy_weight; /* of the policy's loss against the classes' */
@@ -1253,6 +1259,9 @@ RBMV_API rbmv_status rbmv_attention_create(rbmv_context *context, const rbmv_att
                                            rbmv_attention **model);
 RBMV_API rbmv_status rbmv_attention_load(rbmv_context *context, rbmv_source source, rbmv_attention **model);
 RBMV_API rbmv_status rbmv_attention_save(rbmv_context *context, const rbmv_attention *model, rbmv_sink sink);
+/* Starts a model from other weights. A published ResNet-18 fills its encoders. Another attention model, whose sensor
+ * may differ, gives every tensor but WhereWhat's. After a failure the model is as it was. */
+RBMV_API rbmv_status rbmv_attention_adopt(rbmv_context *context, rbmv_attention *model, rbmv_source source);
 RBMV_API rbmv_attention_desc rbmv_attention_get_desc(const rbmv_attention *model);
 RBMV_API rbmv_sensor_shape rbmv_attention_get_sensor_shape(const rbmv_attention *model);
 RBMV_API void rbmv_attention_destroy(rbmv_attention *model);
@@ -22986,13 +22995,106 @@ RBMV_API void rbmv_classifier_destroy(rbmv_classifier *classifier) {
 #ifndef RBMVI_ATTENTION_PARTS_H
 #define RBMVI_ATTENTION_PARTS_H
 
-/* Translated and cluttered digits, as Mnih et al. (2014) describe them. */
-#ifndef RBMVI_ATTENTION_CLUTTER_H
-#define RBMVI_ATTENTION_CLUTTER_H
+/* Starting a model from weights that were learned elsewhere. */
+#ifndef RBMVI_ATTENTION_ADOPT_H
+#define RBMVI_ATTENTION_ADOPT_H
 
-/* Batches of examples, from arrays, from examples or from a callback. */
-#ifndef RBMVI_ATTENTION_SUPPLY_H
-#define RBMVI_ATTENTION_SUPPLY_H
+/* Making, saving and loading a model, with the retina that it owns. */
+#ifndef RBMVI_ATTENTION_FILE_H
+#define RBMVI_ATTENTION_FILE_H
+
+/* A model's parts, and where their tensors lie. */
+#ifndef RBMVI_ATTENTION_MODEL_H
+#define RBMVI_ATTENTION_MODEL_H
+
+/* From an encoder's maps to a memory's input: proprioception, then pooling, with a stream's patches joined. */
+#ifndef RBMVI_ATTENTION_DIGEST_H
+#define RBMVI_ATTENTION_DIGEST_H
+
+/* Operations that only move numbers about. */
+#ifndef RBMVI_NN_REARRANGE_H
+#define RBMVI_NN_REARRANGE_H
+
+
+/* The same memory under another shape of the same size. */
+static rbmvi_value rbmvi_reshape(rbmvi_value x, int count, rbmvi_shape shape) {
+    x.count = count;
+    x.shape = shape;
+    return x;
+}
+
+static rbmvi_value rbmvi_flatten(rbmvi_value x) {
+    return rbmvi_reshape(x, x.count, rbmvi_shape_of(1, 1, rbmvi_shape_size(x.shape)));
+}
+
+static void rbmvi_slice_backward(rbmvi_tape *tape, const rbmvi_node *node) {
+    const int channels = node->y.shape.channels;
+    tape->nn->move(node->x.gradient + node->offset, node->x.shape.channels, node->y.gradient, channels,
+                   rbmvi_value_pixels(node->y), channels, 1);
+}
+
+/* activation(`channels` of x's channels, from `first`) */
+static rbmvi_value rbmvi_slice(rbmvi_tape *tape, rbmvi_value x, int first, int channels, rbmv_activation activation) {
+    const rbmvi_value y =
+        rbmvi_value_new(tape, x.count, rbmvi_shape_of(x.shape.height, x.shape.width, channels), x.tracked);
+    rbmvi_node node = rbmvi_node_of(rbmvi_slice_backward, x, y, activation);
+    node.offset = first;
+    if (rbmvi_live(tape))
+        tape->nn->move(y.data, channels, x.data + first, x.shape.channels, rbmvi_value_pixels(y), channels, 0);
+    return rbmvi_activate_and_record(tape, &node);
+}
+
+static void rbmvi_join_backward(rbmvi_tape *tape, const rbmvi_node *node) {
+    const int pixels = rbmvi_value_pixels(node->y), all = node->y.shape.channels, first = node->x.shape.channels;
+    if (node->x.tracked)
+        tape->nn->move(node->x.gradient, first, node->y.gradient, all, pixels, first, 1);
+    if (node->other.tracked)
+        tape->nn->move(node->other.gradient, all - first, node->y.gradient + first, all, pixels, all - first, 1);
+}
+
+/* x's channels and then other's. x may be no value. */
+static rbmvi_value rbmvi_join(rbmvi_tape *tape, rbmvi_value x, rbmvi_value other) {
+    const int first = x.shape.channels, second = other.shape.channels, pixels = rbmvi_value_pixels(x);
+    const rbmvi_shape shape = {x.shape.height, x.shape.width, rbmvi_times(first + second, 1)};
+    rbmvi_node node;
+    if (!x.count)
+        return other;
+    node = rbmvi_node_of(rbmvi_join_backward, x, rbmvi_value_new(tape, x.count, shape, x.tracked || other.tracked),
+                         RBMV_ACTIVATION_NONE);
+    node.other = other;
+    if (rbmvi_live(tape)) {
+        tape->nn->move(node.y.data, shape.channels, x.data, first, pixels, first, 0);
+        tape->nn->move(node.y.data + first, shape.channels, other.data, second, pixels, second, 0);
+    }
+    return rbmvi_record(tape, &node);
+}
+
+/* Adds each of `count` rows x columns matrices to its transpose's place. */
+static void rbmvi_add_transposed(float *to, const float *from, int count, int rows, int columns) {
+    for (int n = 0; n < count; n++, to += rows * columns)
+        for (int r = 0; r < rows; r++)
+            for (int c = 0; c < columns; c++)
+                to[c * rows + r] += *from++;
+}
+
+static void rbmvi_turn_backward(rbmvi_tape *tape, const rbmvi_node *node) {
+    (void)tape;
+    rbmvi_add_transposed(node->x.gradient, node->y.gradient, node->y.count, node->y.shape.height,
+                         node->y.shape.channels);
+}
+
+/* Exchanges pixels and channels: the result is a column, with a pixel for each of x's channels. */
+static rbmvi_value rbmvi_turn(rbmvi_tape *tape, rbmvi_value x) {
+    const rbmvi_shape shape = {x.shape.channels, 1, rbmvi_shape_area(x.shape)};
+    rbmvi_node node = rbmvi_node_of(rbmvi_turn_backward, x, rbmvi_zeros(tape, x.count, shape), RBMV_ACTIVATION_NONE);
+    if (x.tracked)
+        node.y = rbmvi_track(tape, node.y);
+    if (rbmvi_live(tape))
+        rbmvi_add_transposed(node.y.data, x.data, x.count, shape.channels, shape.height);
+    return rbmvi_record(tape, &node);
+}
+
+#endif
 
 /* The settings of a model and of its training, and which stages can work together. */
 #ifndef RBMVI_ATTENTION_RECIPE_H
@@ -23265,7 +23367,7 @@ static rbmv_status rbmvi_descend(rbmv_context *context, const rbmvi_descent *des
 #define RBMVI_MAX_ENCODER_LAYERS 6
 
 static const char *const rbmvi_sensing_names[] = {"patches", "retina", "cortex"};
-static const char *const rbmvi_encoder_names[] = {"dense", "convolutional"};
+static const char *const rbmvi_encoder_names[] = {"dense", "convolutional", "resnet18"};
 static const char *const rbmvi_proprioception_names[] = {"none", "add", "multiply"};
 static const char *const rbmvi_attention_pooling_names[] = {"flatten", "average", "where_what"};
 static const char *const rbmvi_memory_names[] = {
@@ -23300,6 +23402,7 @@ static const rbmvi_setting rbmvi_attention_settings[] = {
     RBMVI_WHOLE(rbmv_attention_desc, layers, 1, RBMVI_MAX_ENCODER_LAYERS),
     RBMVI_WHOLE(rbmv_attention_desc, features, 1, 8192),
     RBMVI_WHOLE(rbmv_attention_desc, stride, 1, 3),
+    RBMVI_WHOLE(rbmv_attention_desc, last_stride, 1, 2),
     RBMVI_CHOICE(rbmv_attention_desc, proprioception, rbmvi_proprioception_names),
     RBMVI_CHOICE(rbmv_attention_desc, pooling, rbmvi_attention_pooling_names),
     RBMVI_WHOLE(rbmv_attention_desc, poolings, 1, 256),
@@ -23323,6 +23426,7 @@ static const rbmvi_setting rbmvi_attention_training_settings[] = {
     RBMVI_CHOICE(rbmv_attention_training, supervision, rbmvi_supervision_names),
     RBMVI_REAL(rbmv_attention_training, smoothing, 0, 0.9),
     RBMVI_WHOLE(rbmv_attention_training, frozen, 0, 8),
+    RBMVI_WHOLE(rbmv_attention_training, cache, 0, 1 << 20),
     RBMVI_REAL(rbmv_attention_training, scatter, 0, 1),
     RBMVI_REAL(rbmv_attention_training, deviation, 0.001, 2),
     RBMVI_REAL(rbmv_attention_training, policy_weight, 0, 1000),
@@ -23385,6 +23489,8 @@ static const char *rbmvi_attention_conflict(const rbmv_attention_desc *desc) {
         return "a retina's image vector is no picture to convolve; set sensing to cortex, or encoder to dense";
     if (desc->encoder == RBMV_ENCODER_DENSE && (rbmvi_is_where_what(desc) || desc->memory == RBMV_MEMORY_CONV_LSTM))
         return "WhereWhat, SpaCat and ConvLSTM work on feature maps, which a dense encoder does not give";
+    if (desc->encoder == RBMV_ENCODER_RESNET18 && desc->channels != 3)
+        return "ResNet-18 takes RGB, so channels must be 3; grey images are then read as RGB";
     if ((desc->where_mix || desc->what_mix) && !rbmvi_is_where_what(desc))
         return "where_mix and what_mix follow WhereWhat, and this model does not pool by it";
     if (rbmvi_is_where_what(desc) && desc->poolings % shared)
@@ -23425,6 +23531,774 @@ static rbmv_status rbmvi_attention_training_check(rbmv_context *context, const r
 }
 
 #endif
+
+
+typedef struct rbmvi_digest {
+    int maps; /* for each example */
+    rbmvi_shape map;
+    rbmvi_layer location, where_what, where_mix, what_mix;
+} rbmvi_digest;
+
+/* Returns the shape of the result. WhereWhat's has a pixel for each of the map's channels, and a channel a pooling. */
+static rbmvi_shape rbmvi_digest_build(rbmvi_digest *digest, rbmvi_builder *builder, const rbmv_attention_desc *desc,
+                                      int maps, rbmvi_shape map) {
+    const int channels = map.channels, poolings = desc->poolings;
+    rbmvi_layer_plan plan =
+        rbmvi_dense_plan(rbmvi_shape_area(map), poolings / maps, desc->memory == RBMV_MEMORY_SPACAT ? 2.0f : 1.0f);
+    digest->maps = maps;
+    digest->map = map;
+    if (desc->proprioception != RBMV_PROPRIOCEPTION_NONE) {
+        digest->location = rbmvi_layer_build(builder, "location", rbmvi_dense_plan(2, channels, 1));
+        if (desc->proprioception == RBMV_PROPRIOCEPTION_MULTIPLY) /* a gate that starts open */
+            rbmvi_builder_last(builder)->mean = 1;
+    }
+    if (desc->memory == RBMV_MEMORY_CONV_LSTM)
+        return rbmvi_shape_of(map.height, map.width, maps * channels);
+    if (!rbmvi_is_where_what(desc))
+        return rbmvi_shape_of(
+            1, 1, rbmvi_times(maps, desc->pooling == RBMV_POOLING_AVERAGE ? channels : rbmvi_shape_size(map)));
+    plan.biased = 0;
+    plan.copies = maps;
+    digest->where_what = rbmvi_layer_build(builder, "where_what", plan);
+    if (desc->where_mix)
+        digest->where_mix = rbmvi_layer_build(builder, "where_mix", rbmvi_dense_plan(poolings, poolings, 1));
+    if (desc->what_mix)
+        digest->what_mix = rbmvi_layer_build(builder, "what_mix", rbmvi_dense_plan(channels, channels, 1));
+    return rbmvi_shape_of(channels, 1, poolings);
+}
+
+/* `x` has each example's maps one above another. */
+static rbmvi_value rbmvi_propriocept(rbmvi_tape *tape, const rbmvi_digest *digest, const rbmv_attention_desc *desc,
+                                     rbmvi_value x, rbmvi_value location) {
+    rbmvi_value sense;
+    if (desc->proprioception == RBMV_PROPRIOCEPTION_NONE)
+        return x;
+    sense = rbmvi_linear(tape, &digest->location, location, RBMV_ACTIVATION_RELU);
+    sense = rbmvi_broadcast(tape, sense, x.shape.height, x.shape.width);
+    return desc->proprioception == RBMV_PROPRIOCEPTION_ADD ? rbmvi_add(tape, x, sense, RBMV_ACTIVATION_NONE)
+                                                           : rbmvi_product(tape, x, sense);
+}
+
+static rbmvi_value rbmvi_digest_map(rbmvi_tape *tape, const rbmvi_digest *digest, rbmvi_value x, int index) {
+    const int size = rbmvi_shape_size(digest->map);
+    if (digest->maps > 1)
+        x = rbmvi_slice(tape, rbmvi_flatten(x), index * size, size, RBMV_ACTIVATION_NONE);
+    return rbmvi_reshape(x, x.count, digest->map);
+}
+
+/* X[c, k] = the sum over y and x of F[y, x, c] P[y, x, k], and then the mixes along k and along c. */
+static rbmvi_value rbmvi_where_what(rbmvi_tape *tape, const rbmvi_digest *digest, const rbmv_attention_desc *desc,
+                                    rbmvi_value x) {
+    const rbmv_activation activation = desc->memory == RBMV_MEMORY_SPACAT ? RBMV_ACTIVATION_RELU : RBMV_ACTIVATION_NONE;
+    rbmvi_value joined = rbmvi_nothing();
+    for (int m = 0; m < digest->maps; m++) {
+        const rbmvi_layer poolings = rbmvi_layer_copy(digest->where_what, m);
+        const rbmvi_value map = rbmvi_turn(tape, rbmvi_digest_map(tape, digest, x, m));
+        joined = rbmvi_join(tape, joined, rbmvi_linear(tape, &poolings, map, activation));
+    }
+    if (desc->where_mix)
+        joined = rbmvi_linear(tape, &digest->where_mix, joined, RBMV_ACTIVATION_NONE);
+    if (desc->what_mix)
+        joined =
+            rbmvi_turn(tape, rbmvi_linear(tape, &digest->what_mix, rbmvi_turn(tape, joined), RBMV_ACTIVATION_NONE));
+    return joined;
+}
+
+/* `features` holds each example's maps in turn, under any shape. */
+static rbmvi_value rbmvi_digest_run(rbmvi_tape *tape, const rbmvi_digest *digest, const rbmv_attention_desc *desc,
+                                    rbmvi_value features, rbmvi_value location) {
+    const rbmvi_shape map = digest->map, stack = {digest->maps * map.height, map.width, map.channels};
+    const int rows = location.count;
+    const rbmvi_value x = rbmvi_propriocept(tape, digest, desc, rbmvi_reshape(features, rows, stack), location);
+    rbmvi_value joined = rbmvi_nothing();
+    if (rbmvi_is_where_what(desc))
+        return rbmvi_where_what(tape, digest, desc, x);
+    if (desc->memory == RBMV_MEMORY_CONV_LSTM) {
+        for (int m = 0; m < digest->maps; m++)
+            joined = rbmvi_join(tape, joined, rbmvi_digest_map(tape, digest, x, m));
+        return joined;
+    }
+    if (desc->pooling == RBMV_POOLING_FLATTEN)
+        return rbmvi_flatten(x);
+    joined = rbmvi_average_pool(tape, rbmvi_reshape(x, rows * digest->maps, map));
+    return rbmvi_reshape(joined, rows, rbmvi_shape_of(1, 1, digest->maps * map.channels));
+}
+
+#endif
+
+/* Encoders: from a glimpse to a feature map. */
+#ifndef RBMVI_ATTENTION_ENCODER_H
+#define RBMVI_ATTENTION_ENCODER_H
+
+
+typedef struct rbmvi_encoder {
+    int count;
+    rbmvi_layer layers[RBMVI_MAX_ENCODER_LAYERS];
+    rbmvi_norm norms[RBMVI_MAX_ENCODER_LAYERS];
+    rbmvi_resnet resnet;
+} rbmvi_encoder;
+
+typedef struct rbmvi_encoder_kind {
+    /* Adds the tensors, and returns the shape of the features. The builder's group is the first layer's, and each of
+     * up to 8 layers takes the next bit, so that the first few can be frozen. */
+    rbmvi_shape (*build)(rbmvi_encoder *encoder, rbmvi_builder *builder, const rbmv_attention_desc *desc,
+                         rbmvi_shape input);
+    rbmvi_value (*run)(rbmvi_tape *tape, const rbmvi_encoder *encoder, rbmvi_value x);
+    int joins_views; /* it takes a stream's patches as one input, one above another, and not each alone */
+} rbmvi_encoder_kind;
+
+/* The name and the outputs of a layer. */
+static int rbmvi_encoder_layer(const rbmv_attention_desc *desc, const char *kind, int index, char name[32]) {
+    snprintf(name, 32, "encoder.%s%d", kind, index);
+    return rbmvi_max(desc->features >> (desc->layers - 1 - index), 1);
+}
+
+static rbmvi_shape rbmvi_dense_encoder_build(rbmvi_encoder *encoder, rbmvi_builder *builder,
+                                             const rbmv_attention_desc *desc, rbmvi_shape input) {
+    int inputs = rbmvi_shape_size(input);
+    encoder->count = desc->layers;
+    for (int i = 0; i < encoder->count; i++, builder->group <<= 1) {
+        char name[32];
+        const int outputs = rbmvi_encoder_layer(desc, "dense", i, name);
+        encoder->layers[i] = rbmvi_layer_build(builder, name, rbmvi_dense_plan(inputs, outputs, 1));
+        inputs = outputs;
+    }
+    return rbmvi_shape_of(1, 1, inputs);
+}
+
+static rbmvi_value rbmvi_dense_encode(rbmvi_tape *tape, const rbmvi_encoder *encoder, rbmvi_value x) {
+    for (int i = 0; i < encoder->count; i++)
+        x = rbmvi_linear(tape, &encoder->layers[i], rbmvi_flatten(x), RBMV_ACTIVATION_RELU);
+    return x;
+}
+
+/* A map is halved between layers, for as long as that leaves it 2 pixels a side. */
+static rbmvi_window rbmvi_halving_window(rbmvi_shape shape) {
+    const int side = rbmvi_min(shape.height, shape.width) >= 4 ? 2 : 1;
+    const rbmvi_window window = {side, side, 0};
+    return window;
+}
+
+static rbmvi_shape rbmvi_convolutional_encoder_build(rbmvi_encoder *encoder, rbmvi_builder *builder,
+                                                     const rbmv_attention_desc *desc, rbmvi_shape shape) {
+    encoder->count = desc->layers;
+    for (int i = 0; i < encoder->count; i++, builder->group <<= 1) {
+        char name[32];
+        const int outputs = rbmvi_encoder_layer(desc, "conv", i, name);
+        rbmvi_layer_plan plan = rbmvi_convolution_plan(shape.channels, outputs, 2, 3, i ? 1 : desc->stride);
+        plan.biased = 0;
+        encoder->layers[i] = rbmvi_layer_build(builder, name, plan);
+        rbmvi_encoder_layer(desc, "norm", i, name);
+        encoder->norms[i] = rbmvi_norm_build(builder, name, outputs, 1, 1, 1);
+        shape = rbmvi_window_shape(plan.window, i ? rbmvi_window_shape(rbmvi_halving_window(shape), shape, 0) : shape,
+                                   outputs);
+    }
+    return shape;
+}
+
+static rbmvi_value rbmvi_convolutional_encode(rbmvi_tape *tape, const rbmvi_encoder *encoder, rbmvi_value x) {
+    for (int i = 0; i < encoder->count; i++) {
+        if (i && rbmvi_halving_window(x.shape).side > 1)
+            x = rbmvi_max_pool(tape, x, rbmvi_halving_window(x.shape));
+        x = rbmvi_linear(tape, &encoder->layers[i], x, RBMV_ACTIVATION_NONE);
+        x = rbmvi_normalise(tape, &encoder->norms[i], 0, x, RBMV_ACTIVATION_RELU);
+    }
+    return x;
+}
+
+static rbmvi_shape rbmvi_resnet_encoder_build(rbmvi_encoder *encoder, rbmvi_builder *builder,
+                                              const rbmv_attention_desc *desc, rbmvi_shape input) {
+    rbmvi_resnet_build(&encoder->resnet, *builder, desc->last_stride);
+    return rbmvi_resnet_shape(&encoder->resnet, RBMVI_RESNET_STAGES, input);
+}
+
+static rbmvi_value rbmvi_resnet_encode(rbmvi_tape *tape, const rbmvi_encoder *encoder, rbmvi_value x) {
+    return rbmvi_resnet_run(tape, &encoder->resnet, x);
+}
+
+/* In the order of rbmv_encoder. */
+static const rbmvi_encoder_kind rbmvi_encoder_kinds[] = {
+    {rbmvi_dense_encoder_build, rbmvi_dense_encode, 1},
+    {rbmvi_convolutional_encoder_build, rbmvi_convolutional_encode, 0},
+    {rbmvi_resnet_encoder_build, rbmvi_resnet_encode, 0},
+};
+
+#endif
+
+/* Memories. The recurrent ones are two cells on different shapes: a layer works along the channels, which are a
+ * vector's units, a ConvLSTM's maps, or WhereWhat's poolings. */
+#ifndef RBMVI_ATTENTION_MEMORY_H
+#define RBMVI_ATTENTION_MEMORY_H
+
+
+typedef struct rbmvi_memory {
+    rbmvi_layer input, recurrent;
+    rbmvi_norm input_norm, recurrent_norm, cell_norm;
+} rbmvi_memory;
+
+/* Before the first step, both are no value. An aggregation's `cell` is the latest input. */
+typedef struct rbmvi_recall {
+    rbmvi_value hidden, cell;
+} rbmvi_recall;
+
+static int rbmvi_is_recurrent(rbmv_memory memory) { return memory <= RBMV_MEMORY_WW_LSTM; }
+static int rbmvi_is_elman(rbmv_memory memory) { return memory == RBMV_MEMORY_RNN || memory == RBMV_MEMORY_WW_RNN; }
+
+/* Whether it keeps its input's pixels apart. */
+static int rbmvi_keeps_pixels(rbmv_memory memory) {
+    return memory >= RBMV_MEMORY_CONV_LSTM && memory <= RBMV_MEMORY_WW_LSTM;
+}
+
+/* Returns the size of the state. An RNN has two biases, and an LSTM one for each gate. */
+static int rbmvi_memory_build(rbmvi_memory *memory, rbmvi_builder *builder, const rbmv_attention_desc *desc,
+                              rbmvi_shape input) {
+    const int elman = rbmvi_is_elman(desc->memory), normalised = desc->memory == RBMV_MEMORY_BN_LSTM;
+    const int convolves = desc->memory == RBMV_MEMORY_CONV_LSTM, apart = rbmvi_keeps_pixels(desc->memory);
+    const int units = apart && !convolves ? desc->poolings : desc->units, gates = elman ? units : 4 * units;
+    rbmvi_layer_plan plan =
+        rbmvi_convolution_plan(apart ? input.channels : rbmvi_shape_size(input), gates, 1, convolves ? 3 : 1, 1);
+    if (!rbmvi_is_recurrent(desc->memory))
+        return rbmvi_shape_size(input);
+    plan.biased = !normalised;
+    memory->input = rbmvi_layer_build(builder, "memory.input", plan);
+    plan.inputs = units;
+    plan.gain = 0.5f;
+    plan.biased = elman;
+    memory->recurrent = rbmvi_layer_build(builder, "memory.recurrent", plan);
+    if (normalised) {
+        memory->input_norm = rbmvi_norm_build(builder, "memory.input_norm", gates, 0.1f, 1, desc->steps);
+        memory->recurrent_norm = rbmvi_norm_build(builder, "memory.recurrent_norm", gates, 0.1f, 0, desc->steps);
+        memory->cell_norm = rbmvi_norm_build(builder, "memory.cell_norm", units, 0.1f, 1, desc->steps);
+    }
+    return rbmvi_times(apart ? rbmvi_shape_area(input) : 1, units);
+}
+
+/* Starts an LSTM's forget gates open, so that a long clip's first frames get a gradient. */
+static void rbmvi_memory_prime(const rbmvi_memory *memory, const rbmv_attention_desc *desc) {
+    const rbmv_matrix bias = desc->memory == RBMV_MEMORY_BN_LSTM ? memory->input_norm.bias : memory->input.bias;
+    for (int i = bias.columns / 4; !rbmvi_is_elman(desc->memory) && i < bias.columns / 2; i++)
+        bias.data[i] = 1;
+}
+
+/* h = activation(x A + a + h U + u). The first h is zero, which is a product of no depth. */
+static void rbmvi_elman_step(rbmvi_tape *tape, const rbmvi_memory *memory, rbmv_activation activation,
+                             rbmvi_recall *recall, rbmvi_value x) {
+    const rbmvi_value sum = rbmvi_linear(tape, &memory->input, x, RBMV_ACTIVATION_NONE);
+    rbmvi_layer recurrent = memory->recurrent;
+    if (!recall->hidden.count) {
+        recall->hidden = rbmvi_detach(x);
+        recall->hidden.shape.channels = recurrent.weight.rows = 0;
+    }
+    recall->hidden = rbmvi_linear_onto(tape, sum, &recurrent, recall->hidden, activation);
+}
+
+static rbmvi_value rbmvi_lstm_gates(rbmvi_tape *tape, const rbmvi_memory *memory, int step, rbmvi_value hidden,
+                                    rbmvi_value x) {
+    const rbmv_activation none = RBMV_ACTIVATION_NONE;
+    rbmvi_value gates = rbmvi_linear(tape, &memory->input, x, none);
+    if (!memory->input_norm.gain.rows)
+        return hidden.count ? rbmvi_linear_onto(tape, gates, &memory->recurrent, hidden, none) : gates;
+    gates = rbmvi_normalise(tape, &memory->input_norm, step, gates, none);
+    if (!hidden.count)
+        return gates;
+    hidden = rbmvi_linear(tape, &memory->recurrent, hidden, none);
+    return rbmvi_add(tape, gates, rbmvi_normalise(tape, &memory->recurrent_norm, step, hidden, none), none);
+}
+
+/* c = f c + i g, and h = o tanh(c). The gates are in PyTorch's order: i, f, g, o. */
+static void rbmvi_lstm_step(rbmvi_tape *tape, const rbmvi_memory *memory, int step, rbmvi_recall *recall,
+                            rbmvi_value x) {
+    const rbmvi_value gates = rbmvi_lstm_gates(tape, memory, step, recall->hidden, x);
+    const int units = gates.shape.channels / 4;
+    const rbmvi_value input = rbmvi_slice(tape, gates, 0, units, RBMV_ACTIVATION_LOGISTIC);
+    const rbmvi_value output = rbmvi_slice(tape, gates, 3 * units, units, RBMV_ACTIVATION_LOGISTIC);
+    rbmvi_value cell = rbmvi_product(tape, input, rbmvi_slice(tape, gates, 2 * units, units, RBMV_ACTIVATION_TANH));
+    if (recall->cell.count) {
+        const rbmvi_value forget = rbmvi_slice(tape, gates, units, units, RBMV_ACTIVATION_LOGISTIC);
+        cell = rbmvi_add(tape, cell, rbmvi_product(tape, forget, recall->cell), RBMV_ACTIVATION_NONE);
+    }
+    recall->cell = cell;
+    cell = memory->cell_norm.gain.rows ? rbmvi_normalise(tape, &memory->cell_norm, step, cell, RBMV_ACTIVATION_TANH)
+                                       : rbmvi_activate(tape, cell, RBMV_ACTIVATION_TANH);
+    recall->hidden = rbmvi_product(tape, output, cell);
+}
+
+/* The mean of x and of the `step` values whose mean is `mean`. */
+static rbmvi_value rbmvi_running_mean(rbmvi_tape *tape, rbmvi_value mean, int step, rbmvi_value x) {
+    const float share = 1 / (float)(step + 1);
+    return step ? rbmvi_mix(tape, 1 - share, mean, share, x, RBMV_ACTIVATION_NONE) : x;
+}
+
+static void rbmvi_memory_step(rbmvi_tape *tape, const rbmvi_memory *memory, const rbmv_attention_desc *desc, int step,
+                              rbmvi_recall *recall, rbmvi_value x) {
+    x = rbmvi_keeps_pixels(desc->memory) ? x : rbmvi_flatten(x);
+    if (rbmvi_is_elman(desc->memory)) {
+        const int rectified = desc->rectified && desc->memory == RBMV_MEMORY_RNN;
+        rbmvi_elman_step(tape, memory, rectified ? RBMV_ACTIVATION_RELU : RBMV_ACTIVATION_TANH, recall, x);
+    } else if (rbmvi_is_recurrent(desc->memory)) {
+        rbmvi_lstm_step(tape, memory, step, recall, x);
+    } else {
+        recall->hidden = rbmvi_is_montage(desc->memory) ? x : rbmvi_running_mean(tape, recall->hidden, step, x);
+        recall->cell = x;
+    }
+}
+
+#endif
+
+
+/* The groups that learn or are frozen together. Each stream's encoder has 8, one a layer. */
+#define RBMVI_ENCODER_GROUPS(stream) (0xffu << 8 * (stream))
+#define RBMVI_DIGEST_GROUP (1u << 16)
+#define RBMVI_BODY_GROUP (1u << 17)
+#define RBMVI_POLICY_GROUP (1u << 18)
+#define RBMVI_PREDICTOR_GROUP (1u << 19)
+
+typedef struct rbmvi_stream {
+    int first_view, views; /* of the sensor's */
+    rbmvi_shape input;     /* of the encoder */
+    rbmvi_encoder encoder;
+    rbmvi_digest digest;
+    rbmvi_memory memory;
+    int state_size;
+} rbmvi_stream;
+
+/* The first stream classifies, and the last steers. */
+struct rbmv_attention {
+    rbmv_context *context;
+    rbmv_attention_desc desc;
+    rbmv_retina *retina;
+    rbmv_cortex *cortex;
+    rbmv_matrix points; /* the centres of its nodes, as the file has them */
+    rbmv_sensor sensor; /* with no room of its own */
+    int stream_count, head_count;
+    rbmvi_stream streams[2];
+    rbmv_matrix input_mean, input_deviation; /* of each channel. The deviations are 0 until the model has trained. */
+    rbmvi_layer heads[RBMV_MAX_HEADS], steering[2], baseline;
+    rbmvi_layer predictor[3], predictor_location;
+    rbmvi_net net;
+};
+
+static rbmvi_shape rbmvi_view_shape(const rbmv_attention *model) {
+    return rbmvi_shape_of(model->sensor.shape.height, model->sensor.shape.width, model->sensor.shape.channels);
+}
+
+/* Returns how many inputs the encoder takes for each example. */
+static int rbmvi_stream_shape(const rbmv_attention *model, rbmvi_stream *stream) {
+    const rbmv_attention_desc *desc = &model->desc;
+    rbmvi_shape *input = &stream->input;
+    *input = rbmvi_view_shape(model);
+    if (!rbmvi_is_montage(desc->memory) && !rbmvi_encoder_kinds[desc->encoder].joins_views)
+        return stream->views;
+    input->height *= stream->views;
+    input->width = rbmvi_times(input->width, rbmvi_is_montage(desc->memory) ? desc->steps : 1);
+    if (desc->memory == RBMV_MEMORY_UNMASK)
+        input->height = input->width = desc->canvas;
+    return 1;
+}
+
+static void rbmvi_stream_build(rbmv_attention *model, rbmvi_builder *builder, int index) {
+    const rbmv_attention_desc *desc = &model->desc;
+    rbmvi_stream *stream = &model->streams[index];
+    rbmvi_shape shape;
+    int maps;
+    stream->first_view = index;
+    stream->views = index + 1 < model->stream_count ? 1 : model->sensor.shape.views - index;
+    maps = rbmvi_stream_shape(model, stream);
+    builder->prefix = index ? "periphery." : "";
+    builder->group = 1u << 8 * index;
+    shape = rbmvi_encoder_kinds[desc->encoder].build(&stream->encoder, builder, desc, stream->input);
+    builder->group = RBMVI_DIGEST_GROUP;
+    shape = rbmvi_digest_build(&stream->digest, builder, desc, maps, shape);
+    builder->group = RBMVI_BODY_GROUP;
+    stream->state_size = rbmvi_memory_build(&stream->memory, builder, desc, shape);
+    builder->prefix = "";
+}
+
+static void rbmvi_heads_build(rbmv_attention *model, rbmvi_builder *builder) {
+    const rbmv_attention_desc *desc = &model->desc;
+    const int first = model->streams[0].state_size, both = first + model->streams[1].state_size;
+    const int last = model->streams[model->stream_count - 1].state_size;
+    for (int head = 0; head < model->head_count; head++) {
+        rbmvi_layer_plan plan =
+            rbmvi_dense_plan(desc->streams == RBMV_STREAMS_JOINED ? both : first, desc->classes[head], 0.25f);
+        char name[16];
+        snprintf(name, sizeof name, "head%d", head);
+        plan.copies = desc->step_heads ? desc->steps : 1;
+        model->heads[head] = rbmvi_layer_build(builder, name, plan);
+    }
+    builder->group = RBMVI_POLICY_GROUP;
+    if (rbmvi_is_steered(desc->policy)) {
+        model->steering[0] = rbmvi_layer_build(builder, "steering0", rbmvi_dense_plan(last, desc->policy_units, 1));
+        model->steering[1] = rbmvi_layer_build(builder, "steering1", rbmvi_dense_plan(desc->policy_units, 2, 0.01f));
+    }
+    if (desc->policy == RBMV_POLICY_REINFORCE)
+        model->baseline = rbmvi_layer_build(builder, "baseline", rbmvi_dense_plan(both, 1, 0.01f));
+}
+
+static void rbmvi_predictor_build(rbmv_attention *model, rbmvi_builder *builder) {
+    const rbmvi_digest *digest = &model->streams[0].digest;
+    const int units = model->desc.policy_units, inputs = rbmvi_shape_size(rbmvi_view_shape(model));
+    const int features = rbmvi_times(digest->maps, rbmvi_shape_size(digest->map));
+    builder->group = RBMVI_PREDICTOR_GROUP;
+    model->predictor[0] = rbmvi_layer_build(builder, "predictor0", rbmvi_dense_plan(inputs, units, 1));
+    model->predictor[1] = rbmvi_layer_build(builder, "predictor1", rbmvi_dense_plan(units, units, 2));
+    model->predictor[2] = rbmvi_layer_build(builder, "predictor2", rbmvi_dense_plan(units, features, 0.25f));
+    if (model->desc.predictor == RBMV_PREDICTOR_DIRECT)
+        model->predictor_location = rbmvi_layer_build(builder, "predictor_location", rbmvi_dense_plan(2, units, 4));
+}
+
+static int rbmvi_resnet_count(const rbmv_attention *model) {
+    return model->desc.encoder == RBMV_ENCODER_RESNET18 ? model->stream_count : 0;
+}
+
+/* Rebuilds what follows from these groups' tensors, once they have changed. */
+static void rbmvi_attention_refresh(rbmv_attention *model, unsigned groups) {
+    for (int s = 0; s < rbmvi_resnet_count(model); s++)
+        rbmvi_resnet_fold(model->context, &model->streams[s].encoder.resnet, groups);
+}
+
+static void rbmvi_attention_layout(void *object, rbmvi_block *block) {
+    rbmv_attention *model = (rbmv_attention *)object;
+    rbmvi_builder builder = rbmvi_builder_start(&model->net, block);
+    const int channels = model->desc.channels;
+    model->stream_count = model->desc.streams == RBMV_STREAMS_ONE ? 1 : 2;
+    model->head_count = rbmvi_head_count(&model->desc);
+    builder.group = 0;
+    model->input_mean = rbmvi_builder_add(&builder, "input", "mean", RBMVI_STATISTIC, 1, channels)->values;
+    model->input_deviation = rbmvi_builder_add(&builder, "input", "deviation", RBMVI_STATISTIC, 1, channels)->values;
+    for (int s = 0; s < model->stream_count; s++)
+        rbmvi_stream_build(model, &builder, s);
+    rbmvi_heads_build(model, &builder);
+    if (rbmvi_is_predictive(model->desc.policy))
+        rbmvi_predictor_build(model, &builder);
+    for (int s = 0; s < rbmvi_resnet_count(model); s++)
+        rbmvi_resnet_layout(&model->streams[s].encoder.resnet, block);
+    model->points = rbmv_matrix_view(NULL, model->retina ? model->desc.retina.nodes : 0, 2);
+    model->points.data = rbmvi_block_floats(block, 2 * (size_t)model->points.rows);
+}
+
+#endif
+
+/* The defaults, and the presets as changes to them. */
+#ifndef RBMVI_ATTENTION_PRESETS_H
+#define RBMVI_ATTENTION_PRESETS_H
+
+/* The pieces of the presets for photographs and video. They name all that they rely on, since the defaults are tuned
+ * for digits. */
+#ifndef RBMVI_ATTENTION_PUBLISHED_H
+#define RBMVI_ATTENTION_PUBLISHED_H
+
+#define RBMVI_BIRDS                                                                                                    \
+    "classes=200 steps=3 channels=3 side=37 patches=1 encoder=resnet18 proprioception=none pooling=average "           \
+    "poolings=10 memory=lstm units=1024 rectified=0 policy=reinforce relative=1 policy_units=512 "                     \
+    "optimiser.descent=sgd optimiser.batch=16 optimiser.rate=0.005 optimiser.momentum=0.9 optimiser.decay=0.005 "      \
+    "optimiser.clip=0 schedule.epochs=40 schedule.curve=step schedule.factor=0.5 schedule.period=10 "                  \
+    "schedule.warmup=0 supervision=last smoothing=0 cache=1024 scatter=1 deviation=0.2 policy_weight=0.01 "            \
+    "policy_rate=1 attached=0 "
+
+#define RBMVI_FOVEATED "side=37 patches=2 zoom=10 "
+
+/* Each stage adopts the weights of the one before. */
+#define RBMVI_CURRICULUM                                                                                               \
+    "patches=2 steps=5 memory=ww_lstm schedule.epochs=25 schedule.curve=plateau schedule.period=5 schedule.gain=0.01 "
+
+#define RBMVI_EPIC_RAM                                                                                                 \
+    "classes=2 classes.1=2 steps=50 channels=3 side=50 patches=2 zoom=2 streams=joined encoder=convolutional "         \
+    "layers=3 features=32 stride=2 proprioception=add memory=conv_lstm units=16 policy=reinforce relative=1 "          \
+    "policy_units=64 optimiser.descent=adamw optimiser.batch=16 optimiser.rate=0.003 optimiser.momentum=0.9 "          \
+    "optimiser.decay=0.05 optimiser.clip=0 schedule.epochs=20 schedule.curve=cosine schedule.warmup=0.2 "              \
+    "supervision=last smoothing=0.1 scatter=0 deviation=0.25 policy_weight=0.1 policy_rate=0.2 attached=0 "
+
+#endif
+
+
+RBMV_API rbmv_attention_desc rbmv_attention_defaults(void) {
+    rbmv_attention_desc desc;
+    RBMVI_CLEAR(desc);
+    desc.classes[0] = 10;
+    desc.steps = 6;
+    desc.channels = desc.patches = desc.stride = 1;
+    desc.side = 8;
+    desc.zoom = 2;
+    desc.retina = rbmv_retina_defaults();
+    desc.cortex = rbmv_cortex_defaults();
+    desc.layers = 2;
+    desc.last_stride = 2;
+    desc.features = desc.units = 256;
+    desc.proprioception = RBMV_PROPRIOCEPTION_ADD;
+    desc.poolings = 10;
+    desc.rectified = 1;
+    desc.canvas = 28;
+    desc.policy = RBMV_POLICY_REINFORCE;
+    desc.policy_units = 64;
+    return desc;
+}
+
+RBMV_API rbmv_attention_training rbmv_attention_training_defaults(void) {
+    const rbmv_optimiser optimiser = {RBMV_DESCENT_ADAMW, 128, 0.002f, 0.9f, 0.05f, 0};
+    const rbmv_schedule schedule = {30, RBMV_CURVE_COSINE, 0, 0.2f, 1, 0.5f, 5, 0.01f, 0};
+    rbmv_attention_training training;
+    RBMVI_CLEAR(training);
+    training.optimiser = optimiser;
+    training.schedule = schedule;
+    training.smoothing = 0.1f;
+    training.scatter = 0.2f;
+    training.deviation = 0.1f;
+    training.policy_weight = 0.01f;
+    training.policy_rate = 0.2f;
+    training.exploration = 0.5f;
+    return training;
+}
+
+typedef struct rbmvi_preset {
+    const char *name;
+    const char *changes; /* NAME=VALUE, each followed by a space */
+} rbmvi_preset;
+
+static const rbmvi_preset rbmvi_attention_presets[] = {
+    {"digits", ""},
+    {"cluttered", "side=12 patches=3 "},
+    {"birds", RBMVI_BIRDS "side=224 "},
+    {"birds-foveated", RBMVI_BIRDS RBMVI_FOVEATED},
+    {"birds-retina", RBMVI_BIRDS "sensing=cortex retina.nodes=16384 retina.width=372 retina.window=3 "},
+    {"birds-two-stream", RBMVI_BIRDS RBMVI_FOVEATED "streams=split "},
+    {"birds-ww-lstm", RBMVI_BIRDS RBMVI_FOVEATED "memory=ww_lstm "},
+    {"birds-spacat", RBMVI_BIRDS RBMVI_FOVEATED "memory=spacat "},
+    {"birds-curriculum-1", RBMVI_BIRDS RBMVI_CURRICULUM "side=148 zoom=2.5 "},
+    {"birds-curriculum-2", RBMVI_BIRDS RBMVI_CURRICULUM "side=111 zoom=3.3333333 "},
+    {"birds-curriculum-3", RBMVI_BIRDS RBMVI_CURRICULUM "side=74 zoom=5 "},
+    {"birds-curriculum-4", RBMVI_BIRDS RBMVI_CURRICULUM RBMVI_FOVEATED},
+    {"epic-ram", RBMVI_EPIC_RAM},
+};
+
+static rbmv_status rbmvi_preset_apply(rbmv_context *context, const char *changes, rbmv_attention_desc *desc,
+                                      rbmv_attention_training *training) {
+    for (; *changes; changes = strchr(changes, ' ') + 1) {
+        char name[RBMVI_NAME_SIZE] = "", value[RBMVI_NAME_SIZE] = "";
+        sscanf(changes, "%47[^=]=%47s", name, value);
+        RBMVI_TRY(rbmv_attention_set(context, desc, training, name, value));
+    }
+    return RBMV_OK;
+}
+
+RBMV_API rbmv_status rbmv_attention_preset(rbmv_context *context, const char *name, rbmv_attention_desc *desc,
+                                           rbmv_attention_training *training) {
+    char names[300] = "";
+    RBMVI_REQUIRE(context, name);
+    RBMVI_REQUIRE(context, desc);
+    RBMVI_REQUIRE(context, training);
+    for (int i = 0; i < RBMVI_COUNT(rbmvi_attention_presets); i++) {
+        const rbmvi_preset *preset = &rbmvi_attention_presets[i];
+        snprintf(names + strlen(names), sizeof names - strlen(names), " %s", preset->name);
+        if (strcmp(name, preset->name) != 0)
+            continue;
+        *desc = rbmv_attention_defaults();
+        *training = rbmv_attention_training_defaults();
+        return rbmvi_preset_apply(context, preset->changes, desc, training);
+    }
+    return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "the preset is \"%.99s\"; it must be one of:%s", name, names);
+}
+
+#endif
+
+
+#define RBMVI_ATTENTION_KIND "attention"
+
+static void rbmvi_attention_manifest(const void *object, rbmvi_manifest *manifest) {
+    const rbmv_attention *model = (const rbmv_attention *)object;
+    rbmvi_manifest_start(manifest, RBMVI_ATTENTION_KIND, rbmvi_attention_settings, &model->desc);
+    if (model->retina)
+        rbmvi_manifest_section(manifest, "retina.", rbmvi_retina_settings, &model->desc.retina, 0);
+    if (model->cortex)
+        rbmvi_manifest_section(manifest, "cortex.", rbmvi_cortex_settings, &model->desc.cortex, 0);
+    rbmvi_net_list(&model->net, manifest);
+    if (model->retina)
+        rbmvi_manifest_add(manifest, "retina.", "points", 2, model->points);
+}
+
+static void rbmvi_attention_release_sensor(rbmv_attention *model) {
+    rbmv_cortex_destroy(model->cortex);
+    rbmv_retina_destroy(model->retina);
+}
+
+/* Completes a plan that has its settings and its retina: the rest of its sensor, and its tensors' shapes. */
+static rbmv_status rbmvi_attention_plan(rbmv_attention *plan) {
+    const rbmv_attention_desc *desc = &plan->desc;
+    rbmv_sensor_desc sensing = {desc->channels, desc->side, desc->patches, desc->zoom, plan->retina, NULL};
+    rbmvi_block nowhere = {NULL, 0};
+    rbmv_sensor *sensor;
+    if (desc->sensing == RBMV_SENSING_CORTEX)
+        RBMVI_TRY(rbmv_cortex_create(plan->context, &desc->cortex, plan->retina, &plan->cortex));
+    sensing.cortex = plan->cortex;
+    RBMVI_TRY(rbmv_sensor_create(plan->context, &sensing, &sensor));
+    plan->sensor = *sensor;
+    plan->sensor.room = NULL;
+    rbmv_sensor_destroy(sensor);
+    rbmvi_attention_layout(plan, &nowhere);
+    if (plan->net.all.count > RBMVI_MAX_NET_FLOATS)
+        return RBMVI_FAIL(plan->context, RBMV_ERROR_LIMIT,
+                          "the model would have more than 2^28 weights; pool its feature maps, or make it smaller");
+    return RBMV_OK;
+}
+
+static rbmv_status rbmvi_attention_make(rbmv_attention *plan, rbmv_attention **model) {
+    rbmv_context *context = plan->context;
+    RBMVI_TRY(rbmvi_attention_check(context, &plan->desc));
+    if (plan->desc.sensing != RBMV_SENSING_PATCHES)
+        RBMVI_TRY(rbmvi_blame(context, rbmv_retina_create(context, &plan->desc.retina, &plan->retina), "retina"));
+    plan->desc.retina = rbmv_retina_get_desc(plan->retina);
+    RBMVI_TRY(rbmvi_attention_plan(plan));
+    *model = (rbmv_attention *)rbmvi_object_create(context, rbmvi_attention_layout, plan, sizeof *plan);
+    if (!*model)
+        return RBMV_ERROR_MEMORY;
+    for (int n = 0; n < plan->points.rows; n++)
+        memcpy(rbmvi_row((*model)->points, n), &rbmv_retina_get_nodes(plan->retina)[n].centre, sizeof(rbmv_point));
+    rbmvi_net_randomise(context->workers->kernels, &(*model)->net, ~0u, plan->desc.seed);
+    for (int s = 0; s < plan->stream_count; s++)
+        rbmvi_memory_prime(&(*model)->streams[s].memory, &plan->desc);
+    rbmvi_attention_refresh(*model, ~0u);
+    return RBMV_OK;
+}
+
+RBMV_API rbmv_status rbmv_attention_create(rbmv_context *context, const rbmv_attention_desc *desc,
+                                           rbmv_attention **model) {
+    rbmv_attention plan;
+    rbmv_status status;
+    RBMVI_REQUIRE_OUT(context, model);
+    RBMVI_CLEAR(plan);
+    plan.context = context;
+    plan.desc = desc ? *desc : rbmv_attention_defaults();
+    status = rbmvi_attention_make(&plan, model);
+    if (status != RBMV_OK)
+        rbmvi_attention_release_sensor(&plan);
+    return status;
+}
+
+/* The tensor is checked before there is any memory for it. */
+static rbmv_status rbmvi_attention_read_retina(const rbmvi_archive *archive, rbmv_attention *plan) {
+    rbmvi_tensor points = {"retina.points", 2, {NULL, 0, 2, sizeof(rbmv_node) / (sizeof(float)), 0}, 0};
+    rbmv_status status;
+    rbmv_node *nodes;
+    RBMVI_TRY(rbmvi_model_section(archive, "retina.", rbmvi_retina_settings, &plan->desc.retina));
+    points.values.rows = plan->desc.retina.nodes;
+    RBMVI_TRY(rbmvi_model_tensor(archive, &points));
+    if (!(nodes = rbmvi_nodes_allocate(plan->context, points.values.rows)))
+        return RBMV_ERROR_MEMORY;
+    points.values.data = &nodes->centre.x;
+    rbmvi_model_tensor(archive, &points);
+    status = rbmvi_retina_assemble(plan->context, &plan->desc.retina, nodes, &plan->retina);
+    rbmvi_release(plan->context, nodes);
+    return status;
+}
+
+static rbmv_status rbmvi_attention_read(const rbmvi_archive *archive, rbmv_attention *plan, void **model) {
+    RBMVI_TRY(rbmvi_model_settings(archive, RBMVI_ATTENTION_KIND, rbmvi_attention_settings, &plan->desc));
+    RBMVI_TRY(rbmvi_attention_check(plan->context, &plan->desc));
+    if (plan->desc.sensing != RBMV_SENSING_PATCHES)
+        RBMVI_TRY(rbmvi_attention_read_retina(archive, plan));
+    if (plan->desc.sensing == RBMV_SENSING_CORTEX)
+        RBMVI_TRY(rbmvi_model_section(archive, "cortex.", rbmvi_cortex_settings, &plan->desc.cortex));
+    RBMVI_TRY(rbmvi_attention_plan(plan));
+    return rbmvi_model_fill(archive, rbmvi_attention_layout, rbmvi_attention_manifest, plan, sizeof *plan, model);
+}
+
+static rbmv_status rbmvi_attention_build(const rbmvi_archive *archive, void **model) {
+    rbmv_attention plan;
+    rbmv_status status;
+    RBMVI_CLEAR(plan);
+    plan.context = archive->context;
+    plan.desc = rbmv_attention_defaults();
+    status = rbmvi_attention_read(archive, &plan, model);
+    if (status != RBMV_OK)
+        rbmvi_attention_release_sensor(&plan);
+    return status == RBMV_ERROR_ARGUMENT ? RBMV_ERROR_FORMAT : status;
+}
+
+RBMV_API rbmv_status rbmv_attention_load(rbmv_context *context, rbmv_source source, rbmv_attention **model) {
+    void *loaded;
+    RBMVI_REQUIRE_OUT(context, model);
+    RBMVI_TRY(rbmvi_model_load(context, source, rbmvi_attention_build, &loaded));
+    *model = (rbmv_attention *)loaded;
+    rbmvi_attention_refresh(*model, ~0u);
+    return RBMV_OK;
+}
+
+RBMV_API rbmv_status rbmv_attention_save(rbmv_context *context, const rbmv_attention *model, rbmv_sink sink) {
+    rbmvi_manifest manifest;
+    RBMVI_REQUIRE(context, model);
+    rbmvi_attention_manifest(model, &manifest);
+    return rbmvi_model_save(context, &manifest, sink);
+}
+
+RBMV_API rbmv_attention_desc rbmv_attention_get_desc(const rbmv_attention *model) {
+    return model ? model->desc : rbmv_attention_defaults();
+}
+
+RBMV_API rbmv_sensor_shape rbmv_attention_get_sensor_shape(const rbmv_attention *model) {
+    return rbmv_sensor_get_shape(model ? &model->sensor : NULL);
+}
+
+RBMV_API void rbmv_attention_destroy(rbmv_attention *model) {
+    if (!model)
+        return;
+    rbmvi_attention_release_sensor(model);
+    rbmvi_release(model->context, model);
+}
+
+#endif
+
+
+static rbmv_status rbmvi_adopt_published(const rbmvi_archive *archive, rbmv_attention *model) {
+    if (!rbmvi_resnet_count(model))
+        return RBMVI_FAIL(archive->context, RBMV_ERROR_ARGUMENT,
+                          "published weights fill a ResNet-18, and this model's encoder is %s",
+                          rbmvi_encoder_names[model->desc.encoder]);
+    RBMVI_TRY(rbmvi_trunk_check(archive, &model->streams[0].encoder.resnet, &model->net));
+    for (int s = 0; s < model->stream_count; s++)
+        rbmvi_trunk_copy(archive, &model->streams[s].encoder.resnet, &model->net);
+    memcpy(model->input_mean.data, rbmvi_imagenet_mean, sizeof rbmvi_imagenet_mean);
+    memcpy(model->input_deviation.data, rbmvi_imagenet_deviation, sizeof rbmvi_imagenet_deviation);
+    return RBMV_OK;
+}
+
+/* WhereWhat has a weight for each pixel of the feature map, whose size follows the sensor's. Nothing is changed until
+ * every tensor has been checked. */
+static rbmv_status rbmvi_adopt_attention(const rbmvi_archive *archive, rbmv_attention *model) {
+    rbmvi_manifest manifest;
+    RBMVI_TRY(rbmvi_model_kind(archive, RBMVI_ATTENTION_KIND));
+    rbmvi_manifest_start(&manifest, RBMVI_ATTENTION_KIND, rbmvi_attention_settings, &model->desc);
+    rbmvi_net_list(&model->net, &manifest);
+    for (int copying = 0; copying < 2; copying++)
+        for (int t = 0; t < manifest.count; t++) {
+            rbmvi_tensor tensor = manifest.tensors[t];
+            tensor.values.data = copying ? tensor.values.data : NULL;
+            if (!strstr(tensor.name, "where_what."))
+                RBMVI_TRY(rbmvi_model_tensor(archive, &tensor));
+        }
+    rbmvi_attention_refresh(model, ~0u);
+    return RBMV_OK;
+}
+
+static rbmv_status rbmvi_adopt(const rbmvi_archive *archive, void **model) {
+    const int ours = rbmvi_archive_get(archive, "kind") && rbmvi_archive_get(archive, "format_version");
+    return (ours ? rbmvi_adopt_attention : rbmvi_adopt_published)(archive, (rbmv_attention *)*model);
+}
+
+RBMV_API rbmv_status rbmv_attention_adopt(rbmv_context *context, rbmv_attention *model, rbmv_source source) {
+    void *object = model;
+    RBMVI_REQUIRE(context, model);
+    return rbmvi_archive_use(context, source, rbmvi_adopt, &object);
+}
+
+#endif
+
+/* Translated and cluttered digits, as Mnih et al. (2014) describe them. */
+#ifndef RBMVI_ATTENTION_CLUTTER_H
+#define RBMVI_ATTENTION_CLUTTER_H
+
+/* Batches of examples, from arrays, from examples or from a callback. */
+#ifndef RBMVI_ATTENTION_SUPPLY_H
+#define RBMVI_ATTENTION_SUPPLY_H
 
 
 typedef struct rbmvi_supply {
@@ -23780,752 +24654,6 @@ RBMV_API void rbmv_clutter_destroy(rbmv_clutter *clutter) {
 /* An attention model's trainer. A predictive policy has two stages: the predictor's, and then its own. */
 #ifndef RBMVI_ATTENTION_TRAINER_H
 #define RBMVI_ATTENTION_TRAINER_H
-
-/* Making, saving and loading a model, with the retina that it owns. */
-#ifndef RBMVI_ATTENTION_FILE_H
-#define RBMVI_ATTENTION_FILE_H
-
-/* A model's parts, and where their tensors lie. */
-#ifndef RBMVI_ATTENTION_MODEL_H
-#define RBMVI_ATTENTION_MODEL_H
-
-/* From an encoder's maps to a memory's input: proprioception, then pooling, with a stream's patches joined. */
-#ifndef RBMVI_ATTENTION_DIGEST_H
-#define RBMVI_ATTENTION_DIGEST_H
-
-/* Operations that only move numbers about. */
-#ifndef RBMVI_NN_REARRANGE_H
-#define RBMVI_NN_REARRANGE_H
-
-
-/* The same memory under another shape of the same size. */
-static rbmvi_value rbmvi_reshape(rbmvi_value x, int count, rbmvi_shape shape) {
-    x.count = count;
-    x.shape = shape;
-    return x;
-}
-
-static rbmvi_value rbmvi_flatten(rbmvi_value x) {
-    return rbmvi_reshape(x, x.count, rbmvi_shape_of(1, 1, rbmvi_shape_size(x.shape)));
-}
-
-static void rbmvi_slice_backward(rbmvi_tape *tape, const rbmvi_node *node) {
-    const int channels = node->y.shape.channels;
-    tape->nn->move(node->x.gradient + node->offset, node->x.shape.channels, node->y.gradient, channels,
-                   rbmvi_value_pixels(node->y), channels, 1);
-}
-
-/* activation(`channels` of x's channels, from `first`) */
-static rbmvi_value rbmvi_slice(rbmvi_tape *tape, rbmvi_value x, int first, int channels, rbmv_activation activation) {
-    const rbmvi_value y =
-        rbmvi_value_new(tape, x.count, rbmvi_shape_of(x.shape.height, x.shape.width, channels), x.tracked);
-    rbmvi_node node = rbmvi_node_of(rbmvi_slice_backward, x, y, activation);
-    node.offset = first;
-    if (rbmvi_live(tape))
-        tape->nn->move(y.data, channels, x.data + first, x.shape.channels, rbmvi_value_pixels(y), channels, 0);
-    return rbmvi_activate_and_record(tape, &node);
-}
-
-static void rbmvi_join_backward(rbmvi_tape *tape, const rbmvi_node *node) {
-    const int pixels = rbmvi_value_pixels(node->y), all = node->y.shape.channels, first = node->x.shape.channels;
-    if (node->x.tracked)
-        tape->nn->move(node->x.gradient, first, node->y.gradient, all, pixels, first, 1);
-    if (node->other.tracked)
-        tape->nn->move(node->other.gradient, all - first, node->y.gradient + first, all, pixels, all - first, 1);
-}
-
-/* x's channels and then other's. x may be no value. */
-static rbmvi_value rbmvi_join(rbmvi_tape *tape, rbmvi_value x, rbmvi_value other) {
-    const int first = x.shape.channels, second = other.shape.channels, pixels = rbmvi_value_pixels(x);
-    const rbmvi_shape shape = {x.shape.height, x.shape.width, rbmvi_times(first + second, 1)};
-    rbmvi_node node;
-    if (!x.count)
-        return other;
-    node = rbmvi_node_of(rbmvi_join_backward, x, rbmvi_value_new(tape, x.count, shape, x.tracked || other.tracked),
-                         RBMV_ACTIVATION_NONE);
-    node.other = other;
-    if (rbmvi_live(tape)) {
-        tape->nn->move(node.y.data, shape.channels, x.data, first, pixels, first, 0);
-        tape->nn->move(node.y.data + first, shape.channels, other.data, second, pixels, second, 0);
-    }
-    return rbmvi_record(tape, &node);
-}
-
-/* Adds each of `count` rows x columns matrices to its transpose's place. */
-static void rbmvi_add_transposed(float *to, const float *from, int count, int rows, int columns) {
-    for (int n = 0; n < count; n++, to += rows * columns)
-        for (int r = 0; r < rows; r++)
-            for (int c = 0; c < columns; c++)
-                to[c * rows + r] += *from++;
-}
-
-static void rbmvi_turn_backward(rbmvi_tape *tape, const rbmvi_node *node) {
-    (void)tape;
-    rbmvi_add_transposed(node->x.gradient, node->y.gradient, node->y.count, node->y.shape.height,
-                         node->y.shape.channels);
-}
-
-/* Exchanges pixels and channels: the result is a column, with a pixel for each of x's channels. */
-static rbmvi_value rbmvi_turn(rbmvi_tape *tape, rbmvi_value x) {
-    const rbmvi_shape shape = {x.shape.channels, 1, rbmvi_shape_area(x.shape)};
-    rbmvi_node node = rbmvi_node_of(rbmvi_turn_backward, x, rbmvi_zeros(tape, x.count, shape), RBMV_ACTIVATION_NONE);
-    if (x.tracked)
-        node.y = rbmvi_track(tape, node.y);
-    if (rbmvi_live(tape))
-        rbmvi_add_transposed(node.y.data, x.data, x.count, shape.channels, shape.height);
-    return rbmvi_record(tape, &node);
-}
-
-#endif
-
-
-typedef struct rbmvi_digest {
-    int maps; /* for each example */
-    rbmvi_shape map;
-    rbmvi_layer location, where_what, where_mix, what_mix;
-} rbmvi_digest;
-
-/* Returns the shape of the result. WhereWhat's has a pixel for each of the map's channels, and a channel a pooling. */
-static rbmvi_shape rbmvi_digest_build(rbmvi_digest *digest, rbmvi_builder *builder, const rbmv_attention_desc *desc,
-                                      int maps, rbmvi_shape map) {
-    const int channels = map.channels, poolings = desc->poolings;
-    rbmvi_layer_plan plan =
-        rbmvi_dense_plan(rbmvi_shape_area(map), poolings / maps, desc->memory == RBMV_MEMORY_SPACAT ? 2.0f : 1.0f);
-    digest->maps = maps;
-    digest->map = map;
-    if (desc->proprioception != RBMV_PROPRIOCEPTION_NONE) {
-        digest->location = rbmvi_layer_build(builder, "location", rbmvi_dense_plan(2, channels, 1));
-        if (desc->proprioception == RBMV_PROPRIOCEPTION_MULTIPLY) /* a gate that starts open */
-            rbmvi_builder_last(builder)->mean = 1;
-    }
-    if (desc->memory == RBMV_MEMORY_CONV_LSTM)
-        return rbmvi_shape_of(map.height, map.width, maps * channels);
-    if (!rbmvi_is_where_what(desc))
-        return rbmvi_shape_of(
-            1, 1, rbmvi_times(maps, desc->pooling == RBMV_POOLING_AVERAGE ? channels : rbmvi_shape_size(map)));
-    plan.biased = 0;
-    plan.copies = maps;
-    digest->where_what = rbmvi_layer_build(builder, "where_what", plan);
-    if (desc->where_mix)
-        digest->where_mix = rbmvi_layer_build(builder, "where_mix", rbmvi_dense_plan(poolings, poolings, 1));
-    if (desc->what_mix)
-        digest->what_mix = rbmvi_layer_build(builder, "what_mix", rbmvi_dense_plan(channels, channels, 1));
-    return rbmvi_shape_of(channels, 1, poolings);
-}
-
-/* `x` has each example's maps one above another. */
-static rbmvi_value rbmvi_propriocept(rbmvi_tape *tape, const rbmvi_digest *digest, const rbmv_attention_desc *desc,
-                                     rbmvi_value x, rbmvi_value location) {
-    rbmvi_value sense;
-    if (desc->proprioception == RBMV_PROPRIOCEPTION_NONE)
-        return x;
-    sense = rbmvi_linear(tape, &digest->location, location, RBMV_ACTIVATION_RELU);
-    sense = rbmvi_broadcast(tape, sense, x.shape.height, x.shape.width);
-    return desc->proprioception == RBMV_PROPRIOCEPTION_ADD ? rbmvi_add(tape, x, sense, RBMV_ACTIVATION_NONE)
-                                                           : rbmvi_product(tape, x, sense);
-}
-
-static rbmvi_value rbmvi_digest_map(rbmvi_tape *tape, const rbmvi_digest *digest, rbmvi_value x, int index) {
-    const int size = rbmvi_shape_size(digest->map);
-    if (digest->maps > 1)
-        x = rbmvi_slice(tape, rbmvi_flatten(x), index * size, size, RBMV_ACTIVATION_NONE);
-    return rbmvi_reshape(x, x.count, digest->map);
-}
-
-/* X[c, k] = the sum over y and x of F[y, x, c] P[y, x, k], and then the mixes along k and along c. */
-static rbmvi_value rbmvi_where_what(rbmvi_tape *tape, const rbmvi_digest *digest, const rbmv_attention_desc *desc,
-                                    rbmvi_value x) {
-    const rbmv_activation activation = desc->memory == RBMV_MEMORY_SPACAT ? RBMV_ACTIVATION_RELU : RBMV_ACTIVATION_NONE;
-    rbmvi_value joined = rbmvi_nothing();
-    for (int m = 0; m < digest->maps; m++) {
-        const rbmvi_layer poolings = rbmvi_layer_copy(digest->where_what, m);
-        const rbmvi_value map = rbmvi_turn(tape, rbmvi_digest_map(tape, digest, x, m));
-        joined = rbmvi_join(tape, joined, rbmvi_linear(tape, &poolings, map, activation));
-    }
-    if (desc->where_mix)
-        joined = rbmvi_linear(tape, &digest->where_mix, joined, RBMV_ACTIVATION_NONE);
-    if (desc->what_mix)
-        joined =
-            rbmvi_turn(tape, rbmvi_linear(tape, &digest->what_mix, rbmvi_turn(tape, joined), RBMV_ACTIVATION_NONE));
-    return joined;
-}
-
-/* `features` holds each example's maps in turn, under any shape. */
-static rbmvi_value rbmvi_digest_run(rbmvi_tape *tape, const rbmvi_digest *digest, const rbmv_attention_desc *desc,
-                                    rbmvi_value features, rbmvi_value location) {
-    const rbmvi_shape map = digest->map, stack = {digest->maps * map.height, map.width, map.channels};
-    const int rows = location.count;
-    const rbmvi_value x = rbmvi_propriocept(tape, digest, desc, rbmvi_reshape(features, rows, stack), location);
-    rbmvi_value joined = rbmvi_nothing();
-    if (rbmvi_is_where_what(desc))
-        return rbmvi_where_what(tape, digest, desc, x);
-    if (desc->memory == RBMV_MEMORY_CONV_LSTM) {
-        for (int m = 0; m < digest->maps; m++)
-            joined = rbmvi_join(tape, joined, rbmvi_digest_map(tape, digest, x, m));
-        return joined;
-    }
-    if (desc->pooling == RBMV_POOLING_FLATTEN)
-        return rbmvi_flatten(x);
-    joined = rbmvi_average_pool(tape, rbmvi_reshape(x, rows * digest->maps, map));
-    return rbmvi_reshape(joined, rows, rbmvi_shape_of(1, 1, digest->maps * map.channels));
-}
-
-#endif
-
-/* Encoders: from a glimpse to a feature map. */
-#ifndef RBMVI_ATTENTION_ENCODER_H
-#define RBMVI_ATTENTION_ENCODER_H
-
-
-typedef struct rbmvi_encoder {
-    int count;
-    rbmvi_layer layers[RBMVI_MAX_ENCODER_LAYERS];
-    rbmvi_norm norms[RBMVI_MAX_ENCODER_LAYERS];
-} rbmvi_encoder;
-
-typedef struct rbmvi_encoder_kind {
-    /* Adds the tensors, and returns the shape of the features. The builder's group is the first layer's, and each of
-     * up to 8 layers takes the next bit, so that the first few can be frozen. */
-    rbmvi_shape (*build)(rbmvi_encoder *encoder, rbmvi_builder *builder, const rbmv_attention_desc *desc,
-                         rbmvi_shape input);
-    rbmvi_value (*run)(rbmvi_tape *tape, const rbmvi_encoder *encoder, rbmvi_value x);
-    int joins_views; /* it takes a stream's patches as one input, one above another, and not each alone */
-} rbmvi_encoder_kind;
-
-/* The name and the outputs of a layer. */
-static int rbmvi_encoder_layer(const rbmv_attention_desc *desc, const char *kind, int index, char name[32]) {
-    snprintf(name, 32, "encoder.%s%d", kind, index);
-    return rbmvi_max(desc->features >> (desc->layers - 1 - index), 1);
-}
-
-static rbmvi_shape rbmvi_dense_encoder_build(rbmvi_encoder *encoder, rbmvi_builder *builder,
-                                             const rbmv_attention_desc *desc, rbmvi_shape input) {
-    int inputs = rbmvi_shape_size(input);
-    encoder->count = desc->layers;
-    for (int i = 0; i < encoder->count; i++, builder->group <<= 1) {
-        char name[32];
-        const int outputs = rbmvi_encoder_layer(desc, "dense", i, name);
-        encoder->layers[i] = rbmvi_layer_build(builder, name, rbmvi_dense_plan(inputs, outputs, 1));
-        inputs = outputs;
-    }
-    return rbmvi_shape_of(1, 1, inputs);
-}
-
-static rbmvi_value rbmvi_dense_encode(rbmvi_tape *tape, const rbmvi_encoder *encoder, rbmvi_value x) {
-    for (int i = 0; i < encoder->count; i++)
-        x = rbmvi_linear(tape, &encoder->layers[i], rbmvi_flatten(x), RBMV_ACTIVATION_RELU);
-    return x;
-}
-
-/* A map is halved between layers, for as long as that leaves it 2 pixels a side. */
-static rbmvi_window rbmvi_halving_window(rbmvi_shape shape) {
-    const int side = rbmvi_min(shape.height, shape.width) >= 4 ? 2 : 1;
-    const rbmvi_window window = {side, side, 0};
-    return window;
-}
-
-static rbmvi_shape rbmvi_convolutional_encoder_build(rbmvi_encoder *encoder, rbmvi_builder *builder,
-                                                     const rbmv_attention_desc *desc, rbmvi_shape shape) {
-    encoder->count = desc->layers;
-    for (int i = 0; i < encoder->count; i++, builder->group <<= 1) {
-        char name[32];
-        const int outputs = rbmvi_encoder_layer(desc, "conv", i, name);
-        rbmvi_layer_plan plan = rbmvi_convolution_plan(shape.channels, outputs, 2, 3, i ? 1 : desc->stride);
-        plan.biased = 0;
-        encoder->layers[i] = rbmvi_layer_build(builder, name, plan);
-        rbmvi_encoder_layer(desc, "norm", i, name);
-        encoder->norms[i] = rbmvi_norm_build(builder, name, outputs, 1, 1, 1);
-        shape = rbmvi_window_shape(plan.window, i ? rbmvi_window_shape(rbmvi_halving_window(shape), shape, 0) : shape,
-                                   outputs);
-    }
-    return shape;
-}
-
-static rbmvi_value rbmvi_convolutional_encode(rbmvi_tape *tape, const rbmvi_encoder *encoder, rbmvi_value x) {
-    for (int i = 0; i < encoder->count; i++) {
-        if (i && rbmvi_halving_window(x.shape).side > 1)
-            x = rbmvi_max_pool(tape, x, rbmvi_halving_window(x.shape));
-        x = rbmvi_linear(tape, &encoder->layers[i], x, RBMV_ACTIVATION_NONE);
-        x = rbmvi_normalise(tape, &encoder->norms[i], 0, x, RBMV_ACTIVATION_RELU);
-    }
-    return x;
-}
-
-/* In the order of rbmv_encoder. */
-static const rbmvi_encoder_kind rbmvi_encoder_kinds[] = {
-    {rbmvi_dense_encoder_build, rbmvi_dense_encode, 1},
-    {rbmvi_convolutional_encoder_build, rbmvi_convolutional_encode, 0},
-};
-
-#endif
-
-/* Memories. The recurrent ones are two cells on different shapes: a layer works along the channels, which are a
- * vector's units, a ConvLSTM's maps, or WhereWhat's poolings. */
-#ifndef RBMVI_ATTENTION_MEMORY_H
-#define RBMVI_ATTENTION_MEMORY_H
-
-
-typedef struct rbmvi_memory {
-    rbmvi_layer input, recurrent;
-    rbmvi_norm input_norm, recurrent_norm, cell_norm;
-} rbmvi_memory;
-
-/* Before the first step, both are no value. An aggregation's `cell` is the latest input. */
-typedef struct rbmvi_recall {
-    rbmvi_value hidden, cell;
-} rbmvi_recall;
-
-static int rbmvi_is_recurrent(rbmv_memory memory) { return memory <= RBMV_MEMORY_WW_LSTM; }
-static int rbmvi_is_elman(rbmv_memory memory) { return memory == RBMV_MEMORY_RNN || memory == RBMV_MEMORY_WW_RNN; }
-
-/* Whether it keeps its input's pixels apart. */
-static int rbmvi_keeps_pixels(rbmv_memory memory) {
-    return memory >= RBMV_MEMORY_CONV_LSTM && memory <= RBMV_MEMORY_WW_LSTM;
-}
-
-/* Returns the size of the state. An RNN has two biases, and an LSTM one for each gate. */
-static int rbmvi_memory_build(rbmvi_memory *memory, rbmvi_builder *builder, const rbmv_attention_desc *desc,
-                              rbmvi_shape input) {
-    const int elman = rbmvi_is_elman(desc->memory), normalised = desc->memory == RBMV_MEMORY_BN_LSTM;
-    const int convolves = desc->memory == RBMV_MEMORY_CONV_LSTM, apart = rbmvi_keeps_pixels(desc->memory);
-    const int units = apart && !convolves ? desc->poolings : desc->units, gates = elman ? units : 4 * units;
-    rbmvi_layer_plan plan =
-        rbmvi_convolution_plan(apart ? input.channels : rbmvi_shape_size(input), gates, 1, convolves ? 3 : 1, 1);
-    if (!rbmvi_is_recurrent(desc->memory))
-        return rbmvi_shape_size(input);
-    plan.biased = !normalised;
-    memory->input = rbmvi_layer_build(builder, "memory.input", plan);
-    plan.inputs = units;
-    plan.gain = 0.5f;
-    plan.biased = elman;
-    memory->recurrent = rbmvi_layer_build(builder, "memory.recurrent", plan);
-    if (normalised) {
-        memory->input_norm = rbmvi_norm_build(builder, "memory.input_norm", gates, 0.1f, 1, desc->steps);
-        memory->recurrent_norm = rbmvi_norm_build(builder, "memory.recurrent_norm", gates, 0.1f, 0, desc->steps);
-        memory->cell_norm = rbmvi_norm_build(builder, "memory.cell_norm", units, 0.1f, 1, desc->steps);
-    }
-    return rbmvi_times(apart ? rbmvi_shape_area(input) : 1, units);
-}
-
-/* Starts an LSTM's forget gates open, so that a long clip's first frames get a gradient. */
-static void rbmvi_memory_prime(const rbmvi_memory *memory, const rbmv_attention_desc *desc) {
-    const rbmv_matrix bias = desc->memory == RBMV_MEMORY_BN_LSTM ? memory->input_norm.bias : memory->input.bias;
-    for (int i = bias.columns / 4; !rbmvi_is_elman(desc->memory) && i < bias.columns / 2; i++)
-        bias.data[i] = 1;
-}
-
-/* h = activation(x A + a + h U + u). The first h is zero, which is a product of no depth. */
-static void rbmvi_elman_step(rbmvi_tape *tape, const rbmvi_memory *memory, rbmv_activation activation,
-                             rbmvi_recall *recall, rbmvi_value x) {
-    const rbmvi_value sum = rbmvi_linear(tape, &memory->input, x, RBMV_ACTIVATION_NONE);
-    rbmvi_layer recurrent = memory->recurrent;
-    if (!recall->hidden.count) {
-        recall->hidden = rbmvi_detach(x);
-        recall->hidden.shape.channels = recurrent.weight.rows = 0;
-    }
-    recall->hidden = rbmvi_linear_onto(tape, sum, &recurrent, recall->hidden, activation);
-}
-
-static rbmvi_value rbmvi_lstm_gates(rbmvi_tape *tape, const rbmvi_memory *memory, int step, rbmvi_value hidden,
-                                    rbmvi_value x) {
-    const rbmv_activation none = RBMV_ACTIVATION_NONE;
-    rbmvi_value gates = rbmvi_linear(tape, &memory->input, x, none);
-    if (!memory->input_norm.gain.rows)
-        return hidden.count ? rbmvi_linear_onto(tape, gates, &memory->recurrent, hidden, none) : gates;
-    gates = rbmvi_normalise(tape, &memory->input_norm, step, gates, none);
-    if (!hidden.count)
-        return gates;
-    hidden = rbmvi_linear(tape, &memory->recurrent, hidden, none);
-    return rbmvi_add(tape, gates, rbmvi_normalise(tape, &memory->recurrent_norm, step, hidden, none), none);
-}
-
-/* c = f c + i g, and h = o tanh(c). The gates are in PyTorch's order: i, f, g, o. */
-static void rbmvi_lstm_step(rbmvi_tape *tape, const rbmvi_memory *memory, int step, rbmvi_recall *recall,
-                            rbmvi_value x) {
-    const rbmvi_value gates = rbmvi_lstm_gates(tape, memory, step, recall->hidden, x);
-    const int units = gates.shape.channels / 4;
-    const rbmvi_value input = rbmvi_slice(tape, gates, 0, units, RBMV_ACTIVATION_LOGISTIC);
-    const rbmvi_value output = rbmvi_slice(tape, gates, 3 * units, units, RBMV_ACTIVATION_LOGISTIC);
-    rbmvi_value cell = rbmvi_product(tape, input, rbmvi_slice(tape, gates, 2 * units, units, RBMV_ACTIVATION_TANH));
-    if (recall->cell.count) {
-        const rbmvi_value forget = rbmvi_slice(tape, gates, units, units, RBMV_ACTIVATION_LOGISTIC);
-        cell = rbmvi_add(tape, cell, rbmvi_product(tape, forget, recall->cell), RBMV_ACTIVATION_NONE);
-    }
-    recall->cell = cell;
-    cell = memory->cell_norm.gain.rows ? rbmvi_normalise(tape, &memory->cell_norm, step, cell, RBMV_ACTIVATION_TANH)
-                                       : rbmvi_activate(tape, cell, RBMV_ACTIVATION_TANH);
-    recall->hidden = rbmvi_product(tape, output, cell);
-}
-
-/* The mean of x and of the `step` values whose mean is `mean`. */
-static rbmvi_value rbmvi_running_mean(rbmvi_tape *tape, rbmvi_value mean, int step, rbmvi_value x) {
-    const float share = 1 / (float)(step + 1);
-    return step ? rbmvi_mix(tape, 1 - share, mean, share, x, RBMV_ACTIVATION_NONE) : x;
-}
-
-static void rbmvi_memory_step(rbmvi_tape *tape, const rbmvi_memory *memory, const rbmv_attention_desc *desc, int step,
-                              rbmvi_recall *recall, rbmvi_value x) {
-    x = rbmvi_keeps_pixels(desc->memory) ? x : rbmvi_flatten(x);
-    if (rbmvi_is_elman(desc->memory)) {
-        const int rectified = desc->rectified && desc->memory == RBMV_MEMORY_RNN;
-        rbmvi_elman_step(tape, memory, rectified ? RBMV_ACTIVATION_RELU : RBMV_ACTIVATION_TANH, recall, x);
-    } else if (rbmvi_is_recurrent(desc->memory)) {
-        rbmvi_lstm_step(tape, memory, step, recall, x);
-    } else {
-        recall->hidden = rbmvi_is_montage(desc->memory) ? x : rbmvi_running_mean(tape, recall->hidden, step, x);
-        recall->cell = x;
-    }
-}
-
-#endif
-
-
-/* The groups that learn or are frozen together. Each stream's encoder has 8, one a layer. */
-#define RBMVI_ENCODER_GROUPS(stream) (0xffu << 8 * (stream))
-#define RBMVI_DIGEST_GROUP (1u << 16)
-#define RBMVI_BODY_GROUP (1u << 17)
-#define RBMVI_POLICY_GROUP (1u << 18)
-#define RBMVI_PREDICTOR_GROUP (1u << 19)
-
-typedef struct rbmvi_stream {
-    int first_view, views; /* of the sensor's */
-    rbmvi_shape input;     /* of the encoder */
-    rbmvi_encoder encoder;
-    rbmvi_digest digest;
-    rbmvi_memory memory;
-    int state_size;
-} rbmvi_stream;
-
-/* The first stream classifies, and the last steers. */
-struct rbmv_attention {
-    rbmv_context *context;
-    rbmv_attention_desc desc;
-    rbmv_retina *retina;
-    rbmv_cortex *cortex;
-    rbmv_matrix points; /* the centres of its nodes, as the file has them */
-    rbmv_sensor sensor; /* with no room of its own */
-    int stream_count, head_count;
-    rbmvi_stream streams[2];
-    rbmv_matrix input_mean, input_deviation; /* of each channel. The deviations are 0 until the model has trained. */
-    rbmvi_layer heads[RBMV_MAX_HEADS], steering[2], baseline;
-    rbmvi_layer predictor[3], predictor_location;
-    rbmvi_net net;
-};
-
-static rbmvi_shape rbmvi_view_shape(const rbmv_attention *model) {
-    return rbmvi_shape_of(model->sensor.shape.height, model->sensor.shape.width, model->sensor.shape.channels);
-}
-
-/* Returns how many inputs the encoder takes for each example. */
-static int rbmvi_stream_shape(const rbmv_attention *model, rbmvi_stream *stream) {
-    const rbmv_attention_desc *desc = &model->desc;
-    rbmvi_shape *input = &stream->input;
-    *input = rbmvi_view_shape(model);
-    if (!rbmvi_is_montage(desc->memory) && !rbmvi_encoder_kinds[desc->encoder].joins_views)
-        return stream->views;
-    input->height *= stream->views;
-    input->width = rbmvi_times(input->width, rbmvi_is_montage(desc->memory) ? desc->steps : 1);
-    if (desc->memory == RBMV_MEMORY_UNMASK)
-        input->height = input->width = desc->canvas;
-    return 1;
-}
-
-static void rbmvi_stream_build(rbmv_attention *model, rbmvi_builder *builder, int index) {
-    const rbmv_attention_desc *desc = &model->desc;
-    rbmvi_stream *stream = &model->streams[index];
-    rbmvi_shape shape;
-    int maps;
-    stream->first_view = index;
-    stream->views = index + 1 < model->stream_count ? 1 : model->sensor.shape.views - index;
-    maps = rbmvi_stream_shape(model, stream);
-    builder->prefix = index ? "periphery." : "";
-    builder->group = 1u << 8 * index;
-    shape = rbmvi_encoder_kinds[desc->encoder].build(&stream->encoder, builder, desc, stream->input);
-    builder->group = RBMVI_DIGEST_GROUP;
-    shape = rbmvi_digest_build(&stream->digest, builder, desc, maps, shape);
-    builder->group = RBMVI_BODY_GROUP;
-    stream->state_size = rbmvi_memory_build(&stream->memory, builder, desc, shape);
-    builder->prefix = "";
-}
-
-static void rbmvi_heads_build(rbmv_attention *model, rbmvi_builder *builder) {
-    const rbmv_attention_desc *desc = &model->desc;
-    const int first = model->streams[0].state_size, both = first + model->streams[1].state_size;
-    const int last = model->streams[model->stream_count - 1].state_size;
-    for (int head = 0; head < model->head_count; head++) {
-        rbmvi_layer_plan plan =
-            rbmvi_dense_plan(desc->streams == RBMV_STREAMS_JOINED ? both : first, desc->classes[head], 0.25f);
-        char name[16];
-        snprintf(name, sizeof name, "head%d", head);
-        plan.copies = desc->step_heads ? desc->steps : 1;
-        model->heads[head] = rbmvi_layer_build(builder, name, plan);
-    }
-    builder->group = RBMVI_POLICY_GROUP;
-    if (rbmvi_is_steered(desc->policy)) {
-        model->steering[0] = rbmvi_layer_build(builder, "steering0", rbmvi_dense_plan(last, desc->policy_units, 1));
-        model->steering[1] = rbmvi_layer_build(builder, "steering1", rbmvi_dense_plan(desc->policy_units, 2, 0.01f));
-    }
-    if (desc->policy == RBMV_POLICY_REINFORCE)
-        model->baseline = rbmvi_layer_build(builder, "baseline", rbmvi_dense_plan(both, 1, 0.01f));
-}
-
-static void rbmvi_predictor_build(rbmv_attention *model, rbmvi_builder *builder) {
-    const rbmvi_digest *digest = &model->streams[0].digest;
-    const int units = model->desc.policy_units, inputs = rbmvi_shape_size(rbmvi_view_shape(model));
-    const int features = rbmvi_times(digest->maps, rbmvi_shape_size(digest->map));
-    builder->group = RBMVI_PREDICTOR_GROUP;
-    model->predictor[0] = rbmvi_layer_build(builder, "predictor0", rbmvi_dense_plan(inputs, units, 1));
-    model->predictor[1] = rbmvi_layer_build(builder, "predictor1", rbmvi_dense_plan(units, units, 2));
-    model->predictor[2] = rbmvi_layer_build(builder, "predictor2", rbmvi_dense_plan(units, features, 0.25f));
-    if (model->desc.predictor == RBMV_PREDICTOR_DIRECT)
-        model->predictor_location = rbmvi_layer_build(builder, "predictor_location", rbmvi_dense_plan(2, units, 4));
-}
-
-static void rbmvi_attention_layout(void *object, rbmvi_block *block) {
-    rbmv_attention *model = (rbmv_attention *)object;
-    rbmvi_builder builder = rbmvi_builder_start(&model->net, block);
-    const int channels = model->desc.channels;
-    model->stream_count = model->desc.streams == RBMV_STREAMS_ONE ? 1 : 2;
-    model->head_count = rbmvi_head_count(&model->desc);
-    builder.group = 0;
-    model->input_mean = rbmvi_builder_add(&builder, "input", "mean", RBMVI_STATISTIC, 1, channels)->values;
-    model->input_deviation = rbmvi_builder_add(&builder, "input", "deviation", RBMVI_STATISTIC, 1, channels)->values;
-    for (int s = 0; s < model->stream_count; s++)
-        rbmvi_stream_build(model, &builder, s);
-    rbmvi_heads_build(model, &builder);
-    if (rbmvi_is_predictive(model->desc.policy))
-        rbmvi_predictor_build(model, &builder);
-    model->points = rbmv_matrix_view(NULL, model->retina ? model->desc.retina.nodes : 0, 2);
-    model->points.data = rbmvi_block_floats(block, 2 * (size_t)model->points.rows);
-}
-
-#endif
-
-/* The defaults, and the presets as changes to them. */
-#ifndef RBMVI_ATTENTION_PRESETS_H
-#define RBMVI_ATTENTION_PRESETS_H
-
-
-RBMV_API rbmv_attention_desc rbmv_attention_defaults(void) {
-    rbmv_attention_desc desc;
-    RBMVI_CLEAR(desc);
-    desc.classes[0] = 10;
-    desc.steps = 6;
-    desc.channels = desc.patches = desc.stride = 1;
-    desc.side = 8;
-    desc.zoom = 2;
-    desc.retina = rbmv_retina_defaults();
-    desc.cortex = rbmv_cortex_defaults();
-    desc.layers = 2;
-    desc.features = desc.units = 256;
-    desc.proprioception = RBMV_PROPRIOCEPTION_ADD;
-    desc.poolings = 10;
-    desc.rectified = 1;
-    desc.canvas = 28;
-    desc.policy = RBMV_POLICY_REINFORCE;
-    desc.policy_units = 64;
-    return desc;
-}
-
-RBMV_API rbmv_attention_training rbmv_attention_training_defaults(void) {
-    const rbmv_optimiser optimiser = {RBMV_DESCENT_ADAMW, 128, 0.002f, 0.9f, 0.05f, 0};
-    const rbmv_schedule schedule = {30, RBMV_CURVE_COSINE, 0, 0.2f, 1, 0.5f, 5, 0.01f, 0};
-    rbmv_attention_training training;
-    RBMVI_CLEAR(training);
-    training.optimiser = optimiser;
-    training.schedule = schedule;
-    training.smoothing = 0.1f;
-    training.scatter = 0.2f;
-    training.deviation = 0.1f;
-    training.policy_weight = 0.01f;
-    training.policy_rate = 0.2f;
-    training.exploration = 0.5f;
-    return training;
-}
-
-typedef struct rbmvi_preset {
-    const char *name;
-    const char *changes; /* NAME=VALUE, each followed by a space */
-} rbmvi_preset;
-
-static const rbmvi_preset rbmvi_attention_presets[] = {
-    {"digits", ""},
-    {"cluttered", "side=12 patches=3 "},
-};
-
-static rbmv_status rbmvi_preset_apply(rbmv_context *context, const char *changes, rbmv_attention_desc *desc,
-                                      rbmv_attention_training *training) {
-    for (; *changes; changes = strchr(changes, ' ') + 1) {
-        char name[RBMVI_NAME_SIZE] = "", value[RBMVI_NAME_SIZE] = "";
-        sscanf(changes, "%47[^=]=%47s", name, value);
-        RBMVI_TRY(rbmv_attention_set(context, desc, training, name, value));
-    }
-    return RBMV_OK;
-}
-
-RBMV_API rbmv_status rbmv_attention_preset(rbmv_context *context, const char *name, rbmv_attention_desc *desc,
-                                           rbmv_attention_training *training) {
-    char names[300] = "";
-    RBMVI_REQUIRE(context, name);
-    RBMVI_REQUIRE(context, desc);
-    RBMVI_REQUIRE(context, training);
-    for (int i = 0; i < RBMVI_COUNT(rbmvi_attention_presets); i++) {
-        const rbmvi_preset *preset = &rbmvi_attention_presets[i];
-        snprintf(names + strlen(names), sizeof names - strlen(names), " %s", preset->name);
-        if (strcmp(name, preset->name) != 0)
-            continue;
-        *desc = rbmv_attention_defaults();
-        *training = rbmv_attention_training_defaults();
-        return rbmvi_preset_apply(context, preset->changes, desc, training);
-    }
-    return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "the preset is \"%.99s\"; it must be one of:%s", name, names);
-}
-
-#endif
-
-
-#define RBMVI_ATTENTION_KIND "attention"
-
-static void rbmvi_attention_manifest(const void *object, rbmvi_manifest *manifest) {
-    const rbmv_attention *model = (const rbmv_attention *)object;
-    rbmvi_manifest_start(manifest, RBMVI_ATTENTION_KIND, rbmvi_attention_settings, &model->desc);
-    if (model->retina)
-        rbmvi_manifest_section(manifest, "retina.", rbmvi_retina_settings, &model->desc.retina, 0);
-    if (model->cortex)
-        rbmvi_manifest_section(manifest, "cortex.", rbmvi_cortex_settings, &model->desc.cortex, 0);
-    rbmvi_net_list(&model->net, manifest);
-    if (model->retina)
-        rbmvi_manifest_add(manifest, "retina.", "points", 2, model->points);
-}
-
-static void rbmvi_attention_release_sensor(rbmv_attention *model) {
-    rbmv_cortex_destroy(model->cortex);
-    rbmv_retina_destroy(model->retina);
-}
-
-/* Completes a plan that has its settings and its retina: the rest of its sensor, and its tensors' shapes. */
-static rbmv_status rbmvi_attention_plan(rbmv_attention *plan) {
-    const rbmv_attention_desc *desc = &plan->desc;
-    rbmv_sensor_desc sensing = {desc->channels, desc->side, desc->patches, desc->zoom, plan->retina, NULL};
-    rbmvi_block nowhere = {NULL, 0};
-    rbmv_sensor *sensor;
-    if (desc->sensing == RBMV_SENSING_CORTEX)
-        RBMVI_TRY(rbmv_cortex_create(plan->context, &desc->cortex, plan->retina, &plan->cortex));
-    sensing.cortex = plan->cortex;
-    RBMVI_TRY(rbmv_sensor_create(plan->context, &sensing, &sensor));
-    plan->sensor = *sensor;
-    plan->sensor.room = NULL;
-    rbmv_sensor_destroy(sensor);
-    rbmvi_attention_layout(plan, &nowhere);
-    if (plan->net.all.count > RBMVI_MAX_NET_FLOATS)
-        return RBMVI_FAIL(plan->context, RBMV_ERROR_LIMIT,
-                          "the model would have more than 2^28 weights; pool its feature maps, or make it smaller");
-    return RBMV_OK;
-}
-
-static rbmv_status rbmvi_attention_make(rbmv_attention *plan, rbmv_attention **model) {
-    rbmv_context *context = plan->context;
-    RBMVI_TRY(rbmvi_attention_check(context, &plan->desc));
-    if (plan->desc.sensing != RBMV_SENSING_PATCHES)
-        RBMVI_TRY(rbmvi_blame(context, rbmv_retina_create(context, &plan->desc.retina, &plan->retina), "retina"));
-    plan->desc.retina = rbmv_retina_get_desc(plan->retina);
-    RBMVI_TRY(rbmvi_attention_plan(plan));
-    *model = (rbmv_attention *)rbmvi_object_create(context, rbmvi_attention_layout, plan, sizeof *plan);
-    if (!*model)
-        return RBMV_ERROR_MEMORY;
-    for (int n = 0; n < plan->points.rows; n++)
-        memcpy(rbmvi_row((*model)->points, n), &rbmv_retina_get_nodes(plan->retina)[n].centre, sizeof(rbmv_point));
-    rbmvi_net_randomise(context->workers->kernels, &(*model)->net, ~0u, plan->desc.seed);
-    for (int s = 0; s < plan->stream_count; s++)
-        rbmvi_memory_prime(&(*model)->streams[s].memory, &plan->desc);
-    return RBMV_OK;
-}
-
-RBMV_API rbmv_status rbmv_attention_create(rbmv_context *context, const rbmv_attention_desc *desc,
-                                           rbmv_attention **model) {
-    rbmv_attention plan;
-    rbmv_status status;
-    RBMVI_REQUIRE_OUT(context, model);
-    RBMVI_CLEAR(plan);
-    plan.context = context;
-    plan.desc = desc ? *desc : rbmv_attention_defaults();
-    status = rbmvi_attention_make(&plan, model);
-    if (status != RBMV_OK)
-        rbmvi_attention_release_sensor(&plan);
-    return status;
-}
-
-/* The tensor is checked before there is any memory for it. */
-static rbmv_status rbmvi_attention_read_retina(const rbmvi_archive *archive, rbmv_attention *plan) {
-    rbmvi_tensor points = {"retina.points", 2, {NULL, 0, 2, sizeof(rbmv_node) / (sizeof(float)), 0}, 0};
-    rbmv_status status;
-    rbmv_node *nodes;
-    RBMVI_TRY(rbmvi_model_section(archive, "retina.", rbmvi_retina_settings, &plan->desc.retina));
-    points.values.rows = plan->desc.retina.nodes;
-    RBMVI_TRY(rbmvi_model_tensor(archive, &points));
-    if (!(nodes = rbmvi_nodes_allocate(plan->context, points.values.rows)))
-        return RBMV_ERROR_MEMORY;
-    points.values.data = &nodes->centre.x;
-    rbmvi_model_tensor(archive, &points);
-    status = rbmvi_retina_assemble(plan->context, &plan->desc.retina, nodes, &plan->retina);
-    rbmvi_release(plan->context, nodes);
-    return status;
-}
-
-static rbmv_status rbmvi_attention_read(const rbmvi_archive *archive, rbmv_attention *plan, void **model) {
-    RBMVI_TRY(rbmvi_model_settings(archive, RBMVI_ATTENTION_KIND, rbmvi_attention_settings, &plan->desc));
-    RBMVI_TRY(rbmvi_attention_check(plan->context, &plan->desc));
-    if (plan->desc.sensing != RBMV_SENSING_PATCHES)
-        RBMVI_TRY(rbmvi_attention_read_retina(archive, plan));
-    if (plan->desc.sensing == RBMV_SENSING_CORTEX)
-        RBMVI_TRY(rbmvi_model_section(archive, "cortex.", rbmvi_cortex_settings, &plan->desc.cortex));
-    RBMVI_TRY(rbmvi_attention_plan(plan));
-    return rbmvi_model_fill(archive, rbmvi_attention_layout, rbmvi_attention_manifest, plan, sizeof *plan, model);
-}
-
-static rbmv_status rbmvi_attention_build(const rbmvi_archive *archive, void **model) {
-    rbmv_attention plan;
-    rbmv_status status;
-    RBMVI_CLEAR(plan);
-    plan.context = archive->context;
-    plan.desc = rbmv_attention_defaults();
-    status = rbmvi_attention_read(archive, &plan, model);
-    if (status != RBMV_OK)
-        rbmvi_attention_release_sensor(&plan);
-    return status == RBMV_ERROR_ARGUMENT ? RBMV_ERROR_FORMAT : status;
-}
-
-RBMV_API rbmv_status rbmv_attention_load(rbmv_context *context, rbmv_source source, rbmv_attention **model) {
-    void *loaded;
-    RBMVI_REQUIRE_OUT(context, model);
-    RBMVI_TRY(rbmvi_model_load(context, source, rbmvi_attention_build, &loaded));
-    *model = (rbmv_attention *)loaded;
-    return RBMV_OK;
-}
-
-RBMV_API rbmv_status rbmv_attention_save(rbmv_context *context, const rbmv_attention *model, rbmv_sink sink) {
-    rbmvi_manifest manifest;
-    RBMVI_REQUIRE(context, model);
-    rbmvi_attention_manifest(model, &manifest);
-    return rbmvi_model_save(context, &manifest, sink);
-}
-
-RBMV_API rbmv_attention_desc rbmv_attention_get_desc(const rbmv_attention *model) {
-    return model ? model->desc : rbmv_attention_defaults();
-}
-
-RBMV_API rbmv_sensor_shape rbmv_attention_get_sensor_shape(const rbmv_attention *model) {
-    return rbmv_sensor_get_shape(model ? &model->sensor : NULL);
-}
-
-RBMV_API void rbmv_attention_destroy(rbmv_attention *model) {
-    if (!model)
-        return;
-    rbmvi_attention_release_sensor(model);
-    rbmvi_release(model->context, model);
-}
-
-#endif
 
 /* One batch of training: the glimpses, the losses, and their gradients. */
 #ifndef RBMVI_ATTENTION_PRACTICE_H
@@ -25712,6 +25840,7 @@ static rbmv_status rbmvi_attention_step(rbmv_trainer *trainer, const rbmv_learni
         return rbmvi_diverged(trainer->context);
     RBMVI_TRY(rbmvi_descend(trainer->context, &self->descent, learning, practice->episode.tape.learning,
                             trainer->place.steps));
+    rbmvi_attention_refresh(self->model, practice->episode.tape.learning);
     for (int c = 0; c < self->model->desc.channels; c++) /* a later survey must not change what has been learned */
         self->model->input_deviation.data[c] += self->model->input_deviation.data[c] > 0 ? 0.0f : 1.0f;
     return RBMV_OK;
@@ -25748,8 +25877,9 @@ static void rbmvi_attention_trainer_list(const void *object, rbmvi_manifest *man
     rbmvi_descent_list(&self->descent, manifest);
 }
 
-/* Nothing is derived from the tensors. */
-static void rbmvi_attention_resumed(rbmv_trainer *trainer) { (void)trainer; }
+static void rbmvi_attention_resumed(rbmv_trainer *trainer) {
+    rbmvi_attention_refresh(rbmvi_attention_trainer_of(trainer)->model, ~0u);
+}
 
 static rbmv_status rbmvi_attention_verify(rbmv_trainer *trainer, const rbmv_data *data) {
     return rbmvi_supply_verify(&rbmvi_attention_trainer_of(trainer)->supply, data);
@@ -25764,6 +25894,7 @@ static rbmv_status rbmvi_attention_feed(rbmv_trainer *trainer, const rbmv_data *
 
 static void rbmvi_attention_trainer_release(rbmv_trainer *trainer) {
     rbmvi_release(trainer->context, rbmvi_attention_trainer_of(trainer)->supply.converted.bytes);
+    rbmvi_release(trainer->context, rbmvi_attention_trainer_of(trainer)->practice.episode.tape.memo);
 }
 
 static const rbmvi_trainer_kind rbmvi_attention_trainer_kind = {
@@ -25821,7 +25952,15 @@ RBMV_API rbmv_status rbmv_attention_trainer_create(rbmv_context *context, rbmv_a
     rbmvi_episode_plan(&plan.practice.episode, context, model, chosen.optimiser.batch);
     rbmvi_attention_stages(&plan.base, model->desc.policy, &chosen);
     rbmvi_attention_rehearse(&plan);
+    if (rbmvi_resnet_count(model) && chosen.frozen && chosen.cache) {
+        plan.practice.episode.tape.memo = rbmvi_memo_create(context, rbmvi_size_multiply((size_t)chosen.cache, 1 << 20),
+                                                            rbmvi_min(chosen.frozen, RBMVI_RESNET_STAGES));
+        if (!plan.practice.episode.tape.memo)
+            return RBMV_ERROR_MEMORY;
+    }
     *trainer = (rbmv_trainer *)rbmvi_object_create(context, rbmvi_attention_trainer_layout, &plan, sizeof plan);
+    if (!*trainer)
+        rbmvi_release(context, plan.practice.episode.tape.memo);
     return *trainer ? RBMV_OK : RBMV_ERROR_MEMORY;
 }
 

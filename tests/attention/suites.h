@@ -4,7 +4,10 @@
 #include "photographs.h"
 #include "policies.h"
 #include "stages.h"
+#include "training.h"
+#include "viewer.h"
 
-static const test *const attention_suites[] = {stage_tests, policy_tests, photograph_tests, NULL};
+static const test *const attention_suites[] = {stage_tests,  policy_tests,     attention_training_tests,
+                                               viewer_tests, photograph_tests, NULL};
 
 #endif

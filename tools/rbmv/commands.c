@@ -23,7 +23,12 @@ static const tool_command *const rbm_commands[] = {&rbm_train_command,
                                                    &gated_train_command,
                                                    &gated_analogy_command,
                                                    NULL};
+extern const tool_command attend_train_command, attend_eval_command, attend_look_command, attend_clutter_command;
+
+static const tool_command *const attend_commands[] = {&attend_train_command, &attend_eval_command, &attend_look_command,
+                                                      &attend_clutter_command, NULL};
 static const tool_command *const file_commands[] = {&info_command, &convert_command, NULL};
 static const tool_command *const pursuit_commands[] = {&track_command, &teach_command, &shifts_command, NULL};
 
-const tool_command *const *const families[] = {pursuit_commands, rbm_commands, retina_commands, file_commands, NULL};
+const tool_command *const *const families[] = {pursuit_commands, rbm_commands,  retina_commands,
+                                               attend_commands,  file_commands, NULL};

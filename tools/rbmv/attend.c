@@ -1,0 +1,183 @@
+/* rbmv attend train, and rbmv attend eval */
+#include "attend.h"
+
+#include <limits.h>
+
+/* The flags that are short for a setting. */
+static const char *const shorthands[][2] = {
+    {"epochs", "schedule.epochs"}, {"batch", "optimiser.batch"}, {"rate", "optimiser.rate"}, {"seed", "seed"}};
+
+static void apply_setting(tool_job *job, const setting *given, rbmv_attention_desc *desc,
+                          rbmv_attention_training *training) {
+    const char *equals = strchr(given->value, '=');
+    char name[64];
+    for (size_t i = 0; i < sizeof shorthands / sizeof *shorthands; i++)
+        if (strcmp(given->name, shorthands[i][0]) == 0)
+            check_usage(job, rbmv_attention_set(job->context, desc, training, shorthands[i][1], given->value));
+    if (strcmp(given->name, "set") != 0)
+        return;
+    if (!equals)
+        stop(job, EXIT_USAGE, "--set is \"%s\"; it must be NAME=VALUE", given->value);
+    snprintf(name, sizeof name, "%.*s", (int)(equals - given->value), given->value);
+    check_usage(job, rbmv_attention_set(job->context, desc, training, name, equals + 1));
+}
+
+static void apply_settings(tool_job *job, rbmv_attention_desc *desc, rbmv_attention_training *training) {
+    for (int i = 0; i < job->setting_count; i++)
+        apply_setting(job, &job->settings[i], desc, training);
+}
+
+/* The model of --from. Its shape is fixed, so a setting that would change it is refused. */
+static void load_start(tool_job *job, attend_job *own, rbmv_attention_desc *desc) {
+    rbmv_attention_training unused = rbmv_attention_training_defaults();
+    rbmv_attention_desc changed;
+    check(job, rbmv_attention_load(job->context, source_of(flag_text(job, "from")), &own->model));
+    *desc = rbmv_attention_get_desc(own->model);
+    memcpy(&changed, desc, sizeof changed);
+    apply_settings(job, &changed, &unused);
+    changed.seed = desc->seed;
+    if (memcmp((const void *)&changed, (const void *)desc, sizeof changed) != 0)
+        stop(job, EXIT_USAGE, "--from gives the model, so --set can change only its training");
+}
+
+/* Each head gets as many classes as the labels have, unless a flag says how many. */
+static void create_model(tool_job *job, attend_job *own, rbmv_attention_desc *desc) {
+    rbmv_attention_training unused = rbmv_attention_training_defaults();
+    for (int head = 0; head < count_heads(desc); head++) {
+        desc->classes[head] = count_set_classes(job, own->sets, head);
+        if (desc->classes[head] > 65536)
+            stop(job, EXIT_INPUT, "a label is %d; classes are counted from 0, and the limit is 65536",
+                 desc->classes[head] - 1);
+    }
+    apply_settings(job, desc, &unused);
+    if (desc->classes[0] < 2)
+        stop(job, EXIT_INPUT, "the data has fewer than 2 classes, so there is nothing to learn");
+    check_usage(job, rbmv_attention_create(job->context, desc, &own->model));
+}
+
+/* Returns whether there is any. */
+static int load_validation(tool_job *job, image_set sets[2], int heads) {
+    const int held = (int)flag_whole(job, "hold-out", 0, 1, INT_MAX), rows = sets[0].data.values.shape[0];
+    if (held && (flag_text(job, "validation") || sets[0].folder))
+        stop(job, EXIT_USAGE, "--hold-out takes the last rows of an array; with a folder, use --validation alone");
+    if (held && held >= rows)
+        stop(job, EXIT_INPUT, "--hold-out is %d, which leaves none of the %d images to learn from", held, rows);
+    if (flag_text(job, "validation") || flag_text(job, "validation-labels"))
+        load_image_set(job, &sets[1], "validation", "validation-labels", heads);
+    for (int i = 1; held && i >= 0; i--) {
+        const int begin = i ? rows - held : 0, end = i ? rows : rows - held;
+        sets[i].data.values = rbmv_array_rows(sets[0].data.values, begin, end);
+        sets[i].data.labels = rbmv_array_rows(sets[0].data.labels, begin, end);
+    }
+    for (int label = 0; sets[0].folder && sets[1].folder && rbmv_folder_get_class(sets[0].folder, label); label++) {
+        const char *name = rbmv_folder_get_class(sets[0].folder, label),
+                   *other = rbmv_folder_get_class(sets[1].folder, label);
+        if (!other || strcmp(name, other) != 0)
+            stop(job, EXIT_INPUT, "class %d is \"%s\", but not in the validation folder", label, name);
+    }
+    return held || flag_text(job, "validation");
+}
+
+static void run_train(tool_job *job) {
+    attend_job *own = start_attending(job);
+    const char *out = output_path(job, "out", 1), *preset = flag_text(job, "preset");
+    rbmv_attention_training training;
+    rbmv_attention_desc desc;
+    int sets;
+    check_usage(job, rbmv_attention_preset(job->context, preset ? preset : "digits", &desc, &training));
+    apply_settings(job, &desc, &training);
+    if (flag_text(job, "from"))
+        load_start(job, own, &desc);
+    load_image_set(job, own->sets, "images", "labels", count_heads(&desc));
+    if (!own->model)
+        create_model(job, own, &desc);
+    sets = 1 + load_validation(job, own->sets, count_heads(&desc));
+    for (int i = 0; i < sets; i++) {
+        check_set_classes(job, &own->sets[i], desc.classes[0]);
+        clutter_image_set(job, &own->sets[i], training.seed + 1 + (uint64_t)i);
+    }
+    check_usage(job, rbmv_attention_trainer_create(job->context, own->model, &training, &job->trainer));
+    run_trainer(job, &own->sets[0].data, sets > 1 ? &own->sets[1].data : NULL);
+    check(job, rbmv_attention_save(job->context, own->model, sink_of(out)));
+    for (int label = 0; strcmp(out, "-") != 0 && rbmv_folder_get_class(own->sets->folder, label); label++)
+        printf("class_%d %s\n", label, rbmv_folder_get_class(own->sets->folder, label));
+}
+
+static const flag train_flags[] = {
+    IMAGE_FLAGS,
+    {"out", "MODEL", "where to save the model (required)"},
+    {"preset", "NAME", "digits (the default), cluttered, or another from docs/attention.md"},
+    {"epochs", "N", "passes over the images"},
+    {"batch", "N", "images in a step"},
+    {"rate", "R", "the greatest rate of learning"},
+    {"set", "NAME=VALUE", "change one setting, such as memory=lstm; docs/attention.md lists them"},
+    {"from", "MODEL", "go on training this model"},
+    {"validation", "FILE", "images for the log, plateaus and early stopping"},
+    {"validation-labels", "FILE", "their classes"},
+    {"hold-out", "N", "validate on the last N images, and do not learn from them"},
+    RUN_FLAGS,
+    {"seed", "N", "default 0"},
+    {NULL, NULL, NULL},
+};
+
+const tool_command attend_train_command = {
+    .name = "attend train",
+    .operands = "--images FILE --labels FILE --out MODEL [FLAGS]",
+    .summary = "train a classifier that learns where to look",
+    .details =
+        "Trains a recurrent attention model, which sees a few small glimpses of each image. The number of classes\n"
+        "comes from the labels. With a folder, it prints the number that each class was given.",
+    .example =
+        "rbmv attend train --preset digits --images train-images-idx3-ubyte --labels train-labels-idx1-ubyte \\\n"
+        "      --epochs 20 --log digits.csv --out digits.safetensors",
+    .flags = train_flags,
+    .run = run_train,
+};
+
+static double mean_of(const double *heads, int count) {
+    double sum = 0;
+    for (int head = 0; head < count; head++)
+        sum += heads[head];
+    return sum / count;
+}
+
+static void run_eval(tool_job *job) {
+    attend_job *own = start_attending(job);
+    const rbmv_progress progress = bar_progress();
+    rbmv_viewer_desc viewing = given_viewing(job);
+    rbmv_accuracy results[2];
+    rbmv_attention_desc desc;
+    int heads;
+    check(job, rbmv_attention_load(job->context, source_of(flag_required(job, "model")), &own->model));
+    check_usage(job, rbmv_viewer_create(job->context, own->model, &viewing, &own->viewer));
+    desc = rbmv_attention_get_desc(own->model);
+    heads = count_heads(&desc);
+    load_image_set(job, own->sets, "images", "labels", heads);
+    check_set_classes(job, own->sets, desc.classes[0]);
+    clutter_image_set(job, own->sets, viewing.seed);
+    for (viewing.random = 0; viewing.random < 2; viewing.random++)
+        check(job, rbmv_attention_evaluate(job->context, own->model, &viewing, &own->sets->data, &progress,
+                                           &results[viewing.random]));
+    bar_clear();
+    printf("accuracy %.4f\n", mean_of(results[0].heads, heads));
+    printf("with_random_glimpses %.4f\n", mean_of(results[1].heads, heads));
+    printf("loss %.4f\nmean_steps %.3f\n", results[0].loss, results[0].glimpses);
+    for (int head = 0; heads > 1 && head < heads; head++)
+        printf("head_%d %.4f\nhead_%d_random %.4f\n", head, results[0].heads[head], head, results[1].heads[head]);
+    for (int step = 0; step < desc.steps; step++)
+        printf("after_step_%d %.4f\n", step + 1, mean_of(results[0].steps[step], heads));
+}
+
+static const flag eval_flags[] = {VIEWING_FLAGS, IMAGE_FLAGS, {NULL, NULL, NULL}};
+
+const tool_command attend_eval_command = {
+    .name = "attend eval",
+    .operands = "--model MODEL --images FILE --labels FILE [FLAGS]",
+    .summary = "score an attention model, beside random glimpses",
+    .details = "Prints the accuracy in one pass with no noise, then the same model's with random glimpses, and the\n"
+               "accuracy after each step. Several heads are averaged, and also given one by one.",
+    .example =
+        "rbmv attend eval --model digits.safetensors --images t10k-images-idx3-ubyte --labels t10k-labels-idx1-ubyte",
+    .flags = eval_flags,
+    .run = run_eval,
+};
