@@ -1,10 +1,12 @@
 #ifndef TESTS_TOOL_SUITES_H
 #define TESTS_TOOL_SUITES_H
 
+#include "birds.h"
 #include "commands.h"
 #include "rbm.h"
 #include "retina.h"
 
-static const test *const tool_suites[] = {command_tests, rbm_command_tests, retina_command_tests, NULL};
+static const test *const tool_suites[] = {command_tests, rbm_command_tests, retina_command_tests, bird_command_tests,
+                                          NULL};
 
 #endif

@@ -22,7 +22,7 @@ static void apply_setting(tool_job *job, const setting *given, rbmv_attention_de
     check_usage(job, rbmv_attention_set(job->context, desc, training, name, equals + 1));
 }
 
-static void apply_settings(tool_job *job, rbmv_attention_desc *desc, rbmv_attention_training *training) {
+void apply_settings(tool_job *job, rbmv_attention_desc *desc, rbmv_attention_training *training) {
     for (int i = 0; i < job->setting_count; i++)
         apply_setting(job, &job->settings[i], desc, training);
 }
@@ -50,6 +50,7 @@ static void create_model(tool_job *job, attend_job *own, rbmv_attention_desc *de
                  desc->classes[head] - 1);
     }
     apply_settings(job, desc, &unused);
+    apply_parts(job, desc);
     if (desc->classes[0] < 2)
         stop(job, EXIT_INPUT, "the data has fewer than 2 classes, so there is nothing to learn");
     check_usage(job, rbmv_attention_create(job->context, desc, &own->model));
@@ -86,12 +87,18 @@ static void run_train(tool_job *job) {
     int sets;
     check_usage(job, rbmv_attention_preset(job->context, preset ? preset : "digits", &desc, &training));
     apply_settings(job, &desc, &training);
+    apply_parts(job, &desc);
     if (flag_text(job, "from"))
         load_start(job, own, &desc);
-    load_image_set(job, own->sets, "images", "labels", count_heads(&desc));
+    if (!load_listed_set(job, own->sets, &desc, TO_TRAIN))
+        load_image_set(job, own->sets, "images", "labels", count_heads(&desc));
     if (!own->model)
         create_model(job, own, &desc);
-    sets = 1 + load_validation(job, own->sets, count_heads(&desc));
+    adopt_weights(job, own->model);
+    if (load_listed_set(job, own->sets + 1, &desc, TO_VALIDATE))
+        sets = 1 + (own->sets[1].data.rows > 0);
+    else
+        sets = 1 + load_validation(job, own->sets, count_heads(&desc));
     for (int i = 0; i < sets; i++) {
         check_set_classes(job, &own->sets[i], desc.classes[0]);
         clutter_image_set(job, &own->sets[i], training.seed + 1 + (uint64_t)i);
@@ -105,6 +112,7 @@ static void run_train(tool_job *job) {
 
 static const flag train_flags[] = {
     IMAGE_FLAGS,
+    LIST_FLAGS,
     {"out", "MODEL", "where to save the model (required)"},
     {"preset", "NAME", "digits (the default), cluttered, or another from docs/attention.md"},
     {"epochs", "N", "passes over the images"},
@@ -115,6 +123,7 @@ static const flag train_flags[] = {
     {"validation", "FILE", "images for the log, plateaus and early stopping"},
     {"validation-labels", "FILE", "their classes"},
     {"hold-out", "N", "validate on the last N images, and do not learn from them"},
+    LEARNING_FLAGS,
     RUN_FLAGS,
     {"seed", "N", "default 0"},
     {NULL, NULL, NULL},
@@ -152,7 +161,8 @@ static void run_eval(tool_job *job) {
     check_usage(job, rbmv_viewer_create(job->context, own->model, &viewing, &own->viewer));
     desc = rbmv_attention_get_desc(own->model);
     heads = count_heads(&desc);
-    load_image_set(job, own->sets, "images", "labels", heads);
+    if (!load_listed_set(job, own->sets, &desc, TO_TEST))
+        load_image_set(job, own->sets, "images", "labels", heads);
     check_set_classes(job, own->sets, desc.classes[0]);
     clutter_image_set(job, own->sets, viewing.seed);
     for (viewing.random = 0; viewing.random < 2; viewing.random++)
@@ -168,7 +178,7 @@ static void run_eval(tool_job *job) {
         printf("after_step_%d %.4f\n", step + 1, mean_of(results[0].steps[step], heads));
 }
 
-static const flag eval_flags[] = {VIEWING_FLAGS, IMAGE_FLAGS, {NULL, NULL, NULL}};
+static const flag eval_flags[] = {VIEWING_FLAGS, IMAGE_FLAGS, LIST_FLAGS, {NULL, NULL, NULL}};
 
 const tool_command attend_eval_command = {
     .name = "attend eval",

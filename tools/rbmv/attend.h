@@ -2,13 +2,16 @@
 #ifndef RBMV_TOOL_ATTEND_H
 #define RBMV_TOOL_ATTEND_H
 
-#include "rbmv.h"
+#include "lists.h"
 
 /* Images with their labels, and what holds them. */
 typedef struct image_set {
     rbmv_data data;
     rbmv_folder *folder;
     rbmv_clutter *clutter;
+    cub_tour tour;
+    clip_list clips;
+    int classes[RBMV_MAX_HEADS]; /* of those two, or zeros */
 } image_set;
 
 /* Released when the run ends. */
@@ -30,7 +33,26 @@ void clutter_image_set(tool_job *job, image_set *set, uint64_t seed); /* if the 
 int count_heads(const rbmv_attention_desc *desc);
 rbmv_viewer_desc given_viewing(tool_job *job);
 
+void apply_settings(tool_job *job, rbmv_attention_desc *desc, rbmv_attention_training *training);
+void adopt_weights(tool_job *job, rbmv_attention *model); /* those of --weights, if it is given */
+
+/* attend_lists.c */
+typedef enum set_purpose { TO_TRAIN, TO_VALIDATE, TO_TEST } set_purpose;
+void apply_parts(tool_job *job, rbmv_attention_desc *desc);
+/* Returns 0 unless the flags name --cub or --clips. A set to validate on may be left with no rows. */
+int load_listed_set(tool_job *job, image_set *set, const rbmv_attention_desc *desc, set_purpose purpose);
+
 /* clang-format off */
+#define LIST_FLAGS \
+    {"cub", "FOLDER", "in place of --images: birds in the layout of CUB-200-2011"}, \
+    {"parts", "A,B,...", "give the fixations: eye, beak, breast, leg, tail or box for each step"}, \
+    {"tuning", NULL, "hold out every fifth training bird, to validate and to test on"}, \
+    {"clips", "LIST", "in place of --images: a row a clip, with its path and a class for each head"}, \
+    {"every", "N", "take one of a clip's frames in N (default 1)"}
+#define LEARNING_FLAGS \
+    {"weights", "FILE", "start from a published ResNet-18, or from a model whose sensor may differ"}, \
+    {"draws", "N", "jitter each part in only N ways, which a frozen encoder can cache"}, \
+    {"in-order", NULL, "do not shuffle the parts in training"}
 #define IMAGE_FLAGS \
     {"images", "FILE", "IDX or .npy images, or a folder with a folder for each class (required)"}, \
     {"labels", "FILE", "an array's classes, counted from 0"}, \

@@ -13,7 +13,11 @@ static void release_attending(void) {
     for (int i = 0; i < 2; i++) {
         rbmv_clutter_destroy(own.sets[i].clutter);
         rbmv_folder_destroy(own.sets[i].folder);
+        release_tour(&own.sets[i].tour);
+        release_clips(&own.sets[i].clips);
     }
+    release_cub();
+    release_shelf();
 }
 
 attend_job *start_attending(tool_job *job) {
@@ -21,6 +25,14 @@ attend_job *start_attending(tool_job *job) {
     if (flag_text(job, "scraps") && !flag_text(job, "clutter"))
         stop(job, EXIT_USAGE, "--scraps needs --clutter, which gives the canvas's side");
     return &own;
+}
+
+void adopt_weights(tool_job *job, rbmv_attention *model) {
+    if (flag_text(job, "weights"))
+        check_usage(job, rbmv_attention_adopt(job->context, model, source_of(flag_text(job, "weights"))));
+    else if (rbmv_attention_get_desc(model).encoder == RBMV_ENCODER_RESNET18 && !flag_text(job, "from") &&
+             !flag_text(job, "resume"))
+        fputs("note: with no --weights, ResNet-18 starts from random ones\n", stderr);
 }
 
 int count_heads(const rbmv_attention_desc *desc) {
@@ -71,6 +83,8 @@ void load_image_set(tool_job *job, image_set *set, const char *name, const char 
 int count_set_classes(tool_job *job, const image_set *set, int head) {
     rbmv_array column = set->data.labels;
     int classes = 0;
+    if (set->classes[0])
+        return set->classes[head];
     if (!set->folder) {
         column.data = (const char *)column.data + head * column.strides[1];
         column.rank = 1;
@@ -82,6 +96,8 @@ int count_set_classes(tool_job *job, const image_set *set, int head) {
 }
 
 void check_set_classes(tool_job *job, const image_set *set, int classes) {
+    if (set->tour.rows && set->classes[0] != classes)
+        stop(job, EXIT_INPUT, "the model has %d classes, but classes.txt has %d", classes, set->classes[0]);
     if (set->folder && count_set_classes(job, set, 0) != classes)
         stop(job, EXIT_INPUT, "the model has %d classes, but the folder has %d; each class needs its folder", classes,
              count_set_classes(job, set, 0));

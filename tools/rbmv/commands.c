@@ -23,9 +23,11 @@ static const tool_command *const rbm_commands[] = {&rbm_train_command,
                                                    &gated_train_command,
                                                    &gated_analogy_command,
                                                    NULL};
-extern const tool_command attend_train_command, attend_eval_command, attend_look_command, attend_clutter_command;
+extern const tool_command attend_train_command, attend_eval_command, attend_look_command, attend_value_command,
+    attend_clutter_command;
 
-static const tool_command *const attend_commands[] = {&attend_train_command, &attend_eval_command, &attend_look_command,
+static const tool_command *const attend_commands[] = {&attend_train_command,   &attend_eval_command,
+                                                      &attend_look_command,    &attend_value_command,
                                                       &attend_clutter_command, NULL};
 static const tool_command *const file_commands[] = {&info_command, &convert_command, NULL};
 static const tool_command *const pursuit_commands[] = {&track_command, &teach_command, &shifts_command, NULL};

@@ -74,6 +74,15 @@ int read_frame(tool_job *job, rbmv_image *frame) {
     return status == RBMV_OK;
 }
 
+/* `pixels` has room for the frame with no padding. */
+rbmv_image copy_frame(tool_job *job, rbmv_image frame, void *pixels) {
+    rbmv_image copy = rbmv_image_view(pixels, frame.format, frame.width, frame.height, 0);
+    copy.limited_range = frame.limited_range;
+    copy.bt709 = frame.bt709;
+    check(job, rbmv_image_convert(job->context, frame, copy));
+    return copy;
+}
+
 /* At the input's frame rate, if it has one. */
 void open_output(tool_job *job, const char *path, rbmv_container container) {
     const rbmv_video_info input = rbmv_video_get_info(job->input);

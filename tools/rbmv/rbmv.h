@@ -84,6 +84,7 @@ rbmv_container container_of(tool_job *job, const char *path, const char *type);
 void check_destination(tool_job *job, const char *path, int input_count);
 void open_input(tool_job *job, char **paths, int count, rbmv_image *first);
 int read_frame(tool_job *job, rbmv_image *frame);
+rbmv_image copy_frame(tool_job *job, rbmv_image frame, void *pixels);
 void open_output(tool_job *job, const char *path, rbmv_container container);
 void close_output(tool_job *job);
 void load_footage(tool_job *job, int as_one_video);

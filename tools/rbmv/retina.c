@@ -115,23 +115,14 @@ static int next_fixation(int number, rbmv_point *fixation) {
     return 1;
 }
 
-static rbmv_image copy_of(tool_job *job, rbmv_image frame) {
-    rbmv_image copy;
+/* A row a frame, except that a single image is looked at once for each row. */
+static void follow_fixations(tool_job *job, rbmv_image frame) {
+    rbmv_point fixation;
+    int number = 0, more = 1;
     first_pixels = malloc(rbmv_image_size(frame.format, frame.width, frame.height, 0));
     if (!first_pixels)
         stop(job, EXIT_INPUT, "out of memory");
-    copy = rbmv_image_view(first_pixels, frame.format, frame.width, frame.height, 0);
-    copy.limited_range = frame.limited_range;
-    copy.bt709 = frame.bt709;
-    check(job, rbmv_image_convert(job->context, frame, copy));
-    return copy;
-}
-
-/* A row a frame, except that a single image is looked at once for each row. */
-static void follow_fixations(tool_job *job, rbmv_image frame) {
-    const rbmv_image first = copy_of(job, frame);
-    rbmv_point fixation;
-    int number = 0, more = 1;
+    const rbmv_image first = copy_frame(job, frame, first_pixels);
     for (; next_fixation(number, &fixation); number++) {
         if (!more && rbmv_video_get_info(job->input).frames > 1)
             TABLE_STOP(&table.text, "there are more fixations than the video's %d frames", number);
