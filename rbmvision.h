@@ -1203,6 +1203,8 @@ typedef struct rbmv_attention_desc {
     rbmv_policy policy;
     int relative;     /* a move is from the last fixation, by up to half the sensor's width */
     int policy_units; /* hidden units of the location head and of the predictor */
+    float
+        tour; /* not 0: each step has its own last layer of that head, and they start out on a circle of this radius */
     rbmv_predictor predictor;
     uint64_t seed;
 } rbmv_attention_desc;
@@ -23415,6 +23417,7 @@ static const rbmvi_setting rbmvi_attention_settings[] = {
     RBMVI_CHOICE(rbmv_attention_desc, policy, rbmvi_policy_names),
     RBMVI_WHOLE(rbmv_attention_desc, relative, 0, 1),
     RBMVI_WHOLE(rbmv_attention_desc, policy_units, 1, 8192),
+    RBMVI_REAL(rbmv_attention_desc, tour, 0, 0.99),
     RBMVI_CHOICE(rbmv_attention_desc, predictor, rbmvi_predictor_names),
     RBMVI_SEED(rbmv_attention_desc, seed),
     RBMVI_LAST_SETTING,
@@ -23497,7 +23500,7 @@ static const char *rbmvi_attention_conflict(const rbmv_attention_desc *desc) {
         return "poolings must be a multiple of the patches in a stream, which share them";
     if (desc->streams != RBMV_STREAMS_ONE && patches < 2)
         return "two streams need a fovea and a periphery: sensing by at least 2 patches";
-    if (desc->streams == RBMV_STREAMS_SPLIT && !rbmvi_is_steered(desc->policy))
+    if (desc->streams == RBMV_STREAMS_SPLIT && desc->policy <= RBMV_POLICY_RANDOM)
         return "in split streams the periphery only steers, and this policy takes no steering; set streams to joined";
     if (desc->memory == RBMV_MEMORY_UNMASK && (patches != 1 || desc->canvas < desc->side))
         return "unmasking needs sensing by 1 patch, and a canvas at least as wide as its side";
@@ -23928,11 +23931,24 @@ static void rbmvi_heads_build(rbmv_attention *model, rbmvi_builder *builder) {
     }
     builder->group = RBMVI_POLICY_GROUP;
     if (rbmvi_is_steered(desc->policy)) {
+        rbmvi_layer_plan plan = rbmvi_dense_plan(desc->policy_units, 2, 0.01f);
+        plan.copies = desc->tour > 0 ? rbmvi_max(desc->steps - 1, 1) : 1;
         model->steering[0] = rbmvi_layer_build(builder, "steering0", rbmvi_dense_plan(last, desc->policy_units, 1));
-        model->steering[1] = rbmvi_layer_build(builder, "steering1", rbmvi_dense_plan(desc->policy_units, 2, 0.01f));
+        model->steering[1] = rbmvi_layer_build(builder, "steering1", plan);
     }
     if (desc->policy == RBMV_POLICY_REINFORCE)
         model->baseline = rbmvi_layer_build(builder, "baseline", rbmvi_dense_plan(both, 1, 0.01f));
+}
+
+/* Spreads a new model's moves round a circle. From one place, REINFORCE's small trials tend to settle on glimpses that
+ * overlap, because a classifier has no use for a view that it has never been shown. */
+static void rbmvi_tour_prime(const rbmv_attention *model) {
+    const rbmv_matrix bias = model->steering[1].bias;
+    for (int move = 0; model->desc.tour > 0 && move < bias.rows; move++) {
+        const float angle = 6.2831853f * (float)move / (float)bias.rows;
+        rbmvi_row(bias, move)[0] = atanhf(model->desc.tour * sinf(angle));
+        rbmvi_row(bias, move)[1] = atanhf(model->desc.tour * cosf(angle));
+    }
 }
 
 static void rbmvi_predictor_build(rbmv_attention *model, rbmvi_builder *builder) {
@@ -23994,7 +24010,7 @@ static void rbmvi_attention_layout(void *object, rbmvi_block *block) {
     "optimiser.descent=sgd optimiser.batch=16 optimiser.rate=0.005 optimiser.momentum=0.9 optimiser.decay=0.005 "      \
     "optimiser.clip=0 schedule.epochs=40 schedule.curve=step schedule.factor=0.5 schedule.period=10 "                  \
     "schedule.warmup=0 supervision=last smoothing=0 cache=1024 scatter=1 deviation=0.2 policy_weight=0.01 "            \
-    "policy_rate=1 attached=0 "
+    "policy_rate=1 attached=0 tour=0 "
 
 #define RBMVI_FOVEATED "side=37 patches=2 zoom=10 "
 
@@ -24005,7 +24021,7 @@ static void rbmvi_attention_layout(void *object, rbmvi_block *block) {
 #define RBMVI_EPIC_RAM                                                                                                 \
     "classes=2 classes.1=2 steps=50 channels=3 side=50 patches=2 zoom=2 streams=joined encoder=convolutional "         \
     "layers=3 features=32 stride=2 proprioception=add memory=conv_lstm units=16 policy=reinforce relative=1 "          \
-    "policy_units=64 optimiser.descent=adamw optimiser.batch=16 optimiser.rate=0.003 optimiser.momentum=0.9 "          \
+    "policy_units=64 tour=0 optimiser.descent=adamw optimiser.batch=16 optimiser.rate=0.003 optimiser.momentum=0.9 "   \
     "optimiser.decay=0.05 optimiser.clip=0 schedule.epochs=20 schedule.curve=cosine schedule.warmup=0.2 "              \
     "supervision=last smoothing=0.1 scatter=0 deviation=0.25 policy_weight=0.1 policy_rate=0.2 attached=0 "
 
@@ -24031,16 +24047,18 @@ RBMV_API rbmv_attention_desc rbmv_attention_defaults(void) {
     desc.canvas = 28;
     desc.policy = RBMV_POLICY_REINFORCE;
     desc.policy_units = 64;
+    desc.tour = 0.45f;
     return desc;
 }
 
 RBMV_API rbmv_attention_training rbmv_attention_training_defaults(void) {
     const rbmv_optimiser optimiser = {RBMV_DESCENT_ADAMW, 128, 0.002f, 0.9f, 0.05f, 0};
-    const rbmv_schedule schedule = {30, RBMV_CURVE_COSINE, 0, 0.2f, 1, 0.5f, 5, 0.01f, 0};
+    const rbmv_schedule schedule = {10, RBMV_CURVE_COSINE, 0, 0.2f, 1, 0.5f, 5, 0.01f, 0};
     rbmv_attention_training training;
     RBMVI_CLEAR(training);
     training.optimiser = optimiser;
     training.schedule = schedule;
+    training.supervision = RBMV_SUPERVISION_MEAN;
     training.smoothing = 0.1f;
     training.scatter = 0.2f;
     training.deviation = 0.1f;
@@ -24057,7 +24075,14 @@ typedef struct rbmvi_preset {
 
 static const rbmvi_preset rbmvi_attention_presets[] = {
     {"digits", ""},
-    {"cluttered", "side=12 patches=3 "},
+    {"cluttered", "side=12 patches=3 tour=0 relative=1 attached=1 policy_weight=0.05 deviation=0.12 "
+                  "optimiser.decay=0.02 schedule.epochs=36 "},
+    {"ram", "tour=0 policy_units=128 supervision=last smoothing=0 scatter=1 deviation=0.05 policy_rate=1 "
+            "optimiser.descent=adam optimiser.rate=0.0003 optimiser.decay=0 schedule.curve=constant schedule.warmup=0 "
+            "schedule.epochs=160 "},
+    {"predictive", "steps=3 side=12 patches=2 zoom=4 streams=split features=128 units=128 policy=imaginary "
+                   "policy_units=128 tour=0 relative=1 scatter=0 deviation=0.15 policy_rate=0.5 optimiser.rate=0.004 "
+                   "schedule.epochs=4 "},
     {"birds", RBMVI_BIRDS "side=224 "},
     {"birds-foveated", RBMVI_BIRDS RBMVI_FOVEATED},
     {"birds-retina", RBMVI_BIRDS "sensing=cortex retina.nodes=16384 retina.width=372 retina.window=3 "},
@@ -24154,6 +24179,7 @@ static rbmv_status rbmvi_attention_make(rbmv_attention *plan, rbmv_attention **m
     for (int n = 0; n < plan->points.rows; n++)
         memcpy(rbmvi_row((*model)->points, n), &rbmv_retina_get_nodes(plan->retina)[n].centre, sizeof(rbmv_point));
     rbmvi_net_randomise(context->workers->kernels, &(*model)->net, ~0u, plan->desc.seed);
+    rbmvi_tour_prime(*model);
     for (int s = 0; s < plan->stream_count; s++)
         rbmvi_memory_prime(&(*model)->streams[s].memory, &plan->desc);
     rbmvi_attention_refresh(*model, ~0u);
@@ -25065,10 +25091,11 @@ static rbmvi_mind rbmvi_mind_detach(rbmvi_mind mind) {
 /* The mean of the next move. A split periphery is always attached, since nothing else would train it. */
 static rbmvi_value rbmvi_steer(rbmvi_episode *episode, int attached) {
     const rbmv_attention *model = episode->model;
+    const rbmvi_layer last = rbmvi_layer_copy(model->steering[1], model->desc.tour > 0 ? episode->step - 1 : 0);
     rbmvi_value x = rbmvi_flatten(episode->mind.streams[model->stream_count - 1].hidden);
     x = attached || model->desc.streams == RBMV_STREAMS_SPLIT ? x : rbmvi_detach(x);
     x = rbmvi_linear(&episode->tape, &model->steering[0], x, RBMV_ACTIVATION_RELU);
-    return rbmvi_linear(&episode->tape, &model->steering[1], x, RBMV_ACTIVATION_TANH);
+    return rbmvi_linear(&episode->tape, &last, x, RBMV_ACTIVATION_TANH);
 }
 
 #endif

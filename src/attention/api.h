@@ -94,6 +94,8 @@ typedef struct rbmv_attention_desc {
     rbmv_policy policy;
     int relative;     /* a move is from the last fixation, by up to half the sensor's width */
     int policy_units; /* hidden units of the location head and of the predictor */
+    float
+        tour; /* not 0: each step has its own last layer of that head, and they start out on a circle of this radius */
     rbmv_predictor predictor;
     uint64_t seed;
 } rbmv_attention_desc;

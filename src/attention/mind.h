@@ -98,10 +98,11 @@ static rbmvi_mind rbmvi_mind_detach(rbmvi_mind mind) {
 /* The mean of the next move. A split periphery is always attached, since nothing else would train it. */
 static rbmvi_value rbmvi_steer(rbmvi_episode *episode, int attached) {
     const rbmv_attention *model = episode->model;
+    const rbmvi_layer last = rbmvi_layer_copy(model->steering[1], model->desc.tour > 0 ? episode->step - 1 : 0);
     rbmvi_value x = rbmvi_flatten(episode->mind.streams[model->stream_count - 1].hidden);
     x = attached || model->desc.streams == RBMV_STREAMS_SPLIT ? x : rbmvi_detach(x);
     x = rbmvi_linear(&episode->tape, &model->steering[0], x, RBMV_ACTIVATION_RELU);
-    return rbmvi_linear(&episode->tape, &model->steering[1], x, RBMV_ACTIVATION_TANH);
+    return rbmvi_linear(&episode->tape, &last, x, RBMV_ACTIVATION_TANH);
 }
 
 #endif

@@ -88,11 +88,24 @@ static void rbmvi_heads_build(rbmv_attention *model, rbmvi_builder *builder) {
     }
     builder->group = RBMVI_POLICY_GROUP;
     if (rbmvi_is_steered(desc->policy)) {
+        rbmvi_layer_plan plan = rbmvi_dense_plan(desc->policy_units, 2, 0.01f);
+        plan.copies = desc->tour > 0 ? rbmvi_max(desc->steps - 1, 1) : 1;
         model->steering[0] = rbmvi_layer_build(builder, "steering0", rbmvi_dense_plan(last, desc->policy_units, 1));
-        model->steering[1] = rbmvi_layer_build(builder, "steering1", rbmvi_dense_plan(desc->policy_units, 2, 0.01f));
+        model->steering[1] = rbmvi_layer_build(builder, "steering1", plan);
     }
     if (desc->policy == RBMV_POLICY_REINFORCE)
         model->baseline = rbmvi_layer_build(builder, "baseline", rbmvi_dense_plan(both, 1, 0.01f));
+}
+
+/* Spreads a new model's moves round a circle. From one place, REINFORCE's small trials tend to settle on glimpses that
+ * overlap, because a classifier has no use for a view that it has never been shown. */
+static void rbmvi_tour_prime(const rbmv_attention *model) {
+    const rbmv_matrix bias = model->steering[1].bias;
+    for (int move = 0; model->desc.tour > 0 && move < bias.rows; move++) {
+        const float angle = 6.2831853f * (float)move / (float)bias.rows;
+        rbmvi_row(bias, move)[0] = atanhf(model->desc.tour * sinf(angle));
+        rbmvi_row(bias, move)[1] = atanhf(model->desc.tour * cosf(angle));
+    }
 }
 
 static void rbmvi_predictor_build(rbmv_attention *model, rbmvi_builder *builder) {

@@ -24,16 +24,18 @@ RBMV_API rbmv_attention_desc rbmv_attention_defaults(void) {
     desc.canvas = 28;
     desc.policy = RBMV_POLICY_REINFORCE;
     desc.policy_units = 64;
+    desc.tour = 0.45f;
     return desc;
 }
 
 RBMV_API rbmv_attention_training rbmv_attention_training_defaults(void) {
     const rbmv_optimiser optimiser = {RBMV_DESCENT_ADAMW, 128, 0.002f, 0.9f, 0.05f, 0};
-    const rbmv_schedule schedule = {30, RBMV_CURVE_COSINE, 0, 0.2f, 1, 0.5f, 5, 0.01f, 0};
+    const rbmv_schedule schedule = {10, RBMV_CURVE_COSINE, 0, 0.2f, 1, 0.5f, 5, 0.01f, 0};
     rbmv_attention_training training;
     RBMVI_CLEAR(training);
     training.optimiser = optimiser;
     training.schedule = schedule;
+    training.supervision = RBMV_SUPERVISION_MEAN;
     training.smoothing = 0.1f;
     training.scatter = 0.2f;
     training.deviation = 0.1f;
@@ -50,7 +52,14 @@ typedef struct rbmvi_preset {
 
 static const rbmvi_preset rbmvi_attention_presets[] = {
     {"digits", ""},
-    {"cluttered", "side=12 patches=3 "},
+    {"cluttered", "side=12 patches=3 tour=0 relative=1 attached=1 policy_weight=0.05 deviation=0.12 "
+                  "optimiser.decay=0.02 schedule.epochs=36 "},
+    {"ram", "tour=0 policy_units=128 supervision=last smoothing=0 scatter=1 deviation=0.05 policy_rate=1 "
+            "optimiser.descent=adam optimiser.rate=0.0003 optimiser.decay=0 schedule.curve=constant schedule.warmup=0 "
+            "schedule.epochs=160 "},
+    {"predictive", "steps=3 side=12 patches=2 zoom=4 streams=split features=128 units=128 policy=imaginary "
+                   "policy_units=128 tour=0 relative=1 scatter=0 deviation=0.15 policy_rate=0.5 optimiser.rate=0.004 "
+                   "schedule.epochs=4 "},
     {"birds", RBMVI_BIRDS "side=224 "},
     {"birds-foveated", RBMVI_BIRDS RBMVI_FOVEATED},
     {"birds-retina", RBMVI_BIRDS "sensing=cortex retina.nodes=16384 retina.width=372 retina.window=3 "},

@@ -59,6 +59,7 @@ static const rbmvi_setting rbmvi_attention_settings[] = {
     RBMVI_CHOICE(rbmv_attention_desc, policy, rbmvi_policy_names),
     RBMVI_WHOLE(rbmv_attention_desc, relative, 0, 1),
     RBMVI_WHOLE(rbmv_attention_desc, policy_units, 1, 8192),
+    RBMVI_REAL(rbmv_attention_desc, tour, 0, 0.99),
     RBMVI_CHOICE(rbmv_attention_desc, predictor, rbmvi_predictor_names),
     RBMVI_SEED(rbmv_attention_desc, seed),
     RBMVI_LAST_SETTING,
@@ -141,7 +142,7 @@ static const char *rbmvi_attention_conflict(const rbmv_attention_desc *desc) {
         return "poolings must be a multiple of the patches in a stream, which share them";
     if (desc->streams != RBMV_STREAMS_ONE && patches < 2)
         return "two streams need a fovea and a periphery: sensing by at least 2 patches";
-    if (desc->streams == RBMV_STREAMS_SPLIT && !rbmvi_is_steered(desc->policy))
+    if (desc->streams == RBMV_STREAMS_SPLIT && desc->policy <= RBMV_POLICY_RANDOM)
         return "in split streams the periphery only steers, and this policy takes no steering; set streams to joined";
     if (desc->memory == RBMV_MEMORY_UNMASK && (patches != 1 || desc->canvas < desc->side))
         return "unmasking needs sensing by 1 patch, and a canvas at least as wide as its side";

@@ -53,7 +53,7 @@ static toy toy_plan(fixture *t, const char *changes) {
     toy m = {rbmv_attention_defaults(), rbmv_attention_training_defaults(), NULL, NULL};
     CHECK_OK(rbmvi_preset_apply(
         t->context,
-        "classes=2 steps=2 side=4 patches=2 zoom=6 layers=1 features=24 units=24 poolings=4 "
+        "tour=0 classes=2 steps=2 side=4 patches=2 zoom=6 layers=1 features=24 units=24 poolings=4 "
         "policy_units=16 optimiser.batch=32 optimiser.rate=0.003 schedule.epochs=2 scatter=0 "
         "deviation=0.5 policy_rate=1 policy_weight=0.01 rectified=0 relative=0 attached=0 supervision=last ",
         &m.desc, &m.training));

@@ -133,8 +133,10 @@ static void the_attend_commands_take_folders_of_mixed_sizes(fixture *t) {
         snprintf(path, sizeof path, "set/%s/%d.pnm", toy_label(&data, r) ? "down" : "across", r);
         write_frames(t, path, r % 2 ? RBMV_CONTAINER_PGM : RBMV_CONTAINER_PPM, &image, 1);
     }
-    CHECK(!strcmp(OUTPUT_OF("rbmv attend train --images set --validation set --epochs 60 --set side=24 --out m" SMALL),
-                  "class_0 across\nclass_1 down\n"));
+    CHECK(!strcmp(
+        OUTPUT_OF(
+            "rbmv attend train --images set --validation set --epochs 60 --set side=24 --set tour=0 --out m" SMALL),
+        "class_0 across\nclass_1 down\n"));
     CHECK(figure(OUTPUT_OF("rbmv attend eval --model m --images set"), "accuracy") > 0.9);
     CHECK_EXITS("rbmv attend eval --model m --images set/down", 1, "one for each class");
     CHECK_EXITS("rm -r set/across && rbmv attend eval --model m --images set", 1, "2 classes, but the folder has 1");
