@@ -135,7 +135,7 @@ static void the_attend_commands_take_folders_of_mixed_sizes(fixture *t) {
     }
     CHECK(!strcmp(
         OUTPUT_OF(
-            "rbmv attend train --images set --validation set --epochs 60 --set side=24 --set tour=0 --out m" SMALL),
+            "rbmv attend train --images set --validation set --epochs 250 --set side=24 --set tour=0 --out m" SMALL),
         "class_0 across\nclass_1 down\n"));
     CHECK(figure(OUTPUT_OF("rbmv attend eval --model m --images set"), "accuracy") > 0.9);
     CHECK_EXITS("rbmv attend eval --model m --images set/down", 1, "one for each class");
