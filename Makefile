@@ -39,9 +39,10 @@ $(BUILD)/rbmvision.o: rbmvision.h
 $(BUILD)/rbmv: $(wildcard tools/rbmv/*.[ch]) $(BUILD)/rbmvision.o
 	$(LINK)
 
-$(BUILD)/examples/%: examples/%.c rbmvision.h
+# Each example would compile the library again; here they are told that it is done, and share one object.
+$(BUILD)/examples/%: examples/%.c $(BUILD)/rbmvision.o
 	@mkdir -p $(@D)
-	$(LINK) -I.
+	$(LINK) -I. -DRBMVI_IMPLEMENTED
 
 $(BUILD)/demo: demo/demo.c $(BUILD)/rbmvision.o
 	$(LINK)

@@ -19,14 +19,14 @@ static rbmv_status show(rbmv_context *context, int number, rbmv_image frame, rbm
 }
 
 static rbmv_status follow(rbmv_context *context, rbmv_video *video, rbmv_tracker *tracker) {
-    rbmv_target target = {cup, 1, 0};
+    rbmv_target target = {cup, 1, 0, {0, 0}};
     rbmv_status status;
     rbmv_image frame;
     int frames = 0, held = 0;
     clock_t spent = 0;
     for (; (status = rbmv_video_read(video, &frame)) == RBMV_OK; frames++) {
         const clock_t start = clock();
-        status = frames ? rbmv_tracker_update(tracker, frame, &target) : rbmv_tracker_start(tracker, frame, cup);
+        status = frames ? rbmv_tracker_update(tracker, frame, NULL, &target) : rbmv_tracker_start(tracker, frame, cup);
         spent += clock() - start;
         held += !target.lost;
         if (status == RBMV_OK && frames % FRAMES_APART == 0 && frames < ACROSS * DOWN * FRAMES_APART)

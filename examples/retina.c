@@ -25,7 +25,7 @@ static rbmv_status follow(rbmv_context *context, rbmv_video *video, rbmv_tracker
                           rbmv_writer *writer) {
     rbmv_retina_desc desc = rbmv_retina_defaults();
     rbmv_retina *retina = NULL;
-    rbmv_target target = {box, 1, 0};
+    rbmv_target target = {box, 1, 0, {0, 0}};
     rbmv_image frame;
     rbmv_status status = rbmv_video_read(video, &frame);
     if (status != RBMV_OK)
@@ -42,7 +42,7 @@ static rbmv_status follow(rbmv_context *context, rbmv_video *video, rbmv_tracker
         if (status == RBMV_OK)
             status = rbmv_video_read(video, &frame);
         if (status == RBMV_OK)
-            status = rbmv_tracker_update(tracker, frame, &target);
+            status = rbmv_tracker_update(tracker, frame, NULL, &target);
     }
     rbmv_retina_destroy(retina);
     return status;

@@ -12,7 +12,7 @@
 /* Returns RBMV_END if all went well. */
 static rbmv_status follow(rbmv_video *video, rbmv_tracker *tracker, rbmv_box box) {
     rbmv_image frame;
-    rbmv_target target = {box, 1, 0};
+    rbmv_target target = {box, 1, 0, {0, 0}};
     rbmv_status status = rbmv_video_read(video, &frame);
     if (status == RBMV_OK)
         status = rbmv_tracker_start(tracker, frame, box);
@@ -20,7 +20,7 @@ static rbmv_status follow(rbmv_video *video, rbmv_tracker *tracker, rbmv_box box
         printf("%g %g %.2f%s\n", target.box.x, target.box.y, target.confidence, target.lost ? " lost" : "");
         status = rbmv_video_read(video, &frame);
         if (status == RBMV_OK)
-            status = rbmv_tracker_update(tracker, frame, &target);
+            status = rbmv_tracker_update(tracker, frame, NULL, &target);
     }
     return status;
 }

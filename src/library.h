@@ -23,7 +23,7 @@
  *     rbmv_video_read(video, &frame);
  *     rbmv_tracker_start(tracker, frame, box);
  *     while (rbmv_video_read(video, &frame) == RBMV_OK) {
- *         rbmv_tracker_update(tracker, frame, &target);
+ *         rbmv_tracker_update(tracker, frame, NULL, &target);
  *         printf("%g %g %g\n", target.box.x, target.box.y, target.confidence);
  *     }
  *

@@ -45,8 +45,8 @@ static void print_model(const rbmv_pursuit *model) {
         " * which was released for unrestricted use. builtin.h says how the weights are spelled. */\n"
         "#ifndef RBMVI_PURSUIT_BUILTIN_DATA_H\n#define RBMVI_PURSUIT_BUILTIN_DATA_H\n\n/* clang-format off */\n"
         "static const char *const rbmvi_builtin_settings[][2] = {\n");
-    for (const rbmvi_setting *setting = manifest.settings; setting->name; setting++) {
-        rbmvi_setting_format(setting, manifest.desc, text);
+    for (const rbmvi_setting *setting = rbmvi_pursuit_settings; setting->name; setting++) {
+        rbmvi_setting_format(setting, &model->desc, text);
         printf("    {\"%s\", \"%s\"},\n", setting->name, text);
     }
     printf("};\n\nstatic const float rbmvi_builtin_steps[] = {\n");

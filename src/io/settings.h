@@ -9,7 +9,7 @@ typedef struct rbmvi_setting {
     const char *name; /* null ends a table */
     size_t offset, size;
     int is_float;
-    double low, high;
+    double low, high;           /* a whole number may be negative only if it is an int */
     const char *const *choices; /* the names of the values from 0 to `high`, or null */
 } rbmvi_setting;
 
@@ -47,8 +47,9 @@ static rbmv_status rbmvi_settings_check(rbmv_context *context, const rbmvi_setti
         const uint64_t whole = rbmvi_setting_whole(setting, desc);
         const float real = rbmvi_setting_float(setting, desc);
         const double signed_whole = setting->size == 8 ? (double)(int64_t)whole : (double)(int32_t)whole;
+        const double value = setting->low < 0 ? signed_whole : (double)whole;
         if (setting->is_float ? !rbmvi_is_finite(real) || real < (float)setting->low || real > (float)setting->high
-                              : (double)whole < setting->low || (double)whole > setting->high)
+                              : value < setting->low || value > setting->high)
             return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "%s is %g; it must be from %g to %g", setting->name,
                               setting->is_float ? (double)real : signed_whole, setting->low, setting->high);
     }
@@ -60,6 +61,8 @@ static void rbmvi_setting_format(const rbmvi_setting *setting, const void *desc,
         rbmvi_format_float(text, rbmvi_setting_float(setting, desc));
     else if (setting->choices)
         snprintf(text, RBMVI_NUMBER_SIZE, "%s", setting->choices[rbmvi_setting_whole(setting, desc)]);
+    else if (setting->low < 0)
+        snprintf(text, RBMVI_NUMBER_SIZE, "%ld", (long)(int32_t)rbmvi_setting_whole(setting, desc));
     else
         snprintf(text, RBMVI_NUMBER_SIZE, "%llu", (unsigned long long)rbmvi_setting_whole(setting, desc));
 }
@@ -67,6 +70,7 @@ static void rbmvi_setting_format(const rbmvi_setting *setting, const void *desc,
 /* Whether `text` is a value of the setting's type. Its range is for rbmvi_settings_check. */
 static int rbmvi_setting_parse(const rbmvi_setting *setting, void *desc, const char *text) {
     unsigned char *field = (unsigned char *)desc + setting->offset;
+    const int negative = setting->low < 0 && !setting->is_float && *text == '-';
     uint64_t wide = 0;
     uint32_t narrow;
     float real;
@@ -78,10 +82,11 @@ static int rbmvi_setting_parse(const rbmvi_setting *setting, void *desc, const c
         while (strcmp(text, setting->choices[wide]) != 0)
             if ((double)++wide > setting->high)
                 return 0;
-    } else if (!(text = rbmvi_parse_whole(text, &wide)) || *text || (setting->size < 8 && wide > INT32_MAX)) {
+    } else if (!(text = rbmvi_parse_whole(text + negative, &wide)) || *text ||
+               (setting->size < 8 && wide > INT32_MAX)) {
         return 0;
     }
-    narrow = (uint32_t)wide;
+    narrow = (uint32_t)(negative ? 0 - wide : wide);
     if (setting->size == 1)
         *field = (unsigned char)wide;
     else

@@ -40,6 +40,8 @@ typedef struct rbmv_pursuit_desc {
     float conditional; /* the share of the gaze RBM's updates that model the gaze given the code, not both together */
     rbmv_learning gaze;
 
+    rbmv_learning texture; /* of the RBM on 4x4 pixels whose features the full tracker remembers a target by */
+
     rbmv_saccade saccade;
     int saccades;    /* tried in each scene */
     float stillness; /* the share of random saccades that stay put */
@@ -64,8 +66,8 @@ RBMV_API rbmv_status rbmv_pursuit_preset(rbmv_context *context, const char *name
 RBMV_API rbmv_status rbmv_pursuit_set(rbmv_context *context, rbmv_pursuit_desc *desc, const char *name,
                                       const char *value);
 
-/* The two networks that follow motion. Only rbmv_pursuit_teach changes one, so any number of trackers, on any
- * threads and contexts, may share it. */
+/* The networks that follow motion and describe a target. Only rbmv_pursuit_teach changes one, so any number of
+ * trackers, on any threads and contexts, may share it. */
 typedef struct rbmv_pursuit rbmv_pursuit;
 
 /* An untrained model. */
@@ -112,29 +114,102 @@ RBMV_API rbmv_status rbmv_pursuit_score(rbmv_context *context, const rbmv_pursui
                                         const rbmv_score_desc *desc, float *accuracy);
 
 typedef struct rbmv_tracker_desc {
-    const rbmv_pursuit *model; /* must outlive the tracker; default null, for the built-in model */
-    int samples;               /* not 0: learn as it runs, from this many pairs a frame, in a copy of the model */
-    float plasticity;          /* the share of the model's rates that it learns at; default 0.1 */
+    const rbmv_pursuit *model; /* must outlive the tracker; default null, for a copy of the built-in model */
+
+    /* The full tracker's parts. Each is 1 by default, and 0 switches it off. */
+    int velocity;   /* foretells the next move */
+    int motion;     /* the motion networks pursue the target from there */
+    int appearance; /* takes out their slip; without it, none of the next three works, and no target is ever lost */
+    int colour, scale;
+    int search; /* looks all over the frame for a lost target */
+
+    int classic;      /* 1: move a box of fixed size by whole pixels, by the motion networks alone; default 0 */
+    int jump;         /* classic only: after five still frames, jump to the most salient motion nearby; default 0 */
+    int samples;      /* classic only; not 0: learn as it runs, from this many pairs a frame, in a copy of the model */
+    float plasticity; /* the share of the model's rates that it learns at; default 0.1 */
     uint64_t seed;
 } rbmv_tracker_desc;
 
+/* What the caller knows of the time since the last update. */
+typedef struct rbmv_hint {
+    float elapsed;     /* in frames: 1 as a rule, and 3 after two were dropped */
+    rbmv_point camera; /* pixels that the camera's turning has moved the picture by; a pan to the right is negative */
+} rbmv_hint;
+
 typedef struct rbmv_target {
-    rbmv_box box;
-    float confidence; /* from 0 to 1: how much the middle of the box looks as it did */
+    rbmv_box box;     /* while lost, a guess */
+    float confidence; /* from 0 to 1: how much it looks as it usually does */
     int lost;
+    rbmv_point velocity; /* pixels a frame, less the hinted motion of the camera */
 } rbmv_target;
 
-/* Moves a box of fixed size by whole pixels, up to the model's range in each frame. */
+/* Follows one target. */
 typedef struct rbmv_tracker rbmv_tracker;
 
 RBMV_API rbmv_tracker_desc rbmv_tracker_defaults(void);
+RBMV_API rbmv_hint rbmv_hint_defaults(void);
 RBMV_API rbmv_status rbmv_tracker_create(rbmv_context *context, const rbmv_tracker_desc *desc, rbmv_tracker **tracker);
 /* The box must overlap the frame. Starting again forgets everything, what was learned included. */
 RBMV_API rbmv_status rbmv_tracker_start(rbmv_tracker *tracker, rbmv_image frame, rbmv_box box);
-/* Frames may change format but not size. Neither this call nor rbmv_tracker_start allocates, or keeps the frame. */
-RBMV_API rbmv_status rbmv_tracker_update(rbmv_tracker *tracker, rbmv_image frame, rbmv_target *target);
+/* `hint` may be null. Frames may change format but not size, and one that is refused changes nothing. Neither this
+ * call nor rbmv_tracker_start allocates, or keeps the frame. */
+RBMV_API rbmv_status rbmv_tracker_update(rbmv_tracker *tracker, rbmv_image frame, const rbmv_hint *hint,
+                                         rbmv_target *target);
+/* The same for `count` trackers that were made from `context`, across its threads. A tracker that meets NaN in the
+ * frame stays as it was and fails the call, but the others move on. */
+RBMV_API rbmv_status rbmv_tracker_update_many(rbmv_context *context, rbmv_tracker *const *trackers, int count,
+                                              rbmv_image frame, const rbmv_hint *hint, rbmv_target *targets);
+/* Saves all that a started tracker knows of its target, but not its model, nor what it has taught that. */
+RBMV_API rbmv_status rbmv_tracker_save(const rbmv_tracker *tracker, rbmv_sink sink);
+/* In place of rbmv_tracker_start: goes on exactly where a tracker with the same model and descriptor was saved.
+ * `target` may be null. A failure changes nothing. */
+RBMV_API rbmv_status rbmv_tracker_restore(rbmv_tracker *tracker, rbmv_source source, rbmv_target *target);
 /* The model in use, with all that the tracker has learned. */
 RBMV_API const rbmv_pursuit *rbmv_tracker_get_model(const rbmv_tracker *tracker);
 RBMV_API void rbmv_tracker_destroy(rbmv_tracker *tracker);
+
+#define RBMV_SALIENCY_PITCH 10 /* pixels from a cell to the next, once the frame is shrunk */
+
+typedef struct rbmv_saliency_desc {
+    const rbmv_pursuit *model; /* as for a tracker */
+    int shrink; /* frames are seen this many times smaller, so faster motion shows; default 0, for about 320 px wide */
+} rbmv_saliency_desc;
+
+typedef struct rbmv_peak {
+    rbmv_point place; /* the most salient cell's middle, in the frame's pixels */
+    float saliency;   /* the map's sum over the cells that touch it, and those that touch them */
+    rbmv_box box;     /* round all that moves with it */
+} rbmv_peak;
+
+/* Finds what moves against the scene, by running the motion networks on a grid. */
+typedef struct rbmv_saliency rbmv_saliency;
+
+RBMV_API rbmv_saliency_desc rbmv_saliency_defaults(void);
+RBMV_API rbmv_status rbmv_saliency_create(rbmv_context *context, const rbmv_saliency_desc *desc, int width, int height,
+                                          rbmv_saliency **saliency);
+/* Compares a frame with the one before. After the first, nothing is salient. */
+RBMV_API rbmv_status rbmv_saliency_update(rbmv_saliency *saliency, rbmv_image frame);
+/* A value up to 2 for each cell, 0 where nothing moves. It belongs to `saliency`. */
+RBMV_API rbmv_matrix rbmv_saliency_get_map(const rbmv_saliency *saliency);
+/* Writes up to `most` peaks, one for each separate moving thing and the strongest first, and returns how many. */
+RBMV_API int rbmv_saliency_get_peaks(rbmv_saliency *saliency, rbmv_peak *peaks, int most);
+RBMV_API void rbmv_saliency_destroy(rbmv_saliency *saliency);
+
+typedef struct rbmv_flow_desc {
+    const rbmv_pursuit *model; /* as for a tracker */
+    int motion;                /* the motion networks make each level's first guess; default 1 */
+    int steps;                 /* of smoothing that keeps brightness, after each warp; default 16 */
+    int finest;                /* the last level is this many times halved; default 0 */
+} rbmv_flow_desc;
+
+/* Dense motion between frames of one size. */
+typedef struct rbmv_flow rbmv_flow;
+
+RBMV_API rbmv_flow_desc rbmv_flow_defaults(void);
+RBMV_API rbmv_status rbmv_flow_create(rbmv_context *context, const rbmv_flow_desc *desc, int width, int height,
+                                      rbmv_flow **flow);
+/* `motion` is height x 2 width, and takes for each pixel of `from` how far it has gone in `to`: x, then y. */
+RBMV_API rbmv_status rbmv_flow_compute(rbmv_flow *flow, rbmv_image from, rbmv_image to, rbmv_matrix motion);
+RBMV_API void rbmv_flow_destroy(rbmv_flow *flow);
 
 #endif

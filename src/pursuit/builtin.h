@@ -35,4 +35,13 @@ RBMV_API rbmv_status rbmv_pursuit_builtin(rbmv_context *context, rbmv_pursuit **
     return RBMV_OK;
 }
 
+/* Points a null `*model` at a copy of the built-in one, which `*own` is then the caller's to destroy. */
+static rbmv_status rbmvi_model_or_builtin(rbmv_context *context, const rbmv_pursuit **model, rbmv_pursuit **own) {
+    if (!*model) {
+        RBMVI_TRY(rbmv_pursuit_builtin(context, own));
+        *model = *own;
+    }
+    return RBMV_OK;
+}
+
 #endif

@@ -5,10 +5,12 @@
 #include "../train/progress.h"
 #include "teacher.h"
 
+#define RBMVI_ENOUGH_SPOTS 600000 /* the texture RBM is small, and gains nothing from more */
+
 typedef struct rbmvi_course {
     int64_t samples;
     float first_pace, last_pace; /* shares of the model's rates */
-    int with_patches;
+    int with_stills;             /* also teach the RBMs that see one picture at a time */
     const rbmv_progress *progress;
 } rbmvi_course;
 
@@ -32,7 +34,11 @@ static rbmv_status rbmvi_course_stage(rbmvi_teacher *teacher, const rbmvi_course
 static rbmv_status rbmvi_course_run(rbmvi_teacher *teacher, const rbmvi_course *course) {
     const rbmv_pursuit_desc *desc = &teacher->model.desc;
     const int64_t scenes = (int64_t)ceil((double)course->samples * (double)desc->gaze_share - 0.5);
-    if (course->with_patches && teacher->model.patches.shape.hidden)
+    if (course->with_stills)
+        RBMVI_TRY(rbmvi_course_stage(teacher, course, "texture", rbmvi_texture_lesson,
+                                     course->samples < RBMVI_ENOUGH_SPOTS ? course->samples : RBMVI_ENOUGH_SPOTS,
+                                     desc->texture.batch));
+    if (course->with_stills && teacher->model.patches.shape.hidden)
         RBMVI_TRY(rbmvi_course_stage(teacher, course, "patches", rbmvi_patches_lesson, course->samples / 4,
                                      desc->encoder.batch));
     RBMVI_TRY(

@@ -5,9 +5,11 @@
 #include "../rbm/gated_model.h"
 #include "../rbm/picture.h"
 #include "gaze_code.h"
+#include "kernel_table.h"
 
 #define RBMVI_PURSUIT_KIND "pursuit"
 #define RBMVI_PATCH_FEATURES 100
+#define RBMVI_TEXTURE_UNITS (RBMVI_CHANNELS - 2) /* colour takes the other two */
 
 struct rbmv_pursuit {
     rbmv_context *context;
@@ -17,6 +19,7 @@ struct rbmv_pursuit {
     rbmvi_rbm gaze;
     float *gaze_mean;  /* each gaze unit's average activity, where a one-pass readout starts */
     rbmvi_rbm patches; /* whose features constancy compares; with constancy from pixels it has no hidden units */
+    rbmvi_rbm texture; /* whose features the full tracker remembers a target by */
 };
 
 static void rbmvi_pursuit_layout(void *object, rbmvi_block *block) {
@@ -34,10 +37,14 @@ static void rbmvi_pursuit_layout(void *object, rbmvi_block *block) {
     model->patches.shape.inputs = RBMVI_FIELD_PIXELS;
     model->patches.shape.hidden = desc->constancy == RBMV_CONSTANCY_FEATURES ? RBMVI_PATCH_FEATURES : 0;
     model->patches.shape.input_units = desc->units;
+    model->texture.shape.inputs = RBMVI_SPOT_PIXELS;
+    model->texture.shape.hidden = RBMVI_TEXTURE_UNITS;
+    model->texture.shape.input_units = RBMV_UNITS_GAUSSIAN;
     rbmvi_gated_layout(&model->encoder, block);
     rbmvi_rbm_layout(&model->gaze, block);
     model->gaze_mean = rbmvi_block_floats(block, (size_t)model->gaze.shape.labels);
     rbmvi_rbm_layout(&model->patches, block);
+    rbmvi_rbm_layout(&model->texture, block);
     model->everything = rbmvi_parameters_since(block, start);
     if (block->base)
         rbmvi_gaze_spell(desc, model->gaze.choices);
@@ -71,6 +78,7 @@ RBMV_API rbmv_status rbmv_pursuit_create(rbmv_context *context, const rbmv_pursu
     rbmvi_gated_scatter(kernels, &(*model)->encoder, &random);
     rbmvi_rbm_scatter(kernels, &(*model)->gaze, 0.05f, &random);
     rbmvi_rbm_scatter(kernels, &(*model)->patches, 0.02f, &random);
+    rbmvi_rbm_scatter(kernels, &(*model)->texture, 0.05f, &random);
     rbmvi_rows_add(kernels, (*model)->gaze_mean, 1 / (float)choices.rows, choices);
     return RBMV_OK;
 }
@@ -90,6 +98,7 @@ static void rbmvi_pursuit_manifest(const void *object, rbmvi_manifest *manifest)
     rbmvi_gated_list(&model->encoder, "encoder.", manifest);
     rbmvi_rbm_list(&model->gaze, "gaze.", manifest);
     rbmvi_manifest_add(manifest, "gaze.", "mean", 1, rbmvi_row_view(model->gaze_mean, model->gaze.shape.labels));
+    rbmvi_rbm_list(&model->texture, "texture.", manifest);
     if (model->patches.shape.hidden)
         rbmvi_rbm_list(&model->patches, "patches.", manifest);
 }

@@ -3,7 +3,9 @@
 #define RBMVI_PURSUIT_PARTS_H
 
 #include "course.h"
+#include "flow.h"
+#include "peaks.h"
 #include "score.h"
-#include "tracker.h"
+#include "tracker_file.h"
 
 #endif

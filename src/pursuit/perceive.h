@@ -52,6 +52,40 @@ static void rbmvi_gaze_believe(const rbmvi_worker *worker, const rbmv_pursuit *m
         rbmvi_gaze_one_pass(worker, model, code, belief);
 }
 
+/* How far the picture moved between two looks. */
+typedef struct rbmvi_shift {
+    rbmv_point pixels;
+    float chance;  /* that it is within a pixel of that */
+    float winners; /* the squared chances of the likeliest saccade along each axis, added */
+} rbmvi_shift;
+
+/* The mean of the belief round its peak, which falls between pixels. */
+static rbmvi_shift rbmvi_shift_believe(const rbmvi_worker *worker, const rbmv_pursuit *model, const float *code) {
+    const int range = model->desc.range, count = model->gaze.shape.choices;
+    const float onward = (float)rbmvi_cycle(&model->desc) / (float)model->desc.motion_delay;
+    float belief[RBMVI_MAX_SACCADES] = {0}, column = 0, row = 0;
+    rbmvi_shift shift = {{0, 0}, 0, 0};
+    rbmvi_offset peak;
+    rbmvi_gaze_believe(worker, model, code, belief);
+    peak = rbmvi_saccade_offset(range, rbmvi_strongest(belief, count));
+    for (int y = -range, saccade = 0; y <= range; y++) {
+        for (int x = -range; x <= range; x++) {
+            const float chance = belief[saccade++];
+            column += x == peak.x ? chance : 0;
+            row += y == peak.y ? chance : 0;
+            if (abs(x - peak.x) <= 1 && abs(y - peak.y) <= 1) {
+                shift.chance += chance;
+                shift.pixels.x += chance * (float)x;
+                shift.pixels.y += chance * (float)y;
+            }
+        }
+    }
+    shift.pixels.x /= shift.chance * onward;
+    shift.pixels.y /= shift.chance * onward;
+    shift.winners = column * column + row * row;
+    return shift;
+}
+
 /* The saccade that the model believes in most. */
 static rbmvi_offset rbmvi_gaze_choose(const rbmvi_worker *outer, const rbmv_pursuit *model, const float *before,
                                       const float *after) {

@@ -38,6 +38,7 @@ static const rbmvi_setting rbmvi_pursuit_settings[] = {
     RBMVI_CHOICE(rbmv_pursuit_desc, readout, rbmvi_readout_names),
     RBMVI_REAL(rbmv_pursuit_desc, conditional, 0, 1),
     RBMVI_LEARNING_SETTINGS(rbmv_pursuit_desc, gaze),
+    RBMVI_LEARNING_SETTINGS(rbmv_pursuit_desc, texture),
     RBMVI_CHOICE(rbmv_pursuit_desc, saccade, rbmvi_saccade_names),
     RBMVI_WHOLE(rbmv_pursuit_desc, saccades, 1, 1000),
     RBMVI_REAL(rbmv_pursuit_desc, stillness, 0, 1),
@@ -84,6 +85,8 @@ RBMV_API rbmv_pursuit_desc rbmv_pursuit_defaults(void) {
     desc.gaze_hidden = 64;
     desc.conditional = 1;
     desc.gaze = rbmvi_pursuit_learning(10, 0.1f, 0.9f, 0);
+    desc.texture = rbmvi_pursuit_learning(100, 0.01f, 0.9f, 0.1f);
+    desc.texture.sparsity_rate = 0.5f;
     desc.saccades = 50;
     desc.stillness = 0.5f;
     desc.alpha = 5;

@@ -5,6 +5,7 @@
 #include "../rbm/gated_training.h"
 #include "../rbm/rbm_training.h"
 #include "constancy.h"
+#include "spots.h"
 
 /* Scenes that are explored, on all threads, before the gaze RBM learns from them. */
 #define RBMVI_ROUND_SCENES 128
@@ -12,7 +13,7 @@
 typedef struct rbmvi_teacher {
     rbmv_pursuit model;
     rbmvi_gated_trainer encoder;
-    rbmvi_rbm_trainer gaze, patches;
+    rbmvi_rbm_trainer gaze, patches, texture;
     int gaze_rows;              /* rewarded saccades that wait for a full batch */
     rbmv_matrix codes, rewards; /* a row for each scene of a round */
     rbmvi_reel reel;
@@ -29,8 +30,10 @@ static void rbmvi_teacher_layout(void *object, rbmvi_block *block) {
     teacher->gaze = rbmvi_rbm_trainer_plan(model->context, &model->gaze, model->desc.gaze, unseeded);
     teacher->gaze.conditional = model->desc.conditional;
     teacher->patches = rbmvi_rbm_trainer_plan(model->context, &model->patches, model->desc.encoder, unseeded);
+    teacher->texture = rbmvi_rbm_trainer_plan(model->context, &model->texture, model->desc.texture, unseeded);
     rbmvi_gated_trainer_layout(&teacher->encoder, block);
     rbmvi_rbm_trainer_layout(&teacher->gaze, block);
+    rbmvi_rbm_trainer_layout(&teacher->texture, block);
     if (model->patches.shape.hidden)
         rbmvi_rbm_trainer_layout(&teacher->patches, block);
     teacher->codes = rbmvi_block_matrix(block, RBMVI_ROUND_SCENES, model->desc.hidden);
@@ -53,6 +56,7 @@ static void rbmvi_teacher_start(rbmvi_teacher *teacher, const rbmv_pursuit *mode
     teacher->gaze.random = rbmvi_random_stream(seed, 2);
     teacher->patches.random = rbmvi_random_stream(seed, 3);
     teacher->random = rbmvi_random_stream(seed, 4);
+    teacher->texture.random = rbmvi_random_stream(seed, 5);
     teacher->gaze_rows = 0;
     teacher->reel = reel;
 }
@@ -90,6 +94,17 @@ static rbmv_status rbmvi_patches_lesson(rbmvi_teacher *teacher, int count, float
         teacher->patches.importance[i] = 1;
     teacher->patches.learning.rate = pace * teacher->model.desc.encoder.rate;
     return rbmvi_rbm_step(&teacher->patches, count);
+}
+
+static rbmv_status rbmvi_texture_lesson(rbmvi_teacher *teacher, int count, float pace) {
+    rbmvi_rbm_trainer *trainer = &teacher->texture;
+    for (int i = 0; i < count; i++) {
+        rbmvi_spot_draw(teacher->model.context->workers, teacher->reel, &trainer->random,
+                        rbmvi_row(trainer->visible, i));
+        trainer->importance[i] = 1;
+    }
+    trainer->learning.rate = pace * teacher->model.desc.texture.rate;
+    return rbmvi_rbm_step(trainer, count);
 }
 
 static void rbmvi_scene_encode(const rbmvi_worker *outer, const rbmv_pursuit *model, const rbmvi_scene *scene,

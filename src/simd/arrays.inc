@@ -18,6 +18,17 @@ RBMVI_KERNEL void RBMVI_V(blend)(float *out, float a, const float *x, float b, c
     RBMVI_EACH(rbmvi_vfma(rbmvi_vset(a), RBMVI_AT(x), rbmvi_vmul(rbmvi_vset(b), RBMVI_AT(y))))
 }
 
+RBMVI_KERNEL void RBMVI_V(blend_bytes)(float *out, float a, const unsigned char *x, float b, const unsigned char *y,
+                                       float c, int count) {
+    for (int i = 0; count < RBMVI_LANES && i < count; i++)
+        out[i] = a * (float)x[i] + (b * (float)y[i] + c);
+    for (int done = 0; count >= RBMVI_LANES && done < count; done += RBMVI_LANES) {
+        const int i = rbmvi_min(done, count - RBMVI_LANES); /* the last vector overlaps the one before */
+        rbmvi_vstore(out + i, rbmvi_vfma(rbmvi_vset(a), rbmvi_vload_bytes(x + i),
+                                         rbmvi_vfma(rbmvi_vset(b), rbmvi_vload_bytes(y + i), rbmvi_vset(c))));
+    }
+}
+
 RBMVI_KERNEL void RBMVI_V(affine)(float *out, float a, const float *x, float b, int count) {
     RBMVI_EACH(rbmvi_vfma(rbmvi_vset(a), RBMVI_AT(x), rbmvi_vset(b)))
 }

@@ -44,6 +44,9 @@ typedef struct rbmvi_kernels {
     void (*activate)(rbmv_activation activation, float *x, ptrdiff_t stride, int rows, int columns);
     /* out = a x + b y */
     void (*blend)(float *out, float a, const float *x, float b, const float *y, int count);
+    /* out = a x + b y + c, from bytes, which `out` does not overlap */
+    void (*blend_bytes)(float *out, float a, const unsigned char *x, float b, const unsigned char *y, float c,
+                        int count);
     /* out = a x + b */
     void (*affine)(float *out, float a, const float *x, float b, int count);
     /* out = a x y, and out += a x y */

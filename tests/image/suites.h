@@ -2,7 +2,8 @@
 #define TESTS_IMAGE_SUITES_H
 
 #include "convert.h"
+#include "resample.h"
 
-static const test *const image_suites[] = {image_tests, NULL};
+static const test *const image_suites[] = {image_tests, resample_tests, NULL};
 
 #endif

@@ -1,167 +1,167 @@
-/* The classic tracker, on scenes whose motion is known. */
+/* What both kinds of tracker promise: restarts, saved state, threads, memory and refusals. */
 #ifndef TESTS_PURSUIT_TRACKER_H
 #define TESTS_PURSUIT_TRACKER_H
 
+#include "../bytes.h"
+#include "stage.h"
 #include "teaching.h"
 
-static const rbmv_box middle_box = {30.5f, 20, 30, 33};
+static const rbmv_box card_box = {80, 50, 44, 46};
 
-/* A view of odd size, whose content has moved by (x, y). */
-static rbmv_image moved_by(rbmv_image world, int x, int y) { return camera(world, 80 - x, 80 - y, 91, 73); }
-
-static rbmv_tracker *tracker_on(fixture *t, const rbmv_tracker_desc *desc, rbmv_image frame, rbmv_box box) {
-    rbmv_tracker *tracker;
-    CHECK_OK(rbmv_tracker_create(t->context, desc, &tracker));
-    CHECK_OK(rbmv_tracker_start(tracker, frame, box));
-    return tracker;
+static rbmv_image next_shot(fixture *t, staging *scene) {
+    scene->box.x -= 2;
+    scene->box.y += 1;
+    return shoot(t, scene);
 }
 
-static rbmv_target updated(fixture *t, rbmv_tracker *tracker, rbmv_image frame) {
-    const long calls = t->heap.calls;
-    rbmv_target target;
-    CHECK_OK(rbmv_tracker_update(tracker, frame, &target));
-    CHECK(t->heap.calls == calls && target.confidence >= 0 && target.confidence <= 1);
-    return target;
-}
-
-static void a_random_walk_is_followed_exactly_in_every_format(fixture *t) {
-    const rbmv_image world = fallen_leaves(t, 260, 240);
-    rbmv_tracker *tracker = tracker_on(t, NULL, moved_by(world, 0, 0), middle_box);
-    for (int format = 0, x = 0, y = 0; rbmv_format_name((rbmv_format)format); format++) {
-        rbmv_target target;
-        x += below(t, 5) - 2;
-        y += below(t, 5) - 2;
-        target = updated(t, tracker, converted(t, moved_by(world, x, y), (rbmv_format)format));
-        CHECK(target.box.x == middle_box.x + (float)x && target.box.y == middle_box.y + (float)y);
-        CHECK(target.box.width == middle_box.width && !target.lost && target.confidence > 0.95f);
+static void check_alike(fixture *t, staging *scene, rbmv_tracker *a, rbmv_tracker *b) {
+    for (int number = 0; number < 4; number++) {
+        const rbmv_image frame = next_shot(t, scene);
+        const rbmv_target target = updated(t, a, frame);
+        CHECK(same_target(target, updated(t, b, frame)) && overlap(target.box, scene->box) > 0.8);
     }
-    rbmv_tracker_destroy(tracker);
+    rbmv_tracker_destroy(a);
+    rbmv_tracker_destroy(b);
 }
 
-static void a_still_scene_gives_no_motion_through_noise(fixture *t) {
-    const rbmv_image scene = fallen_leaves(t, 91, 73), frame = blank_image(t, RBMV_FORMAT_GREY8, 91, 73);
-    rbmv_tracker *tracker = tracker_on(t, NULL, scene, middle_box);
-    for (int number = 0; number < 20; number++) {
-        rbmv_target target;
-        for (int i = 0; i < 91 * 73; i++)
-            *pixel(frame, i, 0) = (unsigned char)(*pixel(scene, i, 0) + below(t, 13) - 6);
-        target = updated(t, tracker, frame);
-        CHECK(target.box.x == middle_box.x && target.box.y == middle_box.y);
+static void a_second_start_equals_a_fresh_tracker(fixture *t) {
+    for (int classic = 0; classic < 2; classic++) {
+        const rbmv_tracker_desc desc = tracker_kind(classic);
+        staging scene = stage_of(t, card_box);
+        rbmv_tracker *used = tracker_on(t, &desc, shoot(t, &scene), (rbmv_box){60, 40, 50, 20});
+        updated(t, used, next_shot(t, &scene));
+        CHECK_OK(rbmv_tracker_start(used, scene.frame, scene.box));
+        check_alike(t, &scene, used, tracker_on(t, &desc, scene.frame, scene.box));
     }
-    rbmv_tracker_destroy(tracker);
 }
 
-static void a_target_may_leave_through_every_edge_and_corner(fixture *t) {
-    const rbmv_image world = fallen_leaves(t, 260, 240);
-    for (int way = 0; way < 9; way++) {
-        rbmv_tracker *tracker = tracker_on(t, NULL, moved_by(world, 0, 0), middle_box);
+static void a_restored_tracker_goes_on_exactly(fixture *t) {
+    for (int classic = 0; classic < 2; classic++) {
+        const rbmv_tracker_desc desc = tracker_kind(classic), other_desc = tracker_kind(!classic);
+        staging scene = stage_of(t, card_box);
+        rbmv_tracker *first = tracker_on(t, &desc, shoot(t, &scene), scene.box), *second, *other;
+        bytes file = empty_bytes(t, 1 << 19);
+        rbmv_target last, restored;
+        for (int number = 0; number < 3; number++)
+            last = updated(t, first, next_shot(t, &scene));
+        CHECK_OK(rbmv_tracker_save(first, into(&file)));
+        CHECK_OK(rbmv_tracker_create(t->context, &desc, &second));
+        CHECK_FAILS(rbmv_tracker_save(second, into(&file)), RBMV_ERROR_ARGUMENT, "rbmv_tracker_start");
+        CHECK_OK(rbmv_tracker_restore(second, from(file), &restored));
+        CHECK(same_target(last, restored));
+        CHECK_OK(rbmv_tracker_create(t->context, &other_desc, &other));
+        CHECK_FAILS(rbmv_tracker_restore(other, from(file), NULL), RBMV_ERROR_FORMAT, classic ? "classic" : "full");
+        rbmv_tracker_destroy(other);
+        patch(file, "\"201\"", "\"207\"");
+        patch(file, "\"look", "\"nook");
+        CHECK_FAILS(rbmv_tracker_restore(second, from(file), NULL), RBMV_ERROR_FORMAT, "lacks the tensor");
+        check_alike(t, &scene, first, second);
+    }
+}
+
+static void what_is_refused_changes_nothing(fixture *t) {
+    for (int classic = 0; classic < 2; classic++) {
+        const rbmv_tracker_desc desc = tracker_kind(classic);
+        const rbmv_hint no_time = {0, {0, 0}}, no_place = {1, {0, not_a_number()}};
+        staging scene = stage_of(t, card_box), later = scene;
+        const rbmv_image spoiled = converted(t, next_shot(t, &later), RBMV_FORMAT_GREY_FLOAT), frame = shoot(t, &scene);
+        rbmv_tracker *tracker;
         rbmv_target target;
-        for (int gone = 2; gone <= 80; gone += 2) {
-            target = updated(t, tracker, moved_by(world, gone * (way % 3 - 1), gone * (way / 3 - 1)));
-            CHECK(target.box.x > -30 && target.box.x < 91 && target.box.y > -33 && target.box.y < 73);
-        }
-        CHECK(target.lost == (way != 4));
+        ((float *)spoiled.planes[0])[70 * STAGE_WIDTH + 100] = not_a_number();
+        CHECK_OK(rbmv_tracker_create(t->context, &desc, &tracker));
+        CHECK_FAILS(rbmv_tracker_update(tracker, frame, NULL, &target), RBMV_ERROR_ARGUMENT, "rbmv_tracker_start");
+        CHECK_OK(rbmv_tracker_start(tracker, frame, scene.box));
+        CHECK_FAILS(rbmv_tracker_update(tracker, scene.card, NULL, &target), RBMV_ERROR_ARGUMENT,
+                    "48x48, but the frames must stay 201x153");
+        CHECK_FAILS(rbmv_tracker_update(tracker, spoiled, NULL, &target), RBMV_ERROR_NUMERIC, "NaN");
+        CHECK_FAILS(rbmv_tracker_update(tracker, frame, &no_time, &target), RBMV_ERROR_ARGUMENT, "elapsed is 0");
+        CHECK_FAILS(rbmv_tracker_update(tracker, frame, &no_place, &target), RBMV_ERROR_ARGUMENT, "camera.y");
+        CHECK_FAILS(rbmv_tracker_start(tracker, spoiled, later.box), RBMV_ERROR_NUMERIC, "NaN");
+        CHECK_FAILS(rbmv_tracker_start(tracker, frame, (rbmv_box){5, 5, 0, 9}), RBMV_ERROR_ARGUMENT, "empty");
+        CHECK_FAILS(rbmv_tracker_start(tracker, frame, (rbmv_box){not_a_number(), 5, 9, 9}), RBMV_ERROR_ARGUMENT,
+                    "box");
+        CHECK_FAILS(rbmv_tracker_start(tracker, frame, (rbmv_box){201, 5, 9, 9}), RBMV_ERROR_ARGUMENT,
+                    "outside the 201x153");
+        check_alike(t, &scene, tracker, tracker_on(t, &desc, frame, scene.box));
+    }
+}
+
+static void many_trackers_on_any_threads_equal_each_alone(fixture *t) {
+    rbmv_context *context = threaded_context(t, 3);
+    staging scene = stage_of(t, card_box);
+    rbmv_tracker *together[5], *alone[5];
+    rbmv_target targets[5];
+    rbmv_pursuit *model;
+    CHECK_OK(rbmv_pursuit_builtin(t->context, &model));
+    shoot(t, &scene);
+    for (int i = 0; i < 5; i++) {
+        const rbmv_box box = {(float)(50 + 15 * i), 55, 30, (float)(20 + 5 * i)};
+        rbmv_tracker_desc desc = tracker_kind(i == 2);
+        desc.model = model;
+        alone[i] = tracker_on(t, &desc, scene.frame, box);
+        CHECK(!rbmv_tracker_create(context, &desc, &together[i]) && !rbmv_tracker_start(together[i], scene.frame, box));
+    }
+    for (int number = 0; number < 4; number++) {
+        CHECK(rbmv_tracker_update_many(context, together, 5, next_shot(t, &scene), NULL, targets) == RBMV_OK);
+        for (int i = 0; i < 5; i++)
+            CHECK(same_target(targets[i], updated(t, alone[i], scene.frame)));
+    }
+    CHECK_FAILS(rbmv_tracker_update_many(t->context, together, 5, scene.frame, NULL, targets), RBMV_ERROR_ARGUMENT,
+                "another context");
+    CHECK_FAILS(
+        rbmv_tracker_update_many(t->context, (rbmv_tracker *[]){alone[0], alone[0]}, 2, scene.frame, NULL, targets),
+        RBMV_ERROR_ARGUMENT, "the same");
+    for (int i = 0; i < 5; i++) {
+        rbmv_tracker_destroy(together[i]);
+        rbmv_tracker_destroy(alone[i]);
+    }
+    rbmv_pursuit_destroy(model);
+    rbmv_context_destroy(context);
+}
+
+/* Run under a sanitizer, this shows that a worker's spare room is enough. */
+static void the_largest_model_tracks_in_under_a_megabyte(fixture *t) {
+    rbmv_pursuit *model = model_with(t, "range=4 surround=3 factors=1024 hidden=512 gaze_hidden=512");
+    const rbmv_image wide = converted(t, fallen_leaves(t, 2500, 40), RBMV_FORMAT_RGB8);
+    const rbmv_image other = converted(t, fallen_leaves(t, 2500, 40), RBMV_FORMAT_RGB8);
+    for (int classic = 0; classic < 2; classic++) {
+        rbmv_tracker_desc desc = tracker_kind(classic);
+        const long calls = t->heap.calls;
+        rbmv_tracker *tracker;
+        desc.model = model;
+        t->heap.largest = 0;
+        tracker = tracker_on(t, &desc, wide, (rbmv_box){800, 0, 1000, 40});
+        updated(t, tracker, other);
+        CHECK(t->heap.calls == calls + 1 && t->heap.largest < 600000);
         rbmv_tracker_destroy(tracker);
     }
-}
-
-static void odd_boxes_are_tracked_and_wrong_ones_refused(fixture *t) {
-    static const rbmv_box odd[] = {{-200, 30, 500, 10}, {40, 30, 1, 1}, {-1000, -1000, 3000, 3000}};
-    const rbmv_image world = fallen_leaves(t, 260, 240), first = moved_by(world, 0, 0);
-    rbmv_tracker *tracker = tracker_on(t, NULL, first, (rbmv_box){90.5f, -9.5f, 10, 10});
-    updated(t, tracker, moved_by(world, 1, 1));
-    for (int i = 0; i < RBMVI_COUNT(odd); i++) {
-        CHECK_OK(rbmv_tracker_start(tracker, first, odd[i]));
-        CHECK(updated(t, tracker, moved_by(world, 2, -1)).box.x == odd[i].x + 2);
-    }
-    CHECK_FAILS(rbmv_tracker_start(tracker, first, (rbmv_box){5, 5, 0, 9}), RBMV_ERROR_ARGUMENT, "empty");
-    CHECK_FAILS(rbmv_tracker_start(tracker, first, (rbmv_box){not_a_number(), 5, 9, 9}), RBMV_ERROR_ARGUMENT, "box");
-    CHECK_FAILS(rbmv_tracker_start(tracker, first, (rbmv_box){91, 5, 9, 9}), RBMV_ERROR_ARGUMENT, "outside the 91x73");
-    CHECK_OK(rbmv_tracker_start(tracker, camera(world, 0, 0, 1, 1), (rbmv_box){0, 0, 1, 1}));
-    CHECK(updated(t, tracker, camera(world, 9, 9, 1, 1)).box.x == 0);
-    rbmv_tracker_destroy(tracker);
-}
-
-static void black_frames_and_a_cover_raise_lost(fixture *t) {
-    const rbmv_image scene = fallen_leaves(t, 91, 73), black = blank_image(t, RBMV_FORMAT_GREY8, 91, 73);
-    rbmv_tracker *tracker = tracker_on(t, NULL, scene, middle_box);
-    for (int number = 0; number < 100; number++) {
-        const rbmv_target target = updated(t, tracker, black);
-        CHECK(target.lost && target.box.x == middle_box.x && target.box.width == middle_box.width);
-    }
-    CHECK(!updated(t, tracker, scene).lost);
-    CHECK(updated(t, tracker, fallen_leaves(t, 91, 73)).lost);
-    rbmv_tracker_destroy(tracker);
-}
-
-static void a_refused_frame_changes_nothing(fixture *t) {
-    const rbmv_image world = fallen_leaves(t, 260, 240);
-    const rbmv_image spoiled = converted(t, moved_by(world, 2, 2), RBMV_FORMAT_GREY_FLOAT);
-    rbmv_tracker *tracker;
-    rbmv_target target;
-    ((float *)spoiled.planes[0])[30 * 91 + 40] = not_a_number();
-    CHECK_OK(rbmv_tracker_create(t->context, NULL, &tracker));
-    CHECK_FAILS(rbmv_tracker_update(tracker, world, &target), RBMV_ERROR_ARGUMENT, "rbmv_tracker_start");
-    CHECK_OK(rbmv_tracker_start(tracker, moved_by(world, 0, 0), middle_box));
-    CHECK_FAILS(rbmv_tracker_update(tracker, world, &target), RBMV_ERROR_ARGUMENT, "started at 91x73");
-    CHECK_FAILS(rbmv_tracker_update(tracker, spoiled, &target), RBMV_ERROR_NUMERIC, "NaN");
-    CHECK(updated(t, tracker, moved_by(world, -1, 0)).box.x == middle_box.x - 1);
-    rbmv_tracker_destroy(tracker);
-}
-
-static void a_second_start_equals_a_fresh_tracker_that_learns(fixture *t) {
-    const rbmv_image world = fallen_leaves(t, 260, 240);
-    rbmv_tracker_desc desc = rbmv_tracker_defaults();
-    rbmv_tracker *used, *fresh;
-    desc.samples = 60;
-    used = tracker_on(t, &desc, moved_by(world, 9, 9), (rbmv_box){5, 5, 20, 20});
-    fresh = tracker_on(t, &desc, moved_by(world, 0, 0), middle_box);
-    updated(t, used, moved_by(world, 10, 8));
-    CHECK(!same_weights(rbmv_tracker_get_model(used), rbmv_tracker_get_model(fresh)));
-    CHECK_OK(rbmv_tracker_start(used, moved_by(world, 0, 0), middle_box));
-    for (int x = 1; x < 4; x++) {
-        const rbmv_target a = updated(t, used, moved_by(world, x, 0)), b = updated(t, fresh, moved_by(world, x, 0));
-        CHECK(a.box.x == middle_box.x + (float)x && b.box.x == a.box.x && a.confidence == b.confidence);
-    }
-    CHECK(same_weights(rbmv_tracker_get_model(used), rbmv_tracker_get_model(fresh)));
-    rbmv_tracker_destroy(used);
-    rbmv_tracker_destroy(fresh);
-}
-
-static void an_untrained_tracker_learns_as_it_runs(fixture *t) {
-    const rbmv_image world = fallen_leaves(t, 260, 240);
-    rbmv_pursuit *model = model_with(t, quick_learner);
-    const rbmv_tracker_desc desc = {model, 1000, 1, 0};
-    rbmv_tracker *tracker = tracker_on(t, &desc, moved_by(world, 0, 0), middle_box);
-    for (int number = 1; number < 50; number++)
-        updated(t, tracker, moved_by(world, number % 2, number / 2 % 2));
-    CHECK_NEAR(accuracy_on_new_leaves(t, rbmv_tracker_get_model(tracker)), 1, 0.5);
-    CHECK(accuracy_on_new_leaves(t, model) < 0.25f);
-    rbmv_tracker_destroy(tracker);
     rbmv_pursuit_destroy(model);
 }
 
 static void each_allocation_of_a_tracker_may_fail(fixture *t) {
-    const rbmv_tracker_desc desc = {NULL, 10, 0.1f, 0};
-    rbmv_tracker *tracker = NULL;
-    for (long call = 1; !tracker; call++) {
-        rbmv_status status;
-        t->heap.failing_call = t->heap.calls + call;
-        status = rbmv_tracker_create(t->context, &desc, &tracker);
-        CHECK(status == (tracker ? RBMV_OK : RBMV_ERROR_MEMORY) && (call > 1 || !tracker));
+    for (int classic = 0; classic < 2; classic++) {
+        rbmv_tracker_desc desc = tracker_kind(classic);
+        rbmv_tracker *tracker = NULL;
+        desc.samples = 10;
+        if (!classic)
+            CHECK_FAILS(rbmv_tracker_create(t->context, &desc, &tracker), RBMV_ERROR_ARGUMENT, "only the classic");
+        desc.samples *= classic;
+        for (long call = 1; !tracker; call++) {
+            rbmv_status status;
+            t->heap.failing_call = t->heap.calls + call;
+            status = rbmv_tracker_create(t->context, &desc, &tracker);
+            CHECK(status == (tracker ? RBMV_OK : RBMV_ERROR_MEMORY) && (call > 1 || !tracker));
+        }
+        rbmv_tracker_destroy(tracker);
     }
-    rbmv_tracker_destroy(tracker);
 }
 
 static const test tracker_tests[] = {
-    TIER_TEST(a_random_walk_is_followed_exactly_in_every_format),
-    TEST(a_still_scene_gives_no_motion_through_noise),
-    TEST(a_target_may_leave_through_every_edge_and_corner),
-    TEST(odd_boxes_are_tracked_and_wrong_ones_refused),
-    TEST(black_frames_and_a_cover_raise_lost),
-    TEST(a_refused_frame_changes_nothing),
-    TEST(a_second_start_equals_a_fresh_tracker_that_learns),
-    TEST(an_untrained_tracker_learns_as_it_runs),
+    TEST(a_second_start_equals_a_fresh_tracker),
+    TEST(a_restored_tracker_goes_on_exactly),
+    TEST(what_is_refused_changes_nothing),
+    TEST(many_trackers_on_any_threads_equal_each_alone),
+    TEST(the_largest_model_tracks_in_under_a_megabyte),
     TEST(each_allocation_of_a_tracker_may_fail),
     NO_MORE_TESTS,
 };

@@ -1,7 +1,7 @@
 /* Every subcommand, in the order that `rbmv --help` lists them. */
 #include "rbmv.h"
 
-extern const tool_command info_command, convert_command, track_command, teach_command, shifts_command;
+extern const tool_command info_command, convert_command, track_command, teach_command, shifts_command, flow_command;
 
 extern const tool_command retina_command, classify_command;
 
@@ -30,7 +30,8 @@ static const tool_command *const attend_commands[] = {&attend_train_command,   &
                                                       &attend_look_command,    &attend_value_command,
                                                       &attend_clutter_command, NULL};
 static const tool_command *const file_commands[] = {&info_command, &convert_command, NULL};
-static const tool_command *const pursuit_commands[] = {&track_command, &teach_command, &shifts_command, NULL};
+static const tool_command *const pursuit_commands[] = {&track_command, &flow_command, &teach_command, &shifts_command,
+                                                       NULL};
 
 const tool_command *const *const families[] = {pursuit_commands, rbm_commands,  retina_commands,
                                                attend_commands,  file_commands, NULL};

@@ -91,17 +91,25 @@ static int names_a_file(const tool_job *job, const char *name) {
     return 0;
 }
 
+/* A run may replace the checkpoint, state or model that it starts from with a later one. */
+static int may_replace(const tool_job *job, const char *result, const char *start) {
+    if (!strcmp(job->command->name, "track"))
+        return (!strcmp(result, "state") && !strcmp(start, "resume")) ||
+               (!strcmp(result, "save") && !strcmp(start, "model"));
+    return (!strcmp(start, "resume") || !strcmp(start, "from")) &&
+           (!strcmp(result, "checkpoint") || !strcmp(result, "out"));
+}
+
 /* The path that a flag gives for a result, or null. It is refused now if it cannot be written, or if another flag names
- * it. A checkpoint or a model may be replaced by the run that starts from it. */
+ * it. */
 const char *output_path(tool_job *job, const char *name, int required) {
     const char *path = required ? flag_required(job, name) : flag_text(job, name);
     if (!path)
         return NULL;
     check_destination(job, path, job->operand_count);
     for (const setting *other = job->settings; other < job->settings + job->setting_count; other++) {
-        const int start = !strcmp(other->name, "resume") || !strcmp(other->name, "from");
         if (strcmp(other->name, name) != 0 && names_a_file(job, other->name) && same_place(path, other->value) &&
-            !(start && (!strcmp(name, "checkpoint") || !strcmp(name, "out"))))
+            !may_replace(job, name, other->name))
             stop(job, EXIT_USAGE, "--%s and --%s are both %s, and writing would destroy it", name, other->name, path);
     }
     return path;

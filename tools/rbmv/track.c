@@ -1,102 +1,171 @@
 /* rbmv track */
-#include "rbmv.h"
+#include "track.h"
 
 #include <limits.h>
 #include <unistd.h>
 
 enum { HELD_COLOUR = 0x40ff40, LOST_COLOUR = 0xff2020 };
 
-static rbmv_tracker *tracker;
+static target_team team;
 
-static void release_tracker(void) { rbmv_tracker_destroy(tracker); }
+static void release_team(void) {
+    for (int i = 0; i < team.room; i++)
+        rbmv_tracker_destroy(team.trackers[i]);
+    rbmv_saliency_destroy(team.saliency);
+}
 
-static rbmv_box given_box(tool_job *job) {
-    const char *text = flag_required(job, "box");
-    float numbers[4];
-    if (!parse_numbers(text, numbers, 4))
-        stop(job, EXIT_USAGE, "--box is \"%s\"; it must be four finite numbers, X,Y,W,H", text);
-    if (numbers[2] <= 0 || numbers[3] <= 0)
-        stop(job, EXIT_USAGE, "--box is empty: its width and height are %g and %g", (double)numbers[2],
-             (double)numbers[3]);
-    return (rbmv_box){numbers[0], numbers[1], numbers[2], numbers[3]};
+static int given_boxes(tool_job *job, rbmv_box *boxes) {
+    int count = 0;
+    for (const setting *given = job->settings; given < job->settings + job->setting_count; given++) {
+        float numbers[4];
+        if (strcmp(given->name, "box") != 0)
+            continue;
+        if (!parse_numbers(given->value, numbers, 4))
+            stop(job, EXIT_USAGE, "--box is \"%s\"; it must be four finite numbers, X,Y,W,H", given->value);
+        if (numbers[2] <= 0 || numbers[3] <= 0)
+            stop(job, EXIT_USAGE, "--box is empty: its width and height are %g and %g", (double)numbers[2],
+                 (double)numbers[3]);
+        if (count == MOST_TARGETS)
+            stop(job, EXIT_USAGE, "there are more than %d boxes", MOST_TARGETS);
+        boxes[count++] = (rbmv_box){numbers[0], numbers[1], numbers[2], numbers[3]};
+    }
+    return count;
 }
 
 /* The path that a flag gives for a second result, or null. */
 static const char *side_output(tool_job *job, const char *name) {
-    const char *path = flag_text(job, name);
+    const char *path = output_path(job, name, 0);
     if (path && strcmp(path, "-") == 0)
         stop(job, EXIT_USAGE, "--%s cannot be `-`: the CSV goes to standard output", name);
-    if (path)
-        check_destination(job, path, job->operand_count);
     return path;
 }
 
-static void create_tracker(tool_job *job) {
-    const char *plasticity = flag_text(job, "plasticity");
+static void create_trackers(tool_job *job, int count) {
     rbmv_tracker_desc desc = rbmv_tracker_defaults();
+    desc.velocity = !flag_text(job, "no-velocity");
+    desc.motion = !flag_text(job, "no-motion");
+    desc.appearance = !flag_text(job, "no-appearance");
+    desc.colour = !flag_text(job, "no-colour");
+    desc.scale = !flag_text(job, "no-scale");
+    desc.search = !flag_text(job, "no-search");
+    desc.classic = !!flag_text(job, "classic");
+    desc.jump = !!flag_text(job, "jump");
     desc.samples = (int)flag_whole(job, "learn", 0, 0, 1000000);
+    desc.plasticity = flag_real(job, "plasticity", desc.plasticity);
     desc.seed = flag_whole(job, "seed", 0, 0, UINT64_MAX);
-    if (plasticity && !parse_numbers(plasticity, &desc.plasticity, 1))
-        stop(job, EXIT_USAGE, "--plasticity is \"%s\"; it must be a number from 0 to 1", plasticity);
     load_model(job);
     desc.model = job->model;
-    job->release_own = release_tracker;
-    check_usage(job, rbmv_tracker_create(job->context, &desc, &tracker));
+    job->release_own = release_team;
+    for (; team.room < count; team.room++)
+        check_usage(job, rbmv_tracker_create(job->context, &desc, &team.trackers[team.room]));
 }
 
-static void report(tool_job *job, long long number, rbmv_image frame, rbmv_target target) {
-    printf("%lld,%.7g,%.7g,%.7g,%.7g,%.3f,%d\n", number, (double)target.box.x, (double)target.box.y,
-           (double)target.box.width, (double)target.box.height, (double)target.confidence, target.lost);
-    flush_results(job);
-    if (job->output) {
-        check(job, rbmv_image_draw_box(job->context, frame, target.box, target.lost ? LOST_COLOUR : HELD_COLOUR));
-        check(job, rbmv_writer_write(job->output, frame));
+/* Whether rows need a column that says whose they are. */
+static int is_crowd(void) { return team.saliency || team.room > 1; }
+
+static void report(tool_job *job, long long number, rbmv_image frame) {
+    for (int i = 0; i < team.count; i++) {
+        const rbmv_target target = team.targets[i];
+        printf("%lld,%.7g,%.7g,%.7g,%.7g,%.3f,%d", number, (double)target.box.x, (double)target.box.y,
+               (double)target.box.width, (double)target.box.height, (double)target.confidence, target.lost);
+        if (is_crowd())
+            printf(",%lld", team.names[i]);
+        putchar('\n');
+        if (job->output)
+            check(job, rbmv_image_draw_box(job->context, frame, target.box, target.lost ? LOST_COLOUR : HELD_COLOUR));
     }
+    flush_results(job);
+    if (job->output)
+        check(job, rbmv_writer_write(job->output, frame));
+}
+
+static void advance(tool_job *job, long long number, rbmv_image frame) {
+    if (rbmv_tracker_update_many(job->context, team.trackers, team.count, frame, NULL, team.targets) != RBMV_OK)
+        stop(job, EXIT_INPUT, "frame %lld: %s", number, rbmv_context_error(job->context));
+    if (team.saliency)
+        team_pick(job, &team, frame, number);
+}
+
+/* Deals with the first frame. */
+static void begin(tool_job *job, const rbmv_box *boxes, int count, rbmv_image frame) {
+    const char *resume = flag_text(job, "resume");
+    rbmv_saliency_desc desc = rbmv_saliency_defaults();
+    desc.model = job->model;
+    for (int i = 0; i < count; i++)
+        team_add(job, &team, frame, boxes[i]);
+    if (count)
+        return;
+    if (resume)
+        check(job, rbmv_tracker_restore(team.trackers[team.count++], source_of(resume), NULL));
+    else
+        check(job, rbmv_saliency_create(job->context, &desc, frame.width, frame.height, &team.saliency));
+    advance(job, 0, frame);
 }
 
 /* Returns how the video ended. */
 static rbmv_status follow(tool_job *job) {
     const int show_bar = !isatty(STDOUT_FILENO); /* rows on a terminal are progress enough */
-    rbmv_target target;
     rbmv_status status;
     rbmv_image frame;
     for (long long number = 1; (status = rbmv_video_read(job->input, &frame)) == RBMV_OK; number++) {
-        if (rbmv_tracker_update(tracker, frame, &target) != RBMV_OK)
-            stop(job, EXIT_INPUT, "frame %lld: %s", number, rbmv_context_error(job->context));
-        report(job, number, frame, target);
+        advance(job, number, frame);
+        report(job, number, frame);
         if (show_bar)
             bar_show_frames(job, job->operand_count);
     }
     return status;
 }
 
+/* How many trackers the flags call for. */
+static int trackers_wanted(tool_job *job, int boxes) {
+    const int resuming = !!flag_text(job, "resume"), given = boxes + resuming;
+    if (!!boxes + resuming + !!flag_text(job, "targets") > 1)
+        stop(job, EXIT_USAGE, "give only one of --box, --resume and --targets");
+    if (given != 1 && (flag_text(job, "state") || flag_text(job, "save")))
+        stop(job, EXIT_USAGE, "--state and --save need exactly one target, from --box or --resume");
+    return given ? given : (int)flag_whole(job, "targets", 4, 1, MOST_TARGETS);
+}
+
 static void run_track(tool_job *job) {
-    const rbmv_target given = {given_box(job), 1, 0};
-    const char *out = side_output(job, "out"), *save = side_output(job, "save");
+    rbmv_box boxes[MOST_TARGETS];
+    const int count = given_boxes(job, boxes);
+    const char *out = side_output(job, "out"), *save = side_output(job, "save"), *state = side_output(job, "state");
     const rbmv_container container = out && strchr(out, '.') ? container_of(job, out, NULL) : RBMV_CONTAINER_Y4M;
     rbmv_status ending;
     rbmv_image frame;
-    create_tracker(job);
+    create_trackers(job, trackers_wanted(job, count));
     open_input(job, job->operands, job->operand_count, &frame);
-    check(job, rbmv_tracker_start(tracker, frame, given.box));
+    begin(job, boxes, count, frame);
     if (out)
         open_output(job, out, container);
-    puts("frame,x,y,w,h,confidence,lost");
-    report(job, 0, frame, given);
+    printf("frame,x,y,w,h,confidence,lost%s\n", is_crowd() ? ",target" : "");
+    report(job, 0, frame);
     ending = follow(job);
     if (save) /* a video that is cut short still taught something */
-        check(job, rbmv_pursuit_save(job->context, rbmv_tracker_get_model(tracker), sink_of(save)));
+        check(job, rbmv_pursuit_save(job->context, rbmv_tracker_get_model(team.trackers[0]), sink_of(save)));
+    if (state)
+        check(job, rbmv_tracker_save(team.trackers[0], sink_of(state)));
     if (ending != RBMV_END)
         check(job, ending);
     close_output(job);
 }
 
 static const flag flags[] = {
-    {"box", "X,Y,W,H", "the target in the first frame, in pixels from the top left (required)"},
-    {"classic", NULL, "the classic tracker, which is the only one so far"},
+    {"box", "X,Y,W,H", "a target in the first frame, in pixels from the top left; repeat it for several"},
+    {"targets", "N", "with no box: the most moving things to pick and follow at once (default 4)"},
     {"model", "FILE", "a model from `rbmv teach`, in place of the built-in one"},
-    {"out", "V.y4m", "also write the video with the box drawn on it"},
-    {"learn", "N", "learn while running, from N samples a frame"},
+    {"out", "V.y4m", "also write the video with the boxes drawn on it"},
+    {"state", "FILE", "at the end, save what the tracker knows of its target"},
+    {"resume", "FILE", "in place of a box: go on from such a state, in the next part of the video"},
+    {"no-scale", NULL, "keep the box's size"},
+    {"no-search", NULL, "look for a lost target only where it was heading"},
+    {"no-colour", NULL, "use no histograms, and no grey or colour channels"},
+    {"no-velocity", NULL, "do not foretell the next move"},
+    {"no-motion", NULL, "do not run the motion networks"},
+    {"no-appearance", NULL, "follow motion alone"},
+    {"classic", NULL, "the classic tracker: a fixed box, whole pixels, and at most 2 of them a frame"},
+    {"jump", NULL, "classic: after five still frames, jump to the most salient motion nearby"},
+    {"learn", "N", "classic: learn while running, from N samples a frame"},
     {"plasticity", "P", "the share of the model's rates to learn at (default 0.1)"},
     {"save", "FILE", "write the model, with what it has learned, at the end"},
     {"seed", "N", "for learning (default 0)"},
@@ -105,11 +174,12 @@ static const flag flags[] = {
 
 const tool_command track_command = {
     .name = "track",
-    .operands = "--box X,Y,W,H [FLAGS] VIDEO...",
-    .summary = "follow a target through a video",
-    .details = "Prints CSV, a row a frame as it goes: frame,x,y,w,h,confidence,lost. The box keeps its size and moves\n"
-               "by whole pixels, at most 2 a frame with the built-in model. Several files make one video.",
-    .example = "ffmpeg -i clip.mp4 -f yuv4mpegpipe - | rbmv track --classic --box 120,80,64,78 -",
+    .operands = "[--box X,Y,W,H] [FLAGS] VIDEO...",
+    .summary = "follow targets through a video",
+    .details =
+        "Prints CSV, a row a frame as it goes: frame,x,y,w,h,confidence,lost. With several boxes, or with none,\n"
+        "each target has a row in each frame, and a last column numbers it. Several files make one video.",
+    .example = "ffmpeg -i clip.mp4 -f yuv4mpegpipe - | rbmv track --box 120,80,64,78 -",
     .flags = flags,
     .least_operands = 1,
     .most_operands = INT_MAX,

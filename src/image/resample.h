@@ -1,0 +1,144 @@
+/* Samples of an image on a lattice, at a cost that is bounded by the lattice however much of the image it covers. */
+#ifndef RBMVI_IMAGE_RESAMPLE_H
+#define RBMVI_IMAGE_RESAMPLE_H
+
+#include "filter.h"
+#include "pixels.h"
+
+#define RBMVI_MAX_LATTICE 160
+
+/* Evenly spaced points round a centre, in pixels. */
+typedef struct rbmvi_lattice {
+    rbmv_point centre, step;
+    int columns, rows;
+} rbmvi_lattice;
+
+/* Along one axis, point i lies between two samples, `share` of the way to the far one. */
+typedef struct rbmvi_straddles {
+    int near_one[RBMVI_MAX_LATTICE], far_one[RBMVI_MAX_LATTICE];
+    float share[RBMVI_MAX_LATTICE];
+} rbmvi_straddles;
+
+/* Points up to two samples apart are interpolated. Sparser ones average a sample from each half of their step. Past
+ * the edge, the edge repeats. */
+static void rbmvi_straddles_find(float centre, float step, int count, int length, int shift, rbmvi_straddles *found) {
+    const int last = (length - 1) >> shift;
+    const float pitch = step / (float)(1 << shift), spread = pitch > 2 ? pitch / 4 : 0.5f;
+    const float first = centre / (float)(1 << shift) - pitch * (float)(count - 1) / 2;
+    for (int i = 0; i < count; i++) {
+        const float low = rbmvi_clampf(first + pitch * (float)i - spread, 0, (float)last);
+        const float high = pitch > 2 ? first + pitch * (float)i + spread : low + 1;
+        found->near_one[i] = (int)low;
+        found->far_one[i] = (int)rbmvi_clampf(high, 0, (float)last);
+        found->share[i] = pitch > 2 ? 0.5f : low - (float)(int)low;
+    }
+}
+
+/* One of Y, U and V as a sum of an image's stored channels. */
+typedef struct rbmvi_mixture {
+    int first, count;
+    float weights[3];
+} rbmvi_mixture;
+
+static rbmvi_mixture rbmvi_mixture_for(const rbmv_image *image, int channel) {
+    static const rbmvi_mixture from_rgb[3] = {{0, 3, {0.299f, 0.587f, 0.114f}},
+                                              {0, 3, {-0.168736f, -0.331264f, 0.5f}},
+                                              {0, 3, {0.5f, -0.418688f, -0.081312f}}};
+    const rbmvi_colour stored = rbmvi_layouts[image->format].colour;
+    const rbmvi_mixture itself = {channel, stored == RBMVI_YUV || !channel, {1, 0, 0}};
+    return stored == RBMVI_RGB ? from_rgb[channel] : itself;
+}
+
+/* Bytes that lie close together: two rows are blended whole, as vectors, and the points are picked from the blend. */
+static void rbmvi_resample_dense(const rbmvi_worker *worker, const rbmv_image *image, rbmvi_mixture mixture,
+                                 rbmvi_straddles *across, const rbmvi_straddles *down, rbmv_matrix out) {
+    const rbmvi_channel *channels = &rbmvi_layouts[image->format].channels[mixture.first];
+    const rbmvi_samples top = rbmvi_samples_of(image, mixture.first, 0);
+    const int left = across->near_one[0], step = channels->step, lead = mixture.count > 1 ? channels->offset : 0;
+    const int span = (across->far_one[out.columns - 1] - left) * step + 1;
+    const ptrdiff_t stride = image->strides[channels->plane];
+    const unsigned char *start = top.row - lead + (ptrdiff_t)left * step;
+    rbmvi_block spare = worker->spare;
+    float *blend = rbmvi_block_floats(&spare, (size_t)span + 2), *mixed = blend, taps[3] = {0};
+    if (mixture.count > 1)
+        mixed = rbmvi_block_floats(&spare, (size_t)span);
+    for (int c = 0; c < 3 && mixture.count > 1; c++)
+        taps[channels[c].offset] = mixture.weights[c];
+    for (int i = 0; i < out.columns; i++) {
+        across->near_one[i] = (across->near_one[i] - left) * step;
+        across->far_one[i] = (across->far_one[i] - left) * step;
+    }
+    for (int r = 0; r < out.rows; r++) {
+        float *row = rbmvi_row(out, r);
+        worker->kernels->blend_bytes(blend, top.gain * (1 - down->share[r]), start + down->near_one[r] * stride,
+                                     top.gain * down->share[r], start + down->far_one[r] * stride, top.offset,
+                                     span + mixture.count - 1);
+        if (mixture.count > 1)
+            rbmvi_filter_line(worker->kernels, mixed, blend, span, taps, 3, 1);
+        for (int i = 0; i < out.columns; i++) {
+            const float low = mixed[across->near_one[i]];
+            row[i] = low + across->share[i] * (mixed[across->far_one[i]] - low);
+        }
+    }
+}
+
+/* Any samples: only those that the points lie between are read. A float that is not sane reads as 0 and clears
+ * `*sane`. */
+static void rbmvi_samples_pick(rbmvi_samples samples, const int *places, int count, float *values, int *sane) {
+    for (int i = 0; samples.size == 1 && i < count; i++)
+        values[i] = samples.row[places[i] * samples.step];
+    samples.shift = 0;
+    samples.gain = 1;
+    samples.offset = 0;
+    for (int i = 0; samples.size > 1 && i < count; i++)
+        if (!rbmvi_samples_read(samples, places[i], 1, &values[i]))
+            values[i] = (float)(*sane = 0);
+}
+
+static void rbmvi_resample_sparse(const rbmvi_kernels *kernels, const rbmv_image *image, int channel, float weight,
+                                  const rbmvi_straddles *across, const rbmvi_straddles *down, rbmv_matrix out,
+                                  int *sane) {
+    const rbmvi_samples top = rbmvi_samples_of(image, channel, 0);
+    const ptrdiff_t stride = image->strides[rbmvi_layouts[image->format].channels[channel].plane];
+    float near_ones[RBMVI_MAX_LATTICE], far_ones[RBMVI_MAX_LATTICE];
+    for (int pass = 0; pass < 2 * out.rows; pass++) {
+        const int r = pass / 2;
+        const float share = weight * (pass % 2 ? down->share[r] : 1 - down->share[r]);
+        rbmvi_samples row = top;
+        row.row += (pass % 2 ? down->far_one : down->near_one)[r] * stride;
+        rbmvi_samples_pick(row, across->near_one, out.columns, near_ones, sane);
+        rbmvi_samples_pick(row, across->far_one, out.columns, far_ones, sane);
+        kernels->blend(far_ones, 1, far_ones, -1, near_ones, out.columns);
+        kernels->add_product(near_ones, 1, far_ones, across->share, out.columns);
+        kernels->affine(near_ones, top.gain, near_ones, top.offset, out.columns);
+        kernels->blend(rbmvi_row(out, r), 1, rbmvi_row(out, r), share, near_ones, out.columns);
+    }
+}
+
+/* Channel 0 is grey, from 0 to 255, and 1 and 2 are U and V, round 0. `out` takes the rows one after another. Returns 0
+ * if a float was NaN, infinite or absurd. */
+static int rbmvi_resample(const rbmvi_worker *worker, const rbmv_image *image, int channel, rbmvi_lattice lattice,
+                          float *out) {
+    const rbmvi_layout *layout = &rbmvi_layouts[image->format];
+    const rbmvi_mixture mixture = rbmvi_mixture_for(image, channel);
+    const rbmv_matrix points = rbmv_matrix_view(out, lattice.rows, lattice.columns);
+    rbmvi_straddles across, down;
+    int sane = 1, span;
+    rbmvi_straddles_find(lattice.centre.x, lattice.step.x, lattice.columns, image->width,
+                         mixture.first ? layout->shift_x : 0, &across);
+    rbmvi_straddles_find(lattice.centre.y, lattice.step.y, lattice.rows, image->height,
+                         mixture.first ? layout->shift_y : 0, &down);
+    span = (across.far_one[lattice.columns - 1] - across.near_one[0]) * layout->channels[mixture.first].step;
+    if (mixture.count && layout->sample_size == 1 &&
+        span < lattice.columns * mixture.count * (worker->kernels->lanes + 4)) {
+        rbmvi_resample_dense(worker, image, mixture, &across, &down, points);
+        return 1;
+    }
+    memset(out, 0, (size_t)lattice.rows * (size_t)lattice.columns * sizeof *out);
+    for (int c = 0; c < mixture.count; c++)
+        rbmvi_resample_sparse(worker->kernels, image, mixture.first + c, mixture.weights[c], &across, &down, points,
+                              &sane);
+    return sane;
+}
+
+#endif

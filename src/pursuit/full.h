@@ -1,0 +1,150 @@
+/* The full tracker. In each frame its velocity foretells the target's place, the motion networks pursue it from there,
+ * and its remembered appearance takes out the slip. Nothing is changed until every pixel that is needed has been read.
+ */
+#ifndef RBMVI_PURSUIT_FULL_H
+#define RBMVI_PURSUIT_FULL_H
+
+#include "bearing.h"
+#include "looks.h"
+#include "search.h"
+
+/* Confidences. */
+#define RBMVI_LOSE_BELOW 0.28f
+#define RBMVI_REGAIN_ABOVE 0.48f
+#define RBMVI_FIND_ABOVE 0.65f /* far from where it was lost */
+#define RBMVI_LEARN_FULLY_ABOVE 0.72f
+#define RBMVI_CAUTION 0.05f
+#define RBMVI_SURE_CAUTION 0.05f /* more, when the motion networks are sure */
+#define RBMVI_LEAP_DOUBT 0.17f
+#define RBMVI_SCALE_SHY 0.6f
+#define RBMVI_FIRST_USUAL 0.6f
+
+typedef struct rbmvi_full {
+    const rbmv_tracker_desc *desc;
+    rbmvi_bearing bearing;
+    rbmvi_likeness likeness;
+    float *looks; /* at the aim, in the last frame that moved it */
+} rbmvi_full;
+
+static int rbmvi_full_look_floats(const rbmvi_full *full) {
+    return RBMVI_LOOKS * rbmvi_look_floats(&full->desc->model->desc);
+}
+
+static void rbmvi_full_layout(rbmvi_full *full, rbmvi_block *block) {
+    rbmvi_likeness_layout(&full->likeness, block);
+    full->looks = rbmvi_block_floats(block, (size_t)rbmvi_full_look_floats(full));
+}
+
+/* The looks at an aim, in room that is taken from the eye. */
+static const float *rbmvi_full_look(rbmvi_eye *eye, const rbmvi_full *full, rbmvi_aim aim) {
+    const rbmv_pursuit_desc *desc = &full->desc->model->desc;
+    float *looks = rbmvi_block_floats(&eye->worker.spare, (size_t)rbmvi_full_look_floats(full));
+    for (int look = 0; look < RBMVI_LOOKS; look++)
+        rbmvi_look_read(eye, desc, aim, look, looks + (ptrdiff_t)look * rbmvi_look_floats(desc));
+    return looks;
+}
+
+static void rbmvi_full_start(rbmvi_eye eye, rbmvi_full *full, rbmv_box box) {
+    rbmvi_bearing bearing = rbmvi_bearing_start(eye.frame, box);
+    const float *looks = rbmvi_full_look(&eye, full, bearing.aim);
+    rbmvi_evidence evidence = rbmvi_likeness_start(&eye, &full->likeness, bearing.aim);
+    if (!*eye.sane)
+        return;
+    evidence.response *= RBMVI_FIRST_USUAL; /* no later frame will match as well as the one that was learned */
+    evidence.portrait *= RBMVI_FIRST_USUAL;
+    rbmvi_bearing_get_used_to(&bearing, evidence, 1);
+    memcpy(full->looks, looks, (size_t)rbmvi_full_look_floats(full) * sizeof *looks);
+    full->bearing = bearing;
+}
+
+/* A target whose middle has left the frame is gone, whatever the repeated edge looks like. */
+static float rbmvi_full_judge(const rbmvi_full *full, const rbmv_image *frame, const rbmvi_sighting *sighting) {
+    const rbmv_point centre = sighting->aim.centre;
+    const int inside =
+        centre.x >= 0 && centre.y >= 0 && centre.x <= (float)frame->width && centre.y <= (float)frame->height;
+    return inside ? rbmvi_bearing_judge(&full->bearing, sighting->evidence) : 0;
+}
+
+/* Looks round `expected`, and in one more window if the target stays lost. Returns whether it is held. */
+static int rbmvi_full_sight(const rbmvi_eye *eye, const rbmvi_full *full, rbmvi_aim expected, float sure,
+                            rbmvi_sighting *sighting, float *confidence) {
+    const rbmvi_bearing *bearing = &full->bearing;
+    const float usual = bearing->usual.response;
+    float leap;
+    *sighting = rbmvi_likeness_find(eye, &full->likeness, expected, usual, RBMVI_CAUTION + RBMVI_SURE_CAUTION * sure);
+    *confidence = rbmvi_full_judge(full, eye->frame, sighting);
+    leap = fminf(sqrtf(rbmvi_point_dot(sighting->shift, sighting->shift)) / RBMVI_TARGET_CELLS, 1);
+    if (*confidence >= (bearing->searches ? RBMVI_REGAIN_ABOVE : RBMVI_LOSE_BELOW) + RBMVI_LEAP_DOUBT * leap)
+        return 1;
+    if (!bearing->searches || !full->desc->search)
+        return 0;
+    *sighting = rbmvi_likeness_find(eye, &full->likeness, rbmvi_search_aim(expected, bearing->searches - 1, eye->frame),
+                                    usual, 0);
+    if (rbmvi_full_judge(full, eye->frame, sighting) < RBMVI_FIND_ABOVE)
+        return 0;
+    *confidence = rbmvi_full_judge(full, eye->frame, sighting);
+    return 1;
+}
+
+/* Takes up a sighting, `move` from where the target would be had it stood still. */
+static void rbmvi_full_hold(rbmvi_eye eye, rbmvi_full *full, rbmvi_bearing next, const rbmvi_sighting *sighting,
+                            float elapsed) {
+    const rbmvi_likeness *likeness = &full->likeness;
+    const float pace =
+        rbmvi_clampf((next.confidence - RBMVI_LOSE_BELOW) / (RBMVI_LEARN_FULLY_ABOVE - RBMVI_LOSE_BELOW), 0.02f, 1);
+    const float *looks;
+    if (!next.searches)
+        rbmvi_bearing_note_move(&next, rbmvi_point_add(sighting->aim.centre, -1, next.aim.centre), elapsed);
+    next.searches = 0;
+    next.aim = sighting->aim;
+    if (full->desc->appearance && full->desc->scale)
+        rbmvi_bearing_grow(&next,
+                           powf(rbmvi_portrait_growth(&eye, &likeness->bank, likeness->portrait, next.aim,
+                                                      sighting->evidence.portrait),
+                                powf(pace, RBMVI_SCALE_SHY)),
+                           eye.frame);
+    looks = rbmvi_full_look(&eye, full, next.aim);
+    if (!*eye.sane)
+        return;
+    if (full->desc->appearance)
+        rbmvi_likeness_learn(&eye, likeness, sighting, pace);
+    rbmvi_bearing_get_used_to(&next, sighting->evidence, pace);
+    memcpy(full->looks, looks, (size_t)rbmvi_full_look_floats(full) * sizeof *looks);
+    full->bearing = next;
+}
+
+static void rbmvi_full_update(const rbmvi_eye *eye, rbmvi_full *full, rbmv_hint hint) {
+    const rbmv_tracker_desc *desc = full->desc;
+    rbmvi_bearing next = full->bearing;
+    rbmvi_sighting sighting;
+    rbmvi_aim foreseen;
+    float sure = 0;
+    RBMVI_CLEAR(sighting);
+    next.aim.centre = rbmvi_point_add(next.aim.centre, 1, hint.camera);
+    foreseen = next.aim;
+    if (desc->velocity)
+        foreseen.centre = rbmvi_point_add(foreseen.centre, 1, rbmvi_bearing_foresee(&next, hint.elapsed));
+    sighting.aim = foreseen;
+    if (!next.searches && rbmvi_looks_are_still(eye, &desc->model->desc, full->looks, next.aim)) {
+        rbmvi_bearing_note_move(&next, rbmvi_point(0, 0),
+                                hint.elapsed); /* fixation: with nothing new, nothing can drift */
+    } else {
+        if (desc->motion && !next.searches)
+            sure = rbmvi_looks_pursue(eye, desc->model, full->looks, &sighting.aim);
+        sighting.aim.centre = rbmvi_point_confine(sighting.aim.centre, eye->frame);
+        next.confidence = sure;
+        if (!desc->appearance || rbmvi_full_sight(eye, full, sighting.aim, sure, &sighting, &next.confidence)) {
+            next.confidence = fminf(next.confidence, 1);
+            rbmvi_full_hold(*eye, full, next, &sighting, hint.elapsed);
+            return;
+        }
+        next.aim = foreseen;
+        next.velocity = rbmvi_point_scale(next.velocity, powf(RBMVI_COASTING, hint.elapsed));
+        next.searches = next.searches % 1000000000 + 1;
+    }
+    next.aim.centre = rbmvi_point_confine(next.aim.centre, eye->frame);
+    if (*eye->sane)
+        full->bearing = next;
+}
+
+#endif

@@ -1,0 +1,61 @@
+/* Lattices of samples, against the same points taken from a converted copy in double precision. */
+#ifndef TESTS_IMAGE_RESAMPLE_H
+#define TESTS_IMAGE_RESAMPLE_H
+
+#include "../scenery.h"
+
+/* A stored sample as Y, U or V. */
+static double stored_sample(const rbmv_image *image, int channel, int x, int y) {
+    const rbmvi_layout *layout = &rbmvi_layouts[image->format];
+    const int shift_x = channel ? layout->shift_x : 0, shift_y = channel ? layout->shift_y : 0;
+    rbmvi_run run;
+    rbmvi_run_read(image, rbmvi_clamp(x * (1 << shift_x), 0, image->width - 1),
+                   rbmvi_clamp(y * (1 << shift_y), 0, image->height - 1), 1, RBMVI_YUV, 0, &run);
+    return run.channels[channel][0];
+}
+
+static double lattice_point(const rbmv_image *image, int channel, rbmvi_lattice lattice, int column, int row) {
+    const rbmvi_layout *layout = &rbmvi_layouts[image->format];
+    const double sizes[2] = {channel ? 1 << layout->shift_x : 1, channel ? 1 << layout->shift_y : 1};
+    const double steps[2] = {lattice.step.x / sizes[0], lattice.step.y / sizes[1]};
+    const double at[2] = {lattice.centre.x / sizes[0] + (column - (lattice.columns - 1) / 2.0) * steps[0],
+                          lattice.centre.y / sizes[1] + (row - (lattice.rows - 1) / 2.0) * steps[1]};
+    double sum = 0;
+    for (int corner = 0; corner < 4; corner++) {
+        double weight = 1;
+        int sample[2];
+        for (int axis = 0; axis < 2; axis++) {
+            const int side = corner >> axis & 1;
+            sample[axis] = (int)floor(at[axis] + (side - 0.5) * (steps[axis] > 2 ? steps[axis] / 2 : 1));
+            weight *= steps[axis] > 2 ? 0.5 : 1 - fabs(sample[axis] + 0.5 - at[axis]);
+        }
+        sum += weight * stored_sample(image, channel, sample[0], sample[1]);
+    }
+    return sum;
+}
+
+/* Steps and centres are eighths, which floats hold exactly, so both sides round alike. */
+static void lattices_match_double_in_every_format(fixture *t) {
+    static const float steps[] = {0.375f, 1, 1.875f, 3.25f, 45};
+    const rbmv_image picture = blank_image(t, RBMV_FORMAT_RGB8, 301, 23);
+    for (int i = 0; i < 301 * 23 * 3; i++)
+        *pixel(picture, i, 0) = (unsigned char)below(t, 256);
+    for (int format = 0; rbmv_format_name((rbmv_format)format); format++) {
+        const rbmv_image image = converted(t, picture, (rbmv_format)format);
+        for (int trial = 0; trial < 30; trial++) {
+            const rbmvi_lattice lattice = {{(float)(below(t, 2800) - 200) / 8, (float)(below(t, 300) - 50) / 8},
+                                           {steps[trial % 5], steps[below(t, 5)]},
+                                           1 + below(t, trial < 15 ? 6 : 40),
+                                           3};
+            float out[40 * 3];
+            CHECK(rbmvi_resample(t->context->workers, &image, trial % 3, lattice, out));
+            for (int i = 0; i < lattice.columns * lattice.rows; i++)
+                CHECK_NEAR(out[i], lattice_point(&image, trial % 3, lattice, i % lattice.columns, i / lattice.columns),
+                           1e-3);
+        }
+    }
+}
+
+static const test resample_tests[] = {TIER_TEST(lattices_match_double_in_every_format), NO_MORE_TESTS};
+
+#endif
