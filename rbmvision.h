@@ -23,7 +23,7 @@
  *     rbmv_video_read(video, &frame);
  *     rbmv_tracker_start(tracker, frame, box);
  *     while (rbmv_video_read(video, &frame) == RBMV_OK) {
- *         rbmv_tracker_update(tracker, frame, &target);
+ *         rbmv_tracker_update(tracker, frame, NULL, &target);
  *         printf("%g %g %g\n", target.box.x, target.box.y, target.confidence);
  *     }
  *
@@ -839,6 +839,8 @@ typedef struct rbmv_pursuit_desc {
     float conditional; /* the share of the gaze RBM's updates that model the gaze given the code, not both together */
     rbmv_learning gaze;
 
+    rbmv_learning texture; /* of the RBM on 4x4 pixels whose features the full tracker remembers a target by */
+
     rbmv_saccade saccade;
     int saccades;    /* tried in each scene */
     float stillness; /* the share of random saccades that stay put */
@@ -863,8 +865,8 @@ RBMV_API rbmv_status rbmv_pursuit_preset(rbmv_context *context, const char *name
 RBMV_API rbmv_status rbmv_pursuit_set(rbmv_context *context, rbmv_pursuit_desc *desc, const char *name,
                                       const char *value);
 
-/* The two networks that follow motion. Only rbmv_pursuit_teach changes one, so any number of trackers, on any
- * threads and contexts, may share it. */
+/* The networks that follow motion and describe a target. Only rbmv_pursuit_teach changes one, so any number of
+ * trackers, on any threads and contexts, may share it. */
 typedef struct rbmv_pursuit rbmv_pursuit;
 
 /* An untrained model. */
@@ -911,30 +913,103 @@ RBMV_API rbmv_status rbmv_pursuit_score(rbmv_context *context, const rbmv_pursui
                                         const rbmv_score_desc *desc, float *accuracy);
 
 typedef struct rbmv_tracker_desc {
-    const rbmv_pursuit *model; /* must outlive the tracker; default null, for the built-in model */
-    int samples;               /* not 0: learn as it runs, from this many pairs a frame, in a copy of the model */
-    float plasticity;          /* the share of the model's rates that it learns at; default 0.1 */
+    const rbmv_pursuit *model; /* must outlive the tracker; default null, for a copy of the built-in model */
+
+    /* The full tracker's parts. Each is 1 by default, and 0 switches it off. */
+    int velocity;   /* foretells the next move */
+    int motion;     /* the motion networks pursue the target from there */
+    int appearance; /* takes out their slip; without it, none of the next three works, and no target is ever lost */
+    int colour, scale;
+    int search; /* looks all over the frame for a lost target */
+
+    int classic;      /* 1: move a box of fixed size by whole pixels, by the motion networks alone; default 0 */
+    int jump;         /* classic only: after five still frames, jump to the most salient motion nearby; default 0 */
+    int samples;      /* classic only; not 0: learn as it runs, from this many pairs a frame, in a copy of the model */
+    float plasticity; /* the share of the model's rates that it learns at; default 0.1 */
     uint64_t seed;
 } rbmv_tracker_desc;
 
+/* What the caller knows of the time since the last update. */
+typedef struct rbmv_hint {
+    float elapsed;     /* in frames: 1 as a rule, and 3 after two were dropped */
+    rbmv_point camera; /* pixels that the camera's turning has moved the picture by; a pan to the right is negative */
+} rbmv_hint;
+
 typedef struct rbmv_target {
-    rbmv_box box;
-    float confidence; /* from 0 to 1: how much the middle of the box looks as it did */
+    rbmv_box box;     /* while lost, a guess */
+    float confidence; /* from 0 to 1: how much it looks as it usually does */
     int lost;
+    rbmv_point velocity; /* pixels a frame, less the hinted motion of the camera */
 } rbmv_target;
 
-/* Moves a box of fixed size by whole pixels, up to the model's range in each frame. */
+/* Follows one target. */
 typedef struct rbmv_tracker rbmv_tracker;
 
 RBMV_API rbmv_tracker_desc rbmv_tracker_defaults(void);
+RBMV_API rbmv_hint rbmv_hint_defaults(void);
 RBMV_API rbmv_status rbmv_tracker_create(rbmv_context *context, const rbmv_tracker_desc *desc, rbmv_tracker **tracker);
 /* The box must overlap the frame. Starting again forgets everything, what was learned included. */
 RBMV_API rbmv_status rbmv_tracker_start(rbmv_tracker *tracker, rbmv_image frame, rbmv_box box);
-/* Frames may change format but not size. Neither this call nor rbmv_tracker_start allocates, or keeps the frame. */
-RBMV_API rbmv_status rbmv_tracker_update(rbmv_tracker *tracker, rbmv_image frame, rbmv_target *target);
+/* `hint` may be null. Frames may change format but not size, and one that is refused changes nothing. Neither this
+ * call nor rbmv_tracker_start allocates, or keeps the frame. */
+RBMV_API rbmv_status rbmv_tracker_update(rbmv_tracker *tracker, rbmv_image frame, const rbmv_hint *hint,
+                                         rbmv_target *target);
+/* The same for `count` trackers that were made from `context`, across its threads. A tracker that meets NaN in the
+ * frame stays as it was and fails the call, but the others move on. */
+RBMV_API rbmv_status rbmv_tracker_update_many(rbmv_context *context, rbmv_tracker *const *trackers, int count,
+                                              rbmv_image frame, const rbmv_hint *hint, rbmv_target *targets);
+/* Saves all that a started tracker knows of its target, but not its model, nor what it has taught that. */
+RBMV_API rbmv_status rbmv_tracker_save(const rbmv_tracker *tracker, rbmv_sink sink);
+/* In place of rbmv_tracker_start: goes on exactly where a tracker with the same model and descriptor was saved.
+ * `target` may be null. A failure changes nothing. */
+RBMV_API rbmv_status rbmv_tracker_restore(rbmv_tracker *tracker, rbmv_source source, rbmv_target *target);
 /* The model in use, with all that the tracker has learned. */
 RBMV_API const rbmv_pursuit *rbmv_tracker_get_model(const rbmv_tracker *tracker);
 RBMV_API void rbmv_tracker_destroy(rbmv_tracker *tracker);
+
+#define RBMV_SALIENCY_PITCH 10 /* pixels from a cell to the next, once the frame is shrunk */
+
+typedef struct rbmv_saliency_desc {
+    const rbmv_pursuit *model; /* as for a tracker */
+    int shrink; /* frames are seen this many times smaller, so faster motion shows; default 0, for about 320 px wide */
+} rbmv_saliency_desc;
+
+typedef struct rbmv_peak {
+    rbmv_point place; /* the most salient cell's middle, in the frame's pixels */
+    float saliency;   /* the map's sum over the cells that touch it, and those that touch them */
+    rbmv_box box;     /* round all that moves with it */
+} rbmv_peak;
+
+/* Finds what moves against the scene, by running the motion networks on a grid. */
+typedef struct rbmv_saliency rbmv_saliency;
+
+RBMV_API rbmv_saliency_desc rbmv_saliency_defaults(void);
+RBMV_API rbmv_status rbmv_saliency_create(rbmv_context *context, const rbmv_saliency_desc *desc, int width, int height,
+                                          rbmv_saliency **saliency);
+/* Compares a frame with the one before. After the first, nothing is salient. */
+RBMV_API rbmv_status rbmv_saliency_update(rbmv_saliency *saliency, rbmv_image frame);
+/* A value up to 2 for each cell, 0 where nothing moves. It belongs to `saliency`. */
+RBMV_API rbmv_matrix rbmv_saliency_get_map(const rbmv_saliency *saliency);
+/* Writes up to `most` peaks, one for each separate moving thing and the strongest first, and returns how many. */
+RBMV_API int rbmv_saliency_get_peaks(rbmv_saliency *saliency, rbmv_peak *peaks, int most);
+RBMV_API void rbmv_saliency_destroy(rbmv_saliency *saliency);
+
+typedef struct rbmv_flow_desc {
+    const rbmv_pursuit *model; /* as for a tracker */
+    int motion;                /* the motion networks make each level's first guess; default 1 */
+    int steps;                 /* of smoothing that keeps brightness, after each warp; default 16 */
+    int finest;                /* the last level is this many times halved; default 0 */
+} rbmv_flow_desc;
+
+/* Dense motion between frames of one size. */
+typedef struct rbmv_flow rbmv_flow;
+
+RBMV_API rbmv_flow_desc rbmv_flow_defaults(void);
+RBMV_API rbmv_status rbmv_flow_create(rbmv_context *context, const rbmv_flow_desc *desc, int width, int height,
+                                      rbmv_flow **flow);
+/* `motion` is height x 2 width, and takes for each pixel of `from` how far it has gone in `to`: x, then y. */
+RBMV_API rbmv_status rbmv_flow_compute(rbmv_flow *flow, rbmv_image from, rbmv_image to, rbmv_matrix motion);
+RBMV_API void rbmv_flow_destroy(rbmv_flow *flow);
 
 #endif
 
@@ -2407,6 +2482,9 @@ typedef struct rbmvi_kernels {
     void (*activate)(rbmv_activation activation, float *x, ptrdiff_t stride, int rows, int columns);
     /* out = a x + b y */
     void (*blend)(float *out, float a, const float *x, float b, const float *y, int count);
+    /* out = a x + b y + c, from bytes, which `out` does not overlap */
+    void (*blend_bytes)(float *out, float a, const unsigned char *x, float b, const unsigned char *y, float c,
+                        int count);
     /* out = a x + b */
     void (*affine)(float *out, float a, const float *x, float b, int count);
     /* out = a x y, and out += a x y */
@@ -2792,6 +2870,17 @@ RBMVI_KERNEL void RBMVI_V(blend)(float *out, float a, const float *x, float b, c
     RBMVI_EACH(rbmvi_vfma(rbmvi_vset(a), RBMVI_AT(x), rbmvi_vmul(rbmvi_vset(b), RBMVI_AT(y))))
 }
 
+RBMVI_KERNEL void RBMVI_V(blend_bytes)(float *out, float a, const unsigned char *x, float b, const unsigned char *y,
+                                       float c, int count) {
+    for (int i = 0; count < RBMVI_LANES && i < count; i++)
+        out[i] = a * (float)x[i] + (b * (float)y[i] + c);
+    for (int done = 0; count >= RBMVI_LANES && done < count; done += RBMVI_LANES) {
+        const int i = rbmvi_min(done, count - RBMVI_LANES); /* the last vector overlaps the one before */
+        rbmvi_vstore(out + i, rbmvi_vfma(rbmvi_vset(a), rbmvi_vload_bytes(x + i),
+                                         rbmvi_vfma(rbmvi_vset(b), rbmvi_vload_bytes(y + i), rbmvi_vset(c))));
+    }
+}
+
 RBMVI_KERNEL void RBMVI_V(affine)(float *out, float a, const float *x, float b, int count) {
     RBMVI_EACH(rbmvi_vfma(rbmvi_vset(a), RBMVI_AT(x), rbmvi_vset(b)))
 }
@@ -3331,6 +3420,7 @@ static const rbmvi_kernels RBMVI_V(kernels) = {
     RBMVI_V(transpose),
     RBMVI_V(activate),
     RBMVI_V(blend),
+    RBMVI_V(blend_bytes),
     RBMVI_V(affine),
     RBMVI_V(product),
     RBMVI_V(add_product),
@@ -3368,6 +3458,17 @@ RBMVI_KERNEL void RBMVI_V(blend)(float *out, float a, const float *x, float b, c
     RBMVI_EACH(rbmvi_vfma(rbmvi_vset(a), RBMVI_AT(x), rbmvi_vmul(rbmvi_vset(b), RBMVI_AT(y))))
 }
 
+RBMVI_KERNEL void RBMVI_V(blend_bytes)(float *out, float a, const unsigned char *x, float b, const unsigned char *y,
+                                       float c, int count) {
+    for (int i = 0; count < RBMVI_LANES && i < count; i++)
+        out[i] = a * (float)x[i] + (b * (float)y[i] + c);
+    for (int done = 0; count >= RBMVI_LANES && done < count; done += RBMVI_LANES) {
+        const int i = rbmvi_min(done, count - RBMVI_LANES); /* the last vector overlaps the one before */
+        rbmvi_vstore(out + i, rbmvi_vfma(rbmvi_vset(a), rbmvi_vload_bytes(x + i),
+                                         rbmvi_vfma(rbmvi_vset(b), rbmvi_vload_bytes(y + i), rbmvi_vset(c))));
+    }
+}
+
 RBMVI_KERNEL void RBMVI_V(affine)(float *out, float a, const float *x, float b, int count) {
     RBMVI_EACH(rbmvi_vfma(rbmvi_vset(a), RBMVI_AT(x), rbmvi_vset(b)))
 }
@@ -3907,6 +4008,7 @@ static const rbmvi_kernels RBMVI_V(kernels) = {
     RBMVI_V(transpose),
     RBMVI_V(activate),
     RBMVI_V(blend),
+    RBMVI_V(blend_bytes),
     RBMVI_V(affine),
     RBMVI_V(product),
     RBMVI_V(add_product),
@@ -3943,6 +4045,17 @@ RBMVI_KERNEL void RBMVI_V(blend)(float *out, float a, const float *x, float b, c
     RBMVI_EACH(rbmvi_vfma(rbmvi_vset(a), RBMVI_AT(x), rbmvi_vmul(rbmvi_vset(b), RBMVI_AT(y))))
 }
 
+RBMVI_KERNEL void RBMVI_V(blend_bytes)(float *out, float a, const unsigned char *x, float b, const unsigned char *y,
+                                       float c, int count) {
+    for (int i = 0; count < RBMVI_LANES && i < count; i++)
+        out[i] = a * (float)x[i] + (b * (float)y[i] + c);
+    for (int done = 0; count >= RBMVI_LANES && done < count; done += RBMVI_LANES) {
+        const int i = rbmvi_min(done, count - RBMVI_LANES); /* the last vector overlaps the one before */
+        rbmvi_vstore(out + i, rbmvi_vfma(rbmvi_vset(a), rbmvi_vload_bytes(x + i),
+                                         rbmvi_vfma(rbmvi_vset(b), rbmvi_vload_bytes(y + i), rbmvi_vset(c))));
+    }
+}
+
 RBMVI_KERNEL void RBMVI_V(affine)(float *out, float a, const float *x, float b, int count) {
     RBMVI_EACH(rbmvi_vfma(rbmvi_vset(a), RBMVI_AT(x), rbmvi_vset(b)))
 }
@@ -4482,6 +4595,7 @@ static const rbmvi_kernels RBMVI_V(kernels) = {
     RBMVI_V(transpose),
     RBMVI_V(activate),
     RBMVI_V(blend),
+    RBMVI_V(blend_bytes),
     RBMVI_V(affine),
     RBMVI_V(product),
     RBMVI_V(add_product),
@@ -4518,6 +4632,17 @@ RBMVI_KERNEL void RBMVI_V(blend)(float *out, float a, const float *x, float b, c
     RBMVI_EACH(rbmvi_vfma(rbmvi_vset(a), RBMVI_AT(x), rbmvi_vmul(rbmvi_vset(b), RBMVI_AT(y))))
 }
 
+RBMVI_KERNEL void RBMVI_V(blend_bytes)(float *out, float a, const unsigned char *x, float b, const unsigned char *y,
+                                       float c, int count) {
+    for (int i = 0; count < RBMVI_LANES && i < count; i++)
+        out[i] = a * (float)x[i] + (b * (float)y[i] + c);
+    for (int done = 0; count >= RBMVI_LANES && done < count; done += RBMVI_LANES) {
+        const int i = rbmvi_min(done, count - RBMVI_LANES); /* the last vector overlaps the one before */
+        rbmvi_vstore(out + i, rbmvi_vfma(rbmvi_vset(a), rbmvi_vload_bytes(x + i),
+                                         rbmvi_vfma(rbmvi_vset(b), rbmvi_vload_bytes(y + i), rbmvi_vset(c))));
+    }
+}
+
 RBMVI_KERNEL void RBMVI_V(affine)(float *out, float a, const float *x, float b, int count) {
     RBMVI_EACH(rbmvi_vfma(rbmvi_vset(a), RBMVI_AT(x), rbmvi_vset(b)))
 }
@@ -5057,6 +5182,7 @@ static const rbmvi_kernels RBMVI_V(kernels) = {
     RBMVI_V(transpose),
     RBMVI_V(activate),
     RBMVI_V(blend),
+    RBMVI_V(blend_bytes),
     RBMVI_V(affine),
     RBMVI_V(product),
     RBMVI_V(add_product),
@@ -5095,6 +5221,17 @@ RBMVI_KERNEL void RBMVI_V(blend)(float *out, float a, const float *x, float b, c
     RBMVI_EACH(rbmvi_vfma(rbmvi_vset(a), RBMVI_AT(x), rbmvi_vmul(rbmvi_vset(b), RBMVI_AT(y))))
 }
 
+RBMVI_KERNEL void RBMVI_V(blend_bytes)(float *out, float a, const unsigned char *x, float b, const unsigned char *y,
+                                       float c, int count) {
+    for (int i = 0; count < RBMVI_LANES && i < count; i++)
+        out[i] = a * (float)x[i] + (b * (float)y[i] + c);
+    for (int done = 0; count >= RBMVI_LANES && done < count; done += RBMVI_LANES) {
+        const int i = rbmvi_min(done, count - RBMVI_LANES); /* the last vector overlaps the one before */
+        rbmvi_vstore(out + i, rbmvi_vfma(rbmvi_vset(a), rbmvi_vload_bytes(x + i),
+                                         rbmvi_vfma(rbmvi_vset(b), rbmvi_vload_bytes(y + i), rbmvi_vset(c))));
+    }
+}
+
 RBMVI_KERNEL void RBMVI_V(affine)(float *out, float a, const float *x, float b, int count) {
     RBMVI_EACH(rbmvi_vfma(rbmvi_vset(a), RBMVI_AT(x), rbmvi_vset(b)))
 }
@@ -5634,6 +5771,7 @@ static const rbmvi_kernels RBMVI_V(kernels) = {
     RBMVI_V(transpose),
     RBMVI_V(activate),
     RBMVI_V(blend),
+    RBMVI_V(blend_bytes),
     RBMVI_V(affine),
     RBMVI_V(product),
     RBMVI_V(add_product),
@@ -9032,7 +9170,7 @@ typedef struct rbmvi_setting {
     const char *name; /* null ends a table */
     size_t offset, size;
     int is_float;
-    double low, high;
+    double low, high;           /* a whole number may be negative only if it is an int */
     const char *const *choices; /* the names of the values from 0 to `high`, or null */
 } rbmvi_setting;
 
@@ -9070,8 +9208,9 @@ static rbmv_status rbmvi_settings_check(rbmv_context *context, const rbmvi_setti
         const uint64_t whole = rbmvi_setting_whole(setting, desc);
         const float real = rbmvi_setting_float(setting, desc);
         const double signed_whole = setting->size == 8 ? (double)(int64_t)whole : (double)(int32_t)whole;
+        const double value = setting->low < 0 ? signed_whole : (double)whole;
         if (setting->is_float ? !rbmvi_is_finite(real) || real < (float)setting->low || real > (float)setting->high
-                              : (double)whole < setting->low || (double)whole > setting->high)
+                              : value < setting->low || value > setting->high)
             return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "%s is %g; it must be from %g to %g", setting->name,
                               setting->is_float ? (double)real : signed_whole, setting->low, setting->high);
     }
@@ -9083,6 +9222,8 @@ static void rbmvi_setting_format(const rbmvi_setting *setting, const void *desc,
         rbmvi_format_float(text, rbmvi_setting_float(setting, desc));
     else if (setting->choices)
         snprintf(text, RBMVI_NUMBER_SIZE, "%s", setting->choices[rbmvi_setting_whole(setting, desc)]);
+    else if (setting->low < 0)
+        snprintf(text, RBMVI_NUMBER_SIZE, "%ld", (long)(int32_t)rbmvi_setting_whole(setting, desc));
     else
         snprintf(text, RBMVI_NUMBER_SIZE, "%llu", (unsigned long long)rbmvi_setting_whole(setting, desc));
 }
@@ -9090,6 +9231,7 @@ static void rbmvi_setting_format(const rbmvi_setting *setting, const void *desc,
 /* Whether `text` is a value of the setting's type. Its range is for rbmvi_settings_check. */
 static int rbmvi_setting_parse(const rbmvi_setting *setting, void *desc, const char *text) {
     unsigned char *field = (unsigned char *)desc + setting->offset;
+    const int negative = setting->low < 0 && !setting->is_float && *text == '-';
     uint64_t wide = 0;
     uint32_t narrow;
     float real;
@@ -9101,10 +9243,11 @@ static int rbmvi_setting_parse(const rbmvi_setting *setting, void *desc, const c
         while (strcmp(text, setting->choices[wide]) != 0)
             if ((double)++wide > setting->high)
                 return 0;
-    } else if (!(text = rbmvi_parse_whole(text, &wide)) || *text || (setting->size < 8 && wide > INT32_MAX)) {
+    } else if (!(text = rbmvi_parse_whole(text + negative, &wide)) || *text ||
+               (setting->size < 8 && wide > INT32_MAX)) {
         return 0;
     }
-    narrow = (uint32_t)wide;
+    narrow = (uint32_t)(negative ? 0 - wide : wide);
     if (setting->size == 1)
         *field = (unsigned char)wide;
     else
@@ -15026,6 +15169,7 @@ static const rbmvi_setting rbmvi_pursuit_settings[] = {
     RBMVI_CHOICE(rbmv_pursuit_desc, readout, rbmvi_readout_names),
     RBMVI_REAL(rbmv_pursuit_desc, conditional, 0, 1),
     RBMVI_LEARNING_SETTINGS(rbmv_pursuit_desc, gaze),
+    RBMVI_LEARNING_SETTINGS(rbmv_pursuit_desc, texture),
     RBMVI_CHOICE(rbmv_pursuit_desc, saccade, rbmvi_saccade_names),
     RBMVI_WHOLE(rbmv_pursuit_desc, saccades, 1, 1000),
     RBMVI_REAL(rbmv_pursuit_desc, stillness, 0, 1),
@@ -15072,6 +15216,8 @@ RBMV_API rbmv_pursuit_desc rbmv_pursuit_defaults(void) {
     desc.gaze_hidden = 64;
     desc.conditional = 1;
     desc.gaze = rbmvi_pursuit_learning(10, 0.1f, 0.9f, 0);
+    desc.texture = rbmvi_pursuit_learning(100, 0.01f, 0.9f, 0.1f);
+    desc.texture.sparsity_rate = 0.5f;
     desc.saccades = 50;
     desc.stillness = 0.5f;
     desc.alpha = 5;
@@ -15438,9 +15584,70 @@ static void rbmvi_gaze_interpret(const rbmvi_kernels *kernels, const rbmv_pursui
 
 #endif
 
+/* This layer's kernels, and their contracts. */
+#ifndef RBMVI_PURSUIT_KERNEL_TABLE_H
+#define RBMVI_PURSUIT_KERNEL_TABLE_H
+
+
+/* A cell of features is RBMVI_CHANNELS complex numbers, and a map of cells is a plane of real parts and one of
+ * imaginary parts. Vectors run across the channels, so no kernel shuffles. */
+#define RBMVI_CHANNELS 16
+#define RBMVI_MAP_SIDE 32
+/* Cells from a row to the next. With an even number, a column would crowd into a few of a cache's sets. */
+#define RBMVI_MAP_STRIDE (RBMVI_MAP_SIDE + 1)
+#define RBMVI_MAP_CELLS (RBMVI_MAP_SIDE * RBMVI_MAP_STRIDE)
+
+/* Texture is seen in spots of 4x4 pixels, 2 apart, and a cell pools 2x2 spots. */
+#define RBMVI_SPOT_SIDE 4
+#define RBMVI_SPOT_PIXELS (RBMVI_SPOT_SIDE * RBMVI_SPOT_SIDE)
+#define RBMVI_SPOT_ROOM (4 * RBMVI_MAP_SIDE + 2 * RBMVI_MAX_LANES) /* for a value at each pixel of a row */
+
+typedef struct rbmvi_complex {
+    float *re, *im;
+} rbmvi_complex;
+
+/* Filters that sum to zero, and the share of a spot's contrast that each one's answer must pass. */
+typedef struct rbmvi_bank {
+    float weights[RBMVI_SPOT_PIXELS * RBMVI_CHANNELS], thresholds[RBMVI_CHANNELS];
+} rbmvi_bank;
+
+/* One row of a flow field in relaxation. Each pointer has readable neighbours on all four sides. */
+typedef struct rbmvi_flow_row {
+    float *flow[2], *duals[2][2];  /* u and v; for each, a dual across and a dual down */
+    const float *slopes[2], *rest; /* the brightness error is rest + slopes . flow */
+    ptrdiff_t stride;
+    int count;
+    float pull, coupling, pace;
+} rbmvi_flow_row;
+
+typedef struct rbmvi_pursuit_kernels {
+    /* In place, the discrete Fourier transforms of `count` sequences that lie side by side, each of RBMVI_MAP_SIDE
+     * numbers `step` apart. `count` is a multiple of RBMVI_MAX_LANES. Swapping re and im inverts it, unscaled. */
+    void (*fourier)(float *re, float *im, ptrdiff_t step, int count);
+    /* out[cell] = the sum over channels of conj(a) b, for a multiple of four cells. out.im may be null. */
+    void (*correlate)(rbmvi_complex out, rbmvi_complex a, rbmvi_complex b, int cells);
+    /* out += a conj(by[cell]) */
+    void (*add_turned)(rbmvi_complex out, rbmvi_complex a, rbmvi_complex by, int cells);
+    /* x = min(x gains[cell], most) weights[cell], with no weight below 0 */
+    void (*temper)(rbmvi_complex x, const float *gains, float most, const float *weights, int cells);
+
+    /* For `count` spots along a row, a multiple of four: by how much each filter's answer is above its threshold, in
+     * re, and below minus its threshold, in im. */
+    void (*spots)(rbmvi_complex out, const rbmvi_bank *bank, const float *pixels, ptrdiff_t stride, int count);
+    /* Pools a row of spots, with one more at each end, into `cells`; adds 3/8 to `near_row`, and 1/8 to `far_row`. */
+    void (*pool)(float *near_row, float *far_row, const float *spots, int cells);
+
+    /* The two halves of a step of total-variation flow. */
+    void (*flow_step)(const rbmvi_flow_row *row);
+    void (*dual_step)(const rbmvi_flow_row *row);
+} rbmvi_pursuit_kernels;
+
+#endif
+
 
 #define RBMVI_PURSUIT_KIND "pursuit"
 #define RBMVI_PATCH_FEATURES 100
+#define RBMVI_TEXTURE_UNITS (RBMVI_CHANNELS - 2) /* colour takes the other two */
 
 struct rbmv_pursuit {
     rbmv_context *context;
@@ -15450,6 +15657,7 @@ struct rbmv_pursuit {
     rbmvi_rbm gaze;
     float *gaze_mean;  /* each gaze unit's average activity, where a one-pass readout starts */
     rbmvi_rbm patches; /* whose features constancy compares; with constancy from pixels it has no hidden units */
+    rbmvi_rbm texture; /* whose features the full tracker remembers a target by */
 };
 
 static void rbmvi_pursuit_layout(void *object, rbmvi_block *block) {
@@ -15467,10 +15675,14 @@ static void rbmvi_pursuit_layout(void *object, rbmvi_block *block) {
     model->patches.shape.inputs = RBMVI_FIELD_PIXELS;
     model->patches.shape.hidden = desc->constancy == RBMV_CONSTANCY_FEATURES ? RBMVI_PATCH_FEATURES : 0;
     model->patches.shape.input_units = desc->units;
+    model->texture.shape.inputs = RBMVI_SPOT_PIXELS;
+    model->texture.shape.hidden = RBMVI_TEXTURE_UNITS;
+    model->texture.shape.input_units = RBMV_UNITS_GAUSSIAN;
     rbmvi_gated_layout(&model->encoder, block);
     rbmvi_rbm_layout(&model->gaze, block);
     model->gaze_mean = rbmvi_block_floats(block, (size_t)model->gaze.shape.labels);
     rbmvi_rbm_layout(&model->patches, block);
+    rbmvi_rbm_layout(&model->texture, block);
     model->everything = rbmvi_parameters_since(block, start);
     if (block->base)
         rbmvi_gaze_spell(desc, model->gaze.choices);
@@ -15504,6 +15716,7 @@ RBMV_API rbmv_status rbmv_pursuit_create(rbmv_context *context, const rbmv_pursu
     rbmvi_gated_scatter(kernels, &(*model)->encoder, &random);
     rbmvi_rbm_scatter(kernels, &(*model)->gaze, 0.05f, &random);
     rbmvi_rbm_scatter(kernels, &(*model)->patches, 0.02f, &random);
+    rbmvi_rbm_scatter(kernels, &(*model)->texture, 0.05f, &random);
     rbmvi_rows_add(kernels, (*model)->gaze_mean, 1 / (float)choices.rows, choices);
     return RBMV_OK;
 }
@@ -15523,6 +15736,7 @@ static void rbmvi_pursuit_manifest(const void *object, rbmvi_manifest *manifest)
     rbmvi_gated_list(&model->encoder, "encoder.", manifest);
     rbmvi_rbm_list(&model->gaze, "gaze.", manifest);
     rbmvi_manifest_add(manifest, "gaze.", "mean", 1, rbmvi_row_view(model->gaze_mean, model->gaze.shape.labels));
+    rbmvi_rbm_list(&model->texture, "texture.", manifest);
     if (model->patches.shape.hidden)
         rbmvi_rbm_list(&model->patches, "patches.", manifest);
 }
@@ -15608,6 +15822,40 @@ static void rbmvi_gaze_believe(const rbmvi_worker *worker, const rbmv_pursuit *m
         rbmvi_rbm_believe(worker, &model->gaze, code, belief);
     else
         rbmvi_gaze_one_pass(worker, model, code, belief);
+}
+
+/* How far the picture moved between two looks. */
+typedef struct rbmvi_shift {
+    rbmv_point pixels;
+    float chance;  /* that it is within a pixel of that */
+    float winners; /* the squared chances of the likeliest saccade along each axis, added */
+} rbmvi_shift;
+
+/* The mean of the belief round its peak, which falls between pixels. */
+static rbmvi_shift rbmvi_shift_believe(const rbmvi_worker *worker, const rbmv_pursuit *model, const float *code) {
+    const int range = model->desc.range, count = model->gaze.shape.choices;
+    const float onward = (float)rbmvi_cycle(&model->desc) / (float)model->desc.motion_delay;
+    float belief[RBMVI_MAX_SACCADES] = {0}, column = 0, row = 0;
+    rbmvi_shift shift = {{0, 0}, 0, 0};
+    rbmvi_offset peak;
+    rbmvi_gaze_believe(worker, model, code, belief);
+    peak = rbmvi_saccade_offset(range, rbmvi_strongest(belief, count));
+    for (int y = -range, saccade = 0; y <= range; y++) {
+        for (int x = -range; x <= range; x++) {
+            const float chance = belief[saccade++];
+            column += x == peak.x ? chance : 0;
+            row += y == peak.y ? chance : 0;
+            if (abs(x - peak.x) <= 1 && abs(y - peak.y) <= 1) {
+                shift.chance += chance;
+                shift.pixels.x += chance * (float)x;
+                shift.pixels.y += chance * (float)y;
+            }
+        }
+    }
+    shift.pixels.x /= shift.chance * onward;
+    shift.pixels.y /= shift.chance * onward;
+    shift.winners = column * column + row * row;
+    return shift;
 }
 
 /* The saccade that the model believes in most. */
@@ -15829,6 +16077,1663 @@ static float rbmvi_constancy_after(const rbmvi_worker *worker, const rbmvi_const
 
 #endif
 
+/* What the texture RBM learns from: spots of the footage at several sizes, turned every way. */
+#ifndef RBMVI_PURSUIT_SPOTS_H
+#define RBMVI_PURSUIT_SPOTS_H
+
+/* What the full tracker looks with during one frame, and where it looks. */
+#ifndef RBMVI_PURSUIT_EYE_H
+#define RBMVI_PURSUIT_EYE_H
+
+/* Samples of an image on a lattice, at a cost that is bounded by the lattice however much of the image it covers. */
+#ifndef RBMVI_IMAGE_RESAMPLE_H
+#define RBMVI_IMAGE_RESAMPLE_H
+
+
+#define RBMVI_MAX_LATTICE 160
+
+/* Evenly spaced points round a centre, in pixels. */
+typedef struct rbmvi_lattice {
+    rbmv_point centre, step;
+    int columns, rows;
+} rbmvi_lattice;
+
+/* Along one axis, point i lies between two samples, `share` of the way to the far one. */
+typedef struct rbmvi_straddles {
+    int near_one[RBMVI_MAX_LATTICE], far_one[RBMVI_MAX_LATTICE];
+    float share[RBMVI_MAX_LATTICE];
+} rbmvi_straddles;
+
+/* Points up to two samples apart are interpolated. Sparser ones average a sample from each half of their step. Past
+ * the edge, the edge repeats. */
+static void rbmvi_straddles_find(float centre, float step, int count, int length, int shift, rbmvi_straddles *found) {
+    const int last = (length - 1) >> shift;
+    const float pitch = step / (float)(1 << shift), spread = pitch > 2 ? pitch / 4 : 0.5f;
+    const float first = centre / (float)(1 << shift) - pitch * (float)(count - 1) / 2;
+    for (int i = 0; i < count; i++) {
+        const float low = rbmvi_clampf(first + pitch * (float)i - spread, 0, (float)last);
+        const float high = pitch > 2 ? first + pitch * (float)i + spread : low + 1;
+        found->near_one[i] = (int)low;
+        found->far_one[i] = (int)rbmvi_clampf(high, 0, (float)last);
+        found->share[i] = pitch > 2 ? 0.5f : low - (float)(int)low;
+    }
+}
+
+/* One of Y, U and V as a sum of an image's stored channels. */
+typedef struct rbmvi_mixture {
+    int first, count;
+    float weights[3];
+} rbmvi_mixture;
+
+static rbmvi_mixture rbmvi_mixture_for(const rbmv_image *image, int channel) {
+    static const rbmvi_mixture from_rgb[3] = {{0, 3, {0.299f, 0.587f, 0.114f}},
+                                              {0, 3, {-0.168736f, -0.331264f, 0.5f}},
+                                              {0, 3, {0.5f, -0.418688f, -0.081312f}}};
+    const rbmvi_colour stored = rbmvi_layouts[image->format].colour;
+    const rbmvi_mixture itself = {channel, stored == RBMVI_YUV || !channel, {1, 0, 0}};
+    return stored == RBMVI_RGB ? from_rgb[channel] : itself;
+}
+
+/* Bytes that lie close together: two rows are blended whole, as vectors, and the points are picked from the blend. */
+static void rbmvi_resample_dense(const rbmvi_worker *worker, const rbmv_image *image, rbmvi_mixture mixture,
+                                 rbmvi_straddles *across, const rbmvi_straddles *down, rbmv_matrix out) {
+    const rbmvi_channel *channels = &rbmvi_layouts[image->format].channels[mixture.first];
+    const rbmvi_samples top = rbmvi_samples_of(image, mixture.first, 0);
+    const int left = across->near_one[0], step = channels->step, lead = mixture.count > 1 ? channels->offset : 0;
+    const int span = (across->far_one[out.columns - 1] - left) * step + 1;
+    const ptrdiff_t stride = image->strides[channels->plane];
+    const unsigned char *start = top.row - lead + (ptrdiff_t)left * step;
+    rbmvi_block spare = worker->spare;
+    float *blend = rbmvi_block_floats(&spare, (size_t)span + 2), *mixed = blend, taps[3] = {0};
+    if (mixture.count > 1)
+        mixed = rbmvi_block_floats(&spare, (size_t)span);
+    for (int c = 0; c < 3 && mixture.count > 1; c++)
+        taps[channels[c].offset] = mixture.weights[c];
+    for (int i = 0; i < out.columns; i++) {
+        across->near_one[i] = (across->near_one[i] - left) * step;
+        across->far_one[i] = (across->far_one[i] - left) * step;
+    }
+    for (int r = 0; r < out.rows; r++) {
+        float *row = rbmvi_row(out, r);
+        worker->kernels->blend_bytes(blend, top.gain * (1 - down->share[r]), start + down->near_one[r] * stride,
+                                     top.gain * down->share[r], start + down->far_one[r] * stride, top.offset,
+                                     span + mixture.count - 1);
+        if (mixture.count > 1)
+            rbmvi_filter_line(worker->kernels, mixed, blend, span, taps, 3, 1);
+        for (int i = 0; i < out.columns; i++) {
+            const float low = mixed[across->near_one[i]];
+            row[i] = low + across->share[i] * (mixed[across->far_one[i]] - low);
+        }
+    }
+}
+
+/* Any samples: only those that the points lie between are read. A float that is not sane reads as 0 and clears
+ * `*sane`. */
+static void rbmvi_samples_pick(rbmvi_samples samples, const int *places, int count, float *values, int *sane) {
+    for (int i = 0; samples.size == 1 && i < count; i++)
+        values[i] = samples.row[places[i] * samples.step];
+    samples.shift = 0;
+    samples.gain = 1;
+    samples.offset = 0;
+    for (int i = 0; samples.size > 1 && i < count; i++)
+        if (!rbmvi_samples_read(samples, places[i], 1, &values[i]))
+            values[i] = (float)(*sane = 0);
+}
+
+static void rbmvi_resample_sparse(const rbmvi_kernels *kernels, const rbmv_image *image, int channel, float weight,
+                                  const rbmvi_straddles *across, const rbmvi_straddles *down, rbmv_matrix out,
+                                  int *sane) {
+    const rbmvi_samples top = rbmvi_samples_of(image, channel, 0);
+    const ptrdiff_t stride = image->strides[rbmvi_layouts[image->format].channels[channel].plane];
+    float near_ones[RBMVI_MAX_LATTICE], far_ones[RBMVI_MAX_LATTICE];
+    for (int pass = 0; pass < 2 * out.rows; pass++) {
+        const int r = pass / 2;
+        const float share = weight * (pass % 2 ? down->share[r] : 1 - down->share[r]);
+        rbmvi_samples row = top;
+        row.row += (pass % 2 ? down->far_one : down->near_one)[r] * stride;
+        rbmvi_samples_pick(row, across->near_one, out.columns, near_ones, sane);
+        rbmvi_samples_pick(row, across->far_one, out.columns, far_ones, sane);
+        kernels->blend(far_ones, 1, far_ones, -1, near_ones, out.columns);
+        kernels->add_product(near_ones, 1, far_ones, across->share, out.columns);
+        kernels->affine(near_ones, top.gain, near_ones, top.offset, out.columns);
+        kernels->blend(rbmvi_row(out, r), 1, rbmvi_row(out, r), share, near_ones, out.columns);
+    }
+}
+
+/* Channel 0 is grey, from 0 to 255, and 1 and 2 are U and V, round 0. `out` takes the rows one after another. Returns 0
+ * if a float was NaN, infinite or absurd. */
+static int rbmvi_resample(const rbmvi_worker *worker, const rbmv_image *image, int channel, rbmvi_lattice lattice,
+                          float *out) {
+    const rbmvi_layout *layout = &rbmvi_layouts[image->format];
+    const rbmvi_mixture mixture = rbmvi_mixture_for(image, channel);
+    const rbmv_matrix points = rbmv_matrix_view(out, lattice.rows, lattice.columns);
+    rbmvi_straddles across, down;
+    int sane = 1, span;
+    rbmvi_straddles_find(lattice.centre.x, lattice.step.x, lattice.columns, image->width,
+                         mixture.first ? layout->shift_x : 0, &across);
+    rbmvi_straddles_find(lattice.centre.y, lattice.step.y, lattice.rows, image->height,
+                         mixture.first ? layout->shift_y : 0, &down);
+    span = (across.far_one[lattice.columns - 1] - across.near_one[0]) * layout->channels[mixture.first].step;
+    if (mixture.count && layout->sample_size == 1 &&
+        span < lattice.columns * mixture.count * (worker->kernels->lanes + 4)) {
+        rbmvi_resample_dense(worker, image, mixture, &across, &down, points);
+        return 1;
+    }
+    memset(out, 0, (size_t)lattice.rows * (size_t)lattice.columns * sizeof *out);
+    for (int c = 0; c < mixture.count; c++)
+        rbmvi_resample_sparse(worker->kernels, image, mixture.first + c, mixture.weights[c], &across, &down, points,
+                              &sane);
+    return sane;
+}
+
+#endif
+
+/* Pastes this layer's kernels once for each tier in this build. */
+#ifndef RBMVI_PURSUIT_KERNELS_H
+#define RBMVI_PURSUIT_KERNELS_H
+
+
+#define RBMVI_TIER rbmvi_scalar
+/* Template: one tier's kernels for this layer, and their table. */
+#ifndef RBMVI_TIER
+#define RBMVI_TIER rbmvi_scalar /* when an editor or a linter opens this file alone */
+#endif
+
+/* Template: Fourier transforms of 32 points, and arithmetic on maps of cells. */
+
+#ifndef RBMVI_PURSUIT_TURNS
+#define RBMVI_PURSUIT_TURNS
+#define rbmvi_vc RBMVI_V(complex)
+
+/* cos(2 pi k / 32). Eight places on lies minus the sine. */
+static const float rbmvi_turns[30] = {
+    1,  0.980785280f,  0.923879533f,  0.831469612f,  0.707106781f,  0.555570233f,  0.382683432f,  0.195090322f,
+    0,  -0.195090322f, -0.382683432f, -0.555570233f, -0.707106781f, -0.831469612f, -0.923879533f, -0.980785280f,
+    -1, -0.980785280f, -0.923879533f, -0.831469612f, -0.707106781f, -0.555570233f, -0.382683432f, -0.195090322f,
+    0,  0.195090322f,  0.382683432f,  0.555570233f,  0.707106781f,  0.831469612f};
+#endif
+
+typedef struct rbmvi_vc {
+    rbmvi_vf re, im;
+} rbmvi_vc;
+
+RBMVI_KERNEL_INLINE rbmvi_vc RBMVI_V(cload)(const float *re, const float *im, ptrdiff_t at) {
+    const rbmvi_vc z = {rbmvi_vload(re + at), rbmvi_vload(im + at)};
+    return z;
+}
+
+RBMVI_KERNEL_INLINE void RBMVI_V(cstore)(float *re, float *im, ptrdiff_t at, rbmvi_vc z) {
+    rbmvi_vstore(re + at, z.re);
+    rbmvi_vstore(im + at, z.im);
+}
+
+/* z (c + i s) + onto */
+RBMVI_KERNEL_INLINE rbmvi_vc RBMVI_V(cfma)(rbmvi_vc z, float c, float s, rbmvi_vc onto) {
+    onto.re = rbmvi_vfma(z.re, rbmvi_vset(c), rbmvi_vfma(z.im, rbmvi_vset(-s), onto.re));
+    onto.im = rbmvi_vfma(z.re, rbmvi_vset(s), rbmvi_vfma(z.im, rbmvi_vset(c), onto.im));
+    return onto;
+}
+
+/* z exp(-2 pi i k / 32) */
+RBMVI_KERNEL_INLINE rbmvi_vc RBMVI_V(turn)(rbmvi_vc z, int k) {
+    const rbmvi_vf c = rbmvi_vset(rbmvi_turns[k]), s = rbmvi_vset(rbmvi_turns[k + 8]);
+    const rbmvi_vc turned = {rbmvi_vsub(rbmvi_vmul(z.re, c), rbmvi_vmul(z.im, s)),
+                             rbmvi_vfma(z.re, s, rbmvi_vmul(z.im, c))};
+    return turned;
+}
+
+/* (a, b) becomes (a + b, a - b); and in the next, (a - i b, a + i b). */
+RBMVI_KERNEL_INLINE void RBMVI_V(butterfly)(rbmvi_vc *a, rbmvi_vc *b) {
+    const rbmvi_vc sum = {rbmvi_vadd(a->re, b->re), rbmvi_vadd(a->im, b->im)};
+    const rbmvi_vc difference = {rbmvi_vsub(a->re, b->re), rbmvi_vsub(a->im, b->im)};
+    *a = sum;
+    *b = difference;
+}
+
+RBMVI_KERNEL_INLINE void RBMVI_V(quarter_butterfly)(rbmvi_vc *a, rbmvi_vc *b) {
+    const rbmvi_vc behind = {rbmvi_vadd(a->re, b->im), rbmvi_vsub(a->im, b->re)};
+    const rbmvi_vc ahead = {rbmvi_vsub(a->re, b->im), rbmvi_vadd(a->im, b->re)};
+    *a = behind;
+    *b = ahead;
+}
+
+/* The transform of four points `step` apart. */
+RBMVI_KERNEL_INLINE void RBMVI_V(fourier4)(const float *re, const float *im, ptrdiff_t step, rbmvi_vc out[4]) {
+    out[0] = RBMVI_V(cload)(re, im, 0);
+    out[1] = RBMVI_V(cload)(re, im, 2 * step);
+    out[2] = RBMVI_V(cload)(re, im, step);
+    out[3] = RBMVI_V(cload)(re, im, 3 * step);
+    RBMVI_V(butterfly)(&out[0], &out[1]);
+    RBMVI_V(butterfly)(&out[2], &out[3]);
+    RBMVI_V(butterfly)(&out[0], &out[2]);
+    RBMVI_V(quarter_butterfly)(&out[1], &out[3]);
+}
+
+/* Eight transforms of four points, then four of eight. */
+RBMVI_KERNEL void RBMVI_V(fourier)(float *re, float *im, ptrdiff_t step, int count) {
+    const ptrdiff_t lanes = RBMVI_LANES;
+    float half_re[RBMVI_MAP_SIDE * RBMVI_LANES], half_im[RBMVI_MAP_SIDE * RBMVI_LANES];
+    for (int done = 0; done < count; done += RBMVI_LANES, re += lanes, im += lanes) {
+        rbmvi_vc even[4], odd[4];
+        for (int n = 0; n < 8; n++) {
+            RBMVI_V(fourier4)(re + n * step, im + n * step, 8 * step, even);
+            RBMVI_V(cstore)(half_re, half_im, n * lanes, even[0]);
+            RBMVI_V(cstore)(half_re, half_im, (8 + n) * lanes, RBMVI_V(turn)(even[1], n));
+            RBMVI_V(cstore)(half_re, half_im, (16 + n) * lanes, RBMVI_V(turn)(even[2], 2 * n));
+            RBMVI_V(cstore)(half_re, half_im, (24 + n) * lanes, RBMVI_V(turn)(even[3], 3 * n));
+        }
+        for (int k = 0; k < 4; k++) {
+            RBMVI_V(fourier4)(half_re + 8 * lanes * k, half_im + 8 * lanes * k, 2 * lanes, even);
+            RBMVI_V(fourier4)(half_re + 8 * lanes * k + lanes, half_im + 8 * lanes * k + lanes, 2 * lanes, odd);
+            odd[1] = RBMVI_V(turn)(odd[1], 4);
+            odd[3] = RBMVI_V(turn)(odd[3], 12);
+            RBMVI_V(butterfly)(&even[0], &odd[0]);
+            RBMVI_V(butterfly)(&even[1], &odd[1]);
+            RBMVI_V(quarter_butterfly)(&even[2], &odd[2]);
+            RBMVI_V(butterfly)(&even[3], &odd[3]);
+            RBMVI_V(cstore)(re, im, k * step, even[0]);
+            RBMVI_V(cstore)(re, im, (k + 4) * step, even[1]);
+            RBMVI_V(cstore)(re, im, (k + 8) * step, even[2]);
+            RBMVI_V(cstore)(re, im, (k + 12) * step, even[3]);
+            RBMVI_V(cstore)(re, im, (k + 16) * step, odd[0]);
+            RBMVI_V(cstore)(re, im, (k + 20) * step, odd[1]);
+            RBMVI_V(cstore)(re, im, (k + 24) * step, odd[2]);
+            RBMVI_V(cstore)(re, im, (k + 28) * step, odd[3]);
+        }
+    }
+}
+
+/* One cell's conj(a) b, with its channels summed down to one vector. */
+RBMVI_KERNEL_INLINE rbmvi_vc RBMVI_V(cell_product)(rbmvi_complex a, rbmvi_complex b, int cell) {
+    rbmvi_vc sum = {rbmvi_vset(0), rbmvi_vset(0)};
+    for (int c = 0; c < RBMVI_CHANNELS; c += RBMVI_LANES) {
+        const rbmvi_vc x = RBMVI_V(cload)(a.re, a.im, cell * RBMVI_CHANNELS + c);
+        const rbmvi_vc y = RBMVI_V(cload)(b.re, b.im, cell * RBMVI_CHANNELS + c);
+        sum.re = rbmvi_vfma(x.re, y.re, rbmvi_vfma(x.im, y.im, sum.re));
+        sum.im = rbmvi_vsub(rbmvi_vfma(x.re, y.im, sum.im), rbmvi_vmul(x.im, y.re));
+    }
+    return sum;
+}
+
+RBMVI_KERNEL void RBMVI_V(correlate)(rbmvi_complex out, rbmvi_complex a, rbmvi_complex b, int cells) {
+    for (int i = 0; i < cells; i += 4) {
+        const rbmvi_vc p = RBMVI_V(cell_product)(a, b, i), q = RBMVI_V(cell_product)(a, b, i + 1);
+        const rbmvi_vc r = RBMVI_V(cell_product)(a, b, i + 2), s = RBMVI_V(cell_product)(a, b, i + 3);
+        rbmvi_vsums(p.re, q.re, r.re, s.re, out.re + i);
+        if (out.im)
+            rbmvi_vsums(p.im, q.im, r.im, s.im, out.im + i);
+    }
+}
+
+RBMVI_KERNEL void RBMVI_V(add_turned)(rbmvi_complex out, rbmvi_complex a, rbmvi_complex by, int cells) {
+    for (int i = 0; i < cells; i++) {
+        for (int c = 0; c < RBMVI_CHANNELS; c += RBMVI_LANES) {
+            const int at = i * RBMVI_CHANNELS + c;
+            const rbmvi_vc x = RBMVI_V(cload)(a.re, a.im, at), onto = RBMVI_V(cload)(out.re, out.im, at);
+            RBMVI_V(cstore)(out.re, out.im, at, RBMVI_V(cfma)(x, by.re[i], -by.im[i], onto));
+        }
+    }
+}
+
+RBMVI_KERNEL void RBMVI_V(temper)(rbmvi_complex x, const float *gains, float most, const float *weights, int cells) {
+    for (int i = 0; i < cells; i++) {
+        const rbmvi_vf gain = rbmvi_vset(gains[i] * weights[i]), top = rbmvi_vset(most * weights[i]);
+        for (int c = 0; c < RBMVI_CHANNELS; c += RBMVI_LANES) {
+            rbmvi_vc z = RBMVI_V(cload)(x.re, x.im, i * RBMVI_CHANNELS + c);
+            z.re = rbmvi_vmin(rbmvi_vmul(z.re, gain), top);
+            z.im = rbmvi_vmin(rbmvi_vmul(z.im, gain), top);
+            RBMVI_V(cstore)(x.re, x.im, i * RBMVI_CHANNELS + c, z);
+        }
+    }
+}
+
+/* Template: the texture RBM's units along a row of spots, and their pooling into cells. */
+
+/* contrast[x] is the length of the spot at pixel x once its mean is taken away. */
+RBMVI_KERNEL_INLINE void RBMVI_V(spot_contrast)(float *contrast, const float *pixels, ptrdiff_t stride, int count,
+                                                float *sums, float *squares) {
+    for (int x = 0, left = count + RBMVI_SPOT_SIDE - 1; left > 0; x += RBMVI_LANES, left -= RBMVI_LANES) {
+        rbmvi_vf sum = rbmvi_vset(0), square = sum;
+        for (int y = 0; y < RBMVI_SPOT_SIDE; y++) {
+            const rbmvi_vf pixel = rbmvi_vsub(rbmvi_vload_up_to(pixels + y * stride + x, left), rbmvi_vset(128));
+            sum = rbmvi_vadd(sum, pixel);
+            square = rbmvi_vfma(pixel, pixel, square);
+        }
+        rbmvi_vstore(sums + x, sum);
+        rbmvi_vstore(squares + x, square);
+    }
+    for (int x = 0; x < count; x += RBMVI_LANES) {
+        rbmvi_vf sum = rbmvi_vload(sums + x), square = rbmvi_vload(squares + x);
+        for (int i = 1; i < RBMVI_SPOT_SIDE; i++) {
+            sum = rbmvi_vadd(sum, rbmvi_vload(sums + x + i));
+            square = rbmvi_vadd(square, rbmvi_vload(squares + x + i));
+        }
+        square = rbmvi_vfma(rbmvi_vmul(sum, rbmvi_vset(-1.0f / RBMVI_SPOT_PIXELS)), sum, square);
+        rbmvi_vstore(contrast + x, rbmvi_vsqrt(rbmvi_vmax(square, rbmvi_vset(0))));
+    }
+}
+
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(spot_row)(const float *weights, const float *pixels, rbmvi_vf sum) {
+    sum = rbmvi_vfma(rbmvi_vload(weights), rbmvi_vset(pixels[0]), sum);
+    sum = rbmvi_vfma(rbmvi_vload(weights + RBMVI_CHANNELS), rbmvi_vset(pixels[1]), sum);
+    sum = rbmvi_vfma(rbmvi_vload(weights + (ptrdiff_t)2 * RBMVI_CHANNELS), rbmvi_vset(pixels[2]), sum);
+    return rbmvi_vfma(rbmvi_vload(weights + (ptrdiff_t)3 * RBMVI_CHANNELS), rbmvi_vset(pixels[3]), sum);
+}
+
+RBMVI_KERNEL_INLINE void RBMVI_V(spot_fire)(rbmvi_complex out, int at, rbmvi_vf answer, rbmvi_vf minus_thresholds,
+                                            float contrast) {
+    const rbmvi_vf floor = rbmvi_vmul(minus_thresholds, rbmvi_vset(contrast));
+    rbmvi_vstore(out.re + at, rbmvi_vmax(rbmvi_vadd(floor, answer), rbmvi_vset(0)));
+    rbmvi_vstore(out.im + at, rbmvi_vmax(rbmvi_vsub(floor, answer), rbmvi_vset(0)));
+}
+
+RBMVI_KERNEL void RBMVI_V(spots)(rbmvi_complex out, const rbmvi_bank *bank, const float *pixels, ptrdiff_t stride,
+                                 int count) {
+    float contrast[RBMVI_SPOT_ROOM], sums[RBMVI_SPOT_ROOM] = {0}, squares[RBMVI_SPOT_ROOM] = {0};
+    RBMVI_V(spot_contrast)(contrast, pixels, stride, 2 * count - 1, sums, squares);
+    for (int c = 0; c < RBMVI_CHANNELS; c += RBMVI_LANES) {
+        const rbmvi_vf minus_thresholds = rbmvi_vsub(rbmvi_vset(0), rbmvi_vload(bank->thresholds + c));
+        for (int x = 0, at = c; x < 2 * count; x += 8, at += 4 * RBMVI_CHANNELS) {
+            rbmvi_vf first = rbmvi_vset(0), second = first, third = first, fourth = first;
+            for (int y = 0, tap = 0; y < RBMVI_SPOT_SIDE; y++, tap += RBMVI_SPOT_SIDE) {
+                const float *weights = bank->weights + (ptrdiff_t)tap * RBMVI_CHANNELS + c,
+                            *row = pixels + y * stride + x;
+                first = RBMVI_V(spot_row)(weights, row, first);
+                second = RBMVI_V(spot_row)(weights, row + 2, second);
+                third = RBMVI_V(spot_row)(weights, row + 4, third);
+                fourth = RBMVI_V(spot_row)(weights, row + 6, fourth);
+            }
+            RBMVI_V(spot_fire)(out, at, first, minus_thresholds, contrast[x]);
+            RBMVI_V(spot_fire)(out, at + RBMVI_CHANNELS, second, minus_thresholds, contrast[x + 2]);
+            RBMVI_V(spot_fire)(out, at + 2 * RBMVI_CHANNELS, third, minus_thresholds, contrast[x + 4]);
+            RBMVI_V(spot_fire)(out, at + 3 * RBMVI_CHANNELS, fourth, minus_thresholds, contrast[x + 6]);
+        }
+    }
+}
+
+RBMVI_KERNEL void RBMVI_V(pool)(float *near_row, float *far_row, const float *spots, int cells) {
+    const ptrdiff_t next = RBMVI_CHANNELS;
+    for (int i = 0; i < cells; i++, near_row += next, far_row += next, spots += 2 * next) {
+        for (int c = 0; c < RBMVI_CHANNELS; c += RBMVI_LANES) {
+            const rbmvi_vf inner = rbmvi_vadd(rbmvi_vload(spots + next + c), rbmvi_vload(spots + 2 * next + c));
+            const rbmvi_vf outer = rbmvi_vadd(rbmvi_vload(spots + c), rbmvi_vload(spots + 3 * next + c));
+            const rbmvi_vf sum = rbmvi_vfma(inner, rbmvi_vset(3), outer);
+            rbmvi_vstore(near_row + c, rbmvi_vfma(sum, rbmvi_vset(3.0f / 64), rbmvi_vload(near_row + c)));
+            rbmvi_vstore(far_row + c, rbmvi_vfma(sum, rbmvi_vset(1.0f / 64), rbmvi_vload(far_row + c)));
+        }
+    }
+}
+
+/* Template: the primal-dual steps of flow that keeps brightness, in L1, and has little total variation (Zach, Pock and
+ * Bischof, 2007). */
+
+RBMVI_KERNEL void RBMVI_V(flow_step)(const rbmvi_flow_row *row) {
+    for (int i = 0, left = row->count; left > 0; i += RBMVI_LANES, left -= RBMVI_LANES) {
+        const rbmvi_vf across = rbmvi_vload(row->slopes[0] + i), down = rbmvi_vload(row->slopes[1] + i);
+        const rbmvi_vf error = rbmvi_vfma(across, rbmvi_vload(row->flow[0] + i),
+                                          rbmvi_vfma(down, rbmvi_vload(row->flow[1] + i), rbmvi_vload(row->rest + i)));
+        const rbmvi_vf exact = rbmvi_vdiv(error, rbmvi_vfma(across, across, rbmvi_vfma(down, down, rbmvi_vset(1e-4f))));
+        const rbmvi_vf step = rbmvi_vmin(rbmvi_vmax(exact, rbmvi_vset(-row->pull)), rbmvi_vset(row->pull));
+        for (int axis = 0; axis < 2; axis++) {
+            const float *x = row->duals[axis][0] + i, *y = row->duals[axis][1] + i;
+            const rbmvi_vf divergence = rbmvi_vadd(rbmvi_vsub(rbmvi_vload(x), rbmvi_vload(x - 1)),
+                                                   rbmvi_vsub(rbmvi_vload(y), rbmvi_vload(y - row->stride)));
+            const rbmvi_vf pulled =
+                rbmvi_vsub(rbmvi_vload(row->flow[axis] + i), rbmvi_vmul(step, axis ? down : across));
+            rbmvi_vstore_up_to(row->flow[axis] + i, rbmvi_vfma(divergence, rbmvi_vset(row->coupling), pulled), left);
+        }
+    }
+}
+
+RBMVI_KERNEL void RBMVI_V(dual_step)(const rbmvi_flow_row *row) {
+    const rbmvi_vf pace = rbmvi_vset(row->pace), one = rbmvi_vset(1);
+    for (int axis = 0; axis < 2; axis++) {
+        const float *flow = row->flow[axis];
+        float *x = row->duals[axis][0], *y = row->duals[axis][1];
+        for (int i = 0, left = row->count; left > 0; i += RBMVI_LANES, left -= RBMVI_LANES) {
+            const rbmvi_vf here = rbmvi_vload(flow + i);
+            const rbmvi_vf across = rbmvi_vfma(rbmvi_vsub(rbmvi_vload(flow + i + 1), here), pace, rbmvi_vload(x + i));
+            const rbmvi_vf down =
+                rbmvi_vfma(rbmvi_vsub(rbmvi_vload(flow + i + row->stride), here), pace, rbmvi_vload(y + i));
+            const rbmvi_vf square = rbmvi_vfma(across, across, rbmvi_vmul(down, down));
+            /* Back into the unit disc, or a little further: 2 / (1 + s) is never above 1 / sqrt(s), and is cheaper. */
+            const rbmvi_vf shrink = rbmvi_vdiv(rbmvi_vset(2), rbmvi_vadd(rbmvi_vmax(square, one), one));
+            rbmvi_vstore_up_to(x + i, rbmvi_vmul(across, shrink), left);
+            rbmvi_vstore_up_to(y + i, rbmvi_vmul(down, shrink), left);
+        }
+    }
+}
+
+
+static const rbmvi_pursuit_kernels RBMVI_V(pursuit_kernels) = {
+    RBMVI_V(fourier), RBMVI_V(correlate), RBMVI_V(add_turned), RBMVI_V(temper),
+    RBMVI_V(spots),   RBMVI_V(pool),      RBMVI_V(flow_step),  RBMVI_V(dual_step)};
+
+#undef RBMVI_TIER
+
+#ifdef RBMVI_X86
+#define RBMVI_TIER rbmvi_sse2
+/* Template: one tier's kernels for this layer, and their table. */
+#ifndef RBMVI_TIER
+#define RBMVI_TIER rbmvi_scalar /* when an editor or a linter opens this file alone */
+#endif
+
+/* Template: Fourier transforms of 32 points, and arithmetic on maps of cells. */
+
+#ifndef RBMVI_PURSUIT_TURNS
+#define RBMVI_PURSUIT_TURNS
+#define rbmvi_vc RBMVI_V(complex)
+
+/* cos(2 pi k / 32). Eight places on lies minus the sine. */
+static const float rbmvi_turns[30] = {
+    1,  0.980785280f,  0.923879533f,  0.831469612f,  0.707106781f,  0.555570233f,  0.382683432f,  0.195090322f,
+    0,  -0.195090322f, -0.382683432f, -0.555570233f, -0.707106781f, -0.831469612f, -0.923879533f, -0.980785280f,
+    -1, -0.980785280f, -0.923879533f, -0.831469612f, -0.707106781f, -0.555570233f, -0.382683432f, -0.195090322f,
+    0,  0.195090322f,  0.382683432f,  0.555570233f,  0.707106781f,  0.831469612f};
+#endif
+
+typedef struct rbmvi_vc {
+    rbmvi_vf re, im;
+} rbmvi_vc;
+
+RBMVI_KERNEL_INLINE rbmvi_vc RBMVI_V(cload)(const float *re, const float *im, ptrdiff_t at) {
+    const rbmvi_vc z = {rbmvi_vload(re + at), rbmvi_vload(im + at)};
+    return z;
+}
+
+RBMVI_KERNEL_INLINE void RBMVI_V(cstore)(float *re, float *im, ptrdiff_t at, rbmvi_vc z) {
+    rbmvi_vstore(re + at, z.re);
+    rbmvi_vstore(im + at, z.im);
+}
+
+/* z (c + i s) + onto */
+RBMVI_KERNEL_INLINE rbmvi_vc RBMVI_V(cfma)(rbmvi_vc z, float c, float s, rbmvi_vc onto) {
+    onto.re = rbmvi_vfma(z.re, rbmvi_vset(c), rbmvi_vfma(z.im, rbmvi_vset(-s), onto.re));
+    onto.im = rbmvi_vfma(z.re, rbmvi_vset(s), rbmvi_vfma(z.im, rbmvi_vset(c), onto.im));
+    return onto;
+}
+
+/* z exp(-2 pi i k / 32) */
+RBMVI_KERNEL_INLINE rbmvi_vc RBMVI_V(turn)(rbmvi_vc z, int k) {
+    const rbmvi_vf c = rbmvi_vset(rbmvi_turns[k]), s = rbmvi_vset(rbmvi_turns[k + 8]);
+    const rbmvi_vc turned = {rbmvi_vsub(rbmvi_vmul(z.re, c), rbmvi_vmul(z.im, s)),
+                             rbmvi_vfma(z.re, s, rbmvi_vmul(z.im, c))};
+    return turned;
+}
+
+/* (a, b) becomes (a + b, a - b); and in the next, (a - i b, a + i b). */
+RBMVI_KERNEL_INLINE void RBMVI_V(butterfly)(rbmvi_vc *a, rbmvi_vc *b) {
+    const rbmvi_vc sum = {rbmvi_vadd(a->re, b->re), rbmvi_vadd(a->im, b->im)};
+    const rbmvi_vc difference = {rbmvi_vsub(a->re, b->re), rbmvi_vsub(a->im, b->im)};
+    *a = sum;
+    *b = difference;
+}
+
+RBMVI_KERNEL_INLINE void RBMVI_V(quarter_butterfly)(rbmvi_vc *a, rbmvi_vc *b) {
+    const rbmvi_vc behind = {rbmvi_vadd(a->re, b->im), rbmvi_vsub(a->im, b->re)};
+    const rbmvi_vc ahead = {rbmvi_vsub(a->re, b->im), rbmvi_vadd(a->im, b->re)};
+    *a = behind;
+    *b = ahead;
+}
+
+/* The transform of four points `step` apart. */
+RBMVI_KERNEL_INLINE void RBMVI_V(fourier4)(const float *re, const float *im, ptrdiff_t step, rbmvi_vc out[4]) {
+    out[0] = RBMVI_V(cload)(re, im, 0);
+    out[1] = RBMVI_V(cload)(re, im, 2 * step);
+    out[2] = RBMVI_V(cload)(re, im, step);
+    out[3] = RBMVI_V(cload)(re, im, 3 * step);
+    RBMVI_V(butterfly)(&out[0], &out[1]);
+    RBMVI_V(butterfly)(&out[2], &out[3]);
+    RBMVI_V(butterfly)(&out[0], &out[2]);
+    RBMVI_V(quarter_butterfly)(&out[1], &out[3]);
+}
+
+/* Eight transforms of four points, then four of eight. */
+RBMVI_KERNEL void RBMVI_V(fourier)(float *re, float *im, ptrdiff_t step, int count) {
+    const ptrdiff_t lanes = RBMVI_LANES;
+    float half_re[RBMVI_MAP_SIDE * RBMVI_LANES], half_im[RBMVI_MAP_SIDE * RBMVI_LANES];
+    for (int done = 0; done < count; done += RBMVI_LANES, re += lanes, im += lanes) {
+        rbmvi_vc even[4], odd[4];
+        for (int n = 0; n < 8; n++) {
+            RBMVI_V(fourier4)(re + n * step, im + n * step, 8 * step, even);
+            RBMVI_V(cstore)(half_re, half_im, n * lanes, even[0]);
+            RBMVI_V(cstore)(half_re, half_im, (8 + n) * lanes, RBMVI_V(turn)(even[1], n));
+            RBMVI_V(cstore)(half_re, half_im, (16 + n) * lanes, RBMVI_V(turn)(even[2], 2 * n));
+            RBMVI_V(cstore)(half_re, half_im, (24 + n) * lanes, RBMVI_V(turn)(even[3], 3 * n));
+        }
+        for (int k = 0; k < 4; k++) {
+            RBMVI_V(fourier4)(half_re + 8 * lanes * k, half_im + 8 * lanes * k, 2 * lanes, even);
+            RBMVI_V(fourier4)(half_re + 8 * lanes * k + lanes, half_im + 8 * lanes * k + lanes, 2 * lanes, odd);
+            odd[1] = RBMVI_V(turn)(odd[1], 4);
+            odd[3] = RBMVI_V(turn)(odd[3], 12);
+            RBMVI_V(butterfly)(&even[0], &odd[0]);
+            RBMVI_V(butterfly)(&even[1], &odd[1]);
+            RBMVI_V(quarter_butterfly)(&even[2], &odd[2]);
+            RBMVI_V(butterfly)(&even[3], &odd[3]);
+            RBMVI_V(cstore)(re, im, k * step, even[0]);
+            RBMVI_V(cstore)(re, im, (k + 4) * step, even[1]);
+            RBMVI_V(cstore)(re, im, (k + 8) * step, even[2]);
+            RBMVI_V(cstore)(re, im, (k + 12) * step, even[3]);
+            RBMVI_V(cstore)(re, im, (k + 16) * step, odd[0]);
+            RBMVI_V(cstore)(re, im, (k + 20) * step, odd[1]);
+            RBMVI_V(cstore)(re, im, (k + 24) * step, odd[2]);
+            RBMVI_V(cstore)(re, im, (k + 28) * step, odd[3]);
+        }
+    }
+}
+
+/* One cell's conj(a) b, with its channels summed down to one vector. */
+RBMVI_KERNEL_INLINE rbmvi_vc RBMVI_V(cell_product)(rbmvi_complex a, rbmvi_complex b, int cell) {
+    rbmvi_vc sum = {rbmvi_vset(0), rbmvi_vset(0)};
+    for (int c = 0; c < RBMVI_CHANNELS; c += RBMVI_LANES) {
+        const rbmvi_vc x = RBMVI_V(cload)(a.re, a.im, cell * RBMVI_CHANNELS + c);
+        const rbmvi_vc y = RBMVI_V(cload)(b.re, b.im, cell * RBMVI_CHANNELS + c);
+        sum.re = rbmvi_vfma(x.re, y.re, rbmvi_vfma(x.im, y.im, sum.re));
+        sum.im = rbmvi_vsub(rbmvi_vfma(x.re, y.im, sum.im), rbmvi_vmul(x.im, y.re));
+    }
+    return sum;
+}
+
+RBMVI_KERNEL void RBMVI_V(correlate)(rbmvi_complex out, rbmvi_complex a, rbmvi_complex b, int cells) {
+    for (int i = 0; i < cells; i += 4) {
+        const rbmvi_vc p = RBMVI_V(cell_product)(a, b, i), q = RBMVI_V(cell_product)(a, b, i + 1);
+        const rbmvi_vc r = RBMVI_V(cell_product)(a, b, i + 2), s = RBMVI_V(cell_product)(a, b, i + 3);
+        rbmvi_vsums(p.re, q.re, r.re, s.re, out.re + i);
+        if (out.im)
+            rbmvi_vsums(p.im, q.im, r.im, s.im, out.im + i);
+    }
+}
+
+RBMVI_KERNEL void RBMVI_V(add_turned)(rbmvi_complex out, rbmvi_complex a, rbmvi_complex by, int cells) {
+    for (int i = 0; i < cells; i++) {
+        for (int c = 0; c < RBMVI_CHANNELS; c += RBMVI_LANES) {
+            const int at = i * RBMVI_CHANNELS + c;
+            const rbmvi_vc x = RBMVI_V(cload)(a.re, a.im, at), onto = RBMVI_V(cload)(out.re, out.im, at);
+            RBMVI_V(cstore)(out.re, out.im, at, RBMVI_V(cfma)(x, by.re[i], -by.im[i], onto));
+        }
+    }
+}
+
+RBMVI_KERNEL void RBMVI_V(temper)(rbmvi_complex x, const float *gains, float most, const float *weights, int cells) {
+    for (int i = 0; i < cells; i++) {
+        const rbmvi_vf gain = rbmvi_vset(gains[i] * weights[i]), top = rbmvi_vset(most * weights[i]);
+        for (int c = 0; c < RBMVI_CHANNELS; c += RBMVI_LANES) {
+            rbmvi_vc z = RBMVI_V(cload)(x.re, x.im, i * RBMVI_CHANNELS + c);
+            z.re = rbmvi_vmin(rbmvi_vmul(z.re, gain), top);
+            z.im = rbmvi_vmin(rbmvi_vmul(z.im, gain), top);
+            RBMVI_V(cstore)(x.re, x.im, i * RBMVI_CHANNELS + c, z);
+        }
+    }
+}
+
+/* Template: the texture RBM's units along a row of spots, and their pooling into cells. */
+
+/* contrast[x] is the length of the spot at pixel x once its mean is taken away. */
+RBMVI_KERNEL_INLINE void RBMVI_V(spot_contrast)(float *contrast, const float *pixels, ptrdiff_t stride, int count,
+                                                float *sums, float *squares) {
+    for (int x = 0, left = count + RBMVI_SPOT_SIDE - 1; left > 0; x += RBMVI_LANES, left -= RBMVI_LANES) {
+        rbmvi_vf sum = rbmvi_vset(0), square = sum;
+        for (int y = 0; y < RBMVI_SPOT_SIDE; y++) {
+            const rbmvi_vf pixel = rbmvi_vsub(rbmvi_vload_up_to(pixels + y * stride + x, left), rbmvi_vset(128));
+            sum = rbmvi_vadd(sum, pixel);
+            square = rbmvi_vfma(pixel, pixel, square);
+        }
+        rbmvi_vstore(sums + x, sum);
+        rbmvi_vstore(squares + x, square);
+    }
+    for (int x = 0; x < count; x += RBMVI_LANES) {
+        rbmvi_vf sum = rbmvi_vload(sums + x), square = rbmvi_vload(squares + x);
+        for (int i = 1; i < RBMVI_SPOT_SIDE; i++) {
+            sum = rbmvi_vadd(sum, rbmvi_vload(sums + x + i));
+            square = rbmvi_vadd(square, rbmvi_vload(squares + x + i));
+        }
+        square = rbmvi_vfma(rbmvi_vmul(sum, rbmvi_vset(-1.0f / RBMVI_SPOT_PIXELS)), sum, square);
+        rbmvi_vstore(contrast + x, rbmvi_vsqrt(rbmvi_vmax(square, rbmvi_vset(0))));
+    }
+}
+
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(spot_row)(const float *weights, const float *pixels, rbmvi_vf sum) {
+    sum = rbmvi_vfma(rbmvi_vload(weights), rbmvi_vset(pixels[0]), sum);
+    sum = rbmvi_vfma(rbmvi_vload(weights + RBMVI_CHANNELS), rbmvi_vset(pixels[1]), sum);
+    sum = rbmvi_vfma(rbmvi_vload(weights + (ptrdiff_t)2 * RBMVI_CHANNELS), rbmvi_vset(pixels[2]), sum);
+    return rbmvi_vfma(rbmvi_vload(weights + (ptrdiff_t)3 * RBMVI_CHANNELS), rbmvi_vset(pixels[3]), sum);
+}
+
+RBMVI_KERNEL_INLINE void RBMVI_V(spot_fire)(rbmvi_complex out, int at, rbmvi_vf answer, rbmvi_vf minus_thresholds,
+                                            float contrast) {
+    const rbmvi_vf floor = rbmvi_vmul(minus_thresholds, rbmvi_vset(contrast));
+    rbmvi_vstore(out.re + at, rbmvi_vmax(rbmvi_vadd(floor, answer), rbmvi_vset(0)));
+    rbmvi_vstore(out.im + at, rbmvi_vmax(rbmvi_vsub(floor, answer), rbmvi_vset(0)));
+}
+
+RBMVI_KERNEL void RBMVI_V(spots)(rbmvi_complex out, const rbmvi_bank *bank, const float *pixels, ptrdiff_t stride,
+                                 int count) {
+    float contrast[RBMVI_SPOT_ROOM], sums[RBMVI_SPOT_ROOM] = {0}, squares[RBMVI_SPOT_ROOM] = {0};
+    RBMVI_V(spot_contrast)(contrast, pixels, stride, 2 * count - 1, sums, squares);
+    for (int c = 0; c < RBMVI_CHANNELS; c += RBMVI_LANES) {
+        const rbmvi_vf minus_thresholds = rbmvi_vsub(rbmvi_vset(0), rbmvi_vload(bank->thresholds + c));
+        for (int x = 0, at = c; x < 2 * count; x += 8, at += 4 * RBMVI_CHANNELS) {
+            rbmvi_vf first = rbmvi_vset(0), second = first, third = first, fourth = first;
+            for (int y = 0, tap = 0; y < RBMVI_SPOT_SIDE; y++, tap += RBMVI_SPOT_SIDE) {
+                const float *weights = bank->weights + (ptrdiff_t)tap * RBMVI_CHANNELS + c,
+                            *row = pixels + y * stride + x;
+                first = RBMVI_V(spot_row)(weights, row, first);
+                second = RBMVI_V(spot_row)(weights, row + 2, second);
+                third = RBMVI_V(spot_row)(weights, row + 4, third);
+                fourth = RBMVI_V(spot_row)(weights, row + 6, fourth);
+            }
+            RBMVI_V(spot_fire)(out, at, first, minus_thresholds, contrast[x]);
+            RBMVI_V(spot_fire)(out, at + RBMVI_CHANNELS, second, minus_thresholds, contrast[x + 2]);
+            RBMVI_V(spot_fire)(out, at + 2 * RBMVI_CHANNELS, third, minus_thresholds, contrast[x + 4]);
+            RBMVI_V(spot_fire)(out, at + 3 * RBMVI_CHANNELS, fourth, minus_thresholds, contrast[x + 6]);
+        }
+    }
+}
+
+RBMVI_KERNEL void RBMVI_V(pool)(float *near_row, float *far_row, const float *spots, int cells) {
+    const ptrdiff_t next = RBMVI_CHANNELS;
+    for (int i = 0; i < cells; i++, near_row += next, far_row += next, spots += 2 * next) {
+        for (int c = 0; c < RBMVI_CHANNELS; c += RBMVI_LANES) {
+            const rbmvi_vf inner = rbmvi_vadd(rbmvi_vload(spots + next + c), rbmvi_vload(spots + 2 * next + c));
+            const rbmvi_vf outer = rbmvi_vadd(rbmvi_vload(spots + c), rbmvi_vload(spots + 3 * next + c));
+            const rbmvi_vf sum = rbmvi_vfma(inner, rbmvi_vset(3), outer);
+            rbmvi_vstore(near_row + c, rbmvi_vfma(sum, rbmvi_vset(3.0f / 64), rbmvi_vload(near_row + c)));
+            rbmvi_vstore(far_row + c, rbmvi_vfma(sum, rbmvi_vset(1.0f / 64), rbmvi_vload(far_row + c)));
+        }
+    }
+}
+
+/* Template: the primal-dual steps of flow that keeps brightness, in L1, and has little total variation (Zach, Pock and
+ * Bischof, 2007). */
+
+RBMVI_KERNEL void RBMVI_V(flow_step)(const rbmvi_flow_row *row) {
+    for (int i = 0, left = row->count; left > 0; i += RBMVI_LANES, left -= RBMVI_LANES) {
+        const rbmvi_vf across = rbmvi_vload(row->slopes[0] + i), down = rbmvi_vload(row->slopes[1] + i);
+        const rbmvi_vf error = rbmvi_vfma(across, rbmvi_vload(row->flow[0] + i),
+                                          rbmvi_vfma(down, rbmvi_vload(row->flow[1] + i), rbmvi_vload(row->rest + i)));
+        const rbmvi_vf exact = rbmvi_vdiv(error, rbmvi_vfma(across, across, rbmvi_vfma(down, down, rbmvi_vset(1e-4f))));
+        const rbmvi_vf step = rbmvi_vmin(rbmvi_vmax(exact, rbmvi_vset(-row->pull)), rbmvi_vset(row->pull));
+        for (int axis = 0; axis < 2; axis++) {
+            const float *x = row->duals[axis][0] + i, *y = row->duals[axis][1] + i;
+            const rbmvi_vf divergence = rbmvi_vadd(rbmvi_vsub(rbmvi_vload(x), rbmvi_vload(x - 1)),
+                                                   rbmvi_vsub(rbmvi_vload(y), rbmvi_vload(y - row->stride)));
+            const rbmvi_vf pulled =
+                rbmvi_vsub(rbmvi_vload(row->flow[axis] + i), rbmvi_vmul(step, axis ? down : across));
+            rbmvi_vstore_up_to(row->flow[axis] + i, rbmvi_vfma(divergence, rbmvi_vset(row->coupling), pulled), left);
+        }
+    }
+}
+
+RBMVI_KERNEL void RBMVI_V(dual_step)(const rbmvi_flow_row *row) {
+    const rbmvi_vf pace = rbmvi_vset(row->pace), one = rbmvi_vset(1);
+    for (int axis = 0; axis < 2; axis++) {
+        const float *flow = row->flow[axis];
+        float *x = row->duals[axis][0], *y = row->duals[axis][1];
+        for (int i = 0, left = row->count; left > 0; i += RBMVI_LANES, left -= RBMVI_LANES) {
+            const rbmvi_vf here = rbmvi_vload(flow + i);
+            const rbmvi_vf across = rbmvi_vfma(rbmvi_vsub(rbmvi_vload(flow + i + 1), here), pace, rbmvi_vload(x + i));
+            const rbmvi_vf down =
+                rbmvi_vfma(rbmvi_vsub(rbmvi_vload(flow + i + row->stride), here), pace, rbmvi_vload(y + i));
+            const rbmvi_vf square = rbmvi_vfma(across, across, rbmvi_vmul(down, down));
+            /* Back into the unit disc, or a little further: 2 / (1 + s) is never above 1 / sqrt(s), and is cheaper. */
+            const rbmvi_vf shrink = rbmvi_vdiv(rbmvi_vset(2), rbmvi_vadd(rbmvi_vmax(square, one), one));
+            rbmvi_vstore_up_to(x + i, rbmvi_vmul(across, shrink), left);
+            rbmvi_vstore_up_to(y + i, rbmvi_vmul(down, shrink), left);
+        }
+    }
+}
+
+
+static const rbmvi_pursuit_kernels RBMVI_V(pursuit_kernels) = {
+    RBMVI_V(fourier), RBMVI_V(correlate), RBMVI_V(add_turned), RBMVI_V(temper),
+    RBMVI_V(spots),   RBMVI_V(pool),      RBMVI_V(flow_step),  RBMVI_V(dual_step)};
+
+#undef RBMVI_TIER
+
+#define RBMVI_TIER rbmvi_avx2
+/* Template: one tier's kernels for this layer, and their table. */
+#ifndef RBMVI_TIER
+#define RBMVI_TIER rbmvi_scalar /* when an editor or a linter opens this file alone */
+#endif
+
+/* Template: Fourier transforms of 32 points, and arithmetic on maps of cells. */
+
+#ifndef RBMVI_PURSUIT_TURNS
+#define RBMVI_PURSUIT_TURNS
+#define rbmvi_vc RBMVI_V(complex)
+
+/* cos(2 pi k / 32). Eight places on lies minus the sine. */
+static const float rbmvi_turns[30] = {
+    1,  0.980785280f,  0.923879533f,  0.831469612f,  0.707106781f,  0.555570233f,  0.382683432f,  0.195090322f,
+    0,  -0.195090322f, -0.382683432f, -0.555570233f, -0.707106781f, -0.831469612f, -0.923879533f, -0.980785280f,
+    -1, -0.980785280f, -0.923879533f, -0.831469612f, -0.707106781f, -0.555570233f, -0.382683432f, -0.195090322f,
+    0,  0.195090322f,  0.382683432f,  0.555570233f,  0.707106781f,  0.831469612f};
+#endif
+
+typedef struct rbmvi_vc {
+    rbmvi_vf re, im;
+} rbmvi_vc;
+
+RBMVI_KERNEL_INLINE rbmvi_vc RBMVI_V(cload)(const float *re, const float *im, ptrdiff_t at) {
+    const rbmvi_vc z = {rbmvi_vload(re + at), rbmvi_vload(im + at)};
+    return z;
+}
+
+RBMVI_KERNEL_INLINE void RBMVI_V(cstore)(float *re, float *im, ptrdiff_t at, rbmvi_vc z) {
+    rbmvi_vstore(re + at, z.re);
+    rbmvi_vstore(im + at, z.im);
+}
+
+/* z (c + i s) + onto */
+RBMVI_KERNEL_INLINE rbmvi_vc RBMVI_V(cfma)(rbmvi_vc z, float c, float s, rbmvi_vc onto) {
+    onto.re = rbmvi_vfma(z.re, rbmvi_vset(c), rbmvi_vfma(z.im, rbmvi_vset(-s), onto.re));
+    onto.im = rbmvi_vfma(z.re, rbmvi_vset(s), rbmvi_vfma(z.im, rbmvi_vset(c), onto.im));
+    return onto;
+}
+
+/* z exp(-2 pi i k / 32) */
+RBMVI_KERNEL_INLINE rbmvi_vc RBMVI_V(turn)(rbmvi_vc z, int k) {
+    const rbmvi_vf c = rbmvi_vset(rbmvi_turns[k]), s = rbmvi_vset(rbmvi_turns[k + 8]);
+    const rbmvi_vc turned = {rbmvi_vsub(rbmvi_vmul(z.re, c), rbmvi_vmul(z.im, s)),
+                             rbmvi_vfma(z.re, s, rbmvi_vmul(z.im, c))};
+    return turned;
+}
+
+/* (a, b) becomes (a + b, a - b); and in the next, (a - i b, a + i b). */
+RBMVI_KERNEL_INLINE void RBMVI_V(butterfly)(rbmvi_vc *a, rbmvi_vc *b) {
+    const rbmvi_vc sum = {rbmvi_vadd(a->re, b->re), rbmvi_vadd(a->im, b->im)};
+    const rbmvi_vc difference = {rbmvi_vsub(a->re, b->re), rbmvi_vsub(a->im, b->im)};
+    *a = sum;
+    *b = difference;
+}
+
+RBMVI_KERNEL_INLINE void RBMVI_V(quarter_butterfly)(rbmvi_vc *a, rbmvi_vc *b) {
+    const rbmvi_vc behind = {rbmvi_vadd(a->re, b->im), rbmvi_vsub(a->im, b->re)};
+    const rbmvi_vc ahead = {rbmvi_vsub(a->re, b->im), rbmvi_vadd(a->im, b->re)};
+    *a = behind;
+    *b = ahead;
+}
+
+/* The transform of four points `step` apart. */
+RBMVI_KERNEL_INLINE void RBMVI_V(fourier4)(const float *re, const float *im, ptrdiff_t step, rbmvi_vc out[4]) {
+    out[0] = RBMVI_V(cload)(re, im, 0);
+    out[1] = RBMVI_V(cload)(re, im, 2 * step);
+    out[2] = RBMVI_V(cload)(re, im, step);
+    out[3] = RBMVI_V(cload)(re, im, 3 * step);
+    RBMVI_V(butterfly)(&out[0], &out[1]);
+    RBMVI_V(butterfly)(&out[2], &out[3]);
+    RBMVI_V(butterfly)(&out[0], &out[2]);
+    RBMVI_V(quarter_butterfly)(&out[1], &out[3]);
+}
+
+/* Eight transforms of four points, then four of eight. */
+RBMVI_KERNEL void RBMVI_V(fourier)(float *re, float *im, ptrdiff_t step, int count) {
+    const ptrdiff_t lanes = RBMVI_LANES;
+    float half_re[RBMVI_MAP_SIDE * RBMVI_LANES], half_im[RBMVI_MAP_SIDE * RBMVI_LANES];
+    for (int done = 0; done < count; done += RBMVI_LANES, re += lanes, im += lanes) {
+        rbmvi_vc even[4], odd[4];
+        for (int n = 0; n < 8; n++) {
+            RBMVI_V(fourier4)(re + n * step, im + n * step, 8 * step, even);
+            RBMVI_V(cstore)(half_re, half_im, n * lanes, even[0]);
+            RBMVI_V(cstore)(half_re, half_im, (8 + n) * lanes, RBMVI_V(turn)(even[1], n));
+            RBMVI_V(cstore)(half_re, half_im, (16 + n) * lanes, RBMVI_V(turn)(even[2], 2 * n));
+            RBMVI_V(cstore)(half_re, half_im, (24 + n) * lanes, RBMVI_V(turn)(even[3], 3 * n));
+        }
+        for (int k = 0; k < 4; k++) {
+            RBMVI_V(fourier4)(half_re + 8 * lanes * k, half_im + 8 * lanes * k, 2 * lanes, even);
+            RBMVI_V(fourier4)(half_re + 8 * lanes * k + lanes, half_im + 8 * lanes * k + lanes, 2 * lanes, odd);
+            odd[1] = RBMVI_V(turn)(odd[1], 4);
+            odd[3] = RBMVI_V(turn)(odd[3], 12);
+            RBMVI_V(butterfly)(&even[0], &odd[0]);
+            RBMVI_V(butterfly)(&even[1], &odd[1]);
+            RBMVI_V(quarter_butterfly)(&even[2], &odd[2]);
+            RBMVI_V(butterfly)(&even[3], &odd[3]);
+            RBMVI_V(cstore)(re, im, k * step, even[0]);
+            RBMVI_V(cstore)(re, im, (k + 4) * step, even[1]);
+            RBMVI_V(cstore)(re, im, (k + 8) * step, even[2]);
+            RBMVI_V(cstore)(re, im, (k + 12) * step, even[3]);
+            RBMVI_V(cstore)(re, im, (k + 16) * step, odd[0]);
+            RBMVI_V(cstore)(re, im, (k + 20) * step, odd[1]);
+            RBMVI_V(cstore)(re, im, (k + 24) * step, odd[2]);
+            RBMVI_V(cstore)(re, im, (k + 28) * step, odd[3]);
+        }
+    }
+}
+
+/* One cell's conj(a) b, with its channels summed down to one vector. */
+RBMVI_KERNEL_INLINE rbmvi_vc RBMVI_V(cell_product)(rbmvi_complex a, rbmvi_complex b, int cell) {
+    rbmvi_vc sum = {rbmvi_vset(0), rbmvi_vset(0)};
+    for (int c = 0; c < RBMVI_CHANNELS; c += RBMVI_LANES) {
+        const rbmvi_vc x = RBMVI_V(cload)(a.re, a.im, cell * RBMVI_CHANNELS + c);
+        const rbmvi_vc y = RBMVI_V(cload)(b.re, b.im, cell * RBMVI_CHANNELS + c);
+        sum.re = rbmvi_vfma(x.re, y.re, rbmvi_vfma(x.im, y.im, sum.re));
+        sum.im = rbmvi_vsub(rbmvi_vfma(x.re, y.im, sum.im), rbmvi_vmul(x.im, y.re));
+    }
+    return sum;
+}
+
+RBMVI_KERNEL void RBMVI_V(correlate)(rbmvi_complex out, rbmvi_complex a, rbmvi_complex b, int cells) {
+    for (int i = 0; i < cells; i += 4) {
+        const rbmvi_vc p = RBMVI_V(cell_product)(a, b, i), q = RBMVI_V(cell_product)(a, b, i + 1);
+        const rbmvi_vc r = RBMVI_V(cell_product)(a, b, i + 2), s = RBMVI_V(cell_product)(a, b, i + 3);
+        rbmvi_vsums(p.re, q.re, r.re, s.re, out.re + i);
+        if (out.im)
+            rbmvi_vsums(p.im, q.im, r.im, s.im, out.im + i);
+    }
+}
+
+RBMVI_KERNEL void RBMVI_V(add_turned)(rbmvi_complex out, rbmvi_complex a, rbmvi_complex by, int cells) {
+    for (int i = 0; i < cells; i++) {
+        for (int c = 0; c < RBMVI_CHANNELS; c += RBMVI_LANES) {
+            const int at = i * RBMVI_CHANNELS + c;
+            const rbmvi_vc x = RBMVI_V(cload)(a.re, a.im, at), onto = RBMVI_V(cload)(out.re, out.im, at);
+            RBMVI_V(cstore)(out.re, out.im, at, RBMVI_V(cfma)(x, by.re[i], -by.im[i], onto));
+        }
+    }
+}
+
+RBMVI_KERNEL void RBMVI_V(temper)(rbmvi_complex x, const float *gains, float most, const float *weights, int cells) {
+    for (int i = 0; i < cells; i++) {
+        const rbmvi_vf gain = rbmvi_vset(gains[i] * weights[i]), top = rbmvi_vset(most * weights[i]);
+        for (int c = 0; c < RBMVI_CHANNELS; c += RBMVI_LANES) {
+            rbmvi_vc z = RBMVI_V(cload)(x.re, x.im, i * RBMVI_CHANNELS + c);
+            z.re = rbmvi_vmin(rbmvi_vmul(z.re, gain), top);
+            z.im = rbmvi_vmin(rbmvi_vmul(z.im, gain), top);
+            RBMVI_V(cstore)(x.re, x.im, i * RBMVI_CHANNELS + c, z);
+        }
+    }
+}
+
+/* Template: the texture RBM's units along a row of spots, and their pooling into cells. */
+
+/* contrast[x] is the length of the spot at pixel x once its mean is taken away. */
+RBMVI_KERNEL_INLINE void RBMVI_V(spot_contrast)(float *contrast, const float *pixels, ptrdiff_t stride, int count,
+                                                float *sums, float *squares) {
+    for (int x = 0, left = count + RBMVI_SPOT_SIDE - 1; left > 0; x += RBMVI_LANES, left -= RBMVI_LANES) {
+        rbmvi_vf sum = rbmvi_vset(0), square = sum;
+        for (int y = 0; y < RBMVI_SPOT_SIDE; y++) {
+            const rbmvi_vf pixel = rbmvi_vsub(rbmvi_vload_up_to(pixels + y * stride + x, left), rbmvi_vset(128));
+            sum = rbmvi_vadd(sum, pixel);
+            square = rbmvi_vfma(pixel, pixel, square);
+        }
+        rbmvi_vstore(sums + x, sum);
+        rbmvi_vstore(squares + x, square);
+    }
+    for (int x = 0; x < count; x += RBMVI_LANES) {
+        rbmvi_vf sum = rbmvi_vload(sums + x), square = rbmvi_vload(squares + x);
+        for (int i = 1; i < RBMVI_SPOT_SIDE; i++) {
+            sum = rbmvi_vadd(sum, rbmvi_vload(sums + x + i));
+            square = rbmvi_vadd(square, rbmvi_vload(squares + x + i));
+        }
+        square = rbmvi_vfma(rbmvi_vmul(sum, rbmvi_vset(-1.0f / RBMVI_SPOT_PIXELS)), sum, square);
+        rbmvi_vstore(contrast + x, rbmvi_vsqrt(rbmvi_vmax(square, rbmvi_vset(0))));
+    }
+}
+
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(spot_row)(const float *weights, const float *pixels, rbmvi_vf sum) {
+    sum = rbmvi_vfma(rbmvi_vload(weights), rbmvi_vset(pixels[0]), sum);
+    sum = rbmvi_vfma(rbmvi_vload(weights + RBMVI_CHANNELS), rbmvi_vset(pixels[1]), sum);
+    sum = rbmvi_vfma(rbmvi_vload(weights + (ptrdiff_t)2 * RBMVI_CHANNELS), rbmvi_vset(pixels[2]), sum);
+    return rbmvi_vfma(rbmvi_vload(weights + (ptrdiff_t)3 * RBMVI_CHANNELS), rbmvi_vset(pixels[3]), sum);
+}
+
+RBMVI_KERNEL_INLINE void RBMVI_V(spot_fire)(rbmvi_complex out, int at, rbmvi_vf answer, rbmvi_vf minus_thresholds,
+                                            float contrast) {
+    const rbmvi_vf floor = rbmvi_vmul(minus_thresholds, rbmvi_vset(contrast));
+    rbmvi_vstore(out.re + at, rbmvi_vmax(rbmvi_vadd(floor, answer), rbmvi_vset(0)));
+    rbmvi_vstore(out.im + at, rbmvi_vmax(rbmvi_vsub(floor, answer), rbmvi_vset(0)));
+}
+
+RBMVI_KERNEL void RBMVI_V(spots)(rbmvi_complex out, const rbmvi_bank *bank, const float *pixels, ptrdiff_t stride,
+                                 int count) {
+    float contrast[RBMVI_SPOT_ROOM], sums[RBMVI_SPOT_ROOM] = {0}, squares[RBMVI_SPOT_ROOM] = {0};
+    RBMVI_V(spot_contrast)(contrast, pixels, stride, 2 * count - 1, sums, squares);
+    for (int c = 0; c < RBMVI_CHANNELS; c += RBMVI_LANES) {
+        const rbmvi_vf minus_thresholds = rbmvi_vsub(rbmvi_vset(0), rbmvi_vload(bank->thresholds + c));
+        for (int x = 0, at = c; x < 2 * count; x += 8, at += 4 * RBMVI_CHANNELS) {
+            rbmvi_vf first = rbmvi_vset(0), second = first, third = first, fourth = first;
+            for (int y = 0, tap = 0; y < RBMVI_SPOT_SIDE; y++, tap += RBMVI_SPOT_SIDE) {
+                const float *weights = bank->weights + (ptrdiff_t)tap * RBMVI_CHANNELS + c,
+                            *row = pixels + y * stride + x;
+                first = RBMVI_V(spot_row)(weights, row, first);
+                second = RBMVI_V(spot_row)(weights, row + 2, second);
+                third = RBMVI_V(spot_row)(weights, row + 4, third);
+                fourth = RBMVI_V(spot_row)(weights, row + 6, fourth);
+            }
+            RBMVI_V(spot_fire)(out, at, first, minus_thresholds, contrast[x]);
+            RBMVI_V(spot_fire)(out, at + RBMVI_CHANNELS, second, minus_thresholds, contrast[x + 2]);
+            RBMVI_V(spot_fire)(out, at + 2 * RBMVI_CHANNELS, third, minus_thresholds, contrast[x + 4]);
+            RBMVI_V(spot_fire)(out, at + 3 * RBMVI_CHANNELS, fourth, minus_thresholds, contrast[x + 6]);
+        }
+    }
+}
+
+RBMVI_KERNEL void RBMVI_V(pool)(float *near_row, float *far_row, const float *spots, int cells) {
+    const ptrdiff_t next = RBMVI_CHANNELS;
+    for (int i = 0; i < cells; i++, near_row += next, far_row += next, spots += 2 * next) {
+        for (int c = 0; c < RBMVI_CHANNELS; c += RBMVI_LANES) {
+            const rbmvi_vf inner = rbmvi_vadd(rbmvi_vload(spots + next + c), rbmvi_vload(spots + 2 * next + c));
+            const rbmvi_vf outer = rbmvi_vadd(rbmvi_vload(spots + c), rbmvi_vload(spots + 3 * next + c));
+            const rbmvi_vf sum = rbmvi_vfma(inner, rbmvi_vset(3), outer);
+            rbmvi_vstore(near_row + c, rbmvi_vfma(sum, rbmvi_vset(3.0f / 64), rbmvi_vload(near_row + c)));
+            rbmvi_vstore(far_row + c, rbmvi_vfma(sum, rbmvi_vset(1.0f / 64), rbmvi_vload(far_row + c)));
+        }
+    }
+}
+
+/* Template: the primal-dual steps of flow that keeps brightness, in L1, and has little total variation (Zach, Pock and
+ * Bischof, 2007). */
+
+RBMVI_KERNEL void RBMVI_V(flow_step)(const rbmvi_flow_row *row) {
+    for (int i = 0, left = row->count; left > 0; i += RBMVI_LANES, left -= RBMVI_LANES) {
+        const rbmvi_vf across = rbmvi_vload(row->slopes[0] + i), down = rbmvi_vload(row->slopes[1] + i);
+        const rbmvi_vf error = rbmvi_vfma(across, rbmvi_vload(row->flow[0] + i),
+                                          rbmvi_vfma(down, rbmvi_vload(row->flow[1] + i), rbmvi_vload(row->rest + i)));
+        const rbmvi_vf exact = rbmvi_vdiv(error, rbmvi_vfma(across, across, rbmvi_vfma(down, down, rbmvi_vset(1e-4f))));
+        const rbmvi_vf step = rbmvi_vmin(rbmvi_vmax(exact, rbmvi_vset(-row->pull)), rbmvi_vset(row->pull));
+        for (int axis = 0; axis < 2; axis++) {
+            const float *x = row->duals[axis][0] + i, *y = row->duals[axis][1] + i;
+            const rbmvi_vf divergence = rbmvi_vadd(rbmvi_vsub(rbmvi_vload(x), rbmvi_vload(x - 1)),
+                                                   rbmvi_vsub(rbmvi_vload(y), rbmvi_vload(y - row->stride)));
+            const rbmvi_vf pulled =
+                rbmvi_vsub(rbmvi_vload(row->flow[axis] + i), rbmvi_vmul(step, axis ? down : across));
+            rbmvi_vstore_up_to(row->flow[axis] + i, rbmvi_vfma(divergence, rbmvi_vset(row->coupling), pulled), left);
+        }
+    }
+}
+
+RBMVI_KERNEL void RBMVI_V(dual_step)(const rbmvi_flow_row *row) {
+    const rbmvi_vf pace = rbmvi_vset(row->pace), one = rbmvi_vset(1);
+    for (int axis = 0; axis < 2; axis++) {
+        const float *flow = row->flow[axis];
+        float *x = row->duals[axis][0], *y = row->duals[axis][1];
+        for (int i = 0, left = row->count; left > 0; i += RBMVI_LANES, left -= RBMVI_LANES) {
+            const rbmvi_vf here = rbmvi_vload(flow + i);
+            const rbmvi_vf across = rbmvi_vfma(rbmvi_vsub(rbmvi_vload(flow + i + 1), here), pace, rbmvi_vload(x + i));
+            const rbmvi_vf down =
+                rbmvi_vfma(rbmvi_vsub(rbmvi_vload(flow + i + row->stride), here), pace, rbmvi_vload(y + i));
+            const rbmvi_vf square = rbmvi_vfma(across, across, rbmvi_vmul(down, down));
+            /* Back into the unit disc, or a little further: 2 / (1 + s) is never above 1 / sqrt(s), and is cheaper. */
+            const rbmvi_vf shrink = rbmvi_vdiv(rbmvi_vset(2), rbmvi_vadd(rbmvi_vmax(square, one), one));
+            rbmvi_vstore_up_to(x + i, rbmvi_vmul(across, shrink), left);
+            rbmvi_vstore_up_to(y + i, rbmvi_vmul(down, shrink), left);
+        }
+    }
+}
+
+
+static const rbmvi_pursuit_kernels RBMVI_V(pursuit_kernels) = {
+    RBMVI_V(fourier), RBMVI_V(correlate), RBMVI_V(add_turned), RBMVI_V(temper),
+    RBMVI_V(spots),   RBMVI_V(pool),      RBMVI_V(flow_step),  RBMVI_V(dual_step)};
+
+#undef RBMVI_TIER
+
+#define RBMVI_TIER rbmvi_avx512
+/* Template: one tier's kernels for this layer, and their table. */
+#ifndef RBMVI_TIER
+#define RBMVI_TIER rbmvi_scalar /* when an editor or a linter opens this file alone */
+#endif
+
+/* Template: Fourier transforms of 32 points, and arithmetic on maps of cells. */
+
+#ifndef RBMVI_PURSUIT_TURNS
+#define RBMVI_PURSUIT_TURNS
+#define rbmvi_vc RBMVI_V(complex)
+
+/* cos(2 pi k / 32). Eight places on lies minus the sine. */
+static const float rbmvi_turns[30] = {
+    1,  0.980785280f,  0.923879533f,  0.831469612f,  0.707106781f,  0.555570233f,  0.382683432f,  0.195090322f,
+    0,  -0.195090322f, -0.382683432f, -0.555570233f, -0.707106781f, -0.831469612f, -0.923879533f, -0.980785280f,
+    -1, -0.980785280f, -0.923879533f, -0.831469612f, -0.707106781f, -0.555570233f, -0.382683432f, -0.195090322f,
+    0,  0.195090322f,  0.382683432f,  0.555570233f,  0.707106781f,  0.831469612f};
+#endif
+
+typedef struct rbmvi_vc {
+    rbmvi_vf re, im;
+} rbmvi_vc;
+
+RBMVI_KERNEL_INLINE rbmvi_vc RBMVI_V(cload)(const float *re, const float *im, ptrdiff_t at) {
+    const rbmvi_vc z = {rbmvi_vload(re + at), rbmvi_vload(im + at)};
+    return z;
+}
+
+RBMVI_KERNEL_INLINE void RBMVI_V(cstore)(float *re, float *im, ptrdiff_t at, rbmvi_vc z) {
+    rbmvi_vstore(re + at, z.re);
+    rbmvi_vstore(im + at, z.im);
+}
+
+/* z (c + i s) + onto */
+RBMVI_KERNEL_INLINE rbmvi_vc RBMVI_V(cfma)(rbmvi_vc z, float c, float s, rbmvi_vc onto) {
+    onto.re = rbmvi_vfma(z.re, rbmvi_vset(c), rbmvi_vfma(z.im, rbmvi_vset(-s), onto.re));
+    onto.im = rbmvi_vfma(z.re, rbmvi_vset(s), rbmvi_vfma(z.im, rbmvi_vset(c), onto.im));
+    return onto;
+}
+
+/* z exp(-2 pi i k / 32) */
+RBMVI_KERNEL_INLINE rbmvi_vc RBMVI_V(turn)(rbmvi_vc z, int k) {
+    const rbmvi_vf c = rbmvi_vset(rbmvi_turns[k]), s = rbmvi_vset(rbmvi_turns[k + 8]);
+    const rbmvi_vc turned = {rbmvi_vsub(rbmvi_vmul(z.re, c), rbmvi_vmul(z.im, s)),
+                             rbmvi_vfma(z.re, s, rbmvi_vmul(z.im, c))};
+    return turned;
+}
+
+/* (a, b) becomes (a + b, a - b); and in the next, (a - i b, a + i b). */
+RBMVI_KERNEL_INLINE void RBMVI_V(butterfly)(rbmvi_vc *a, rbmvi_vc *b) {
+    const rbmvi_vc sum = {rbmvi_vadd(a->re, b->re), rbmvi_vadd(a->im, b->im)};
+    const rbmvi_vc difference = {rbmvi_vsub(a->re, b->re), rbmvi_vsub(a->im, b->im)};
+    *a = sum;
+    *b = difference;
+}
+
+RBMVI_KERNEL_INLINE void RBMVI_V(quarter_butterfly)(rbmvi_vc *a, rbmvi_vc *b) {
+    const rbmvi_vc behind = {rbmvi_vadd(a->re, b->im), rbmvi_vsub(a->im, b->re)};
+    const rbmvi_vc ahead = {rbmvi_vsub(a->re, b->im), rbmvi_vadd(a->im, b->re)};
+    *a = behind;
+    *b = ahead;
+}
+
+/* The transform of four points `step` apart. */
+RBMVI_KERNEL_INLINE void RBMVI_V(fourier4)(const float *re, const float *im, ptrdiff_t step, rbmvi_vc out[4]) {
+    out[0] = RBMVI_V(cload)(re, im, 0);
+    out[1] = RBMVI_V(cload)(re, im, 2 * step);
+    out[2] = RBMVI_V(cload)(re, im, step);
+    out[3] = RBMVI_V(cload)(re, im, 3 * step);
+    RBMVI_V(butterfly)(&out[0], &out[1]);
+    RBMVI_V(butterfly)(&out[2], &out[3]);
+    RBMVI_V(butterfly)(&out[0], &out[2]);
+    RBMVI_V(quarter_butterfly)(&out[1], &out[3]);
+}
+
+/* Eight transforms of four points, then four of eight. */
+RBMVI_KERNEL void RBMVI_V(fourier)(float *re, float *im, ptrdiff_t step, int count) {
+    const ptrdiff_t lanes = RBMVI_LANES;
+    float half_re[RBMVI_MAP_SIDE * RBMVI_LANES], half_im[RBMVI_MAP_SIDE * RBMVI_LANES];
+    for (int done = 0; done < count; done += RBMVI_LANES, re += lanes, im += lanes) {
+        rbmvi_vc even[4], odd[4];
+        for (int n = 0; n < 8; n++) {
+            RBMVI_V(fourier4)(re + n * step, im + n * step, 8 * step, even);
+            RBMVI_V(cstore)(half_re, half_im, n * lanes, even[0]);
+            RBMVI_V(cstore)(half_re, half_im, (8 + n) * lanes, RBMVI_V(turn)(even[1], n));
+            RBMVI_V(cstore)(half_re, half_im, (16 + n) * lanes, RBMVI_V(turn)(even[2], 2 * n));
+            RBMVI_V(cstore)(half_re, half_im, (24 + n) * lanes, RBMVI_V(turn)(even[3], 3 * n));
+        }
+        for (int k = 0; k < 4; k++) {
+            RBMVI_V(fourier4)(half_re + 8 * lanes * k, half_im + 8 * lanes * k, 2 * lanes, even);
+            RBMVI_V(fourier4)(half_re + 8 * lanes * k + lanes, half_im + 8 * lanes * k + lanes, 2 * lanes, odd);
+            odd[1] = RBMVI_V(turn)(odd[1], 4);
+            odd[3] = RBMVI_V(turn)(odd[3], 12);
+            RBMVI_V(butterfly)(&even[0], &odd[0]);
+            RBMVI_V(butterfly)(&even[1], &odd[1]);
+            RBMVI_V(quarter_butterfly)(&even[2], &odd[2]);
+            RBMVI_V(butterfly)(&even[3], &odd[3]);
+            RBMVI_V(cstore)(re, im, k * step, even[0]);
+            RBMVI_V(cstore)(re, im, (k + 4) * step, even[1]);
+            RBMVI_V(cstore)(re, im, (k + 8) * step, even[2]);
+            RBMVI_V(cstore)(re, im, (k + 12) * step, even[3]);
+            RBMVI_V(cstore)(re, im, (k + 16) * step, odd[0]);
+            RBMVI_V(cstore)(re, im, (k + 20) * step, odd[1]);
+            RBMVI_V(cstore)(re, im, (k + 24) * step, odd[2]);
+            RBMVI_V(cstore)(re, im, (k + 28) * step, odd[3]);
+        }
+    }
+}
+
+/* One cell's conj(a) b, with its channels summed down to one vector. */
+RBMVI_KERNEL_INLINE rbmvi_vc RBMVI_V(cell_product)(rbmvi_complex a, rbmvi_complex b, int cell) {
+    rbmvi_vc sum = {rbmvi_vset(0), rbmvi_vset(0)};
+    for (int c = 0; c < RBMVI_CHANNELS; c += RBMVI_LANES) {
+        const rbmvi_vc x = RBMVI_V(cload)(a.re, a.im, cell * RBMVI_CHANNELS + c);
+        const rbmvi_vc y = RBMVI_V(cload)(b.re, b.im, cell * RBMVI_CHANNELS + c);
+        sum.re = rbmvi_vfma(x.re, y.re, rbmvi_vfma(x.im, y.im, sum.re));
+        sum.im = rbmvi_vsub(rbmvi_vfma(x.re, y.im, sum.im), rbmvi_vmul(x.im, y.re));
+    }
+    return sum;
+}
+
+RBMVI_KERNEL void RBMVI_V(correlate)(rbmvi_complex out, rbmvi_complex a, rbmvi_complex b, int cells) {
+    for (int i = 0; i < cells; i += 4) {
+        const rbmvi_vc p = RBMVI_V(cell_product)(a, b, i), q = RBMVI_V(cell_product)(a, b, i + 1);
+        const rbmvi_vc r = RBMVI_V(cell_product)(a, b, i + 2), s = RBMVI_V(cell_product)(a, b, i + 3);
+        rbmvi_vsums(p.re, q.re, r.re, s.re, out.re + i);
+        if (out.im)
+            rbmvi_vsums(p.im, q.im, r.im, s.im, out.im + i);
+    }
+}
+
+RBMVI_KERNEL void RBMVI_V(add_turned)(rbmvi_complex out, rbmvi_complex a, rbmvi_complex by, int cells) {
+    for (int i = 0; i < cells; i++) {
+        for (int c = 0; c < RBMVI_CHANNELS; c += RBMVI_LANES) {
+            const int at = i * RBMVI_CHANNELS + c;
+            const rbmvi_vc x = RBMVI_V(cload)(a.re, a.im, at), onto = RBMVI_V(cload)(out.re, out.im, at);
+            RBMVI_V(cstore)(out.re, out.im, at, RBMVI_V(cfma)(x, by.re[i], -by.im[i], onto));
+        }
+    }
+}
+
+RBMVI_KERNEL void RBMVI_V(temper)(rbmvi_complex x, const float *gains, float most, const float *weights, int cells) {
+    for (int i = 0; i < cells; i++) {
+        const rbmvi_vf gain = rbmvi_vset(gains[i] * weights[i]), top = rbmvi_vset(most * weights[i]);
+        for (int c = 0; c < RBMVI_CHANNELS; c += RBMVI_LANES) {
+            rbmvi_vc z = RBMVI_V(cload)(x.re, x.im, i * RBMVI_CHANNELS + c);
+            z.re = rbmvi_vmin(rbmvi_vmul(z.re, gain), top);
+            z.im = rbmvi_vmin(rbmvi_vmul(z.im, gain), top);
+            RBMVI_V(cstore)(x.re, x.im, i * RBMVI_CHANNELS + c, z);
+        }
+    }
+}
+
+/* Template: the texture RBM's units along a row of spots, and their pooling into cells. */
+
+/* contrast[x] is the length of the spot at pixel x once its mean is taken away. */
+RBMVI_KERNEL_INLINE void RBMVI_V(spot_contrast)(float *contrast, const float *pixels, ptrdiff_t stride, int count,
+                                                float *sums, float *squares) {
+    for (int x = 0, left = count + RBMVI_SPOT_SIDE - 1; left > 0; x += RBMVI_LANES, left -= RBMVI_LANES) {
+        rbmvi_vf sum = rbmvi_vset(0), square = sum;
+        for (int y = 0; y < RBMVI_SPOT_SIDE; y++) {
+            const rbmvi_vf pixel = rbmvi_vsub(rbmvi_vload_up_to(pixels + y * stride + x, left), rbmvi_vset(128));
+            sum = rbmvi_vadd(sum, pixel);
+            square = rbmvi_vfma(pixel, pixel, square);
+        }
+        rbmvi_vstore(sums + x, sum);
+        rbmvi_vstore(squares + x, square);
+    }
+    for (int x = 0; x < count; x += RBMVI_LANES) {
+        rbmvi_vf sum = rbmvi_vload(sums + x), square = rbmvi_vload(squares + x);
+        for (int i = 1; i < RBMVI_SPOT_SIDE; i++) {
+            sum = rbmvi_vadd(sum, rbmvi_vload(sums + x + i));
+            square = rbmvi_vadd(square, rbmvi_vload(squares + x + i));
+        }
+        square = rbmvi_vfma(rbmvi_vmul(sum, rbmvi_vset(-1.0f / RBMVI_SPOT_PIXELS)), sum, square);
+        rbmvi_vstore(contrast + x, rbmvi_vsqrt(rbmvi_vmax(square, rbmvi_vset(0))));
+    }
+}
+
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(spot_row)(const float *weights, const float *pixels, rbmvi_vf sum) {
+    sum = rbmvi_vfma(rbmvi_vload(weights), rbmvi_vset(pixels[0]), sum);
+    sum = rbmvi_vfma(rbmvi_vload(weights + RBMVI_CHANNELS), rbmvi_vset(pixels[1]), sum);
+    sum = rbmvi_vfma(rbmvi_vload(weights + (ptrdiff_t)2 * RBMVI_CHANNELS), rbmvi_vset(pixels[2]), sum);
+    return rbmvi_vfma(rbmvi_vload(weights + (ptrdiff_t)3 * RBMVI_CHANNELS), rbmvi_vset(pixels[3]), sum);
+}
+
+RBMVI_KERNEL_INLINE void RBMVI_V(spot_fire)(rbmvi_complex out, int at, rbmvi_vf answer, rbmvi_vf minus_thresholds,
+                                            float contrast) {
+    const rbmvi_vf floor = rbmvi_vmul(minus_thresholds, rbmvi_vset(contrast));
+    rbmvi_vstore(out.re + at, rbmvi_vmax(rbmvi_vadd(floor, answer), rbmvi_vset(0)));
+    rbmvi_vstore(out.im + at, rbmvi_vmax(rbmvi_vsub(floor, answer), rbmvi_vset(0)));
+}
+
+RBMVI_KERNEL void RBMVI_V(spots)(rbmvi_complex out, const rbmvi_bank *bank, const float *pixels, ptrdiff_t stride,
+                                 int count) {
+    float contrast[RBMVI_SPOT_ROOM], sums[RBMVI_SPOT_ROOM] = {0}, squares[RBMVI_SPOT_ROOM] = {0};
+    RBMVI_V(spot_contrast)(contrast, pixels, stride, 2 * count - 1, sums, squares);
+    for (int c = 0; c < RBMVI_CHANNELS; c += RBMVI_LANES) {
+        const rbmvi_vf minus_thresholds = rbmvi_vsub(rbmvi_vset(0), rbmvi_vload(bank->thresholds + c));
+        for (int x = 0, at = c; x < 2 * count; x += 8, at += 4 * RBMVI_CHANNELS) {
+            rbmvi_vf first = rbmvi_vset(0), second = first, third = first, fourth = first;
+            for (int y = 0, tap = 0; y < RBMVI_SPOT_SIDE; y++, tap += RBMVI_SPOT_SIDE) {
+                const float *weights = bank->weights + (ptrdiff_t)tap * RBMVI_CHANNELS + c,
+                            *row = pixels + y * stride + x;
+                first = RBMVI_V(spot_row)(weights, row, first);
+                second = RBMVI_V(spot_row)(weights, row + 2, second);
+                third = RBMVI_V(spot_row)(weights, row + 4, third);
+                fourth = RBMVI_V(spot_row)(weights, row + 6, fourth);
+            }
+            RBMVI_V(spot_fire)(out, at, first, minus_thresholds, contrast[x]);
+            RBMVI_V(spot_fire)(out, at + RBMVI_CHANNELS, second, minus_thresholds, contrast[x + 2]);
+            RBMVI_V(spot_fire)(out, at + 2 * RBMVI_CHANNELS, third, minus_thresholds, contrast[x + 4]);
+            RBMVI_V(spot_fire)(out, at + 3 * RBMVI_CHANNELS, fourth, minus_thresholds, contrast[x + 6]);
+        }
+    }
+}
+
+RBMVI_KERNEL void RBMVI_V(pool)(float *near_row, float *far_row, const float *spots, int cells) {
+    const ptrdiff_t next = RBMVI_CHANNELS;
+    for (int i = 0; i < cells; i++, near_row += next, far_row += next, spots += 2 * next) {
+        for (int c = 0; c < RBMVI_CHANNELS; c += RBMVI_LANES) {
+            const rbmvi_vf inner = rbmvi_vadd(rbmvi_vload(spots + next + c), rbmvi_vload(spots + 2 * next + c));
+            const rbmvi_vf outer = rbmvi_vadd(rbmvi_vload(spots + c), rbmvi_vload(spots + 3 * next + c));
+            const rbmvi_vf sum = rbmvi_vfma(inner, rbmvi_vset(3), outer);
+            rbmvi_vstore(near_row + c, rbmvi_vfma(sum, rbmvi_vset(3.0f / 64), rbmvi_vload(near_row + c)));
+            rbmvi_vstore(far_row + c, rbmvi_vfma(sum, rbmvi_vset(1.0f / 64), rbmvi_vload(far_row + c)));
+        }
+    }
+}
+
+/* Template: the primal-dual steps of flow that keeps brightness, in L1, and has little total variation (Zach, Pock and
+ * Bischof, 2007). */
+
+RBMVI_KERNEL void RBMVI_V(flow_step)(const rbmvi_flow_row *row) {
+    for (int i = 0, left = row->count; left > 0; i += RBMVI_LANES, left -= RBMVI_LANES) {
+        const rbmvi_vf across = rbmvi_vload(row->slopes[0] + i), down = rbmvi_vload(row->slopes[1] + i);
+        const rbmvi_vf error = rbmvi_vfma(across, rbmvi_vload(row->flow[0] + i),
+                                          rbmvi_vfma(down, rbmvi_vload(row->flow[1] + i), rbmvi_vload(row->rest + i)));
+        const rbmvi_vf exact = rbmvi_vdiv(error, rbmvi_vfma(across, across, rbmvi_vfma(down, down, rbmvi_vset(1e-4f))));
+        const rbmvi_vf step = rbmvi_vmin(rbmvi_vmax(exact, rbmvi_vset(-row->pull)), rbmvi_vset(row->pull));
+        for (int axis = 0; axis < 2; axis++) {
+            const float *x = row->duals[axis][0] + i, *y = row->duals[axis][1] + i;
+            const rbmvi_vf divergence = rbmvi_vadd(rbmvi_vsub(rbmvi_vload(x), rbmvi_vload(x - 1)),
+                                                   rbmvi_vsub(rbmvi_vload(y), rbmvi_vload(y - row->stride)));
+            const rbmvi_vf pulled =
+                rbmvi_vsub(rbmvi_vload(row->flow[axis] + i), rbmvi_vmul(step, axis ? down : across));
+            rbmvi_vstore_up_to(row->flow[axis] + i, rbmvi_vfma(divergence, rbmvi_vset(row->coupling), pulled), left);
+        }
+    }
+}
+
+RBMVI_KERNEL void RBMVI_V(dual_step)(const rbmvi_flow_row *row) {
+    const rbmvi_vf pace = rbmvi_vset(row->pace), one = rbmvi_vset(1);
+    for (int axis = 0; axis < 2; axis++) {
+        const float *flow = row->flow[axis];
+        float *x = row->duals[axis][0], *y = row->duals[axis][1];
+        for (int i = 0, left = row->count; left > 0; i += RBMVI_LANES, left -= RBMVI_LANES) {
+            const rbmvi_vf here = rbmvi_vload(flow + i);
+            const rbmvi_vf across = rbmvi_vfma(rbmvi_vsub(rbmvi_vload(flow + i + 1), here), pace, rbmvi_vload(x + i));
+            const rbmvi_vf down =
+                rbmvi_vfma(rbmvi_vsub(rbmvi_vload(flow + i + row->stride), here), pace, rbmvi_vload(y + i));
+            const rbmvi_vf square = rbmvi_vfma(across, across, rbmvi_vmul(down, down));
+            /* Back into the unit disc, or a little further: 2 / (1 + s) is never above 1 / sqrt(s), and is cheaper. */
+            const rbmvi_vf shrink = rbmvi_vdiv(rbmvi_vset(2), rbmvi_vadd(rbmvi_vmax(square, one), one));
+            rbmvi_vstore_up_to(x + i, rbmvi_vmul(across, shrink), left);
+            rbmvi_vstore_up_to(y + i, rbmvi_vmul(down, shrink), left);
+        }
+    }
+}
+
+
+static const rbmvi_pursuit_kernels RBMVI_V(pursuit_kernels) = {
+    RBMVI_V(fourier), RBMVI_V(correlate), RBMVI_V(add_turned), RBMVI_V(temper),
+    RBMVI_V(spots),   RBMVI_V(pool),      RBMVI_V(flow_step),  RBMVI_V(dual_step)};
+
+#undef RBMVI_TIER
+
+#endif
+#ifdef RBMVI_NEON
+#define RBMVI_TIER rbmvi_neon
+/* Template: one tier's kernels for this layer, and their table. */
+#ifndef RBMVI_TIER
+#define RBMVI_TIER rbmvi_scalar /* when an editor or a linter opens this file alone */
+#endif
+
+/* Template: Fourier transforms of 32 points, and arithmetic on maps of cells. */
+
+#ifndef RBMVI_PURSUIT_TURNS
+#define RBMVI_PURSUIT_TURNS
+#define rbmvi_vc RBMVI_V(complex)
+
+/* cos(2 pi k / 32). Eight places on lies minus the sine. */
+static const float rbmvi_turns[30] = {
+    1,  0.980785280f,  0.923879533f,  0.831469612f,  0.707106781f,  0.555570233f,  0.382683432f,  0.195090322f,
+    0,  -0.195090322f, -0.382683432f, -0.555570233f, -0.707106781f, -0.831469612f, -0.923879533f, -0.980785280f,
+    -1, -0.980785280f, -0.923879533f, -0.831469612f, -0.707106781f, -0.555570233f, -0.382683432f, -0.195090322f,
+    0,  0.195090322f,  0.382683432f,  0.555570233f,  0.707106781f,  0.831469612f};
+#endif
+
+typedef struct rbmvi_vc {
+    rbmvi_vf re, im;
+} rbmvi_vc;
+
+RBMVI_KERNEL_INLINE rbmvi_vc RBMVI_V(cload)(const float *re, const float *im, ptrdiff_t at) {
+    const rbmvi_vc z = {rbmvi_vload(re + at), rbmvi_vload(im + at)};
+    return z;
+}
+
+RBMVI_KERNEL_INLINE void RBMVI_V(cstore)(float *re, float *im, ptrdiff_t at, rbmvi_vc z) {
+    rbmvi_vstore(re + at, z.re);
+    rbmvi_vstore(im + at, z.im);
+}
+
+/* z (c + i s) + onto */
+RBMVI_KERNEL_INLINE rbmvi_vc RBMVI_V(cfma)(rbmvi_vc z, float c, float s, rbmvi_vc onto) {
+    onto.re = rbmvi_vfma(z.re, rbmvi_vset(c), rbmvi_vfma(z.im, rbmvi_vset(-s), onto.re));
+    onto.im = rbmvi_vfma(z.re, rbmvi_vset(s), rbmvi_vfma(z.im, rbmvi_vset(c), onto.im));
+    return onto;
+}
+
+/* z exp(-2 pi i k / 32) */
+RBMVI_KERNEL_INLINE rbmvi_vc RBMVI_V(turn)(rbmvi_vc z, int k) {
+    const rbmvi_vf c = rbmvi_vset(rbmvi_turns[k]), s = rbmvi_vset(rbmvi_turns[k + 8]);
+    const rbmvi_vc turned = {rbmvi_vsub(rbmvi_vmul(z.re, c), rbmvi_vmul(z.im, s)),
+                             rbmvi_vfma(z.re, s, rbmvi_vmul(z.im, c))};
+    return turned;
+}
+
+/* (a, b) becomes (a + b, a - b); and in the next, (a - i b, a + i b). */
+RBMVI_KERNEL_INLINE void RBMVI_V(butterfly)(rbmvi_vc *a, rbmvi_vc *b) {
+    const rbmvi_vc sum = {rbmvi_vadd(a->re, b->re), rbmvi_vadd(a->im, b->im)};
+    const rbmvi_vc difference = {rbmvi_vsub(a->re, b->re), rbmvi_vsub(a->im, b->im)};
+    *a = sum;
+    *b = difference;
+}
+
+RBMVI_KERNEL_INLINE void RBMVI_V(quarter_butterfly)(rbmvi_vc *a, rbmvi_vc *b) {
+    const rbmvi_vc behind = {rbmvi_vadd(a->re, b->im), rbmvi_vsub(a->im, b->re)};
+    const rbmvi_vc ahead = {rbmvi_vsub(a->re, b->im), rbmvi_vadd(a->im, b->re)};
+    *a = behind;
+    *b = ahead;
+}
+
+/* The transform of four points `step` apart. */
+RBMVI_KERNEL_INLINE void RBMVI_V(fourier4)(const float *re, const float *im, ptrdiff_t step, rbmvi_vc out[4]) {
+    out[0] = RBMVI_V(cload)(re, im, 0);
+    out[1] = RBMVI_V(cload)(re, im, 2 * step);
+    out[2] = RBMVI_V(cload)(re, im, step);
+    out[3] = RBMVI_V(cload)(re, im, 3 * step);
+    RBMVI_V(butterfly)(&out[0], &out[1]);
+    RBMVI_V(butterfly)(&out[2], &out[3]);
+    RBMVI_V(butterfly)(&out[0], &out[2]);
+    RBMVI_V(quarter_butterfly)(&out[1], &out[3]);
+}
+
+/* Eight transforms of four points, then four of eight. */
+RBMVI_KERNEL void RBMVI_V(fourier)(float *re, float *im, ptrdiff_t step, int count) {
+    const ptrdiff_t lanes = RBMVI_LANES;
+    float half_re[RBMVI_MAP_SIDE * RBMVI_LANES], half_im[RBMVI_MAP_SIDE * RBMVI_LANES];
+    for (int done = 0; done < count; done += RBMVI_LANES, re += lanes, im += lanes) {
+        rbmvi_vc even[4], odd[4];
+        for (int n = 0; n < 8; n++) {
+            RBMVI_V(fourier4)(re + n * step, im + n * step, 8 * step, even);
+            RBMVI_V(cstore)(half_re, half_im, n * lanes, even[0]);
+            RBMVI_V(cstore)(half_re, half_im, (8 + n) * lanes, RBMVI_V(turn)(even[1], n));
+            RBMVI_V(cstore)(half_re, half_im, (16 + n) * lanes, RBMVI_V(turn)(even[2], 2 * n));
+            RBMVI_V(cstore)(half_re, half_im, (24 + n) * lanes, RBMVI_V(turn)(even[3], 3 * n));
+        }
+        for (int k = 0; k < 4; k++) {
+            RBMVI_V(fourier4)(half_re + 8 * lanes * k, half_im + 8 * lanes * k, 2 * lanes, even);
+            RBMVI_V(fourier4)(half_re + 8 * lanes * k + lanes, half_im + 8 * lanes * k + lanes, 2 * lanes, odd);
+            odd[1] = RBMVI_V(turn)(odd[1], 4);
+            odd[3] = RBMVI_V(turn)(odd[3], 12);
+            RBMVI_V(butterfly)(&even[0], &odd[0]);
+            RBMVI_V(butterfly)(&even[1], &odd[1]);
+            RBMVI_V(quarter_butterfly)(&even[2], &odd[2]);
+            RBMVI_V(butterfly)(&even[3], &odd[3]);
+            RBMVI_V(cstore)(re, im, k * step, even[0]);
+            RBMVI_V(cstore)(re, im, (k + 4) * step, even[1]);
+            RBMVI_V(cstore)(re, im, (k + 8) * step, even[2]);
+            RBMVI_V(cstore)(re, im, (k + 12) * step, even[3]);
+            RBMVI_V(cstore)(re, im, (k + 16) * step, odd[0]);
+            RBMVI_V(cstore)(re, im, (k + 20) * step, odd[1]);
+            RBMVI_V(cstore)(re, im, (k + 24) * step, odd[2]);
+            RBMVI_V(cstore)(re, im, (k + 28) * step, odd[3]);
+        }
+    }
+}
+
+/* One cell's conj(a) b, with its channels summed down to one vector. */
+RBMVI_KERNEL_INLINE rbmvi_vc RBMVI_V(cell_product)(rbmvi_complex a, rbmvi_complex b, int cell) {
+    rbmvi_vc sum = {rbmvi_vset(0), rbmvi_vset(0)};
+    for (int c = 0; c < RBMVI_CHANNELS; c += RBMVI_LANES) {
+        const rbmvi_vc x = RBMVI_V(cload)(a.re, a.im, cell * RBMVI_CHANNELS + c);
+        const rbmvi_vc y = RBMVI_V(cload)(b.re, b.im, cell * RBMVI_CHANNELS + c);
+        sum.re = rbmvi_vfma(x.re, y.re, rbmvi_vfma(x.im, y.im, sum.re));
+        sum.im = rbmvi_vsub(rbmvi_vfma(x.re, y.im, sum.im), rbmvi_vmul(x.im, y.re));
+    }
+    return sum;
+}
+
+RBMVI_KERNEL void RBMVI_V(correlate)(rbmvi_complex out, rbmvi_complex a, rbmvi_complex b, int cells) {
+    for (int i = 0; i < cells; i += 4) {
+        const rbmvi_vc p = RBMVI_V(cell_product)(a, b, i), q = RBMVI_V(cell_product)(a, b, i + 1);
+        const rbmvi_vc r = RBMVI_V(cell_product)(a, b, i + 2), s = RBMVI_V(cell_product)(a, b, i + 3);
+        rbmvi_vsums(p.re, q.re, r.re, s.re, out.re + i);
+        if (out.im)
+            rbmvi_vsums(p.im, q.im, r.im, s.im, out.im + i);
+    }
+}
+
+RBMVI_KERNEL void RBMVI_V(add_turned)(rbmvi_complex out, rbmvi_complex a, rbmvi_complex by, int cells) {
+    for (int i = 0; i < cells; i++) {
+        for (int c = 0; c < RBMVI_CHANNELS; c += RBMVI_LANES) {
+            const int at = i * RBMVI_CHANNELS + c;
+            const rbmvi_vc x = RBMVI_V(cload)(a.re, a.im, at), onto = RBMVI_V(cload)(out.re, out.im, at);
+            RBMVI_V(cstore)(out.re, out.im, at, RBMVI_V(cfma)(x, by.re[i], -by.im[i], onto));
+        }
+    }
+}
+
+RBMVI_KERNEL void RBMVI_V(temper)(rbmvi_complex x, const float *gains, float most, const float *weights, int cells) {
+    for (int i = 0; i < cells; i++) {
+        const rbmvi_vf gain = rbmvi_vset(gains[i] * weights[i]), top = rbmvi_vset(most * weights[i]);
+        for (int c = 0; c < RBMVI_CHANNELS; c += RBMVI_LANES) {
+            rbmvi_vc z = RBMVI_V(cload)(x.re, x.im, i * RBMVI_CHANNELS + c);
+            z.re = rbmvi_vmin(rbmvi_vmul(z.re, gain), top);
+            z.im = rbmvi_vmin(rbmvi_vmul(z.im, gain), top);
+            RBMVI_V(cstore)(x.re, x.im, i * RBMVI_CHANNELS + c, z);
+        }
+    }
+}
+
+/* Template: the texture RBM's units along a row of spots, and their pooling into cells. */
+
+/* contrast[x] is the length of the spot at pixel x once its mean is taken away. */
+RBMVI_KERNEL_INLINE void RBMVI_V(spot_contrast)(float *contrast, const float *pixels, ptrdiff_t stride, int count,
+                                                float *sums, float *squares) {
+    for (int x = 0, left = count + RBMVI_SPOT_SIDE - 1; left > 0; x += RBMVI_LANES, left -= RBMVI_LANES) {
+        rbmvi_vf sum = rbmvi_vset(0), square = sum;
+        for (int y = 0; y < RBMVI_SPOT_SIDE; y++) {
+            const rbmvi_vf pixel = rbmvi_vsub(rbmvi_vload_up_to(pixels + y * stride + x, left), rbmvi_vset(128));
+            sum = rbmvi_vadd(sum, pixel);
+            square = rbmvi_vfma(pixel, pixel, square);
+        }
+        rbmvi_vstore(sums + x, sum);
+        rbmvi_vstore(squares + x, square);
+    }
+    for (int x = 0; x < count; x += RBMVI_LANES) {
+        rbmvi_vf sum = rbmvi_vload(sums + x), square = rbmvi_vload(squares + x);
+        for (int i = 1; i < RBMVI_SPOT_SIDE; i++) {
+            sum = rbmvi_vadd(sum, rbmvi_vload(sums + x + i));
+            square = rbmvi_vadd(square, rbmvi_vload(squares + x + i));
+        }
+        square = rbmvi_vfma(rbmvi_vmul(sum, rbmvi_vset(-1.0f / RBMVI_SPOT_PIXELS)), sum, square);
+        rbmvi_vstore(contrast + x, rbmvi_vsqrt(rbmvi_vmax(square, rbmvi_vset(0))));
+    }
+}
+
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(spot_row)(const float *weights, const float *pixels, rbmvi_vf sum) {
+    sum = rbmvi_vfma(rbmvi_vload(weights), rbmvi_vset(pixels[0]), sum);
+    sum = rbmvi_vfma(rbmvi_vload(weights + RBMVI_CHANNELS), rbmvi_vset(pixels[1]), sum);
+    sum = rbmvi_vfma(rbmvi_vload(weights + (ptrdiff_t)2 * RBMVI_CHANNELS), rbmvi_vset(pixels[2]), sum);
+    return rbmvi_vfma(rbmvi_vload(weights + (ptrdiff_t)3 * RBMVI_CHANNELS), rbmvi_vset(pixels[3]), sum);
+}
+
+RBMVI_KERNEL_INLINE void RBMVI_V(spot_fire)(rbmvi_complex out, int at, rbmvi_vf answer, rbmvi_vf minus_thresholds,
+                                            float contrast) {
+    const rbmvi_vf floor = rbmvi_vmul(minus_thresholds, rbmvi_vset(contrast));
+    rbmvi_vstore(out.re + at, rbmvi_vmax(rbmvi_vadd(floor, answer), rbmvi_vset(0)));
+    rbmvi_vstore(out.im + at, rbmvi_vmax(rbmvi_vsub(floor, answer), rbmvi_vset(0)));
+}
+
+RBMVI_KERNEL void RBMVI_V(spots)(rbmvi_complex out, const rbmvi_bank *bank, const float *pixels, ptrdiff_t stride,
+                                 int count) {
+    float contrast[RBMVI_SPOT_ROOM], sums[RBMVI_SPOT_ROOM] = {0}, squares[RBMVI_SPOT_ROOM] = {0};
+    RBMVI_V(spot_contrast)(contrast, pixels, stride, 2 * count - 1, sums, squares);
+    for (int c = 0; c < RBMVI_CHANNELS; c += RBMVI_LANES) {
+        const rbmvi_vf minus_thresholds = rbmvi_vsub(rbmvi_vset(0), rbmvi_vload(bank->thresholds + c));
+        for (int x = 0, at = c; x < 2 * count; x += 8, at += 4 * RBMVI_CHANNELS) {
+            rbmvi_vf first = rbmvi_vset(0), second = first, third = first, fourth = first;
+            for (int y = 0, tap = 0; y < RBMVI_SPOT_SIDE; y++, tap += RBMVI_SPOT_SIDE) {
+                const float *weights = bank->weights + (ptrdiff_t)tap * RBMVI_CHANNELS + c,
+                            *row = pixels + y * stride + x;
+                first = RBMVI_V(spot_row)(weights, row, first);
+                second = RBMVI_V(spot_row)(weights, row + 2, second);
+                third = RBMVI_V(spot_row)(weights, row + 4, third);
+                fourth = RBMVI_V(spot_row)(weights, row + 6, fourth);
+            }
+            RBMVI_V(spot_fire)(out, at, first, minus_thresholds, contrast[x]);
+            RBMVI_V(spot_fire)(out, at + RBMVI_CHANNELS, second, minus_thresholds, contrast[x + 2]);
+            RBMVI_V(spot_fire)(out, at + 2 * RBMVI_CHANNELS, third, minus_thresholds, contrast[x + 4]);
+            RBMVI_V(spot_fire)(out, at + 3 * RBMVI_CHANNELS, fourth, minus_thresholds, contrast[x + 6]);
+        }
+    }
+}
+
+RBMVI_KERNEL void RBMVI_V(pool)(float *near_row, float *far_row, const float *spots, int cells) {
+    const ptrdiff_t next = RBMVI_CHANNELS;
+    for (int i = 0; i < cells; i++, near_row += next, far_row += next, spots += 2 * next) {
+        for (int c = 0; c < RBMVI_CHANNELS; c += RBMVI_LANES) {
+            const rbmvi_vf inner = rbmvi_vadd(rbmvi_vload(spots + next + c), rbmvi_vload(spots + 2 * next + c));
+            const rbmvi_vf outer = rbmvi_vadd(rbmvi_vload(spots + c), rbmvi_vload(spots + 3 * next + c));
+            const rbmvi_vf sum = rbmvi_vfma(inner, rbmvi_vset(3), outer);
+            rbmvi_vstore(near_row + c, rbmvi_vfma(sum, rbmvi_vset(3.0f / 64), rbmvi_vload(near_row + c)));
+            rbmvi_vstore(far_row + c, rbmvi_vfma(sum, rbmvi_vset(1.0f / 64), rbmvi_vload(far_row + c)));
+        }
+    }
+}
+
+/* Template: the primal-dual steps of flow that keeps brightness, in L1, and has little total variation (Zach, Pock and
+ * Bischof, 2007). */
+
+RBMVI_KERNEL void RBMVI_V(flow_step)(const rbmvi_flow_row *row) {
+    for (int i = 0, left = row->count; left > 0; i += RBMVI_LANES, left -= RBMVI_LANES) {
+        const rbmvi_vf across = rbmvi_vload(row->slopes[0] + i), down = rbmvi_vload(row->slopes[1] + i);
+        const rbmvi_vf error = rbmvi_vfma(across, rbmvi_vload(row->flow[0] + i),
+                                          rbmvi_vfma(down, rbmvi_vload(row->flow[1] + i), rbmvi_vload(row->rest + i)));
+        const rbmvi_vf exact = rbmvi_vdiv(error, rbmvi_vfma(across, across, rbmvi_vfma(down, down, rbmvi_vset(1e-4f))));
+        const rbmvi_vf step = rbmvi_vmin(rbmvi_vmax(exact, rbmvi_vset(-row->pull)), rbmvi_vset(row->pull));
+        for (int axis = 0; axis < 2; axis++) {
+            const float *x = row->duals[axis][0] + i, *y = row->duals[axis][1] + i;
+            const rbmvi_vf divergence = rbmvi_vadd(rbmvi_vsub(rbmvi_vload(x), rbmvi_vload(x - 1)),
+                                                   rbmvi_vsub(rbmvi_vload(y), rbmvi_vload(y - row->stride)));
+            const rbmvi_vf pulled =
+                rbmvi_vsub(rbmvi_vload(row->flow[axis] + i), rbmvi_vmul(step, axis ? down : across));
+            rbmvi_vstore_up_to(row->flow[axis] + i, rbmvi_vfma(divergence, rbmvi_vset(row->coupling), pulled), left);
+        }
+    }
+}
+
+RBMVI_KERNEL void RBMVI_V(dual_step)(const rbmvi_flow_row *row) {
+    const rbmvi_vf pace = rbmvi_vset(row->pace), one = rbmvi_vset(1);
+    for (int axis = 0; axis < 2; axis++) {
+        const float *flow = row->flow[axis];
+        float *x = row->duals[axis][0], *y = row->duals[axis][1];
+        for (int i = 0, left = row->count; left > 0; i += RBMVI_LANES, left -= RBMVI_LANES) {
+            const rbmvi_vf here = rbmvi_vload(flow + i);
+            const rbmvi_vf across = rbmvi_vfma(rbmvi_vsub(rbmvi_vload(flow + i + 1), here), pace, rbmvi_vload(x + i));
+            const rbmvi_vf down =
+                rbmvi_vfma(rbmvi_vsub(rbmvi_vload(flow + i + row->stride), here), pace, rbmvi_vload(y + i));
+            const rbmvi_vf square = rbmvi_vfma(across, across, rbmvi_vmul(down, down));
+            /* Back into the unit disc, or a little further: 2 / (1 + s) is never above 1 / sqrt(s), and is cheaper. */
+            const rbmvi_vf shrink = rbmvi_vdiv(rbmvi_vset(2), rbmvi_vadd(rbmvi_vmax(square, one), one));
+            rbmvi_vstore_up_to(x + i, rbmvi_vmul(across, shrink), left);
+            rbmvi_vstore_up_to(y + i, rbmvi_vmul(down, shrink), left);
+        }
+    }
+}
+
+
+static const rbmvi_pursuit_kernels RBMVI_V(pursuit_kernels) = {
+    RBMVI_V(fourier), RBMVI_V(correlate), RBMVI_V(add_turned), RBMVI_V(temper),
+    RBMVI_V(spots),   RBMVI_V(pool),      RBMVI_V(flow_step),  RBMVI_V(dual_step)};
+
+#undef RBMVI_TIER
+
+#endif
+
+static const rbmvi_pursuit_kernels *rbmvi_pursuit_kernels_for(const rbmv_context *context) {
+    return RBMVI_TABLE_FOR(context->desc.isa, pursuit_kernels);
+}
+
+#endif
+
+
+typedef struct rbmvi_eye {
+    rbmvi_worker worker; /* copy the eye to take room from it */
+    const rbmvi_pursuit_kernels *kernels;
+    const rbmv_image *frame;
+    int *sane; /* cleared once a pixel has been NaN, infinite or absurd */
+} rbmvi_eye;
+
+/* A box by its middle. */
+typedef struct rbmvi_aim {
+    rbmv_point centre, size;
+} rbmvi_aim;
+
+static rbmv_point rbmvi_point(float x, float y) {
+    const rbmv_point point = {x, y};
+    return point;
+}
+
+/* a + times b */
+static rbmv_point rbmvi_point_add(rbmv_point a, float times, rbmv_point b) {
+    return rbmvi_point(a.x + times * b.x, a.y + times * b.y);
+}
+
+static rbmv_point rbmvi_point_scale(rbmv_point a, float times) { return rbmvi_point(a.x * times, a.y * times); }
+static float rbmvi_point_dot(rbmv_point a, rbmv_point b) { return a.x * b.x + a.y * b.y; }
+
+static rbmv_point rbmvi_point_confine(rbmv_point point, const rbmv_image *frame) {
+    return rbmvi_point(rbmvi_clampf(point.x, 0, (float)frame->width), rbmvi_clampf(point.y, 0, (float)frame->height));
+}
+
+static rbmvi_aim rbmvi_visible_part(rbmv_box box, const rbmv_image *frame) {
+    const rbmv_point low = rbmvi_point_confine(rbmvi_point(box.x, box.y), frame);
+    const rbmv_point high = rbmvi_point_confine(rbmvi_point(box.x + box.width, box.y + box.height), frame);
+    const rbmvi_aim aim = {{(low.x + high.x) / 2, (low.y + high.y) / 2}, {high.x - low.x, high.y - low.y}};
+    return aim;
+}
+
+/* Checks a frame that must be as large as those before it. */
+static rbmv_status rbmvi_frame_check(rbmv_context *context, const char *name, const rbmv_image *frame, int width,
+                                     int height) {
+    RBMVI_TRY(rbmvi_image_check(context, name, frame));
+    if (frame->width != width || frame->height != height)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "%s is %dx%d, but the frames must stay %dx%d", name,
+                          frame->width, frame->height, width, height);
+    return RBMV_OK;
+}
+
+static void rbmvi_eye_read(const rbmvi_eye *eye, int channel, rbmv_point centre, rbmv_point step, int side,
+                           float *out) {
+    const rbmvi_lattice lattice = {centre, step, side, side};
+    *eye->sane &= rbmvi_resample(&eye->worker, eye->frame, channel, lattice, out);
+}
+
+static rbmvi_complex rbmvi_complex_take(rbmvi_block *block, int count) {
+    rbmvi_complex numbers;
+    numbers.re = rbmvi_block_floats(block, 2 * (size_t)count);
+    numbers.im = numbers.re ? numbers.re + count : NULL;
+    return numbers;
+}
+
+static rbmvi_complex rbmvi_complex_at(rbmvi_complex numbers, int index) {
+    numbers.re += index;
+    numbers.im += index;
+    return numbers;
+}
+
+/* Where the parabola through three evenly spaced values tops out, from -1 to 1. */
+static float rbmvi_summit(float before, float middle, float after) {
+    const float bend = 2 * middle - before - after;
+    return rbmvi_clampf((after - before) / (2 * fmaxf(bend, 1e-6f)), -1, 1);
+}
+
+#endif
+
+
+#define RBMVI_SPOT_NOISE 25.0f /* a variance, in grey levels */
+#define RBMVI_SPOT_COARSEST 3.0f
+
+/* A standardised spot. */
+static void rbmvi_spot_draw(const rbmvi_worker *worker, rbmvi_reel reel, rbmvi_random *random, float *spot) {
+    const rbmvi_shot *shot = &reel.shots[rbmvi_random_below(random, reel.count)];
+    const rbmv_image frame = rbmv_image_view(shot->frames[rbmvi_random_below(random, shot->count)], RBMV_FORMAT_GREY8,
+                                             shot->width, shot->height, 0);
+    const int ways = rbmvi_random_below(random, 8), last = RBMVI_SPOT_SIDE - 1;
+    rbmvi_lattice lattice = {{0, 0}, {0, 0}, RBMVI_SPOT_SIDE, RBMVI_SPOT_SIDE};
+    float pixels[RBMVI_SPOT_PIXELS];
+    lattice.centre.x = (float)shot->width * rbmvi_random_uniform(random);
+    lattice.centre.y = (float)shot->height * rbmvi_random_uniform(random);
+    lattice.step.x = lattice.step.y = RBMVI_SPOT_COARSEST * (0.3f + 0.7f * rbmvi_random_uniform(random));
+    rbmvi_resample(worker, &frame, 0, lattice, pixels);
+    for (int i = 0; i < RBMVI_SPOT_PIXELS; i++) {
+        const int x = ways & 1 ? last - i % RBMVI_SPOT_SIDE : i % RBMVI_SPOT_SIDE, y = i / RBMVI_SPOT_SIDE;
+        const float pixel = pixels[ways & 2 ? x * RBMVI_SPOT_SIDE + y : y * RBMVI_SPOT_SIDE + x];
+        spot[i] = ways & 4 ? -pixel : pixel;
+    }
+    rbmvi_standardise(worker->kernels, spot, RBMVI_SPOT_PIXELS, RBMVI_SPOT_NOISE);
+}
+
+#endif
+
 
 /* Scenes that are explored, on all threads, before the gaze RBM learns from them. */
 #define RBMVI_ROUND_SCENES 128
@@ -15836,7 +17741,7 @@ static float rbmvi_constancy_after(const rbmvi_worker *worker, const rbmvi_const
 typedef struct rbmvi_teacher {
     rbmv_pursuit model;
     rbmvi_gated_trainer encoder;
-    rbmvi_rbm_trainer gaze, patches;
+    rbmvi_rbm_trainer gaze, patches, texture;
     int gaze_rows;              /* rewarded saccades that wait for a full batch */
     rbmv_matrix codes, rewards; /* a row for each scene of a round */
     rbmvi_reel reel;
@@ -15853,8 +17758,10 @@ static void rbmvi_teacher_layout(void *object, rbmvi_block *block) {
     teacher->gaze = rbmvi_rbm_trainer_plan(model->context, &model->gaze, model->desc.gaze, unseeded);
     teacher->gaze.conditional = model->desc.conditional;
     teacher->patches = rbmvi_rbm_trainer_plan(model->context, &model->patches, model->desc.encoder, unseeded);
+    teacher->texture = rbmvi_rbm_trainer_plan(model->context, &model->texture, model->desc.texture, unseeded);
     rbmvi_gated_trainer_layout(&teacher->encoder, block);
     rbmvi_rbm_trainer_layout(&teacher->gaze, block);
+    rbmvi_rbm_trainer_layout(&teacher->texture, block);
     if (model->patches.shape.hidden)
         rbmvi_rbm_trainer_layout(&teacher->patches, block);
     teacher->codes = rbmvi_block_matrix(block, RBMVI_ROUND_SCENES, model->desc.hidden);
@@ -15877,6 +17784,7 @@ static void rbmvi_teacher_start(rbmvi_teacher *teacher, const rbmv_pursuit *mode
     teacher->gaze.random = rbmvi_random_stream(seed, 2);
     teacher->patches.random = rbmvi_random_stream(seed, 3);
     teacher->random = rbmvi_random_stream(seed, 4);
+    teacher->texture.random = rbmvi_random_stream(seed, 5);
     teacher->gaze_rows = 0;
     teacher->reel = reel;
 }
@@ -15914,6 +17822,17 @@ static rbmv_status rbmvi_patches_lesson(rbmvi_teacher *teacher, int count, float
         teacher->patches.importance[i] = 1;
     teacher->patches.learning.rate = pace * teacher->model.desc.encoder.rate;
     return rbmvi_rbm_step(&teacher->patches, count);
+}
+
+static rbmv_status rbmvi_texture_lesson(rbmvi_teacher *teacher, int count, float pace) {
+    rbmvi_rbm_trainer *trainer = &teacher->texture;
+    for (int i = 0; i < count; i++) {
+        rbmvi_spot_draw(teacher->model.context->workers, teacher->reel, &trainer->random,
+                        rbmvi_row(trainer->visible, i));
+        trainer->importance[i] = 1;
+    }
+    trainer->learning.rate = pace * teacher->model.desc.texture.rate;
+    return rbmvi_rbm_step(trainer, count);
 }
 
 static void rbmvi_scene_encode(const rbmvi_worker *outer, const rbmv_pursuit *model, const rbmvi_scene *scene,
@@ -15994,10 +17913,12 @@ static rbmv_status rbmvi_gaze_lesson(rbmvi_teacher *teacher, int count, float pa
 #endif
 
 
+#define RBMVI_ENOUGH_SPOTS 600000 /* the texture RBM is small, and gains nothing from more */
+
 typedef struct rbmvi_course {
     int64_t samples;
     float first_pace, last_pace; /* shares of the model's rates */
-    int with_patches;
+    int with_stills;             /* also teach the RBMs that see one picture at a time */
     const rbmv_progress *progress;
 } rbmvi_course;
 
@@ -16021,7 +17942,11 @@ static rbmv_status rbmvi_course_stage(rbmvi_teacher *teacher, const rbmvi_course
 static rbmv_status rbmvi_course_run(rbmvi_teacher *teacher, const rbmvi_course *course) {
     const rbmv_pursuit_desc *desc = &teacher->model.desc;
     const int64_t scenes = (int64_t)ceil((double)course->samples * (double)desc->gaze_share - 0.5);
-    if (course->with_patches && teacher->model.patches.shape.hidden)
+    if (course->with_stills)
+        RBMVI_TRY(rbmvi_course_stage(teacher, course, "texture", rbmvi_texture_lesson,
+                                     course->samples < RBMVI_ENOUGH_SPOTS ? course->samples : RBMVI_ENOUGH_SPOTS,
+                                     desc->texture.batch));
+    if (course->with_stills && teacher->model.patches.shape.hidden)
         RBMVI_TRY(rbmvi_course_stage(teacher, course, "patches", rbmvi_patches_lesson, course->samples / 4,
                                      desc->encoder.batch));
     RBMVI_TRY(
@@ -16050,6 +17975,961 @@ RBMV_API rbmv_status rbmv_pursuit_teach(rbmv_context *context, rbmv_pursuit *mod
         rbmvi_parameters_copy(model->everything, teacher->model.everything);
     rbmvi_release(context, teacher);
     return status;
+}
+
+#endif
+
+/* Dense flow, coarse to fine. At each level the motion networks find what is left of the motion on a grid, and
+ * smoothing that keeps brightness carries it to each pixel. */
+#ifndef RBMVI_PURSUIT_FLOW_H
+#define RBMVI_PURSUIT_FLOW_H
+
+/* The model that is compiled in. */
+#ifndef RBMVI_PURSUIT_BUILTIN_H
+#define RBMVI_PURSUIT_BUILTIN_H
+
+/* Generated by `make model`. Taught from photographs 01-18 of Eastman Kodak's lossless true colour suite,
+ * which was released for unrestricted use. builtin.h says how the weights are spelled. */
+#ifndef RBMVI_PURSUIT_BUILTIN_DATA_H
+#define RBMVI_PURSUIT_BUILTIN_DATA_H
+
+/* clang-format off */
+static const char *const rbmvi_builtin_settings[][2] = {
+    {"range", "2"},
+    {"motion_delay", "1"},
+    {"gaze_delay", "0"},
+    {"surround", "1"},
+    {"rectify", "0"},
+    {"blur", "1"},
+    {"scaling", "standard"},
+    {"factors", "200"},
+    {"hidden", "100"},
+    {"units", "gaussian"},
+    {"initial_deviation", "0.05"},
+    {"pooling", "1"},
+    {"encoder.batch", "100"},
+    {"encoder.rate", "0.006"},
+    {"encoder.momentum", "0.9"},
+    {"encoder.decay", "0"},
+    {"encoder.sparsity", "0.2"},
+    {"encoder.sparsity_rate", "0.01"},
+    {"encoder.longest_step", "0.2"},
+    {"code", "axis"},
+    {"gaze_hidden", "64"},
+    {"readout", "free_energy"},
+    {"conditional", "1"},
+    {"gaze.batch", "10"},
+    {"gaze.rate", "0.1"},
+    {"gaze.momentum", "0.9"},
+    {"gaze.decay", "0"},
+    {"gaze.sparsity", "0"},
+    {"gaze.sparsity_rate", "0"},
+    {"gaze.longest_step", "0"},
+    {"texture.batch", "100"},
+    {"texture.rate", "0.01"},
+    {"texture.momentum", "0.9"},
+    {"texture.decay", "0"},
+    {"texture.sparsity", "0.1"},
+    {"texture.sparsity_rate", "0.5"},
+    {"texture.longest_step", "0"},
+    {"saccade", "random"},
+    {"saccades", "50"},
+    {"stillness", "0.5"},
+    {"constancy", "pixels"},
+    {"alpha", "5"},
+    {"tolerance", "0.1"},
+    {"samples", "10000000"},
+    {"gaze_share", "0.1"},
+    {"real_share", "0.5"},
+    {"drift", "1"},
+    {"noise", "8"},
+    {"tremor", "0.5"},
+    {"final_rate", "0.02"},
+    {"seed", "0"},
+};
+
+static const float rbmvi_builtin_steps[] = {
+    3.64840799e-03f, /* encoder.hidden_bias */
+    4.51724278e-04f, /* encoder.hidden_weight */
+    2.96546903e-04f, /* encoder.input_weight */
+    2.41681892e-06f, /* encoder.output_bias */
+    2.41271380e-04f, /* encoder.output_weight */
+    1.06081273e-03f, /* gaze.hidden_bias */
+    1.15095092e-04f, /* gaze.mean */
+    6.43271953e-04f, /* gaze.visible_bias */
+    2.59603444e-03f, /* gaze.weight */
+    2.33482337e-03f, /* texture.hidden_bias */
+    4.61913442e-05f, /* texture.visible_bias */
+    5.76414226e-04f, /* texture.weight */
+};
+
+static const char *const rbmvi_builtin_weights[] = {
+"+C62/@,Q7R63,<8@:)1K*N#$6*,U1>0)/74@5$6a3;989+:I7G;N%C7#0$5U.(3.6L3F8^6;2#-J1a1/;C7W'^618>9M-O/H54<8-a7T2`4*;]3Q0',235-&/):[1*50(3906B5$%%21:C7]5)7#069:0Z7I/N;T-I'=78.C7'7G1.0A1Q7L:_2B8O%$8T7^;A87,<-:E6BbC)ETBLDZBCDDE7E3B)DNE+C^C&CUB[C+DUCKB(D9>OEWEAD]D,C7B)C[E`C=D)DECLI8D6EKDZE.DVCVDBB;DDD'DcE0DTM1FRC8JaD(D*CFCVD>D)OEC&I@ADD+DKCGD:FZD>D@D4B0D>=VC<D8AD;ND)D+D>KYC8C%D@BUCcCbD5@@CI:$DWCUE4E$C5C2D3A-CH6YC%C-BPC:D8CYC.E#D&BWCKE%F;CB@JCOEGEJSLC7C^>WDSLIEUD+D3DTD3BOC0CBPRF,CACFE)D2CY@HCWDFCOB<CFD'B[D1C`D@L%KFCHDdCXGODKD'C_D]C*CJBHC(D:C'DDDHTUC;A1DZD+D5D+D%NED%DHC`F_D2E:F2C=C$DFB,B8F'CAD+E8D,E0E.K=FKL>C]CIF@D#[ME'E%C_BXDME(D6D(;:C&L[CLCGDAD*DBD=C[DdD+JFD0E0;5E$DKCSD1BAB]CADOD.C]D$B]CGCKDYD#D1D[DVD/D;D*CADND)B8D2D^>:D>D>E'CKCdMRC]CECJD/CPC7D>C4D^76DTDWDUDIHWD;CaC8BVD5C0DCG*DHI$1^CAC7C`D;D<D,C5B[CDCJD2C-BZCUCMDPDVDQD4CGD@D^DJ>EE3E7DSC*D*CIE9CDCOR(DEB4D/CbE2=aC#D4C:CSD4CdC>BQCRB^C%D@ELD&D(B$BB@^D&CTDFCPD9A;D;9TD+CFC;C0DOC5DNBND%CPBdCd:KD5D*E%C&D5D3D5D<D3DXB]D0DCE1D@DcCPD4D/CFC8D'BSD0B1CJDDF_CcCVCOC2C#CZCDBXCbDdD`CWCFD7DOD.BVCWD^C(9`D$E9DE5<E#BaE7E5C(B`ECDNCWCNC8D7B*DHXED-DBB>CVD`CaCZK3D:ERE+D3E@DKA(D^D-DMD4D4C$:)JMB(B^D5D(DKDOMEDCCA@8CID6T+E/FDBWF/BDD,D<E_CPCJD.CECTDAERDMDSBPD>CCC'D(CZDbCSC@C#<`BdC]C2HCDMD:D+D^@=<SH2H7CGC_N4CCD;E+C[D:D:;dD=;NB7D1COD@DZBd7_BbC>DcE=D-CXC4BWC(E#DHCZBcD$AUDQCED<H,D*P$CIDBEGEYD/C8C-E5E&ERC^CQCPC;CAD8=%C2ESC]C;DaQND4C*E%B_D.2WDA@N@;BcCRDKC`C'CUCAC`EKC>D+CRB<DJBdCC:TBaEBB.A:DDC#C2C(D3E-CMEXC`DWDNE$@Y:4EQE5D_N]D.D>BUEQCPB]C7BOC@D[F3C*D@I8F.CMD>CD4SC`F6C'E2G_DVCC9`EAC=D$DSEJEWF:EAF+CNC5CbCHB[C9E*D/RJC8Ca4YEcDWD-B[DUC;D9D/EPD:B(D+CLDbC[COC/D]D*B>C#B4D%EY7LBYC5D#C$C+C6DCE&F0E*DKC&CTF&G8AdEIC*DAC%BTC1CPE%BAE-B5C[C8DGD/DVD=CIC[BdB=C2;57`E5C:DbD$CXDNCbC-E<F1E-D$DECcBOD;F8D*D)D%B7ET9.D9D,C/2aC7BO=JCMEVE2CBBXC=M<CJCSC5BTB^DH@DDIA;BPE9D_A7G&CPEZDY=SD)D8D/N9CHF*C$D2C_CFCaD^C@D4DACdDCD=CbDMD4D:BXCNCaE$CVD(D-CQD$CLCbCLCaCTD;D+D:CPDLD%D5D%C^D:D;D:CFD.CND8D]D)E.DID(C^CWCTDI*BC[D/DLCKCRD$C+C:C_D7C^CWC2DACLCLD;CTDLD%DSD=CdD,CXD)DCD-C[D3CGD'DGCUD4CYCMDGCABTCYCQD#CSD-C`COC8C]CcCGCUCYDVD3GUD,D#CHC`E0CaDVCMCMCbC[D5C2",
+"C`DOCNCaC$DAD>CKCKCPCZD3CGCSCDD#E3C^D5E6CRC_COCECUCJCW(0CYE*D;DHD>DND+CFCYDOCKD;D'C_CYC*CYC^D$D'D&DFCQEZCcF$D=DNCKCVD*CJCaC_D'CRD-CcD.D$CZCECYC-D3C>D<C^O2BCC4CLDKCaCbE^E'J^C]CZD[BOD*D3NXCTDKDUD_CbC9D6BODYE`C6C%;&D7CJC>DANdE;DHCLD6D7CaDND@C*E8E)CODQDKC&B^C_D4D9D0CICVDHM6D^D<CUC7CaD(DFD>D2DICHDHCKD4C@>NC:CKC7:)Z6C-E$C=FVD-B6D]<,CJ8VCKC;DEC=D7CMCBEUDTD@D0C_C+DcC@D<D+C%CHD7COD1B,B^GVCWC4CLDEDUDZBQD>D.E)C6E&D<C[DHBaCFCcCGE'C^E&CYD#CND/C^C[E]C]BIADCBP8CZCTDIC`D^H:D>E;DLC4D$CVE(Dd@[D'D:C[C(CYA6D&E'BcD3BRD'DAC^DMCWCcC,D4AZBYCSCOC1D3CSCNCOCdC`B0C%BKCACWCdD9@TBXC@D[FOEGEREQ@`C9C[F$BW;_D4C#C/C.CXFaCaCSATD$C+<%D-DbD]F6C8C6BOE=IcDYEMC4CTB3F'B&EBC)DGBKEIDLGBG*EAC>E9D+>bF1Ed<[DLE8D-CDCNC1D4D@E)HOA2BYBLCdE+E9CWB2BWEUDFF6F,>ND*DDBEAdD%@U@@6JC.EDC,CGD(C<EXOQ@`C9B<6BO:<5EFAFE(DKDKD1DaE*C`JVC-CK<ABJO]DO8.@aAZCFBIEDCHCWF]5S;MC.CQBSBUK'DTA#C/D5FACNHDD&DPD:CUD,D,D'CSD:CF=OE6@_E-BcDaCGEJC^D>F^B7>*A;CL3MCbAbC3@Z>TC1DDCRB_B=:PELC&G4BECVD+DFDJ=O>PF^E<CN9YCC>dC1DIEPCPCbCDCQ@cC[D;DDCdD5DNC_DNCcD*C6CQCYDED:D%CCCLC_D)CQBTCZD&D,CZD%CND@D*C%D+BTD;D,D6C%D%CXD+C^D-DaDED&CXD(D)D/DMCdD2DDC$C;CQM2CUCRD3D0D4COD8CZCZE8C]C4D2C7CYDAD$CKDCC:D4CODBCTCbD.D3CBD#CMD+CNBbCaCKD2CXD/CVC_CHCVCVCbCNCUCOD:C/CNCcC[D$F/CaD7D%CZCcCUC`CKCUE5D-FJBcD3D.CNCECJ<PDOD6D$CGCRC#D0MVE1OPD8D%CND%C0EDE^CWD/C4DHD)D2CcCWCYDIO,DBD(CED*C:D$C[D3D.D:D;C]F.CGD@D0D3D(C2BaBACWCHD$CUD,D2D2D0D%ZHCKC@D1CDD,DHC`D(C;CZDCD9BcD4CGDFDED-D0CCD;A[D,CMD;D8C_C[CRC(DIC]C-C`C`C8D*D#CN(cCSC(D$D>DOCcCXBVD0CaBUCJDFDVDVCYD.CZCKDACWDKD5DNB7EMD4CTB;CWD4D+C_C]D7CSCPDGCcCTC^CKC:C6D(CRDNC;D.CbD2COC]D+CdCCDAC_CcC_CcD7CSDFC<D3CcCZC$CHCHE%C]D/':D1CGCTCUCIDZE,CPDLDCC%D<C%D'C(CbBYD#F-CICdD+CVD*CBD%CdCaD+CHCPA'D)D5EJD2D0CdCCCNCKCbDLD*DJB`D7CQDGC[C_C^DKBGDAC[CUC/C)CZCKC>D6C]C=DEDOD6DCD.E)C>C#CXC+D5CaC`CYDDE0CGC=D(CSCKD;D2CWD#C6CIDBB[DOD&EVDYD^D,EMCOELEG;(B-D%CIE'C+E7CQHLCOCPC(E&C(C.F)CI1OBR9)DQJSC*A,DKDKD*EDDNCICA:#C&;]EHDcECERD^C>D@D$T<D6E-C6BLB^D5C1CdJ-DVC`CI7*CQEDA1D6D8D2D%DdE+@9C2E)CcN/DQCPD)FJF&BIB+>XCJCV;KCOIIB`DZAdA[BUC)KH;cMcBLDdCEE:3AC^C@B2DFD7CZE4DPDM@_C9=BBWBRE3BIJPC+DBNDGRF3DIC.D9CUCXDbCcBBC^BBD1DWCM;RDYDB",
+"C8D(D%CKC<D'D5=UC:C^DAE`D);`CFCSDZEZ>MD)C*D*AdBSDKE5DPC^CBD(D:C=H3D@BID'DSD'DcBRBMCSF&E$C^D1F$CcBYDBC<C*D9B[>9CTDAE';.D8DbE#D/DTD_E(B^CcCVC'D=J/5EC/CICdBbG@CLCGBSCVDME6C*CRBdD$D+D/EbDYHbD&Qb8dC<@ZC5E1IBD/CHEYD/H-D3B_;OE/E$D7>#DGC-D(D/CVD0D8DOE(G'DFR)C7C=E=DZDWC/DbCICcBBAHD.C*C4CXE5CXBPBdC_CICHCH@PB8D[C2BbC*BTD^CGC'GLCFC)D2D5C#;ND(B[D2D:BERNE/C_BTE;C)C>D`CHE6C[DMCGC#G,BUD_D];SGVRZCFCQBWCVDDCbDQE3D)DPD:D7C^CYDKDUDNB;DAD)BKBUE&C]DI>>D8C6BZD6B&DMCSC;SCCcCG>@C]DHE%BECWCKBOMECXD'4:C`D`D>C1<aCVC,CaSBC3D(CMCMA`C<D;<CEFCUE8DbB/CNEDDIFWF2D:D.CE@EBHBRBJ9IE5E=C_CCBLC>BICbE$BTD3CdA$C0IEE]E7E,DFCcBSB2G3B%IcEHF;J8D':NCGD@DEBcD3F<:HE%B$5]CXB>CVB.F4C[E7B#E=CJI@BUGKGJOEF0E]GQ@GA`C%M'CXD=CYAbC3DLC:@]C+D1@_C)AEC#DNESBdBAEbD#@`FaBNBdCVDJB'F4E^FCC6I^AQBRE)@6DJCV:/C*@<A;C1CaDdC'B`=1ARDJCMAbD'D_AQDM<2C>DACOEBD,B<F9D5D(D0BKHBF2CTAVA8C(DFD#D`D.E`AdBUB=D$C.B`:7E`G=D)E=D4FIC`<SC1B<AT99@=C6>3ECBHC`BKE-EJA_C^A+CcFOFL>95HC1VRC<A_D7D1CPE69(C:D3D]DRCdD>D9G>CCDRCAE.DcD2D$C(DcF3D5DL@ED<DFC7CdEGCFCGDDDXCCC>E3BLCTCXDYD7E*E%C^CMB,CKD4D%DRCUDQGGD9DWDHC>CQB^DNV3E+DLD>D1DUC^BSCaC(DWDHCU98DFC<D)D^D:BbDB@[C#CXC9CBD3C^C8DPC3CKCEDMDSDPE(C-D8C0DSD,DCD*D/D<C`CcDVD,CBEUCKA]CYD-C]DDC2E$CPC/D9DJB&C&C<CAD4DHD5DOD,CDD>B`C[E3C_CVH:C19GCXD-CaD$D6EcDLB`D,K)CUC]E%CWH-D<CMDJBSC]D.D$CXD1CMCPC^D1D*D>DXC^DUD9E&C1DCD8B]DJD3D*D4F6D.CBC`C).OD6CFE<BGC/D#D:D+2_E'D%BYDbE9D`D<CJCKDCD6CL8A:AC9B8C9K;ILDaBZEZC.DODABXC>C8D>BVF;HYD^P2DJE7C&BB@TCZETH`CaCDEJF<DID>E4C-D)E@FO9(CLC=CLDOD9CGDaD;J_A`E4ABE%CTR:E/F>CZE'DTEGC,49DECBBPB3E-EBCZCG<$CECZD2CWD(D]D$C3BSC)DSD4BIPUC1C+C`C^2KOHOSCLD(E[C$J@E)B8B1D-E>EHBYDYDMD5DXDEBX;.BNCIC,C'D8GWCQDCAdD2DLCbDLDPECCNC@D<C;C(D.CVDSE>D<BdCVCJD`DLC4DYDABbC3CPCaCNCNCaE:C]EDKGEKCBD5CHDEE3C`G'AHD+B-DGCaD'C:BcCTDAD(D^D9DTC4E-B-B7AFC]AXBSJ7@-D6CQE,DTB_D9CcE-D5C0F=BbCRC1GFCXDPEU7JF.MNBaD/C'BaCND&C&D1D*CJE^D`DGC'DDANBQE'DJCAC[D&B`DDCXBd@dL(7OBdBGCZC,CVEJPCDFBSD'>:DXD&K3DVLWD`DQE-D,CQENBWD(BSD7H.CADZD)C)DQD)C<CACRC>:LDPE#B*C-C2CQE:DHC)DdD_C`C7D4C/@<DQE*DXEKCDGYC-BSDOATB/CLC-CUCRDED-G,CTEPBbC8C*I$D2F2C1D,BaC_DAD)@2@bDdB]CaCaC^BbD&9BD5EdCR<WDMJaD0CY>'DNC3C.AK9ADIA`CW",
+"D@EM;7C^C<D#CYC+D.KZC2LWHBC8DSB:=UC;ERE2DCCcDHDBD3B*C-C)BWC;B`D7E;DZG7DHD)BRDYDKDTB2CNC_CdC)UKEBCND<EFC[CKD]C8C@B;F-CIDTBXD5D&D$D9:HE6DN@dC@D%DIDJM:B]EOE'D:DDBcH`CNCbCKCaDNBBK5N+BHBKD*D@CUCLMQD;DFI5BPCS;aEV:LD/BaD)C#D`I*CQFaE*C)DPDOCCC1C:D%CACLCRC`C=C5DBD9D'>XC+DOCMI^ELC@C$CF@ZRCD2:0EKCD3WC0AaD^CHC#BOD*DFELDEC8CZDMC^B^D.C(E,D'D8D'D6D/B$CFEADFCJBGCWB,DGD%DSG7C1MaBcDFC]D+C;CACCDcDXE2CVB@CIC2D7C&J;DOCED.CQD[>&D8D:DbCLDAGZCK@;M>D@DID&E$C`CZD[C=CbD7D]DLCYBWD1D5BUCPBRBJEVE(D*I2D;D4E`D;C6D-CMD--TE$CSEK<]DQDTDKCGDGDRB%DHBVBaDAF'F9CSHHEUCHD^D8CYB[DX;]D$GGF$B+C7E)8aDLC9BUBTDSB=7JB:EV>KCbCMC`DE51DTCNC<CYCaFCC2DUFFJPC1BZ>a;VCLDcF%C*DQB@BM@cD`BHB]BIECE9C6DACOC^CFL)C=AbDA9OF/DZD%CdB*ALCWM9AcD;Q2E2C@BVB6DZE1B&CHB8D7CQCYD_D0BJ@RAFCRCNEJC;CcC)BL=<D9E%CWCMDUFBB@D*CHE_BX76A;DDCcE3DADXC2E1C7B2E-E]C6B;CZDW;=BbC=CWA<D:D+CYCTD4D`D4@QE/C.4$CNCFDNBYD&C[D$D+E)D8CCC#B:A+DUCcC<[FD6BUA>DSDACRCdD+E0CZDRC%C(C7CaAdD$CZCZD0DKDJB#H)CRGPDWC`CPDFDOD;DFC6D:DPDDC=E@C@C#DQD0E#D]ELE$BIDMDGCdE/F7FD@6D1C>C&C<D#C>=QTdD0DDDDDID&CPB`AJCRCTCSDICaCXE1C8D#D=C:DOJ`C+DNDCC)D0C2DdCPD&BUCQD.D@C#CED%C@D(DBT#CZDNC8D@C;C%C:DVB>DUDUD,D]CcCACVD(CND0EQCQDTCKC'CUC+E7CFE.C1DCCMB`C*DDE0CLCD5/87BPCcCXE'C_D>D`D<E$DDDTDDC.DKDC=ZA;C+D-A]CbDbE*DFD&C<E.DEC/D;E)CODD3]CdG1D(DRDOD8CNCPBWD3BXC_D7C6FXI9D5D$C1D%CcD=DaCOA'E%C`D&CNDAD]C4C@A^DFC-CJ@0UQC]C1C;24<2DFC$D/DADCD&CKDZCKE%DEDBEYD%9WD<E^G)DI@[CcE(E+CNC4E2E;CFD0BcCNCTCACEFcD#CHD%C]E#C[D)D<DJDID'B0D2CI8SC`B2CQCXBYCUCI@-D/CNC`D`D^CWD[B_M8CFC^D2C`DICXCGD_ALC>CUC<D_24C1C`D=D8DJFZH7DXEUCRCMCED]D,D`D+BXBGDCCbHQD2DID<C(BVC*C`D(BXF#C'CDCQE(CQDYCdCaD-DUDRCPCRCBCcBID)DSBJD(CWC6CEE&DMCVCbD+CaC%CGD)D(DHDBC(D7D]F'EDD5D(D5DMCRCWE@AGC4E=E5B&C>E0B<C]D@D+E,D8DDCLCICbC7CG9YC4BBD>C1CICUD-B4C:C]CMDaC>HED4D@CcOTBVCX@QD1CRC)D[D'B_BRDIDPF=DJBQF#D/BWD'DBC@CQC>D;A[C/BcBPD$P-ABCLD`CEC]G$K5EKFcP#D+D(D.C$EIDID+C^CRC$EZE-C#B0EcCHCTD)EaDFD/QLC:C$C;CbG3D#H@C(=TB8D%CYD'DECCDEBQCJD1D%E5AWC=E$CGDADYCK=bA&D4D.D<EUCSC[C_DDN3CFB;DQE(C^DXD1C)J:EU@+D>C>CRC3R)=0MWE>DWDQD8D/D5D:CbC:D^AED6F%<ID0.,C/DACFE1@CCdCKD7C>BKD.D=DVC(A@D,D9CEDACb7JCaDPD0J_CRD%O4C>C[E3DGCPE-C^D5D2CZ",
+"DHD2E0<YD[EHD.HHD)=ND'6cC1C[DYDNDaCVEODDB#C,D.D%E9E.D&B1C)D-EIGAA<DHD,D.CCD#D9C.D<E-D`AKC'B<CQC3D'E*C:DcE.CCC;ENC4DICZBYE0:5>YC$EJD2C8CY>dC0IBDLO@C`BGA)DWEDD[D;E.E-B>B#DNB4C<CUD<;CD1=*EMD^LMC3C8DHC/C[G7DN@DDCCXD,IZA(8<CIE#AAE6DMD'D]D8C(C:D/EIH0CbB=C-D<E>C=A@DUC.CRB[6NI.E>D2BaD2DDD'D6DOC>CZC/D;DID(E<C=JIAED$D/D#CVDQ;7E6F_D4ECCE@VDQCQ;%FUE3TBA-UOG^BaC*DbC<E>CKDVD(CJE&C^E=CGB2C^D;CWBbN]CM@'BaDSD0EXD,B^B[CaCCC.D$CADMD0D$F7D+D*</DQDQC&FMC&D)CKDWC^QYES=CC3EED;D/D@CAD@EaCTC*D$CdBWF,B9CdD-DCCVC7F_CLCODZD]E&DFC2E:D(CODED(E:EIDDDDDWC^E&C=D7>,C[DND)DLFUDC@)A=C[DbC1DICSKJC_DYD1E8GCDDCbKdD'<5JYH@C_CbGED<CDC]BADCFVBdD1C:E(CVD6D<CEDcC^C@AY@JBTE4CTCTD3OZC8E+AYD6CQH9CAE5CMCPD3C/CDDNC;EAB;F=D+DMC^D2CcCJE6D+D[E<DSD]C[CXD:COD&C%FCH'D1D%AMCLCcD:E/E*FQCRC2C]CVC=Q@FUANC:D;F.D;D2BZD3BKDUA]D%CZ@aCJD/=FDJ>^E%CNDUCKHaCMAaCaD8CGCPD#DHCaC^D0D2DLD3CWDOCRD<BP.XCdD6D#CXCMD#C^D7CWTDC`B8C^CJDDC^DRD*C[D.CcDAD/CdacDFC^C%CWD1D`DMD:CZCcCND;D@CFD6DAD+DFD8B^C<DGD-C_C>D:D<C_D%C>CdD8D7CUD+CcCVBcCGD4DWD/D4COD8CHCbCUD+CPD'CQE1D(CSD3CYCdCTD9CcD0D,D'C[D&D.D&BQD2D,C[CSD>CcF0CdC#CaC6D7D1CXCVD@E@A%D>DGCED.CLDJD.DJD(CPCQC/CPDXE.CNDOCcD9C-C]DBE&CWD'D/DGD'D9D.C>CWD>D@C1CDCNC[C@D&C9D1DOD$D9C`DbD2DPCcD1B;CID,CNC`CcCdCVD%D)CTCUCZCcBO9:D+E%CUCMDRDUCBCIDKCOCND)CFAdCXD-DMBbCGBcFPD1D6CWB[DcCUB6DBD*E-CV@DEBD&CdCIE#CWCcCFC[DEC`CHA=D8D&E/C^D-DSD]C^C`C^D>D:D)C$D#D2E;D-CWBGCJE)E-DBC@D9DCD$CW@4CND'E'CcC_D/CcCPCACWD,DLD,C^D@D>D5D3@<CYD/CbF:QdC8CcXXC_C4DGVaJ%NDD8C_D<DWCSC;C[CZCRE:DHCGD_CbB$D'HJDEDEB)CD@`EY>CD)A@D0D#CGDPD+D4C^CVC[B_CCC]E_D=DRCDCQBZD(D-DRCZDBETDHB5CbD,D1D7D-DJCZC^C_IaCDD&CDC*CACNE(D'DbD'D:D:D)DdC]DHD6CACXD2D/D.D-DbC-D$CaCCAJD4D0C:C@A`OOCdA(D%@,C`CSNRCSDED-DTECCYC`HHCHDXD-CPDBCWEHE]D<DRK@CPP7D#CbC_DbC^E2D>BbCaB>D3DVC<CKEGB^C>DbDSBRDFD5E8DWC_ALCPBB;=CCC<D`CHC^C*<Z>bCIDHDJCSC-C>C=PADJD:D#C;C(AND.CS@5D:C@DMDPDJBWF$CAC[CFD7D>DIC1C[CVCBC/C#C(D-CdDMG0CRDJCZCUH=E)EIDEC<FQDHC7D>D2D6DHB+D4C[D*CXC[DTCYD-C3DDCLDPD>C^C>C#C;DDE9D)C^A8BUDaD*CID(CYDA:YDDEOD'Y/D0CLDQCMBR@_D>C+BSD^D)D>D@BOBFC-DGCLDDD@D+CAE:CMIDCICaCdC8FYD1AFCD@aD%D=C2CME.B$CRD$D5B]D5D,CDD8E(CaC+EF@S:ME%D&D&DMG%D'Ca",
+"CZE/D&BVD.D$B@C6C(AdD>CUM(F)5/A%D(D)E$D6CID/D9CBB+CLFCEHE68F=GCMC'DMD$FJD*DXCKEFE&C%D#CWD)D2D'DKDLCAC^AbC]D%B:CNAZCWD0CdAZDGE$DPD=C/FRB;PPEHD#T-D#G]D`D0C7C`D5E3FTG:C]C_D/DVD(D#F4>GCYDACND(BFE1C<D8C8C_DFCED:GOCcB]E*E4D$D9D(CUD*W(B3BED(CbC1CAC&DGDCENCaF+C#DWD#D$C_D6GFC.B'@.DPCKD(CRC=3TCTB0C2ETC]C#CRD>CQERB,D-D.CaDCD'CFD)D>BLE)B/C5B`CACFD;I.CYF7CMD'D9CVDBD$>#D$EAC^C_D<A(C7HWD3EIAXE9EEERC,AMDDD<BJG<D[GRB.C7B^@B:(COE<C9F)E<E(C5DLB'E*CPD;QID7>9E(D2DcDHJ_C[J0EIDaDXD-C+7>D3AWC8C8C@ENIPC2A7D%E$B/E`H%D<C6@9DXDKG7DUC4C=J/DZD(EaGWBOHSV$BYAGCEDDD_CYEQ:'A+EDDWF^F)FAE_FLC(B0EAB$G#E3BIAcD<EFHYB/<UE-DKC2C`>GF1B#B]E3AUE.B&D*BLDFDHE&BRCNA4ANCJC/A]CZM5EBF)CDD4CHDBCDDFBLD.CEB=>[GKBEBFE`5.ERAVA)E.D#BVFSDHD*ADDKC@F$CKD,C=D0C4DOCL87DIBEFKC;E.@`G7BcF_FbBPAADNF+C^EZD&B-BGC_3]D4D'CHD)DdCNCVDKD+D>D6C[DYD#C^D'C_D#D/CACODBCUD#CHD3B_CSCUDQCdD-CHDRD$CRD*D<D/D.CMC#CWC7C[D6D7EBDSCdCPC^C[D3CaCND8DECBD@DIB^CKD0DCD1CZDHD@D'D7D(CUC'D2CQC[BcD%CSCQCJD)D'D1CBD$D'CSD2D1C=D+C>BFD(CTDDCcCACLCYC;CNCXD#CcD(E3D4C3D/CJCUCNE#CDDHD%CWD$D)D4CGCSD>D/CPC.DID@C8CSC>D4C_C_CHCPC&G'C_D)E4C&C]D5CUCU0/BdE<CVD.D-DID6CPD&CTCYDbA@D:D0CQCOC&C]CWD.D,DAD>D'9YD((+D0D7D#CGC_CZD.D5D.COD-CQD2D>D&CYCaB_CXD(D@CHE:CRC1E%DDC(CCCdDV<EDSG'EM<>BGCbDcA1B^CWC/1_C140EJD3BdCR9%D4F4QB@SCN3UCMC_DTDYE.DHDVC8BIELCOA7DQDNELE8C*C-CXD.>-DCC`E.C*BFCSCDCaDdC1DbC'D[D2CEN-CBE1C^E'DYE(GADaF_C=>5D%D9C16OD&NdK7C,CSC-BRC9E`D,CSH2BQCGD>BJECBdCQE,DcD.F.D(BGDZDRBcDCEHD%D>DTBd<QKRCKDBC2G,D2D7D:D6C&D2C;CaAYC_BGC]CBD*C4DLEECaKbC>C^CRCRD*D7CMDKDTD5ECCPDI3JC$I]D9C:B1>RCXCADQC1B2G7D<C=DYD=CWCdCJBI>VC3CQD-C=C_BXD2DNCUCGD;C2D$DACbCOD/D.BdCVC(BSDLE.DbD*DVCaI]B@AZC]CZDCC,CNRUCUD2CdCYDJD_DGD9D'C-HGDZE&D'ANEIHMF863DXDKDLDACMCdCCCdCFDEDPD`HO@TD-FNDHDGCdC^DEBXF*D/@WD>D5D+CdCNDSD/CFC,E]D>DEC`E;@aCbBbCJ=5E9C4C@E>C@B_E:@7;#D'V'C>8UF,C8D%C_D;B_:9AcC;DbD(DaDQDcEE@3C_CMD%D4F0DOCYCID'Cc@'E1B7F)DQEPCTELD5DWD3CGD8H$<_D<DFCHD(D>CXD8CSDZD-C(D5CMC`D@CYD<5.BbC68KC-A`C;BFC$B/D4D^CbC<C8C'CTD8G7CBBdCMCGCPDHD%C9BHD[CWDYD`D/CNBWCTD<BADO:4CbD1CUD-D/DRL>B5D'E^C$B6DHBQBHE.B-F:L@DOF#D@CYDYEFBdFWDIC3DYBZD%D+CKE$D)FLCPCAD,BaC4B<LPDFD1DEC]D2D1E@Cc",
+"DSC[BUEBDUKME,ELF`D+D4C,C=DLD0A8C2;1C'CFDPCPCXFCDHD.CbC*D_G-DGD(H#JIBcC>BDEUC8C.D9C:C;BdF>CGD8FaBXB2EFF&D-EED5@/AD9XC1B%CbC^D^CCCLC.CWE1C4BZB%D)EOE2EDC61GCVD(<7CF6CE.E1CQE,DaB6E4=^9(9@D3DEE,C%DYCECbDPCXDHCMD_C5D(C]D0;0J*CbD/E4CTD#D#BXDBE5C$DSF.C$BICKE)5IBAJdDdC$D#A_D7=3BBD@DX;dD3EPGKD$C5DG2TC$E*BbCWE-D*D;BKJ0B>CRD(BdC.CV>bC4E(CCA_CcD=DNDPW[C3FPCSD%CbBdE,C^F&CND]<]C=ASF`CQDKCLB@D8D>CYC:DFDKDMDYD0CZ@dD-D5DPD^D2DdD&CHD0D)JLC`DBBID;CBCSC8CLAVCcCIC<FFC]DJC<DNC,E7CIE-D<CTBBF#B[DXCTD9CAG/E&D3C]R(C/D*C;E'>WCKCd6#D5D2CRB[:$C@BUDMCBEJDTC:D4D7CMEVD&D/C3DG@XC6XID2C&B=DL2SD_C<C[NTA]D5C4DODLDND:D2CLBcC-D$F8CcBBCbBZBXD&D'E$D0E.C1D0F:D=C3C9C@E)D'E,CDCLCVCBCHU+CKF6DDE)C1D5C9DMDDDQH'E,D&D@CND`D7C=D0BVHOD%CHD'B-CVD+CIC%CZCQC=C.CZDZC`DOD>D$D'C(G%EGDNDNCBE*F+D9DAC9BCC.E9DXD<E>C^BTC*D0BdC5BXFLF[=CD<D8DSDRC.D%CAD=F%CXE&DDOFJ-D.ETD*C[C7C@D(BTDUC8C`CAD2D.CBCDD*D5C7C9:DD8D[BcE.DPDLG1C^A<D/CEC=D8CHB[D)<W:EDaCDCVD&EKC$CMCHBL4bNC=/C2D(CcDHDVD*E>C9CFCHCdCQLQD2D>C1CKD1BUDD@2=BD;C,C3DPC+DEDbCNBZCBC;AQD6C_CLCOC1D%D=E8D-CADCD%D0C^CSD<CED,BSEMD>D'CGD.CNCbD#DPD9DcCKCPD)D&C7D*B#CdC3DDD+DMCBA#CIB[E,C1D4CSCACSD/C2DH^@D(D&CaC.DED2I9CIB3ABCIDSDPAbE,D;C4KND/D3D4BcILD4C1DTD^C9EJF5DZE9D=C+D)D*F:C2BXCaC4E[DADMBNBVE'DJBTC&A>CRAQD7C;CQDVDaBIBUD3CSD+FSG[D:F=EZDPE+F4CZA7C5DED(E:CNC@BD@XCPC>C3B-B]AHC5>JDcD8GAFECBDPF,F,AKJXE=BRBdC(C8CBDT>a>J>@D;>XA=H$E'DJDMBFD2CbD:C:BO=[CdBW7GBJA^EHCGCMDZBBD1B<C]A`EZG]>QDZDDC%BPD2C)@<F]CaF1D+DdD#B9D*C#DZD,D/C>C3BYGYCFD5@U@cDYCdDbCPEHA^E#:>BVD8GSE7BOCXAaGaCPD.CRBNBMB^AYEOB<AHD7DLD[DSCNT:CRC,D%APB#@^D)FCCDCSD4CADQD&CNB5DHD>8YE(C=DNQGBKCPC=CNCZBQDVD9AFW+CZD<E[D$FW@1BBGHD;D_IRA>E#C<D3CZC*B0C0CcD9EVBADWDC<'>ZD*FBD4CdDUEBD>D^FOC8BOCGD&D)D:C^COD;CRCLGQD2CA>TC7C`CaGMD%ETCMDKCdD@D$@IDX8NF2D1CVDKCADQJ6CDC<@^BCC4HDCU:'D&CcCQC6C8DNBdE#F+CTKQD:C5CMD5BUC@C+F:L1C`EUDKFCB[DGD9CGB;CaD7BSF7D3CcD%BTCGD>E6D)=ZC<EVD7D%D:EID'F^EQD.D4DADRDbCQDHD:A[E<F*D&CKC=BcEd@+C`CHCBDGB8DRDDCdCcE)GRD<BKDAGYCDD#EYESDXD^CdDAC,D#DCBcD&D/ENFbDZDZDUD.BRC#D.DNEWE2E<CND'D'BPC`E]G*D&D(DODE@]D8VSDNBLCZD;CHC^CLD9CLDbCa2JC$DQFWT/C^CMC:E0DADID7A2D%DND2DH>RC4ITD-DEDSC/CZD2A<D*DU",
+"E$CdC2DSH7DdEICBDQCVD*C@D-DdCPCND<DBCA<dD%D5DDBMCZC>B^D`EBD=CZC_CXBSCDC/CED`A:AJD6DND+D8B*D%CJD6D#D8E=CLCQE0D<BXCdC+CXC&D:DEDLBGD4B7D'DE>Q>:HRC/D=CIC@E*D3DMDJD&C)D0CMC>CQD5D[DLCMD)DKCFE0E+D#D0L*D)C]DTDMDKD(C4D.@@CQCGDJCED4E4DMC8C=A.ESDJD)YaD)CKCdCbN:CaD`CZFEDID(C>CJC$BSDCD7C+ObE*D@D7E&DbDGCTDTC]CJB`E3FVJIC&D$BbA]D]DRCWDAI$DFD^CACSD1D#CYD<DcD7B9CR8XCIC+GCCIDdEJD6D%C)D/DIC[D2FIEZB#CYH4D<C5D1D$D.F/DLDQ<RC$D<BQE%EZC^E6DbC`BdCWC9BYGUD7CVCaFbCRD%E-C4C%C^C[CIC:NUCYDHD/COBaD3CJC5EJMLCSD/CEEbD<ACCXCWD_C&8KDZCRDID8CPE6DXCOCYC:D3DYC0C1BcE0CXG:DE<&CJDCBCD%DQC^DN@2E-CDD#D=D=C]E*CbD0ESD9CNBUB_DUDA>8NBD@CCASC:CaCLD]Ca>8C9D8F=D+DADWC_M$CVXR@CDKCMC(D7C[CbCbNTD*C7C@-YB8CcCCC$DUCACCC_CRD7D:BP:AN;LII/BMB>D+CPD'DJE)D[D3DcD8B*EKCECG:&D`CPC:BRFZDK9D:.A]CbC>D:DBDUDKCYAdC]E1E'CTN:DP<GE3D/DHD_DME6A[C:DCC0CaE5DbD5BdD+CWEHHKC:AaD>B^K7CQBFC0N3B:DJD[DSDICPCLDNCTC1ENDW</BBEJBTELDPE+LaG&C7C$E)BaDTD6BNBUDWE/BLB6M$CcC$DCE&Ac;)DNBS>aDXCaC2B>D:E(DTC1G):&Bb:JD#DcCACFDGB`CSDRD$BDC@DZD*C`CWC&8RC2D@B;E-D(CVDEDHD&CNBNDd9NB>BNB^D2AGCMPRD-DRCPB,C<E=F&D%D^AJE4D4D(D)CQDA>NERL[D7CPF%D&C$CG8%CD@P6NC:E.D9LMCGK%IcA2DGD`D@F6D8CB7@C[CWCKDBE#CSEZE,D,8>CQC3:]CWC<C#BdC6D4C3E-DNDAD/@_B8CCBUCKBXDODYCSE0C#D<D9C^C1D8E8GIC.D0C=C'CQ<SC:A-DBD1CUC3BEC4E&A8DNDOE*EHLPE;DBB@BUD*>9E3AZC$E8B&CaC0CDCWDVCHC%C'CGD-CFB_BCCcC^E-EPD6CRDKCGEYE4E#D7E:AXCaG<BGE[BCCO88B>BBD'D,DR9MC2CRC%CIBVB`C:C-CLD1C8D$EED0D;LA@,PcCXD7CQC+E*G'D-/+D&=ME-CFD^D&PMBMC)CEAEB#C-C#D8CcBGEND-D_CVC@C>CVDBC=F3CIDVDPD;DSCKCMD'C`D$BOE,BcGBBUC*LK:DC;GBE+C.F_FBT7>:EEBaE/G%DECcAQF)C<EUDLACDDC)ATB^E1CXDTHIDGC[DIBW<aDBBdE<E5GHB%B[EQCbBKD^D=E%D^E%CdD5C'D%D'EIAcDTDKC$E5BVC+DOED@HFNEED_@VCaKWHEDQA_AcB/BbI>E:DTDGD%J/D87[B1JZC_G(CaD$CUECCQA`CUDODFF:H6COC<FCC+EIC&BYDFE#CNFX=NC$E)C%C.D2BLF8B5DZC.BSL7ARC*D3D1D4ENB[CVE8@0ANB7D>DaC=E+E`CFD`D*G4=VC4=#D.D3C_DdC9H/FIMKDXM*EWC@DVCZ@BDH>/D6A(LPE1AYDBG&EUCGCNB>COB_BcD8F9B0EEBLD$EOC_F;@CA/FTD>D%DSD-E#DME0DJCaD@COC4CICOD=C`D-CXCCDME#DDCZBLC^CAC`CWCVD+D/D.E$BbC<D>BdA3C[D>CPDPBWC[CbD):0CWBRC-BUEXCb@SC[F.1ME&D@CUD98=CbCWE#DbCHCXD6CKCFD(C^CND0D@D=SEB_BcK)D5ATC[CUCQCJD)DdDICa@$E2D1CaCWE6DQD'C1",
+"D2CQEXD-CNH%CEDED/BRCEC<CbDTB@CZE-D.C=D67OCZC9ELCED.C5CXD*D.C]C(CcCXC`FcC9D:D5CNG/C#CVD2E,D/YGB2A]DYDNE8D)D6DXE7D(D$D$DACKC<C4D1DFC_DHCXD,DAC^CIA`COC[BTD#D0D@CRD.CSCbD*C[D=CPCPCaB_CYBZR>CPD1E4D4CYCdC;BDD(D/C==GC)D@D)D=D'CCCTDdC5D6D7C^D3D4D$DPD#D(BRCQD%C+CZD&D-D$D,CLD5CZC[CFD$D*D-CODJD(CMD(DZDBD'CXC4D#C`D#DWD.E>DUD&CRCJD'D2YID3D<DEBbC@D6CJCGC[D.D&CSE^D;C^CJD4CWC_C^DFD&D&D'CZD2DGC]D4D@CAD4DMD.D6D:CWD/CG@@CXCJC^C`CBCOCSCICaCWD$D=D/DED9a>D5C.CJCYE%CPD@CHCUC`C`DICFD-D1CcC]C8DAD/CLCcCGD,D>D2C^CSC=C9CAD>E-CRCSC^CHCRCDD@;1C[D9D(DNDNCOC`CUCSDDCED-COC`CVC5CaCcC[C^D7D+CVE=D5ENC;DLD#C9B[C]D'D=D,CXD0CVD#CcC_D5CZC6DDD-D7CYDOC0@CEDD*E[QVDYC_C4E2D1E7D5C6BLCdDHCAP-DbE2C&ES5ROaCPD6B+B'BOD)BZC/C0ADC6E0=.E/D2CVHUF;E2HAC+F,I*B8D[I1AVO=C`D/C5GBCCB3HWCLC#D#E0B:D/E.D94*KVD7LGBGBH;0D^B2EZD+EAB(D^K`D:C+E]CLBKD*CdBcO(CIDIDc<+O>C7E9ENGCBXB<CbD4CUD(DNDSD9HSAZAAE&EPBJC7A1C/C'DcC(E/F.C[E<D+C7E%E:B<AEC,CZB@H8PZ;bBPCdB^D>DNC[C,D'CDCECSC_CBD#D9CDE&DODSC0E>G$ELCADQEJB%BVB.CcE6B'D7E;P7>/D3D'D0FWCFF9C$CWCA<[CAEI7/BaDdE>DJ>cC`EcCT<'E@A@D5C`CXL&FIDVD*DLDXD3D3CcDCDaC-DID`DXC,CGAOC3D0CAB`EaC@DAAcDGB;D&DDC2D)E$D#D6DC7[>XC-C_BIU-CUCcCEDS=ID<D7@3DVI_D(D%J@I&BKDQDXD#C(CZC[KDDZD2D]KLC'D#2AD*B:C[D8C)CDCYC*D*C9BFC`CUDII%D#C.D+BbEdCTCAD1;0C]D3D0E4CSC>D'C`DLAAE/D,D0D-D)HRESDHD<CECPACD&DND2CaDIC<E'CCCSD+D1D-BdB:C,DdD:K%T$:cB]D4CTC[DWD.CaDUFECZCYCYD(CdDLG$DWC;DAC^C)SZE&D<B*DOD)C=G2CBD4E/D2CYB:CcCRD^CYDPD3CYCBD5DQ@aCbCMD@;#D6DBE$HFD,CWD&BSE9D-CZDAJ)DYC9CLF-B:<*:_BUDZE(D_C4BUC^A&CND5C.E4DZDR@(B8D>CcJ4B-GYDZD.C%E1CDDDC5DGDN6ZCHB+A>B5BcD*D_E(E*C4D+CHDKDHCbDGG;HAATCXCZD#CBD#DPK)BZE%9ECbD.B8E<C/>(C=DWD<DUCXC.CAD-FVDCVaD1KHCW>_@TC;D2C9D1CQC*D1B;D9CTC`G-C)GSC1DAC:E-D=CaDMDLCQHXD1C^ENE$BHCWB]DRDEKXD3E#DJCIHaA8IBCaC,DECNF%CVE6CNC9C0D7CJD(FC@.>HCOCcCaD+CbC(E)D>IFD9B'DWE_E-D2F-B5DBCWHU7)D,C^CGC]DKEND1C0CbDBD<D#B+CXA-@HC@E'BK9BCWC4C#BJC[E+D,A3E3C#C^C+DbHCCNAbDTHHC_BXD6D9DLE4E#D/D5D:CFE2JcE@D_DUC2CP7.DNB)DLC@D0CcC2CWDYC;CIC%K`CTBHCGB7H&D8BPCRB(9-DSEUEICN0TCNCZEC5KGSC9DBCABcCWC_F3C2D(DM5GCWE<P&D+FVC/D+C;B[C7EVCJCFGSFUC:D$>/D`C[D@CK=.C-C=DKM1>]C2D#CDC8CBBRCXDY=DENDaCWC_FJBZANCEE0",
+"C1D3FVCZC>DDDAC$CEC^CCC#CVDLD*C-GLC6CWCKJTE)B:IFE)DWCIE<CaE7D`C/D'CLD-D>CVC=DVDCBXDYCLD%>MD]D[E&BdD(C`GTDJD9C0C1C%BC=SD$AFD%CSCRD:C*BXE<AYCZD&FZM)EbC`C)A3CND%D&F5DBBcD8CVC2C%DCCYANBJF&C]AXE-DHD#G]N3CUG0CFB`CHB.B6CODZDaD[H[C.>dCNCTE0BRDVD:B=CbDADVDOE<A+D$C&C%C1B&E'DQBHD%DKC4CYCRD%BQD)E[A_BPC:C(Dc4*D+BFB[F#D+D2BVDLD]DMD_E>DTDMDNE-BVB.B[DFBPD@BPC:DFH.CLC5C,D@8VCGB`B$EWFQDZ8aKPCdC&E=B4D.CGC[BZD0E-E`DZEb6+DYKAC%G<DBCO>EC]BHDRACIV8%:cC^BaD_CPB-CADaCICRBWD*IWD.EcDSDYDACUC`D-CICcD5C3A4D2C;CXCPDLDKC7C-BL9[C>C>:-BFEVECEBDCD=CVCVD9DCE+CHC#A/E,B]E$CKD8CcJTD]BKD-/QA$EEF(B)C4CJFVC0B;ETB3B/H1=*CA@dBTE6E3D,D4E3CNE6A'D7CACDCZFNAUD;C=E(C:BPCYB]C6@JD+EOD@BIEJB2END*DQEPEDBJEIDcCRBdC2EMF)D&C=@KJ*EQF)E;DCBaD.I^BQELEI7OGCA%FIAMDVC[E'A7BSFEBODLDdD4@,E+IXC4B0D@IHE'DXD$@NCHFYCO@LCDG2CdBSGW@DS+EdAADPCPB*D8C$FGD-=NCbC&BRBV;(G.DBG/D(F_G3EJC-C(RdK2@YBLD$D(FP@%C%E)CFELEVC/G[CdE2@AC)BcD%C^CVC.C`D^B%I@D8@EBZCTCLC`@^CSF56+D*9HGNH]D&@,@ND=C6F@CNC,D3EbCSEMD9D`CIBGER<AH'M=@XDcCVG-C<G8A,E8CdD6C+C4CAD4CTCHD@DOA<BYC;EYB9C%D#D$BTD;CWCEZ,CdD=D/DGDECBICDTEB1TBLE4E7CcE]C[DED;D=DACWC%HCD=DME(DQD=D(C^D,DBD.>CCTD1D4E%D5D3C,CXD3D0CFD5D*D3CcCTCYC.CaD)D+D(F^D1EdDSC7DMDAC:GJC_>-CEDLC;D)B&C`E2CHD4D$CGCBCQCJBUCDD/DFC:BLC7D&C.D)D/G@DEC%CcD(D@E&DK@)D'DYC_G/D(D+D_DOC;CFC_E-C3D#C^C_CPD,C<D;EKCaB+C[CQC_C[D/D7D:DPCZD*E)D@CLB+CLDaD7CLD,C0CZC)D4C1DD24C1D6COD=E)D.DWBPFBDKD&D.C3D103C,D8DZCACQD;CKD+CZD*CaD$CHCNC4C1E#E#E8H/D0D1D3C'F&CGA;CRDdDUBDBC<]@^@HD.D6C:BDE)CNEQD@CQBcD;F$EPBDC8DA:BD=B<DMD_CCDXD9CM<c;dCLE@EOE:DECFC-CCDBA^DG@5E;I8D&C^C_D1C.D4CTD6B]D^D8E4B$CUD;F$C6L+D@D.DY9:D'B&@K@OBDDLE9D0DTA^BFD2BLD0F:D.D^D%ETC]DMB*C3A3DNDZ@PJ9FHE0BWCOC=71DRDUD0BTF+C>ARD-BRD:DED=CTB+FTCaD^CdC@D@AVF>EQB^E;C]AMBcB`CICaD#C=E0A:>1DQAYD;CED:BcDAD@C`F-D-D/D>CWD1B.E)FZGAC-D#CWD#ASC]D3BXDDAc<UAbCMC]C2B=CPAbD7CSDND5EYDLB:G:D^C2C.E.E6DXCND3E6G$DMC&E*B/BGD8D%D@CDC$DDCTEbC.E%D4CID=FODJE-CaD(CdE'2UDFCKE*DICEDRBOC.D2EUDHE<D`7E=1C&=9C[CbCCDKDFET@+E'GaB_D/DTBbDQB-D7CdBZA_BXBRD&DSQ7F/B0D.C62>C=D2D;BWC%DVDSD'D)@>C(CXF5D<D0B^ELD6AAS@BQDYBZACDUDRBFDdC^CPF4CV@_C8E&D,COF&@3BQB2MXDON&F1DXDZD4DXC2B)>RL5E`BbBKBXCR",
+"CH@QC_DGD7B_B]C@CAD8D*D8CZ<QE7E$D.DMD_BZB^E-C_C7BdE@D'BcDJC]>'C%H:BFE$CIETCREKF1DECIK9DRAWA7C)D_DFOPAQ@HCXD3E6D2CSD+=5C1D,D2CDCWDXCKC_D=C8CTD+D6DJD>CZC>C9CND4CMC[D:CQC_CHD=EJC_CTD5CLD5CRDECHD4C`D(DCD'D-C#DTCMD3D#C:E(DUD8CYCKCYD7CGD;CSDMCTD$DADRCMY;C_C^CED@DWCECcC`C_D-CdC`D0DED8CYCXCYCSD0D9CHD9CbD)D/D=CCD%CNDUDVCPD=D6CJC]CKD)CUD3D>D7D,D3D#C4DACED+D6D8CDBcC]D*D)D,CcCVCRD$D'CTaQDEDTBcD,C8CRCZCbC`CXCaCMCID0F*D,D#C`CLCJCbDBD4C[D@CRDDD3D7CHCZCXDJD'C[C[D4C,C,CdD=CBCYCPDJCOD`D/DDD1D,D(CcD1D-CdD=D*CPD8C`DSCaD)CXD=K2CMD>D-CQD/CQCFDVL<D@CRDWD-DEE9DADdC,E1CXD)D+D(E6BTCHFGBGE^<9D'CSERA-CJD1CDCPF-CZC:FFD8E%6+D>CVCBC->(C(EGE7DUD:C=C_E@C=DED9D[B@CLCdG&C/CTC>C)C<H(DHCU9-D#CGN6@VA+DA>-B<DABEJ.CMD#D$CWC]EGCQB$D1CYC#CWF]CACED[C4CVD<F1C7C`C1T-=LE.ECD<C-DGAEDSESBN=DC=ESD7BVE2D9F>C3=]B_ALDLD<CNB^H-CNB(C.CWCKCBC8E3LSD=D5D8D_DbE]DJCdCZD9D'>PCFDVBZE$CTCDC_E.B]C,D7E/D'C2C5DHD4C[C6C.DCEZCFER=<DOD,CXCFDaFAC)CZCTCWD`C_D.DND'CSDXBFE3D9CFQEB/C3D;C[@5CFE*E-EECUDWDCDN.IBUC,CSE.CQC3CVCUE;DbDG8#D>A(FHCaD%C]DME.D>CXB^D/C]D=C>DBC;F=C^B[D_DFDRDUC=E'D/D0B=D2DHDPCKD.C7C5CJPSCMC`C`CMD2D;AXC<DEEXCUDHD-BR>_D1DACOD*D/C6CWDSC_B8@cCXCUCaD;G)CLCMD#DWD)C[BP@^D7CQD]DLC&D3CNC6D_C[D*D^DSH-D*E-CdAHDTDXGTCKGLE%D1FHNMB=D)C;E9DIDYD+CcC>BSC&DNF2D%CFCEDE2&CUD7DHC=D7E:DFLED5CVC`CBDCDBC(CED8BQC@CDA9D6DLC/D-CCDMDKD7DODOE(CWD&DLCACMC]C3CYDX=JCED,D'U5CFDODKCNCJD:C4C:C4BNCRCEDJD$G$B%BL<';LD'D8BPD1C_D:C[EOCU=%C2D'DJC<DQIa>^FCEOD>HPE`DLC-D3DVCLBcCUCEECFdCVE%E(AOA%D<C[DYCRACC7E#CWD@C1D%BSD1C]CPD#BV:ND(C/AdD/DXG;DJD*DI;7CUBGDYG5BdE0C3@BBXG%G_B.C,CR@@CJE3C.B6E3GJFED5D$CZD:DBD@DcE36.CaD(EQCJ=9CWD2ELDOBBC^C&BBCOE&DYE+D0D)E%AbK*AYBRD'DND-C@DJDEE-E:CJA9C]C*E=CcCLD$CdD3CCFUBN8>E/DPCFE3D%3LDWF)D+C<D-COC]CREY=@C]D_BaDJC1D-BHBTCNB_E*CPCJF9G.D*C<BGCNBFCZD(CBD=E@CIE;D/CFCPD</(DJBRCQDHCKE&CdDRDRCAD`BaC'C-D:C`DKCNCUC_A=DABWAOBcFBDEDBC+D7CZD<D,CKE&:KCOCVF(F,D&CVCJE.E%DaE%YBCCCcD1CHH'D1A+D%C`D-C/D:CYO%>SDNDLCODHB`B'CJD)BcDbD-C-CPDLDUBcD6D1CYCPIdD_DQDXC#D-C6DdCOCJFaCDC4D(BcC9CXC]DSD*F6CbD0CKDYCVCUB0CdBLC1D-DBCVD]DFBEB'CJCcD9C:D;DGC#D0B^D_D;FSG,AVC:C6BcD>E+C_CGA4EbCVC^CbD1C[D2F-D5C/D;C0BXDBDWC[@J",
+"XRD.C1@dC^D@D7D@D'EcE+CbBLD,DOD6D;CNC6FFD%D3CFC-FVD&DDDUB<D2CZCPC-5-CbCGBZC9CABaD_D6E%EAD,P&BdF_Fa@&DXCDBB<IDME7D9=9C@AFB_E3B;C*FXDNF(DYBZD>EQCTGbDED'CWC[CKDDCZC@DbCMD^DXE$EHCdC0DXD<CcD9DPBKD>E-D%C4D6B2E0CEEGE-CGE%=KD;CXDEBQCNC'5cC1C+E%A_DWD=C@0bE3P(BCCcC'D]CJD/COB_D1D]C1@%C6CCE-CSDYD4CYC2H%CDE/CHCE8dCCB[C$DBD<DXDLQKB;C*CbB_C%D&D)B-BbC9D+DHGECYDOCQCPD(C:C_E7D/B5D6E>DRD5DBD/E#D=CYFFBSD8CS67D7I)D'CbC=U6CTC7C4C;DE7#F0D@D*CYC^DAE.FNCRD@C$D7C/D$7bB[D)AAD>A(C$D*BMD(DICQBcCLD*C0C$C:DNB^D%D]D3<JP]M5J,C`DMBSD>;ZC$CUCPE$D+C@D0DPC6C6ARDNDTF_AIC)@^:cAYDRDLE-EMCXD+BMD4D6D9D^DU;HEGD>BTD4D'C^CMD)C:C&CMD'BbD/D4CIB_C=DGCXD4LYD,D`E+E/E[E0H-E/H^C7CGD:D<BbD5CZBOMOCb>DCD@FF:D.D%CTD+[KQ]D4BbD>CABdD`C)EcDMCRE)BUCA@)CYF+BJCKE)BDCWLQC#C2C<CdE0C5D7D2C1DW=1DYH8D8CUCUCOBEBXD.D_D8DDDRCWE;CSCVD<BCD=CZG#D$D5CPC%C%G.CWDQBXF9CNCDD=CHB[C.G]DXCGD&BJD6CZTGCcCJCWBPD9D:EDC-D%GOD6:YBQCbC7CED<DY8<BZDQC>CNCSDBCG<.DHDAD'DODRDKD2D[B$D3C,D44dG7C2D/CXKIBQCACJC0CZD0DHC5D<CRD2D.D:D&CTAPCC+QD&C'B[C8E;EZE`E6;'D5E]CdDMF1F+EQDGD^CBCBD+D'DPD1DbD=GZ@dC_:IC9C3DBDRCNCTD,B>DQBb@*DAC=C`E4DBDSCZC.CbC:F)CSC%-:D'DPD-B]C,CdCED9BRDZDND%C#=ZJ&FGBdEVBaCR<>DID5CBD4C5EBD'D/E#C7D9CYC+BRB`ESD0CTBY>UCEBRBbDRDWD5DJC/CQCBCcDDDXCbCUF,D3EFD(D$C(DVDYD4CCB+CdCIBFD-DYDHDDD-7QELD+J)D6E>DTCXAQCTBDBED3CUE2D(C;CWCIIcCJD8CFB=CSD>CFD_D@:P>[EBE6F:I.CUB7C/AJD]C/BECRA3E(C@CaERE-C>E.D7DUCR4^DB>,D#BKE/DFD`EAE-EVDWO#B7BXF0B-E<F%DbE^ENBdD8M$CED[D4C_</IAJVD4G5C5C0D:FIF[6@EFDSC#CBB]DWEOE4BGB'BTD`CXFCE6E/DKD<A0D56PA[D(DGD^D:CSD,EZ;8F%D*C#C&D)D#AbCCF(D48-D+D3CZD3G0DLEMCJCOE3A;D4D:D6BSCNEQBVEPC.D'DVG)C$A7F,BIC2<cE$CWC&D,E`CcE#D$APIND_BPCdD(CXE.D(A'DAD@D]D;D0BZC>D6HS:UCWDI=/B-D6CIBYCTA@BJCKFbCQCIBRESC%C>5)@_CVC*A4D3BaAcD71QC^EUC]D<L4BQDOD+<TA+LXCEEHCOGSJBEUD/DYD1C9CDDMFGC0DGE)C)D)DTD#CWD[CK>UD-8JDQDBCND%CdCDD)B*CTN0E-F2D&DBD^B-D&E%D0CKC1C/DGD2D*BACOF8N,CWB7DYC'C[CR<9<>BIDSE-DBCFD>BD7*DVDbDDB=BCA=BPC=B`D.=@B[HZE`D*C#C)D(D-CUD2CDC.D^DACGD=BbDVC%BJDVA8C-D1CSD3CJD0B@C`C`CBE5D8D0BBENDbE%E$E'CNDED0B8C.EBC5DVDN=,E/EPC2C[B=D9DcD#CACV38B%D*D#D*D*C1Q4D=C7DLDBBdAMDYD%S7C7EXC[=[EIBVCaC2CEE*I(CbB,D#E'D]C(7XDV4-E<CLCMC'",
+"G%E,D=BZDBC`CRCbE'S)C`CdCcDRV*CPD@D,CIC2CUBcDODCDIDFC]CEC+C<D&D.DCD0CKD3E(BUBcC)C7DND-D=CPDRC`DAD&D.DQCNCGC6FJC5D$C*D+DWE,D%DHB.C^DID8D4.BCLBaDZC_CKC;CcD*ETDLDBD:E,CCC]BRDEDNCYD7D-C]CRE$D9D)DQD9D5C]CXC^D%DECKD#CKE;D&SZIdCWD*C-CHC@CXC`DJBOBCE/D.CQDAC=C`E#DWCUD=DdCQC_D*DYC7CICDD-E9C=DCDEC:EFC2DGCc62DaCECQBOD'DJE+D*D-E<DNCcD5CdDRD#D+BBD8C;D0D<COFbDPC]DOD2D<C^C9DMCcCPCMD+BH:BD4CKD7CGD=DGA3DF=TD7D&D)AWE8CPC[C8F4D/D6CCA.C#C@CP8S8RC@=2C^83DYJKA+C*C5D8D5B1EMCSM1C2DUD)E#CSCaA;B8E(IOBDDZF6D8DJCEDJB/CMDHD%D.DLCED9C'CZC6DECVDbDXD*C;D0D)DKD&D[DIF6@DD/DHDRC.CZBFE'9DE5D;B`DPE#D2BPO'C(D#C@E'E:CND,CAEIDJB4C%;TDIEMG&BdDECWDIDACQD0D<CBB_CbBHCWD3CbD5DSC0D8D&E-CWBPC5D2BMC-C2D8DaBUE+DH6KE*D*DNCLE(E4B^D#C@D[E&DJDJC6CZC:C#D7E;CPDCW5S0NMD(CXD3DGCb:^D2ANDG6:C#CJDYD#HJEOE-B1AR@,D6E6C,CCDDD0D1C&D$E2DFC1BXD%D9BDD/CKC/CXDUDNC:E-CMB]CBBTFHE&D$A]E5CBC5D$E3CdDAC_E,D7DSDIC@DBD$D(CQDFCGD1D(D5CXC.D@L1C^F$BYC-CXCBD4CDCQCZD=DBD+DU>UD.C6DBC_AZDWDHD&D'D,D-D0CJH0C_DBD*CFD]D'C3D-CbD)CTDaE5C[D(E%CXD.BZDHD]DQC;B^B_CdCAC7D6CYCUC(DFC+D7CKC[CaC2A^CRCEE$DPDZD$AGF<C@D)DGD(D@D-C]DKCSD,C`CPD*O^Ca3]CSIOCND/CbD)O2CJ>dDVCUBECYC:D7DFDID-D%CKDKC/D#EAD/D&BbC,DZCdD#CXC[D(C:DHBHD.E%DOC@DZCcD3DbDBC*C/D$Q`C`CGCZDBC6C_D0CMD)DMS/DCC<DPDMD,D@C(DBD%FZD/D_D9Rb@YDPC[CaCEBICDB=B.A`BZF$EBBYALDPE3E/EFE+D)D2DOBYD'DOD6SaE,BbGOCXC)BdDbC[DMB%C0C*D'B/2dE*CQKMD6DRCPC.8;BMGDFNCUE8DaD3F)D5E#CSE:ERG9:>C6<dC`E)E@CX1GD@CEI5EUC/7.E#EKF7GFF$C^F8:YB`CTE7CADZBOC,DBC_BZDbCCD6C6BHE3BBF,FQLEC:C6E04IFUC3D_CGB^BbASB9EJCXGEBUA^COCMDECFJ;CaK:C]CaCZDRE'B^P&B-FYCQDUDUC$B&BX8WDEDXCED-CUD,E1CdD1F5CB1.D<DIELG;B;DJC`E>D-C7CSB5B:C,C&ETE4DUDOD6CFE^<.DTJGD;DHE5O]D1F`DGE3C/CEC8ETDYC8D2DSCRCRBDB<AJCWD*CGCZB6CZC@D5D,D%D=C[DFD)D$B)DCC`E1D:BaD%C:C,C`C]B;CYC@DID1D1CIDdD0D`D9DHDED'CIBCD0CdC^D7D=D]DICLD]CMCOD,DWCcDDDIB`C$C;E.CLDAD&D2CUDID5D$CZDMCQCQD>CaC<C=CcCVCXBWCaD'D<CID$D:CXD&D<CJC]CEI+CQCDD@CbD2CWCdCGD4D+CYC4C`D<D&B.C4D,CGCDF5DDDUDIC;CSCSDFCZD&DZD#C;BaD0DECWD4CKB3DJD1C>CNC[ZOD,HRE':2DOC_C>CWF/BdF`CaD1C'D;CdDHCaCXCcD;0UD<D/C8C^C;D*CRD,D(BcDMD,H/D*J#DJDZD&B_C]BdCYCWD<DJCcDDD-CED/F8CJC(CDCWC5CICZC>B`CSD>C;B`DPD9<[>=4#",
+"@8C]C9BNCJFGCaC)CZD7D,B8C^E)DCCRIcC@C9ERG>DGDUFBPTD'E2D<C_CEC2C^DLC_CED9E8HYO@C]BKD>CZB9DGD[Ac>7D5E.D(D%CaCXCPD.DED#DHM*C^D.D%C6>GBDEWCZI)CPD=CCB4C9DBCL@RAKD1A*DAQ2E+DCC-D$D2C]G-BDC5CDCADdD<C_ETFLC[DICKCGM)DPC:D-DGD(J1DWAU>HC6C5C(CXCKD;D1C>D1RYD^G6CcDQD(B-CPE#D+DGCVEOC]CBC_C[DGD/UFC4B+LCC^DXCPC/CQBJCKD%CX@=CQB_D5C[CAD(IFDGDVC^D)D%D2B:CUDI@JDOD<CODVBbD(9_CKG+D$D*D>CRC3D&;%E#,4H+CX@;D;>PC7DP8<F'C%D2D[D8DMC(BTCNC`CWB]CaCIE%D6D9@'CcCJHZC0CSB^BVEKE=CYE7D1CVDdB=DQCZDYC]CCE3DJDTDJD.D>D4D&BVC<C]EOD)C<C1C.D.F,D.@LD<E-CcD(D&D`D_E(E#D8DKAF4_CcE`D6B]DHB&D@F0DcA@C+CMCSC;CbD+C0CLCbCRC_CSCOD/C_D-DXB(DdCFCPBUDOE/D;D<DVC/DOB$C>C&D*D.FYB/DBD5D=DCEUB]C2C-D8DEB^DKDHCCCcCLD3EBCTCB@8S,JKD-D)D>CNE-FRD9K/Cc;PC^D>DJD,1EBbCZCcBNE1EMC<D/C;E,D8D2D@D3C4CMD%EUD%CLD5DHCPCGESC2G)CTBSD$DbC_E1COCFC2E/F[C>E0>,DNEIDSBWBIEADbEdF<DBERC7C`C/BFDdC7<QD@DSH`D.F>BH@*B8ERC8B[AMEIC7I<8/BF>SD@A0DEC3J/B8IMD9D+CQACF.O+CcE0C'HCDYAYIAD>>CD,D[C)G*HcE'E,CSF;E>B5=H@;AP6KE.B(D.F7D#D559EFEIF8ECG^CV>NNCGQB`CCAZ@ZA=EYE@>3C]AOEGGZ</F6CbE2E;C,GEEG@]CX@BDO@_AMGEG.E/AcF-A=AFAdD0D]D^Ac;>D:DWBU>ND<F%1&F.HKCHDHCZEB@>A_A6D0CNBUHEJOFdI)E>U0E,D*EREPC[BECUC)B0B]AKF$CNF:CMAGF[CQJPCRM,D)DO@9>$BD@<C^ESD1@%BUE[C^FID)EFD+D)BACIQ.C1C_C0C9D7CLDPDLDOBHCFC*AAIAC>DOC/DcDFDNA]F^BcK3BGE6C$C=ECDAKQB=M>DXEXDGCZDJD6D[DHEXE=C'@*FYNTDXDOBOD8D(BdDZD'JFBGC#FFBDD>D4C.CWD8CXC3E5Q0D/ERDYE(CEC1BYBLB/D]CCCdEREKE+DHCAGVD,A(G:FRC)E(L)BBFQCIDVB-ECGVCFB7>47WDaCdD=BALVDJEVC_C_AZC,B[HWD/E#DZH*A`A^DIAPD]C-DA89G1@]A0D9C8C)AKDCEBCdF#DJCIE$CXBDC]AUD)D$D*C1E1D1EMH*DOE<E,ETCGCLDAF;BYBALJCLD)E>B]E*EUGHDTC_BDCTE6BUHIBTB.C,C0C:D4B9EVA8;bF6C%D%E,CdDRD5B)E#CSCTCCC[3*D$D^D@D-D@D0CPDHD,D@D,D#D3CLD`D>COF#CGD=C7BVCSBYB=CUCcCNE)CYB'D%C<DID5CcCKCaD1D+>BCdFWDcBRE/D4CADED2D)CWD;>DC8D207R#D$D)CdD8C8D/CUD,D%C*DVC&CG@`>ND#C[B@B+D5C3ESCTCTE4DQD,CdD5CCCQB,C:CLDFCWCFD4DICPD6CVD]C6CFD:D2BID9C+F(CFE5D1DFD=CRF1CWDND=D:E'D#D>D$D6D+CUF4D7M3D8C#CYBUBJE`OQD<DGAAD=DaD)D3CUE,EbCB=+A^D0D:;LD&C`C^DOJVD]D%CUD#C=C_C^C*D-D5C)DHG3CGDb@]DED$CEDCC'EU@CCXD3D7E*C_D@D%CECRD=C<CRAOLAC@D0C<CED<DaDID=CVBSCND&E-H)DHCDD;CWDPCFB_CLCOBLDHDO=aCXITCFAND<BYF@BQBI",
+"D7D(DTD@CVE(CaCGT<CWU)E6D_D4CMCXC>D2D-@ZCLDIE*E4DKCGCDC3@'C]CcDWD0C_CbHDCaDCCMCaCBD9E&C3BFD;Z6CFD;CGD:B7CdC_DMC&D-CHD:A,CWC1A@C4C7DCKMDXD:DADRDKDECUD(D+DECGERD5CLJ9B^@^D1D3DdD<DZDEBEDQC7E@A,BWDPC7CXCKD#D+C`CPC$C0D9F%D*HXBWDND&C[D4CbD'D7C9DACZD.C]D-C>D0CcB[D0EJJ-C/D)CZD[DBDAD7CNC@DBCXD8C7FQCTE)D>D)CWDGC2D:E(@SD<D7CWBYCJD>CPDDCSC_C<C$DIEZD8E+DAD.D-9:D#ELD)CdCXE<D#D0D/DGDID7DdCTD>DYC9>2D'D*C8C)E,E[FJD'D#DID`D,CLCdCEE4C+CQE;E(=SAVCZC0D6D)C5DGDCC(D>Dd=TCGD1D,CWCNDCDCC5D=BLD*C[C2D$1>B@C@D'DNM$D$CdD<CHD=DIBQF$D1D;D/C*E[CGCJCcC.G/ELC`C+C_CDE(D:C`DYD,D@D9DODLAIDIC(D*C/DDHcECE]CWC7=5C0D:D8DJD=C$C^EU7&:,DAD6CTC;D#F&CXDcD*C:DDC^CcD>CVCHD3CKCDDWC.CKCACUCEE+C:DQD%C:CPC+D#DXH3CcCVCVCYC,D^CNC00ZDTD(B,D2C5CHC,C,D8ACC<C(D1D(D^D(CNDY@/CACSCbCDCYD:CFD0DJCdD$CXD>DWCFD+CNC0CEDKCSD%D#D7D*C;CWBdCUD&D0C^D-CMD>D6D+D%D;D<D)D>C>D.C5D6D=CXE:D`CSC>CbCKD<CcCUD<DOCND1DLD'CKDED>D6CYDBDBCVDED>CPC0D,DKD.DRCXCQD&D:CZC`DFCGD7DACQCbCdCBCSC9BYD%CFD1D*CYCNCIC4D&CdCQD,D+DYD<C,C^CMCNC`E#C6DMC^C9CaC`CWCMD&D9D8C&C8D<DKC6C`CDCCD4CdCOCPCOEKCHC_E2CSCZC^C<CKYWCRD>CVC_CTD@DYD0D$CXCSDNB^DFCaC=CLC9CWCdDLD9D>D3D$'ND2A#D*D=D2CMCSCOD8D8D(D&D+D.D)D.CdC7C]BaD+CaDLD/C&DXCHC/EAC-F3DID'C#DIE;F3=#D3D7E)C/D1F6ETF<DLF5AKB9E9DUCACKX:D,DSC0F*C%CDE%ECBFABD)DaF$N(EBLUDSD`CYFEE0B@CCD34EB]CGCRB7E=CSC'C^E[DCC^E2EAD6BGC/CcEREJBcDME0>=CMF^CR8)EBD(C4B,B6G5F<E'C3B`CAD>K^D;EFDHEFEPB_BO;NA]D`CYA^EAKcC[DLBbB^BDCFDCD@D&FNC&3:C8@cB[BET%CAD)D2G#BKCUC2CPD1C^DcD$C:DWD7CaEND&;IEcE;DKC]D1CaC[DJC,ESC/D+DEB:C1KWCWD'F(CXDLBcDBENA^>QE0E#BdD0DFD6B)D`BFF2B/CQCFE=B/ELEGCJ@;D%D7D)E)CdC.C4@XBbCQD,CWC]CaCZDYDCCbCQC:D$DUD(D6;`C8C^CdBIBNCPD1C`>6C_ARC`DLDDC^CcCbDFE#B'D3C4D,CJE%C*DWCDD,C.CRDYD=CL:DC>D-D3D-CDD5DCCPC9DSCFC^CJD@D/D&C@DCD+CaEICSDKD`EUC,D.D.CYCECVCdD=DECXD#C^D)DDD'CMC0CTHQCSCTDQCbD%D4CACGCdD0DGC6CJD]D7AKD*C/CUD>G6CdD*C@CZD2C^D&C^CGDSCd&XB3D7D8CID@C>D%DBCRC-D*CH=/D+F)E*CQD.CRC-CdBIG'F3CKD$DND=D&CYD'CJCaD/AADFC@COC`C3C]CdD^D4FKFYD.H*D=FBC:D+CZC_BZBWD*C^D2D@D'BXCZD4C[D;C;BXD)CSMMD2E*BTC(AQD,D0D_D-D=E&CUDaE$DVC5CZCFC<C:C%E'D+C@E:C2CaCVK+DRF@E2D(C6CJE;CHCFD>FULTD6CJC:@FCND1DADUD1BVC13>D7ABD/CXN7B0:VD)",
+"CWCEC0CPD62CDYC,D3=LC9C/ACD4C_D`E8E$CGDED/BPB`DaD'AYD@IZC4B_CHC0C#C(DNBNOXH'D'C)C&D@C-EGCNBPDbFFCAD@C^BYD+E%D$D*ECCUB2DdC0D.C7DGDZD0C(D;D#DJD*C6BaC(DaDEQK6^;3C2CBBcD*DSD&C6BNCcCMD$CQD8CTDRA*D1DPDDCACN6>E'CbC,@*D9CS>HF)C'B^D@CUC-AKD+DVD$CdD3C3DODTG5BBD2C^LdIBDJC'D'P>D1CND1>$A0CYCNCBCFCNDWDSC-BDDAD/F<C4D8DHAVD>BXD.CFC>CEC=D.D(=cD(DEB4DCBUC8D@DECPE8CNA3D/CZD,BcC;COLDDTC,ESD>E.DSH5DQG*EBDGD2E5B+DCC4AbB7C-C:C[A>D4DYD(D0C8COCKD>CZE%CQD/D(D@C;:^E8CZE(D3D'D2<FCbDA>YCED1C@E,E%D)I7C6D/C[B_C3B@CaD:D4/WC3D8CPDNCTC@@6CRC1CUD[D@D+C'DEE1B_C%DOF>C(DJ;<CCB]C+DaCYJ*DBCVCBBUC6DGE/CYG,D$C:CYC_D-DLCRD5;SD/CID+CICWC<DGD;D/DKCbCBBRCLD^D5CdE'E&:[D9B$D-DBCECaYIB)E+C@D=D3DEE$E[D$CR@cCJD3C:FQDGGdCHD=BRC-CcC.DAB^E.FHFQD7D[D38E<dD(C,C*C]CZBNDBDG<QETDbI<B[EDEMCUC_D5C:CFC.CbB1DADYE%@5D.BaGYBLBZDdDOCaB`C%E4D/CO>+CTD3EMD*C'CDC&D)J0D3E&B2IGE#DNE)BWB5D5DCDXDPCbE*BcBXCSC$D)BAB8G>DLB`C+C7CcCbCQLXC=C*H_D@BPD38E@>7*BBDXDMCNDFCYB6CPD+BED,CXCMD_S<CICQE^EJGIE,CVD)@,E1IR;OE=C5E)D1B<C7C;C5D-BOCVGFC_@BBKAODND0CJD5D'CHHADFG<DGEDCMCHDCD&EBBEF*EWCXDG@GD.B1BSCLE0D#E'CdDJDZBGCEEFD4E<D,CICID%F41^AbCSCIFOAUEIC%E'CPD,DOQ.B4CWD*E,C<CYCTDdDADaDND.C&DCCNCBE>EWD'D<CYDRD.C0D*C2BZCbD/CKD`D*D-CdD=A1GFC&C3GUBbC:CHC]E4ARDWDcC@DECND%DdLQA`GRCPC`COC9D%D.>bD)D0DTAHC=DIERCbCLCPCYC@CPC_D$D4CT>DDSE,Ca>VD3CMCMC0D@CBEOCVEHBYCXC`CBCCC^D(D+D@CHDBE)D/C2DFGKDcD-EWCRDFDMCJD(CLDPD2D2D0DFE3CXD7D$C7C4C5D3D'6aBCBKC@BdD+DLEPCYD@BHAMCCC`CWDWD(D-C6DWD%D0D*D)ObDLD5DcDNCXD$MUCED/DJD'CGA;Y3DYCQDDD;DZDAEKC:FNEIDED6D9:[D6D(CIE-CdCdCRHdBMCYC[DcCZCEE3CcE,CFDUE'C0AZC`E-C.B^BJD1C%IDI*BZDXH]CWB`P#C5CFEEBIEDC)DAD8E$D]ED:]D4E,LVD6AQC4E>C[DQE6GRD^E%C$BVG;CDB[E&D7D^BH==D8C<CRDPC5D&B'DCC_Q*CZEF=.AS>YD%C9E=CEDbE)C<K%D8BYD.D`ATCRD1BRHZCCDYD]D0@NC`B%C]BLC,C+C*B/J>DSC3E6CWOL706ZE*Da@/DZIFDWE0D%B*ATDCB_E8F$D6D]E)BROYCNE=DJB(C0EXC<BUAVDIDbD#C&B@E6B:C;C]C;E+D3EaDcC#DCE/E#CFDcDWAbB.BbD,C0D9D-DBCRC$G-G7EX0QEYFUBNDdBIAICNH:IUD1D2DID5B:F)CBCPE-D$DJD]CKD0C_E)C7D1BDB8>EBPDFESADBZDQDMDACVCABRAFD:B.G(F/FZF^G0DAEAF1GbEFB,E'C`F@E;F:A8F$D8K[D7>dBREC8+E]JIG2FGBdB/EaE0DODTI+CR>WEM78DP8<D)C,AbF(>AF$F@G<@>ADAXG&H2C9FAC4BHB%DIDF<5",
+"H4BNENEZB.@_E9C7BaD(D.E,EKC&BL@0A&C*DPA_B.><HCF>B+F%Dc<XD:J;E;BaFTEdHHA[F'DQB*E>DQE$D`CTDUB)D+CUGID9E1ELH8B+D0=<E=@3B_CTD3BEB4D6BWCZD.C$E$=0ARE4F<H7EcDRAFE&D#B;DIE.FUBLFIEKE%C.AQCFDXC4=_C4E/C<EMDbDZH%JA@/C+DVE<E.D(DLF+CSE5DQA>B3Gb>`D-D8CMCTXACZD1D7D'DVDGC_DSCLD-A0D&D*D/CTC`C`CdC3CICRBFCWD%D=C[D-CHE[CSD5CdCbD#D&DGBVCWD7CcDXD*L0DCC=D-D%D#DHC3CYDbD;CCC]CRBVEDD#D/D,D+C7D4CDC`D5DJCHDODGDBCPD4CcC_C(D/C[D+COCbDFD'C]D.CcD/CG(0C3CXCHD0C=CPD-CIDOCZD^D)C_G6D$9=D,D&CPCDDMCdD0BPCPDNCTD9CXCbDRD,EUBUD0DACaD$CYE%CTD$D&D'B5@3DAEcEGDRCdD5CGD%CMD^I>CcDPD*DFC]C]D)D'CQDDE1E,D*D#CZC5CdD$D+D+D*D:DAHSD3HMB]DUCWCGD0CND.DKC]D>D@CDDCD7CVD[CQBVD'D+CIBdA]DJC2D'CEA-G;E-D%EFAYB`E5BJE1C9D9CbE2<JFSEND/DGO0=[C:C5E:DQC7AXCHC<E0BEDXDMHdCbAOD:Ec>=D:K)E)E4FJ@QB:EUCFAdCHDaCXDKCNDMIHD.C3D+C[DKCMDQE>@N5,BaBDF'ENP,D&GJAJBOC`C;ENL;D$BdC`C<E<D*DQD-6*BBDEDOCLFGCIE&BJF&D*B]CcC]M3B[D/COCWD1CP>9B5DREZEO8KB0E&DLE)E@ADEUE0G*D+DQD1B4AWC4E+F/DO:b=_C$C'C(D-E+C`BQEEDcDNCOCOD#C4F,C)C`DXD&D9D;C/D:D<DSD%F<DOC)D$E=E=BRD(4ZCaEXI]EO@dCOE<CEE[B2;#F=B9H5D#E.D4A:BFD,D6D2C-D%B9C'C`CaC&D+E,CBCLD[C`@]B*0ZEQC'C_DQE$U%DQCGBc>QCNCQD=DMDHCA@$C<@Q0]D.E-B6DcE)D&DJDICBDKD0C-DZDRDUE/DOC:C3COCdD,CNE]CWDLC[DTD_CHB>C[D-C^CdDWDOC^C`>)D2D@CJCHC3D$BdCHDQDbHAD>D<CBATCRFUI_CSC<CIC2C`DSCHCZD&E%D7CHC@C0CMDbD]D)E)DFCYDQDKCT@6CYC@D6D1CKD0D<ESD$D/C>E&CGDJD@D*CBCGC,CBD+C]D(C]CID^D/CbEOCYC9CdD<CWD/CbCRCGC`DPDcDdDMC]XdCBDMD0C9C/F>CUC'CND9D3ECD0DXD8D(D.D.CIB)E_D,D-DAC1CaFbC&D5CEC]C@CVD(DLCTD(D4C_C3CaCAC+D/=6D<AbDED,DaD=DEB_E+DBB>DTC0BPD,DaD+<cD+E=B+D;C3A9I]DDCXCRDLC8DTD=FY<[D5CNBdE=CLC7A^D0@6AKE6DCD64EG@D1DNC>E2MH>SESF$M[C`D4D>D&E8DBBQC5AIC;DYH^D<B'=#D`D7B1FBCVA02=C6CaCLC>D`D5CEF5H3D`CKC=D^CHBOC:JaC=C_C7E[>>D]FRDUD7CHESH;B&F3CUCXEbD8D6CKC_<KDZBRDJG,CCD5DMCFAKG.A&CdF^D%B38O;6L.F;E#DMDUDHBND/C]CUDMG4B<J:FPD9L2C>D6D&E%A+F$C6D+D0D&D:D0EFCXDbAXA>CMEPD&E;D+D1D^>QF;Dd;;D3CWBKB0CYDXC1D0CZC`DED-D_U6C_BXB[C<DaC6D.E+DFD;2EB*G1BGDFC7C`C;E(C<CHCUCSB9D,DSDWC/VSD*DSC_CIE#E$U'FFCaD1DGCFCTC^C1D;DCD0E;E.GBC#C^FaE'C^BaDADMCOD:DPCXC#CRD0DECDDbD>C]CY9CCOCZD(CV>TCJ@[D3C>GMC2DcD@C5C+DVFKC`CKD:CQ@3D0DUC=D9DF6d6:B/BaCNCGDQE4C1",
+"C$D5CFD.D)C(C/D,C)C1C.DdIGCG9ME,COCHE-D/CADNCdC)D9CTEOOYD8CaCUCPCICJDBE8C@CUDCD:D$D#CaD7B`D)D=CVD;DIC@D>CIDWDHCbCNMCC=C5CECNG,C01QD9D+D@DTD6DI>AD4D6C<C=C'C:D2C+CaDUCcBECOD.C0D&C_D/HXD$BRCcB]C'D#BaE2DYC-F0C:DCDZN_EVC8B5C,D(DXD99^D%@BBQE(C;BTIbE9F$EO@$E'@LC/D2BDD$DEDVB>D<C;6MCP:TDAD^BFB5D_DBD^D(A8C)D[CaE%CYCbC3CZA7DPCNC.DMC3E.F@CcBTD@C8D9CXCHCBBID>6)DCD*Ca@EC>G*C]F-BQDZCBDL7DBaDVE2DHCRDOB5Q:CNC6D>D7CQD(CNE'CKCJA`D#COBNCID3DFB3CEE-CZDE1LD[CYE6A]BEDSC9D]D@CIDHCJCOC1BZD&ESD*R:BODEDTD(D<D:D=DQCQDXE:DPC)C%CdI1CGB<DDESC#CHB]DYE8HaCIDcC>D$BCD;E1D./7D]E%D^D#DOD.BaCYE=EYC/C6D.C5D=CLCLDHD'DOB]C4DDC3EED'D5E'I'@N=`H/A0C]DEBE6KCOCICHDME^FFE<DYC2D5A]D`GPA;JVC:L.C&U5B[DUDGE#CVBWC-DKB:GCDUDdD=@)C^F&DFCMENCMD>BLFOBdC]CED&CKBbDJBDE6CWCQ6-C_C*DOE<DXDD@2CQ;FCYD1B*DKC2G7D5@=9>Cb>*CVIIBKCOD/B]CL@B@VDIC#D2CCBED^D[GPNCD8BXEPDTH[D5DJD8C7D#BNCV@#GMDLE-E$D0DVC'D&D#D^C9CPH*D(C/CLCTC[BaD%DHD0>;ESE%C=D#D)D3H(CEB=M:C3CRD.AXBaH3C`DGD@ERCLC*DJD<DcFWC1C4CCCdD*D#DFD@EODLF;EVDIEC>&C]D=F4C;D%DBD0D;DID3CTI^CAC`CaCHD)A-CcCRD>CdCbCdCPDUCYD&CYC3C_DFD'CUD'CaC`DBD6BZC_CBD#CSD7CMDRCaD%D0CID0CdD/CICXCMD3D=D+E-DXCdCUC/CFDAE&CaCbDUBWD'D-E(CBCXD5D2C8D=DFD(D4D1D&C/CcCHC:CRD(CRD#C=D/D+D%CDD0D9D#D)CcCECXCDECD.CLD0CNCVCZCRCECQCYCcD#D'E%D0BLDSD-CGC^EGD'DBDBCOCMCLCVC8C`DXD3DKC(DAD:CLCQC/B[D:CTC^CWCPL*CK%UELVFCaCcCQC]D5C&FACaD/CEDED*DBD&CIC_DLA0D8C[CFCPC9D(CYDSCXCaDID<F%D9F>E=DKD-CUCDCEC]D+C_CLD4D9D2D.D,=^C^C9CFCSCbC)CZH#CcC_D9C,D5*TBPD[D/DCDR9)D/C*CSCUD7D&D6CTCLJ2C;CYA(DSGU9,COC]C/EKAMCNCXCFDRB[C0CTDcDTCcDLCHE0E%D;D&CWCaD6CcD-BLC)KEDSCdC7CSD%B`D=AUD'D2C^CVHUC2DR>cC;DGD*DdC:C@D%CLDTD4RZD>A*E2ENCaC9CdCaE)A:CYCcCCE*EBC4E(F,D/DVC]EbE%DBC@C3AFC8A6DACWE.CHC8CKD@CbBU@-CYD%EDC`D*C6DICZC/DJD.DFC[C=CIC0CFDFEZCX4+H&FVC4C`D,DTCdD2I)DX@LCcF4D$D$E&D1D7CaCJE,DEK/D8CLDSD#D8B2D/DNC_D(DSD>DcDIG6E*CZCVDYD^D;C`D7CLD.C`CQEBEGD.COCSCABaDVD1C$D:E-D)IYHSDcE^CZD&CED0I&C^CaCLNPCKDUC,E2CcCGGRD(AOH1D.CDIMD+=0EFD@D`E.D8D8C:D<D>C5E1DUCGDCD9C4DECUE#D-DCC^BUCWCWBZD/D3CFCODcE%C6D7CUDHE-CWDPC`DTB`CVB7COF*C8D@CKQaDO@>A1E,COD(E2CMC*C5DICKCLD4DdCAD+D,CXE$CTE=D[CVC5D,DVAAD.E+CWCVCYC8Fa1TD&CTB^B;D*CcD:E&Bc",
+"C<D(C/7$C4DNCNCPC-BdD;ERC`C+CIC>C_CVD'CaD6DTDWG5D]D=COR#CDDVCcDBD64CCJCDC3D.BJGbEcDWD=DJDHD2D';PEFCECDC#D-D9U)BHCbAHD[D=CGD$D)CNCbD]AbC9D+C`CMCYH'CbD#D=D#D&E+D'DbCICXN8C8D2D#C_D+D8C]D-BPC@CHCcC8D3CRD1CADTCADACQD:D;CaCUC0CcD2D;CYC]E+D_D'COD>CPD1D(CZD-D.C`C7D=DZBLCID.D0C:DUD:CMD1D)CcD.DBDVCSCBD>CVCND'D0CJDCCID>D%D,D+D.C>CPC8GQCaCHD;C[CaCVCTC:D$D$DFCZD.D&D1C/DCD1D5C8#$CID+COCJCQD%D&CHCbE3CaCAC.D9D:CACJCSC:CXCND$COCX@ECFDMEIC]D'CDCGCQD%TZD.D%C]CcD<CcD/C`CZCQDODOD0C>C]COC6C^CVD7CcD5GFD(D*C`DOD@CJD*CKCBCJDSD.CWD%D8CZD*C]C6CZD$CLCVDCD1CUBBB'BcB>=JDOF(E1D*D#EJE6DRB3EBCNC>B^K'E+D%AIJ^@VB9FXD&B>CFD6D:ENBTB%B=CWC6=ACFDXDKCNDOCdBKGHBYIcE'A<>REYMGEFCRC1BED@BMMKF+CM6*CXB)DcB(C_CVC=FBDaD:92FaB0Eb>`CDD-AbB-B6F.CECMBPAME]E^D-C4E_CXCKB/BaE>DbEICYCTBWFGD.>MDFB1E)CPE)EUC'>>B+D>=VB5C$E*D@C0D`L1B5K*BdCCD:E-BBBYE[BQG2D7D8DcCQ9DD,<:DVD;C:ECFaF/EUD)D&CECOFZ@[DEA5PUBJB;D&E(D2DPDLD;BFD(C3BBI9DTA(EQB.D5CYCON:ETB%F&P$CbBVMVD.B]CNG.DOB1BXD:@`D1C;DIF[F3D.D3CFCC@>CYD1D8CZD&D$D&DGD4CWCLC5CaE%D%CKCXC_CODQCBB@D*D%D'D,CcCKCTD<C.D1CaDED$D&BHD$CZCRC[D=E%DMD,CTCNCQD3D0D.D8DGC+CYCZT8CKD7D+C^CbD:D:COD4E1CNCPD3C+D:C=C_C^CcCPD-C_DNCXD$D+D(D+C`CPDFCVBTCPCDD&C]C]CaCbCID/D*D)C:CQDTD'C5D$CWD2D7F)C5DHCVCSC-CQCWCICADACXG.BHD7D;CXC>C]9%D4CdCdCECPF]D<@bE,4,D4D.CQCGBMEJEGD.D9CUD@CPD,D(D&C^DGO)D#CYC8CUC8C`CKCKD;CcD.D(G3CaDQD(D6D$C;BUBRD-CXD0C[CcDbCaCYD70UCYBVCECXCcD;D&CQC=CGDZC8C[D3D&CdD%D+DVD6DAC6AICTD:CEC[CJCVD9C^D@H3C^BPC`CED,CPD+D0COCdD'DND$C]A2D)C^D)D3CHE$DRDFD-CWD,D6C[BLCVDGD6CSD@CcCD,ZCaD)CUD:DDCKD3CRCZD,CdD$D1DDCVC[CbCdCaD;D.CHD/CaD#D$D:C=D*CQDbD:CQD.DGD4D2CaD3D(CDDVD/C^D4D*C&D1CRC_D'D]CQB)D#D4D>D.C`D+CWCXD3DCH/DCCOBDCVC8DFCaD.D,D&CJD)CMD;DbC=C_C@CLCOD3CSD:CZD=D3DLDMD5CUCZCVDICRCZD#CLD.C-C_D1CYD@D&DBD$D0D4D*D0C_D;CIC8CBD1D3CTCKD6D3C2CXCbCTDC^RCZDCDNC[D^F5C-CRD9A6BaD+B:G)CRC]D5JRD<C>GbCaCLC5CLCOD7CBC^D@E^D7>[DQAZBbTTD2BODTD4D/DDC]CdC$DCCbAKDFD>E6E%EMFdCPCQDMCbI*CDCMC.D,D7C9CTCb@cCKB`D%FVC[D2E;D)CcE(CMC]C^IED%K-D:F6D^DKC4CGL_>=CHE7C4D$DRE28ECXDG;JDQC,C_L_FdD+DLD1C9F>IHC0C]C5CKA<DXCGDaDMB(C_>ED`Bb=ZCXGUD(BL5bB<McD3BdD3CEB`CWCUCcCDC]D0A4C_K/DRD*BQD/D,D_C`D+L;E>",
+"A6D1D8CaC37SDED1BFAUL<CND;D/CRC0BXD<D5D/D>D/D7C<DFEJDJDPC<DaC-D-D]DRDNBFB`D'CRC>CYDLBOD(DBCZCODADWCMD[DBD#DJE3D+DQD7D+[GBTCUCbC5AJCVD.CWD7C[C1CEDTC_D0D3CSD3CdCZD>CQD6D'C8CBCJCJCXD5D,E+DGDEC'D(CUD=D)D4D#DLCKCWCZCHCLD%D7D:C]D8DACYDJE5D*CaD#CCCMCMCbCSD6CVCcD2D5CND(D3D6CPCJCOD*CAG8CLCOCYCQD2CdCQCMC]D$DOD-D$E;D)CAD)C@CNC]C7C4DSC;C8D%D#CMCDCYD:D%AEC2DIC`CICVCBD%CdDICRCaCC@*CWFOEDBSDGCNC_CCDQ+ZDFC^C[CVDCD<D0C`D,CTDA@OD*B`CKCTC@C^D.DLD'DNB>CcF(C]FPD&C8CXCWC=CaD'CaD-D9CbD'D3CXCMD0CSC:C]D&ELD-EUC7D(ENE4FRCXDEDEAXDRK0HBLcBbD(E<AUE7AAE0A`DNK1E.BODbE$:7AY:'OI5EEN=PH(=@DGD@DDAcE$B;DT9JEA5<E0D]E6@[AHFYDGD,K-DWE;D`ETF;DIC9CcCaBCD^EbD.CCB5E]D;E&B4C]D#DKPIDQA=F==>DBD'CTO*CF:6A;B_C_C$=VCB@bDCCN>IB8CZAYC,BJD.F#CaERBb;`C^DaDLC9H;C>BECAA`E,D8I`CXE0D`D#>#D:D4EYC'BCC:BZD#D(DDBRCUB^E%E#CVEaD&E9C9A<C8CaD-CTC#D*E&D5B.CXC`D;CMJ0D:EUB[=$BOC4D'BcE`PPA#AYD7CAE7CWB<E$DbA%CZC(BYD9O^F0C@D%C4EBE5C]CKD3BWDXI*C8C-D/CSCUDWCdCdDUC#GEA*HZHAG5E.CJC`=JD9BaELD:BbEQD6E:C&C5=IDQC<DCC5C>>UA$D^DBBPC)BKD9BZDcBSDZC)E9D2@B7HD-I%E=DAE&DFE5D-FWE3GdC6D$D*EQDaDOD=D[D4I/C6C8C9B*I8BTD8C%;bD'CDCSDADRFBD5G2G[DT:.EcCSC#C*B5C9B[F09FC3C>D9D^DPC>E-D-D*DCC@F)Ec;,CcBSC8BIC+HLE>L&HWE<G2B`CbD%DHD]C/A2=DMMP,E'D5D1C*D_C`D#DQC`EAB>CDCMD)D4C6G%D_CZGFE%DcC.D2E8D=CdC-DRDLBAC2BOE/FKF+7$B+CAC>EYC5DaM3D2C@FNDKBBC:DQDMCRSKF+6(DGD1D*D&C:C&LID7N3S>FF@KC%EDT4PGJ+FRG5C5<T=.LOI'9)Sd:c69G8NIBSE<R[Q&D2::J,4(ECM32JG]F`MX3Q5`V*G_O2BX5_Q;I<DXR/A$7<=XB=1O<4K,H(KbK6PME]N%129K6c<LA_QF5&6MMZIKSY=.O5M<Q<>d4+L):`1WF4UVO[@+P_D+7W90HYER<`4]/45JL0>DQVN.G=CGK8KADC8,M1DVJ4MME/>[G<9965MIC#C_6MEU@5NN6T:OR1B<:-FNSPG<7)>#:8N&;::8EG7KL=S%>@Q.>J;&EUKJFHK#Mb8,K=H$FEH-A><MK2:/8'797/M*OU9U@50-7Q@+P.874_C>38DRIA7-D:O+L,J-ABRD5R8IJdC*LZF#VKE]F14H7>:O=MD<NUD8G1N,I*<CI9=HN'TVCSP5<bH@QM='5*REB/O'1=DVDA4c<UJ&A&10A(J2=:C5:K:B4[X)3;M_K.C5IY14BJF:=:2ICAP8I):`ILK$2dB<KD>YKPM/I+I+B.BA82A;9+D;GALcG'A*QZ7(LKII>B@R@cLP=O@76%EXF]CBL&V;9J=RG4A[=PP)GGSF4VFRC^D4I7DP<VQ7DS84J+S3G4I;QEQN3cB:A<=bB4M2<$J9F%D_M%HNF,SUE$0ZMTXa<3JZW+JX5c=PKC>WQW7_HbK8QT>3=YAaDKE6B+B6>MB&C8>Z5HF/+.5WM'>P<G>R3=FKJ,D<Xc.A8L@$>(S<SN6LAVA'N63<N[S'N.G)K%6bG.F@GI8R",
+"E4UW=BP9>[A,7aIE:0L3G`Q,9(E]@>C]I7I(>UED6$<#L&A5GI2EI#F(AW@4@>DI;]:^G'G%@8F*AE48:1HFB<4cKUT;;,G2D_<AEJ:4>WD'7ZD-A6;BRbCYR_D5A@CR9O>*D`@<>*EZH7CSFTM5FN=(@[G;MOI-8V848UF[1>C;LY:^GZ;'L,HBEZL4B(K*>3I=JNI%F1J:A+JRNHJEMU=#J<8TO4:66G9KD37*JF>T2.=U96E%B_EcC'H3<c<-F:FLFa6<BSG_=.66=(:>M;BXBc9E9bG<98GT:]<X9P@U=&GM;E@#BQD:BJO):PMEICA(=XK:AZ<ACFJ$LCKM6REa@/BJJ5A#KM;EEaETD7<[IEFRFGK8BY9AEbS5>54DCS0^CTHQ@-@#>1@SR(CCE`<&MTCO>,Q_>TE=L<H$ATH_6'=1K#:L=Z@YA0<%J-=0C5HP=->F:IJ3>FJ+=$<1NGI7Ba9$:cFI=3K[@0IB6MG7G-JY>:9'EA;[L`CGA#>@H&>6CO>HE8I1P29&C%GQ;=@BHAHWC2QGH8K#KAEAG^=cEaE&>JB2@=>5I86^E'CO<=BWF&5O;`CUP4DSEcE=:/;[E6EF99E8DPI4>K@_N)F84GACDQA6E@<M=1><JU;-<'EADC3W9W=TAS>_H2KN>IB*CLJ)>QPM>)<_FdEdL*4J@-IZ:MJYN_HDEMAI:7:'B6K@MVH/;Y;3HcI$@.<4LPEYD;QTM5CEMcCGSEHH:'><K_H>5H=IF$Ga7<E%@d:;IXO1:N>GO/EXGQ@:B@JY9FDGGHE[HE8PDFA3B$;;EGB/=AF-8:JRHRB*K%<LKZFC:X;@>:ASPEDaDT>XJ5QG96;$>+J6H9BL<`LVC:5*>R8@>6I@A4E&@0M0<%J@F:KLK/KBOV=DLED'NXA0N%D9FNK'H`=#HI;$A-C&IH@MJ$JO@>ITIXM4@YBOJ2;=;.A_DM<,A%@dO:B;91EJ<*EKB=@/=%D+AII0JcE7<V:cH$=D=RH0F8D%9_F:>.L5DWG0C3BBNGR5;_G%QR>VFP>6=3I7CSBL=_HC@-DV8LA5JICZH+G/AQ@UIWL>N)L)KGF2P1L7J.E/B#E3PA=IBPM)ENMRHG:SK9JV:E@LA&E;@aCIFW<9A.G.;(5U<7DL>#HBCK>]:9JY;QHS:c<H;OG_;_C>LG8cN/K6<2H#BXC->W@^F)=.7]:`;RA;C2>]FVBa9`LQ<^:TO'E^LHFO:2FIB6AaJ6O[>4B7BJ8'<9;6G89GM$7S<:E/74ESBNJcA>FD@^@<B;9Z@ENX>8GLN`I>J4J3BcE&F.L^I$@;I>OIN,Ic:YD'F<>,UI@0G$Dd;$8.EPM8CdI&F+;&C6ANAZKE;3><5dND;CB:=`GRE7GNEMG,9]M[I&GEJNFVD9A1L.ISJY9_CcEZ;RA'P[F%@:AT;2B9;aOH3QBFI*=87=P#N/DI:ZP,FJ@*Q:;;HTGLJ0EIAUJ+H5H%IcJ0P^@/DXGF@L6&;-I2BTE[=dGSERH1MX@1FMKGI2=R=PFcI67I9$>Q;8F&JMME@KDQ<$I'P%;>:JKdB/IJS)H27Y;-D9D9A'@bH2I);JDAJ=>Z<D;UBMGW=0@U@6MKF6BXRUB0<cA<;::,EWJ2=c>_B#KFIYA*8AG@9(O5C:@4B=BAM`>TKP<WB9;&E:BQCLHF=XP,L;8L=c@(:1BW:O>*3T9_9`K=F,GE6.I,ETBD<WE&@HL'A>>%J5EcA(@)K.=W<Q@EA<G6DUIM:;9BK=9@C;C9A,OSDFG^L3EO:8M.ANAIJUB;H3B'KF@SN[QX:^=AJ,AACR:>QNE4E5A#8VJOI>H3BQ8R5,F@CUONK[@NJ-:@F*:/B`<cBc;DDbBaF_F<EJ@D=YO,9M8VKOHcB7@1;.E)5#EUM8I);9=TB%LaERC==44BF5IbD:9M<D>7ELJ'=]N+<<CK8BJK@>>FK#K:=X;$KP;%>WL1>)MTA&;&J]J;<[KPKdBE<IUZI'N4E9N`N;KDL3P]:=J-=;@OB)7J>%E9C=I4A9B08J=.C:HFM;=U=cC-7.G3",
+"KPKWBMJHMEJ5D(A4@MBaLV;7>TL]A`EPEOO'C7K)GdN1D(9^9*AL<DI18QGBC'LD@8E9I>D,K$@T<%MXA6;CD.A(I$<[L>9/EXN#G21`<@:7C2@NG8MB<E7.M#MPJHFDDJ>G;6F-I)BVLOR9MRI:65</C<<MN9G&I/BbB.<XQ_;K@)N+CZG]FAE+C#A=OODGB+:>BZ9%I.D^868,DH<1AC;<IAAW5=EdCY@&C@<JFJ9.<J<FA#FIKS@b<QN0I'O,@-FP:4;T;WE8:BKG4_@aJ^D-9%KDS(DaSSL$JEANJ8ITILI#9.>@KL8TO7>a9];2D#@VHIKF8^J9K66MH2@PACFO7&<]AAK7LbETA3;TB,>L>U=$DS4TN=E9:$G3HaLKMO>^CQD9E36@<6<LG)HWIUL,8HI;>8FDFUNSH*GP@VL9@HHEL0J3@8H:DO@^HE;KJ#L+>_77<LBZO@E781AG:=5c@)AHDMG=4BCY9->9LN=EIAIB:%DYCLCKL$@;<J:'F#DT@>E+>U<:C_F3DO>%A<G/CQA`<,B:E$<O<4<SK;@O8-=%DdE':OFJ;^O1OUG_JbIZEJTY@O<3D_F`;5D$P5RL:d:/AZC7HC>[8WC_ERF/JbCc@d9W;2GcC8@79d@LRB;YG-F+K-G%J]E@B9DE@08^AF@+=TK&=d9$Bc<ND2<9FO=]F;D,1M9HE9>Q<-H@KM7]I@FCFRBBJC:DNRP%I'KT<4:'E,F6F3M=;)>+C%@bP>H<=@;bC#:@<'BK8d9AG=@4G=M><)E*NUI8I-<2D1:/QFAF;<@SI(6#J1L3<Z@&:^OIF@=S4IKJ>G=I@)B5K.<#CL88K^E^@CI6ISA]I,:Z=A</E(<8=9DNAO=MD@K0L*N2ET>]A7A)GDHGFCLK>$G#QRK;HY@RE]A_J;DC>.D%<]8;BKG_I*>+=H=*<JD+@'I:H1D^N:>bE><V;O=YFCP1>$H/8.FH=bLTH'JY@45.G(=/4J=J<DAZEXFd:R@Q>)IdD>FWD7C(@`D4L,C,AD@V=aKP@%GNE^<,:T<SI:BX<RH#:*J'>4C07Z@^I-J>EGJ.PQ=DD%>TH$=F3+<6;)66Z`QCLcH,@aGAJ.=G<@HGP*94H,H*JPKd<SL)GH;+EQNZK^BFD.:$=NFaGD>%6_<GB.C[@KAMBMA(ILCK=dD0EC>`=,:SBI@[;dB7B)KYE'=VE_H)GZCYBM;28RK^GP;OC5=0FW:N=/>$BG;PE9F-M%EI<WM`Fb<1N@EZC4D.9+<JD'E/B:HOCdHJH0LPJ7;)L]@YJ7K;E9IOBXH)G@DR>YD,L8HDI.L-@>AdMU>T8ZHBKYB-:Z>I=A@LK(K/D[DVIRO+A&>XDa@(E]M]JcA=HO8U<MH,HEJMH$:0Q#CML38bG=C$;52N@]AV<6L0>^KbA3C(@`AF=cDCCAJYE,F-<'P2P$A1:K>*:>DY9#C_F6IM>.=K;9D`J/N8GCJC@T@N>B@0D#M[D0J6;$GS7XE&M@GQN(E85U;b:MKXNZ:0<ON;AK<+9DJ*MSOLB`EPMF9LMaF';:B3H%6GD;E1H5MND[=AMXFCL.A:<15ML:I%7W=D@cJT:9AP1DG(M=MKJ0PaL4;-DWDQHVC3LFM9UPJYD#@KALC%FBCS@NMOC#89C'D_B$J9FGENJ3CR=9DIGb;Z5_C-7;B)L)@*EOD,GJ>YIQEG:'IW;;<TADH:;cJV;(CIG`C8A:;TAG@`A0EQG.I>AGCFC=BPC[8Z9c71<XQ)A+M6CD@QF.B]Q/>6P%A6O[>7M$G@D7Y3F:F3Q]G$FNMNBcIDE#4OGM=HLbGWBKI_>%CKCYFSAEM2;]>4<I;=H]K9S)6-7S>.=3<KMK<)D<<aGQJ1;*EDJFJ&:b6RC'=8@'D:V$P;GUG4S%=6E`B%B7A%F578C$GH=OFbEM=bBO=1B@F&JQM$5K5=:PG'D1=SK&;-RQC*T6PCKcIJBbD.I$GPKGNH@'DOI^F'IdC]7WPGK950LENEEUR)IU4+H=<OY+OLF2F[EWA%8Q5SA;5c>H4&=0XGJ+8)POJIITQU",
+"0IBJ=)W$K;/5U*4bN@JQF@U/L8B.89K]H5:HL=BbEOKF@R8LFCFJ>U/_ENC<E,KGI'E$@8=S=GG*ZXH)JVH3>&G;H%D5A#Q#EdM57a)b:Y8HY/B;C=H:+_K+:'L[=WH6CDJ:BN3^LPRb1;N7SS@82QO8MaJ8;d4@>[NHE/=Q;=C[=>N7B:A6NR6M8]9^:@>,<6>Ka(J,E&D099J/;_=b59R$<OPWDME-GDETF'D9F-;N8%.HUb8[ARCON]J+<7E.M5BPL02>K<>BG+5P0R9J=,G%N^1DENF3KP0W9/FU66PZ@E5P=cB#C$4cJc@`EJJ_HVK]TIA,M/B>O=NT@-:7@.J*N)0YQ;1PO(Kd7`7J9(;GOF42LCA,>1GUDDN,=FJ<9E2D@(H0364DAJ0XL#B[945(KR%c:cSVGa>M67>d1BFE>8474>>d6=@#GT7_JG;4K`;$FPJOH*N(FaR8KE@*B:K8IFR:8MHDC>AK:2AdE_:+FZ6O743+Q#N,O.TB8XKNFD3CJ;C#ATC<D87SO8CDB=F-D/=4McC&5]IWMW6`K[1QH>MRC*<OB=Q2HG9/LdD&CN7UHRP4B5R7>.S@BM@J3;F:H;:'I(6;I'=GP`=IHV<4@8LF@O7VFK@TBKJC>PJO/AI<CWBR@,FXI0;,9Z5SNMD,5XSJC<P+JbR>Q`A5>WK90QN*4<IBDXG+I^CLV;TQ7Z:)S&E&GE;C5WKNJ;BRAbN@3CBS5&;^MI;1J[3JBMC9KLM6@/C2,`F<H#BNR[8&L:=8DZK4DYA9[.DX/*GZKO7c23KRA*>cL)HFI-3AD><S7BJXPYPd=09TGGAXN:3&>O8GCd@SRVNcA<M@IINd:Z<47U@@<L99X0M:G]K3<`;9HGFFC<0G1ZB[4=HNA3YdL3GVJOI#FV/X<XSc<=GNL5JRIQ=0G8M.T.GcBS:2BY/`;*7,17/.B,ECCSS0-GCb=G=8CM<SW35H>)=*MSC>[UAS:a>A4d@DF8'9@AIbPIELCPEAES;C-6W4>;@@=@C#=UV:AOCHEP=#=9DI>@<NE8<:Q1L[;J@(FNOUJbJ:9QIRE%H0SGX9BYC[GYF8A(5_+UAUJ]DO)RK$4_>2LbNEFNM2ALKD:PQ%=ZRYFDHd9SA=A#C5L2GP>BS>;a9@768RE7C$C$919WQ5EaD/C5D,DXA7JdJGGEJ:IWHPHLS';,7>N4T&DEE3COJ#EUB#LNP#>>=%='KZ;%7@M*AWIQ8UCcEUC8EV6UPb6R6cJCMIK;>aQSFL@MF2DKH-M5=/J::GE$K>AF6=C#BX=6>C=>@=1WHNLBOAE<DOD[A86E@cK<L1=>AbHbE4IBGV52L4P7=ZSXBWD.9cCbBUHA4XEdE@Ab@(CYE;@9R@DKC5:_DA@UB/Y%7HBbGHMb@XC$CLDbB89`C.Ga9`<031M[=DG1AOGOB3E.QaE3L<I8CUK'CaB9GZLSE_FCB7@@I/BdC&<UJ`=K<RBKJ&F[D@<;J8HbP]3.D)E3G(GPN'8]@<GG25F$I3NY6PH:1:C]+NX9@ME.A01Z2QNU>OJKO8AH=O9KBT8MHPD0=:JC=YF1N0G;6<@cJ0OQPNBN>DH.AM97E#O5CXM]6JJSGI:19ZK1H`B8JVC/KZ>QAbE+B4A:CWO%BHJ=;7>^=W:+L'C&:1KPF0>I@BS]:4E$F3<EJH9ECMH1JU2CLD=)FaP'O/@+IRG_3EBAA1IE@IA[A'F[:F6SIHGPC0PQ@@D-IJE5H]B2N@L]C6>;L&I(MR8EO2BO=%I=H8L-=PORAdGWANCII_7aK<KA;Z<L7^AEF<5;D)E%KAG&::4WA'H8>2N<F3H^P>BJG-FJ7OL(:aLAFE3dLdLYE#K<;0>&L<;@G5GCABTI1K71:'H-CR=8Ba;LF;CCMYC<DL7%@c8$Lb@I5WEXB06EKOJ1>:Ca=B@^E:I<F/HV97;dIKL_P.ITES9_G`8>IDDQB)H>8E=aJ0E&;A=K@3CFE$M]KHR/<&JQ:OF5;_CXB,5HN2;QM*E+G7=`AP;'D$:UE_=%QA7IK-HC:9>:C'HP9;J7:<",
+"<(<+B)H>FUBO8THYK+J/E+@<FGI6;_<8DbN*=_KNMNH)@%BV;1E#QSGR8bJFH2>+AZCDF0IC<8;+BP>JHBCP+]>:;[SEB$SOK]IMI;CY@SK_E)KDIIG/EJEcF.;(F`DTG/IM::>U;7HV=F>^K/==A)C1=aA@CDA0BTB(G>91OB;JF%C7@9GQQ'C<6AAV=V@F9;EJF0D`C#F=5aB,E2D*BY65ER@EN,G[7*64DDGdC+>W9]GZM>O>L3::>$;+@EH#D'D#F/LH=MK2C:52FJ=1@UM5E,@_BR7Z>cNFHLCC<9Da=DGcB=>$QPCOGdCH7$IAB2B4COJ^;HD-ISG;O;E)G+I2LN:X3F>(6CJI>TBBC^D(8[=X>3=O@(G+;5L.5,M7AY@P>;D2E39cP=5B<*@%CE<S9LE%H$KEH+CFEF>QD#K0H]:PDPHd=6BFRXI'6]B_:3GMAONF@aO/C3:RC7AXK3FbP):IC`>1M.A[IJC<F2FHFHE98cNXB-A2D_KLC5BW8/EY87GS<`B47079DSD'2N@Z=aD/6XEDD6D,>PB09$BYF.D+C6>9G3:4BNFc:M@ED4IA4HE@P,Lc<XL2@MA95K17C`A<@MB#I+I*HR<VK]AI7UP5D5H;E#EbA$GK88<#R6FCLB@TDDF.<<A@KHO*LBLN@]L89.</F9;NHZOa9BE3=HCQNTD7>BI%=<BBDUIb9Y>9MEK9FDQI:^IYBJG[J;JbE><AJ$ALHFMbF`D`MbBCLJ:VH35QHc7>C3MVIJ7;C_B`B%;.;2<#D%K:@ME$CIAVF-J#NXBOH9D2DJAE6IG.HELLNID3CC8UA2D#MF>1EU:=7B@%F(IUM*F'@.I;6I@cIRI->P8YB1G<=9=VI&J*EF>2LF@QM4C^K-4EAA:15/L7E4BXB[KQ>+7*L4DTL=Jb=M:J@HN#D*A#:9D*@46(:*P5<+AdI3J:FEC0ARF8H/B5I]E055OB8$E@ORMV=<F,J+AEF[H[KFBdZ&V.D[ALL`>b@FJAG:J)K.@ZA%@0N:RYC_CMA$H%;c:WG/>HBaK.BbG@9/8#E,M=IF@2<<J2>$GLEWMKF*IG3%F+F$QcSHB$4PM1EP:1DZBM<;LVS3B$<cEIB9G2B-FEB#>79D;WI&9&MQAGGCF+SQ4_Q#C_MWG3@1A]M.@QQH78GX@9977J<O9#I]N]F+>;<5CQCGQ/C,P/G%6CKbN1LcE(D+N:Fc20DGIIHD7aFc9E>J5WF`>;=EL.IN9T;]HADBCKOKJE=8>0AVF87_C#4[O>C';2FIDb;IH)D<<IGa9PBCJ&G=FCA3ODMU7=>QIX@OI9<c>JM)LGC=E'A#E(FLD^K:KCIDL2KDOGLcB5G2:HF/EZG>LD=8J%;T@cBYD*E.BcD8B,MQ<^F+@55`BE:>E#F:F3AQAUFNF]D1HQD28cO/H^B$DQGG@$>AR]FY;^1,I9DIT7A28c9P<OD>3cHJJ]FI>bFQN:BV8%FNE$GYGRC;=18'B/L4F]MS5E8=@IH3DOA427H)A3>^<SB=5dFU>ZE67N:8;'CG<@J&C&G]HTLdI^OFG,D@:,9]CBJ<>`G<H::WJQNPDTJ1FKLCCBEOK%3^IVJSH%J:DAS%GD9FKLL$EaF2G$B-B<:$<XE<<8<%D%4[IO9JAMFcHdQX;(<HGFFa>9D0GdJaFb@c<OC]D:J6@NIM;>S^;V;`>@I$IC;SFbF.J[AZS`;'@>;*OA9b@IN(DRC8@SJ2F*I)K)RSM2DLJYB_4)3YDKCYHWHMI0LcM5NaTdKRAWHAOTFOF.8$BY=5>9B,91M[A@@I<K9GBDGQOJ>JL$J4DXGUDEF5:OC)BPGXA-A7F95/6%C:84I0=P6A<]Bc38D%BPGGIMN+R/D;PJD$9,FIQ#BJ0%@J=8G_NaD@D@I3F_:WA,GH>cAYCYQ;;$BUCb>SDW<>D^GN9W@L>ZD8HaI]9(75KQ4DC<<^K:F'F=8=HaJa@9>[C@>&TcLQC;A,C#G9C.<>GK64M2O18L=<F^>RF&EXGJE7;[@:QIBS<H@)8N@NJ]H.C.<OO=>.9)",
+"F'M6DKNI7@E&G.ERDMD%L%EAON8KG0A6B4CUIHHNA-K<H@NHTO@cFT>'DLOWN,JJFZD8:]KV;K=Z8ZBd>[H6HJDcJ5C8F-G-D=M38):5A.DWDN>'G3FLH.K2MOI'QXDBI$DI7OBHQ&JG:*GK:BFV24;)>%C$@SFFG1A^>J;Z>3I:@3K[>I6*CYBFGCH/Gc>/9=9PO$AdICB,<HHQI9J(=&R8LbI=F`LHDYJK>^>NPd@V=R074HN)MBE(9NKLJ[M-3ACP=R@8H^N-Jb='@`HZI@B^<0M0GS>D5TOCB:G@@E<7G7I96>;C@8H3DZQ/K9P(C(<4CON`;%HZ<];/HVCM@VCVB)4$GN=ZLb=d;=A47SEVN-F-BC>%DX>LD=H+E9;#B[O)D+HQJ'I<NE;]I)F]4WFJC_C>G%K+C=@bB]AKK'FZAPD3DTE/6CDFF%P.B_O^F`@.C$F`E0JCK#>CBY>3XYK5BW=Z9AI2E4E;O4@BM/;c9PI%=VQ=I<TADLE+AOD;J6IbF2>`>EEDH[>YDKHTNUC;K9@8H&EZH(K.Y5NO=J>EP9F5=-H8C:=C<AG;>6E#6Q@ZEFB2D9EDK5:%<5:5KEW5KXLP<.MJJ(NP@2I7N[F0>aKaB=;QE_JbL43'F#K;;.JYNWFYEcC.IWI>6RHG;YBHJ`HcENF.BB>'BW7d:%H5I#CH78H]<c9[8)AUMZ@7E*H=DJ@O=16*NbQY<b<WFJK#@(B58Q82@IJWCFD$@W67JI3ZFDCVKS97>UCW:-:=DWMBDI='FOM_L_9<DVJVDWBQN-KYEF;^N-J8BX=)LCB<FNNGE5@Y5Q@+6dOHB6K@CXC5G,@$C'J@C%E^4B<,A*DCFRJFG^6R=E@8;NK+GK@[OGHYA0@@J_A(LVC$8BC,EQJ`NBD.BSG#H6IbM>K#IP:V60D1B'B(>3HHAODOG.BHL5EQJ=QY&8C7C&<9@QEJBOKOJ$@GA,>;I;<:9JR%DKBZAZ@=KTHV<cAP:'FVMH<c7`N6<dEX=K9VGbJb;aOEC$:LJIS<<6DCEOG4H$>%J8IAF3<F>/><;9B(:=Dc=Z:b=#B,DaF5D]V)F$H@E[DEB85.D/I[;O:4K#=)JYJ><05^C]<M;>=cAUD=D:=&Bd>a73<B;5EM=aC)7VD_N]A-CF7,JdP[MBF7=461=$NC;BNO@:EPFX:HD&>DPb<^J6PX7J7WE>O]S&C5KH6$:,I.D>=UICI:;`FGK]D4;QGXF)KY6=H4FaA'<T7UL:D)B7O`R_=WD[E,@)D6H$BUKU>H::C9MQJ'EHI1DP2ML<G,7:7$HTCCD(=HH>A,C3:LC*4F88D^G#@'Db@,59FP@>=@B8D+QJI,F4AJ9BFJLJ<]F_GA9RG2BD@DH)O3GBB<<,D`R+O-M>J,8<4KG21F@NEL=)=S21:5GXED;I<>CG</>>E-<,O[EN9VJ:=J8OF=L4@YCL6;@I=*.WF$AH941YQ2@=AU<5GR@1BdF]S[7ND>8a@%/NDI:8:*W#;BQbCJ:3D99WJV5G;5H$CD:JHK@L9VH;GRK`ECEE>@K9;=APJ#>9C9LFBUMW=+HG>]HbAEF8K@>@C&DO9E<)IdB:AHH1>`PT@4ATAbEbEUD$MWF8F8O=B`S70>9`K>FF@HBJ:FDT1B<D.c;3A/A7C#@CA/D+UXFS@^B<Q)PL;R=L>=KcD5H)B9P8A$V4Bc6(R:EIEA9HF1@3K'M9M&CA5VS.>V;aA*G.JN=ZDcI-A65CB^<4GCEG:A>R@^LLD`;_O)D*SUE989@VN&LL;8A(DW@^@+O,6FNLKKK_V1MQS(;8>&I*37BcEM@(AWT@FEAC1WCO5&1,C&=H<)X49#=FEY9*HP7/J-8YJ2NFKcA+N7GDF'FZD[IZB2EZ65DGI]VRJdB*E=H8C$IUHH2AFW@YL_H5@/K[-@N4:]K072LJESU%KaCMPOHLC350V)1AYZ+T;UCO>08%Ca=7(+4dO192C>EQ33:S57F%B7^RB+;8^/D46P>9X6;HK'5[3AJ:6QEIFB:E>G@-K2GUH.27H>E/H>7H=PI%OQ",
+"V@F4CJCXCBRST#@SKULQG2;#BCR/=KB^1LFO2dBQ5VCF>53`Ja0=E)CEAJC8HZC`E&9^4KVE>W6XIbBa=@=;J>B)>VDSS=M2H,I+C;JQN76AC'F*E-@^:b8KD8A]@:@TL6:6ATBFA8HSKLCZH1S/K&>0Nd8W943XE9R.5*NP8@P^CH0UC$V5C==*O1@>F9FV73T@C4HLO%OcMLK9ESH`H%P]PS;8<[>2B.F_H:EWB-JB4/QcIAE&8DBOA-BZB&:T8`DcK$BO6/D0ES0OC3J0L'<<8<IVFTB^>MTdS[<JF#9EN=E0J6M+EIB%B1K+BMGHF*H<ANH4D$EQ@VR@M'QI@AG/D83(FM9QHT<>JF8Y9M=+L%.1ISL&ERGd;WEV<DC(DH9@C.DZM>GcELTUJ7S.CbA&K+9[CP>LAc<,HHW2:JMTM5<&M2FS0XJHJ8B)>TNU@AVRIO@)C5=Y;VLFLI@]I4C_AQE@R;NbD6D$DMK'D(@'D):LC77J=>M:GB=+<W9_:0B,A^HTD1>/<C>0G)=IL<7G<NB8T(A_QMK:BFCVT-N6IB;>=_IW66GZ7R7MG:DS>TJN:XNcBFG7LDB@;RM;@ZD]@=:2DD>dELD<RBCYDZBKGYK7@49Z9;AD@PHcCA8MQ0FEBFC^WPHNHNGbH:DX4CO(CENc=SM^6cEDIXF3JMMM5)P^L3G`;0BT;CI8J+:&O6E(VYLBKRDdI>BX<NC)=HAAJ9BTL)D]@.FKQ&9dQ6HN<`<2;FH^=+S,ASI-K[DUFSIA9V>CLC8FG*:)5^>QI)FHE0Q9HX476#<*POBV7SA4NNFDK(IcE6B.@&>P8GO^<(N&@98<>%HCGHIDO0>_DOBZ>)>7N59ALRB7G,><H`LQ8#J@GU;CFHEB5BMc@&O>9BSZQ&VQ=LFGMXC8LR:[PS@YD^=S7CMW5=H3F.>3J+;1<)Jb;M<EC;R[G^DWE%L=;'8LI':7F;<;KY@/=%A@D5B<GYL1>^=WF(:)7R>M>^>*R:GPJ3<7KPF9G^M*@JFWB'LaC_Cd3O=;:=C1>K<0=]E$B)ES>L>+CX>.FM=>@NG5F>9_FWGdF29L<PAaC'8)=6KbAc9^QMM,CDG1L.SMBF8#;D>S:[D;AaGKDO>(9->#BWO;EAA0C)IHHU73K=<cK@==EYB#IO7-@2;3DJP1JXB6AaJCIaG<HY<4I=B_G;;2:*B(@IA/E#N=>6=R;0EU<HCB<2M^8;L[CQEUM1@>=J=]IGH(;=K48@FD7aDSG:@J@JF3E4DRBQHNE2D+=WLCB3GDBbJ(CL:9I7@EG4B/B2:GERC1<0>(>:GYJ'=A8@=;>U>/Q_HW>B:.MSKCO9A]>_B-J9=JR:<%F'8OQOIS<*MFJ):O84O@6#O[LBE'7@E);BKQLQFc<FIGEZ=KBT>U>SJ`J<9N8.DACVGX=N=,M4CYFDDHC76ZBSI@AG@<NEH0@^NbI<GV>F@0I6HREXI=@SK_F/HQIO6IC&F1E1J=:R>cBaM07[E[ICF09QIc@,;GHE;(=*K0<9N1FP<*CAKL<M6/KME.AK>JD>BVB:F+AaA%M2@)>1HFF'C9F0J[C)J'7J:T=C=E6U99:];<A_<8EU6[CE8T=4@cG7@PK;K6LbC->.G8H+>PDE=;K+H#FR27IA@CE)DIL79(R0B+;5:)J<@AG(C]>&H=7cJQH:AHG>FR@ZF0F:@HJG;V=/>R=4I^D0E>=K;AA%GW<TB8I+AGD3EK<YATM]G/IX=(>D6^D[:QHbCIDdD]EFE$CV>OK_:MD(Da98C`Gb8)F>B(IDHDKS<dDJC<MTEDA*@KG&I#B<:T@N<XI$E>=V@SARP5F4<*C(:$=]E+CPG9DFG%B]GAJTB_LP>=L%>8A%M]FXL.E0J/EG:=KJB3C`ISDU;_I6FK5WGEATK.K[H0E88KHP:C<O8^>4N[LEG2>_KD;G7BG^B57V<>=b@5CbCHE:>C@A@I<9KJE7=M<>ALE8>=FXAWA*@[T#Ic;O=+O>EOKa7J>A@(C*=WDSDDL9H@;IAaDJG^I3A9G>AJN;K/CcCUJW;'",
+"K`@8M(A2EKFGMc<dDLFPB.D+>RA^CbKbEa@N@9EVHAHO>)C7=NEIFbH%=aH&I6F,Gd@I;1H/@*FCFbCYC3B'<HEUFJ;cEVFG8d>]:9DVH;@BGPFN8[A3<:AKMV:_D8EK;;A(;W<$DFHQI8;8COF0O@E(GJP]@0FPAL;4;BA$N4@HCKA6<KJA<0FWJUANBCC.7)B1C]F75#BILG>]<CACMOC^D.E.CYFOJ(M@B'G0A8G0O59'APGRR1</P%6NA&G%;RN5G%>AJE7cC,9`=7MOCQG(8SJFA,MW=HEaEZCd7+8bJ#@DF(@<EHF)9D>+F`JKDS=XF;A$DbA^M%EJH`=5H#HP<GA+<dP)JU>-9,QbLW<^@UD`J2>bBMEME<NdD1GBIVJ@O.F@I_M4D16C=`BF>KF@AKH_C/FdB`H0FaDJF):cP=LD>4C`G4FF>.A6C]B`=TWXYTB+>4I4FVEBDBB]AIH.@bG,1bE9ES>UD.HC@J@GIAF@H/D&@&K4JG=cGNAACPA^>ME]K&>@HPEX;6A9=;HTG1C]@5;D74JGP]F(7aD$2@GCF_DB9<CHH)IdEL>J>H@cF@BHDSF0HB@6@.@(EO>:FNK$<,DBE&C::SJWIZFYD,J-EbKSELFEM>K*>GJQK6GZE*='>S5CNA@2=(A,7=NCGC:%=6=(=I@U8I9ED5F&GAJR;BL.J>H,DS<OBBF@B_G^>FN3A6DWK]NWG28WCSCVFJ>=:IAU7PF03A=#8`O>@[E;A`<XI/=AEa@[H_FM;/C9>X;]I4FH7%E#GJL]ND;P>/GWD5;9C_=a<&HAELJ*;2<^C[E5=c@@L$CTO]K#44>QNB>%@PA[HZJ0EAN47(65>LI%@QKcBZ8;H>B4J1LEI)E;6FB3J0M499IODUE8J'@'KZL=EO:<E2ITA0@XINA%F_;BHT;-D23cB9G+J'7@>2G=>@C>G.B+E&@#ADB`KTI*7_N]K/HdC$A0<cB8F]G,J^H<D&Q*=SF8FFAY2YA/A@7KE;HMC,DH9U<ME%>IB^IN=W=9@$A#@5:7E#DFE$<XRHC#Q@BG6POLG24b:1:8D0@a:GH$EE>^JJHTFEKbC[PNDQE0LC;-AK>5Cd<'G+;GP*DKJ9I&D)H$I[F6AcNOBZJbLSBR9W<NEaH@I;E19$FXDZ;OFX;8<ZDDJ[7[H)A*K8N/Ld7bI2A.CV<+IV='>&=@AO9*GC;bB@NRIFP@<IKRHT@OD&:NEMN:LWBICACL@DESCJBSK5:LDDP.A3J&>`G.;ID6N.A:I7BNVFC$J7JCH9NX:>F9>';9I_N]Ja7`J$BVJ-EEPbI(G[KFC4BKAPFXEbE#MXN8:,>&EKQ6A`>`;^E(FE<,8dBEIYBB=$JK:%@I>ZC5CNBdJ5R3V`G]GCJ)F0H1ILJABSI#<^I$C5B*99CXB7CACJ9SB@OFAQ=NO$9B9WKA8]F[:_;,D,IUL$AS=)>UM)@&>EBBLdER=UEJ:`@6A1:]E$L:D^FOJ=AMOY9XF2I0DVG)B,A;I*BCB<GaDIGF>AEaC&CYKPE_=)JQQcQ:DEFdMK7_@(EFLWFF=1C>FO=UB&@_C;9^N)H$Ed@AI$;]ECH:>TCWCHAcK4B&E'CIL^FZHRE7C$F5=BD.9TCR9LJR=dAFEK<%GbJ0B/>aEA949bBMEWK+K)JcMG9AC>=<L`DRBc@M@AE*HALW@XARC1CJMZEK@J5SA$BAF3>F>$D$H)=0>U;1<L90K+BWFQ;<EVG*I`G=H]BS4#E@L_AYD/>D>N>YD$J->L=6BFF)CJJ[7-=ET^G#D^KXF'BPH@B'@dD2E6E8NH@-G0:R;ZJED&>,=CL8>5A6FG,SA)FPDLE9<K=^G5T(8YD2;:Ec1#L)G]C8AAI&A$I'@0HW>J>9<BIHI>8ED=GJD@<BFPD1DGC&D(DN>#I>:O@3D&OG@D>3E;:V>]IMC`I'7K>FI7=B8U=PFbLTF7M-9]>_AbEIK.D#OZ=+JYLZCXFRG7AO:(I7CKA8HQET<b;PLVR`JNHD;UIR=@FPFYCF@bEE9`L/>F@KBI>1;`;ED3E@",
+";ROCTC>KEEIPGYJ&AB<P==GPK,<88-EQGME.<GL+IA:^;4FVD`JM:DKAC5ADH0C4;2=VM(@>6<F>A4CFL[IZ>6:V=YBQB3K[N'E=<aC#@&IPKF@0H^L#EQ>LE[DFC4L:CS=<D*,#@VAGE9L,K+C4Kb<OB.CJBbE/I6GdQYBb>8:NB,@D=5Ka=MFTDVI2J.C4G.D6IY<cN/JN7aHZDMH.AYD-L5HS9YL4=c9MB;@<J_EQ>*K>JZ9aH,FU<C<T@9CJC0=,EKK_:XG5=[7cCcL4F-E.F'B*A>J$I6I7C56`Q+:SB>J*MDM8<.:F@H>3ACG$CMCd=J<'ECM5@)J5GXH/<DF2F$O4GGJMC$=<<::HAaCJF]HP91Ia@7C#I#C1>:KPJ$C)><>0FEA0HZKQ>Y>c4:;TETIB9XF4:1A_A:JGGF;LNXHBJ1A&;3IJP+M+8^EO:HMEAL>@A(@FJAB^BXFBH8IT:(A1L5C.LZQ/='BKAMMR9IC#D1FDHaD86VJ&BYR.F>C,JA;OH<N6I*E'LQ@MNBB+CH:aF`APM_<<KcK^R0K8;RO(59DBB*HOK`DAH_@QL.O^C)G`T]M3GMP`FG>`E)<%:O@=>MG4K);AOGE7E)JFL1V(D_B69$V7C&;`LaM@H^B^E_BF;#;XB.O,GYLRA>E<=+A.H[<EE7B;C`FQ>=J9I_G68IMZF,OcC&CZR-M*KLFK>c=ZF[I]F;A.>VN]L3<7@YG3>NF0M&Kc:Z<V8$B^=PN_KEDY=^B]OU<bIN=6<7;_7RN'K*JXK]I5J*DCFR<Y@bQ<D%<BMc'3M;X1O)MRC)H4M:8;@G@BE@A2LK7b;3>@>MBBJ%HPAQGDDE>/HX2I:OP_AV=CGbALLU<J>#ALAd=(L$F$C6B_O<>`H/<#AXJ5J7ESQFBBRE:GMc@TR[8EOM;;F9DaE&M*=]@C<$F@D#HFF/N3K4E%CG=aEC=)M==HFDFIF)9]>(TL@LD5:_JK<3D9Q7<=OPGMI9A=MJ;(C'DFK/F/A^<V6MGcG.Na:X<^E1CC@%O#AD@bH_FPCFCQ;I=UJF>M>Z9%D/94ODR^L76_A0@1H&AMI;EBB)DcN0HS>^@'M]=>97F15cIL6HQ9MS9U=YI6DHFGB3<4=PONLWIUA2@'4;<WG58ZF6MS:a>MRJL/CHC/=RFN<NFbI2;8A;FVL#H#9.@DI6C$CF9>A,D6C4I[>7;WDZAUMSCW=@AYR3Fc>QCH9$K^HIJKBBEGMD:Y0M7#07HAM4S,GHMJN,MSM,F-M(Kb>dL=JFMZJ0DHO#PV=BDdINEM;R:7OHACDL7FH-C-EUIYI]:K:,DS@V@XM';d@DJ]CS@8LT3JD]A4P'>QO7I-KO>M;;GR6;G.N&6(HKD3J,XL@S@WP;:)9JFH5:3A=@<I@Z;GR:>OW_>3@5C$G1LL=UU;I#D)=6@5GPFVB8N'D(L8=<DCL*5$@aR<KAFCD8KAD$:GEIH*D:6E:/E(>,BFD8D7A/II=E>J@)SSEX>7C)5)JV:3K7J:BJ</=&EID@;H;O=7BDH,S':BL$KJ@aKBA+>_H>QaA$EPG>;#GO8#8X>T>YDS:&H5EWK<CQG$F2>RE<H+E]Ec:<@CIMA,JbVQ<$B5C::`F];9;`L<FCAB;5BcO;>-;HFSJSOLP66J7-C^0@H9D^@&4NDa>==`Q$;<<UE_F[7VDY@.I,A.;EFK<-E`8dE_H=G$FEIa>IEIN0I.J-KX<[@BLPEHG9FGEE:C<D<VIC>EJP@3BZ9UB#HSB4GBN(9]>SG6F>D.O+1=9->B>Q=/F87S>`6aJ.@*ROAL89PT49H:Ec=EG`@dK2L_259`LQ@6=S7:O(5THNFXE2MNM=CF@U<LK3:*EZB@MGMP>/K+<EJcKbId=MJ[D<McQ_F3A7<-9YHX<2H'N*GO@bDbH5=CA_8<GC9CEY:[8/K5DdH5A1D;A2GOK>=`AS90D*LQB=L=DAD#@OJb0]EQB)E)<941=JD;C4HXCJGcGS<a:2B%BADDH6AUL&@#H4;@B1N-HRCN73HI@1HdDS@*H5A`E]D=B]>)",
+"LPJF97E%KOE,HA:JIbD@L-8IUKQ':#AV;@9G>5;'NK=*G/E[::<)N$J><592:-7#<CAd;<8`=K7VOH:NE49a=*=DJKL(IB>@8SOPA6C4F/I3H*L.P&<#:NAFDIEb9LBCC'FT@SNIMQ7F;UJ[O/F2>dBSDL<NL(75EP@aAdQ+DQ@(<OA4IWC>B-A`OYGL;`DDC77%C,E%8WI9G3OJDBI[HOKN;98IJSF2BP@[9=5WKQ:O>JB#A6Db;'B_=c=[M8E55[G@I5<'@GN9>#O9KBF=@><XK(GCFXE$F6IAR%<G9[B(<4I;HL6aQVC/@T@VIH>/@H;A44MJO_IGB+@=<#IcJ^A(@AJNNVHMBMI:>#F]H%<bG:D/K]ELF1LIG^B3Rc=';EQJDIIAI(<PB1AP8,92N4@)7O7.9GFB6d7c>BESAcI%MVAMGIS.E^R=@6D)DKECP$@aE,G*H%HEBFG4>3C+BZH1BNH&BHA3I)MSE]<IRDF.=/@VLE:cD>M'>[5cCWBX8#EVJSF.<Q94J-EXEA6,7GC^=^EFG_B*=W80J(A.P4>XD>H%@-Ad@F76B8@4=1JV7MGZMF:P9)D,>%92IFBJEW5aB>C8G<;1G_8G8Y>O@CJAE%OA=GG$H#LYD;E>K*HcR/A8FXN6:YEOC`CCIJJ_AQL$DY=3FIEM>W=#<V9NF*DX=aC(A0A*E>EJIKN[MaB+:`LK5I<_FHBZB.IV7KBNH(AD>36SCFCJF,H%>_KCRHE=>C9+I14-;B5MJJ@48,9,<LLL=YBc>[AXD4BKDJ<ZEdD(CVK:CcGbJIMdAH56E*H[I^DZH>JDFDJ8K0J@DT;,>Y<TCc<8Dc;==<N@=-IRDHG-C1D55>EO@2Gb;b<&DBHYJ@D:CaD4GXM)Q;JD=MGQ=8C6@/<ICaA9O1BOH*L%=$J3@@M[I7D@;X;*AVM8EDG8D/KXCGA6B0@_B<C.OP:+G#@.:BGV=AAEHZJJE(L.CQIZF-N'D.>`BLG7@RDX<BEH;1G]C0ESE;BBC^CHF$DIC:=aB(F8=KDQ=`@]B9A3>G;2ANB:=;@XC'KXGZAC>+F/F)@WF=H2HQASJ&FCDM::E]BBFcCR8/>dG(MSH1C*E9IPKN>=A3>):6;_>YBNA)F)NEC0GIGWCYD<L3:M>QH,C$AXH'AdI:8FF4@9CKIIB[A#N3=aCQH1=7@#C)H3B5C.A+EUB1>0E#PT@NT;=-J3DaHMB*GZ@1H_GO<5EVCTCEBbA8=QI>I=F0GF;LH[C%FX>EH3B^>`<TD7EX@WB$IEBU;3CLBZ;]F/@SH:CEBR=M@HCVA)I1:H@#<#BGG:FZBK=)D_<P<5=*=CFUJDEEL1Ca;W<RB4FUI;E.BTL.=5FO>UG0B%EBFIER2[IUA0I0FdFcAHB,J@EcKCCKH#DJDOAVCQLXG`K/@@B3DdA@B@HN9_A1F^DH>&F5>AIcE$F`B1JJE;B4E2ANA/BTF_E+<FA#GKFU<aL1C`GSGQA/CTF)D0=7DO@AJ%HYA_E/PDGOC%IZA9>Q=75I>EB@K,I[AXF%KF>&FGKEJ/GBIK@cG9>`N(G4>bJ5>KKDIKCP;$LH@#MXETHFAY>QHXD->0BIC%ACCcB1Ga<dA>@5FPE]C9BV>I;WF:>9BDE9I.ERD8=H8NDbEQAMEc;IH7D)D)G9IG9;CJCFE[HdB#=DK^A-HA@98dE$<&=KJ,L/F1>HJAF49*B-;A@'ASM;;7E*>FA'@RA29':F7=AQCLD.FR>%:>H8@TGAM/;=K.IY=9OD>BG5B==MHXA,K^GbL,<B=WJU=@B;K:FDEYN'E4J@>3B6<@B/FVF#BF<TB_>HCUE>FaG6>WG)@5Gc>cAaI*J6IdDKG]I.AN>4GLG;BSJ_@#9NE*7K=dF;>CCIHYDTD:;TFP@aDK<8G+;<F7B688=LE<A_EG;:BAK&<2F#FDC<BUFcEcAUI.BdDTCV>DCVG(>==OB2;A>=>X>UK]GdC_GDCV8K>>M5E#CbF,>bF1CK<LDOIbBc;,@H6SEWD0C$E'>9=:>NF^:$D(EQAL@LCHA,L<A]7[",
+"A7B4BSFE>H=9B-:';aER@SEK@$A1>CF;>YFIFYE#A_>F;^LB>#IV:)D@GFH07bK>DSII<4=8LXKRFYL%FJ>HF3EYH(GP>bM4E>>2A`A0:QD]9SC/H<<]<aN>B`F@B1>_I@A$A*NJF&=8COC=<QBYAF=*H)F4@$IX>RJ6;(C@;cBSFB<PCdDD9PEKJT<MAB9V=S@H@UAZLZB5>=>@=AC>H:D:C]F@CULMC/KZ=@C5I+B+@JDBB7IR@&@/<R>0C#F=F*B*HSA*C3CLBK:`B^;6=9EUFZU$:@BYFWL[>'@)DbCHF^B_H-@0A161D^=b>*F$CGI3ETJ.OTF7C'A]AAJJD`H4BJDQAYI3=9:OGJB:;VI>7`=2<^8Q;RE)8ZC`EGL1H<F*BcC]G&N-C=6PFM9<IZM1J<AOSa==A-I`NcDQC%JDB9D0=XA;E(E(46>)=dD<J[=.<9@'D47/U[C9G3E/LYC.G;PZI'=6Ha;R9-;BC62+GY:cK,<>HS@EIW>V@(N2H5;>9LBd>WDVIJ>JDY::Jb@0H2>,9X>VB7=@I-=HFJFA@Y=*=6>]FOB2=BA=CO=%<aHYF5F;94K*AD<3H<AEK_>YN6E2A2J*H[9F=5CYFZDCMPFbED<8Vd>@B_<IBOF(@VA;7/A^CRF%F%>GG`GW@FA`=AING6I<AFH^HRDU@OC'=]@)QYDF;/G+UJ=d=3E-AbA'O%LT:2<QF_BLC-J&D7K%=+JAJ7HDH8GND#DTIAG4FGFKH3HJE&P7>%QaG/>%IQJ&:LJY=ZARK&JDG,B2HYDIIDABC%G(A2HQJGFTB5EHFdKX6V:EFMC@@WA,DX>3=B>`C2;7;,A3>(B+<P@58+BOFaENSLOAFB<,<EKTCN=IB;I#JI<0GYNUC6>]>aBJ;(;^F;BA6%7`GM<#B#=/R/@2DXG0E@=<LS<%AB<6>A@PCOE6B#:M=ZED<XCaF%I&B]EQI^E/H2F-J,;FE/ETF[=:BJDHKWBG=UC<Y+I-D1DOKT@A>*A<IKAPBcAPEL@&ABCC9PEW>F@&HVQ-H,@*CQFQE,EIM+@dD0C8B(HG>7G3F5C*A]D.BQILA;JP@cCDA6KIKG@HB%J)BXA=BN=$CPQ5>1>(JMI=K@L5>5ARACFG;;BV6L=_G+D3C^>cD9EDCV=]>UD-=/K69^=OBWGCBBCJ>PEYHCLHF;@DCKDGIA@;I0A+G%JDKVJHC-HTJUG^<cD>H8BAESA(JW=+@0GAB2F@@OGO=cAGFCH-<BK[B'B@I'EEC;DY>_I&B1=,;5@9FH=JF#KQEbF4E+<XI-<G=:@T@4=bMR@+@9;-AJF=FbH;9V8YI8O4D1QAAWJMI<E#C^C$GTI5<dFCH5C,>8FVC]EDL5A[B^=WB^C`FF@&KXBP>W>d@5E&5#C,F-@A:cE=BO<UEUIOA6DWKc<BG6=2>*EC;9;'F&C%@BE)B*CZEZ<2D$:[;QD3IJ9#AKFL>JFDCGH-NcGWB]@^IW@b9PG.E6@A43D[J)H]E%OVE4=2=H@-=]FE:dH5BU;N>FFFA+ET@5>4BbCQGCAcD^=*C6E,Ac<-@1.:>#EED8DT;>A-G0<^C2G<F@FQC2DOA]MKBB;SC4C;A'IRAOD6JLB2G&KVKS=LHAG.JD=8@GF,B^LI;1M@=G;YC9I.:a<_B1;'FD:P;_LNG)==;^:.J6=W@d=d@EDXB2NJE$8-CF:HCCB_>YH(GIC$<]>J@A;2CIE.E_<YH[9-GA;EK<LIE^CUGRH3CFFRATEQ<Y@7B.C&;NI'ERCOB:C:@`>[@VL4E9BW>RC[D3Dc>6>#=FD;EEFHH4=0>a>$D6C'IaB6<G>A;0DY9^:AAO=HBWD@C$E8H;G=;P9@HKFSEHD9@SG7GdK4DYJXHHDQH&8NKDAUQaD@:DC`K.=_CbESACJY6.5L:BCZ=TH0AZJ,F1CF6;>]K_D(IcE8@2B1DGJLGJ@8HCF1H0DR@FA+CXI+CCC@@[A$L;>a;4DVEYCPCO@[=2GQ<^AdCJ>J9.F.C4CV:_EE3=:[<OEVB%Bc<OH8B]:&J$LIF(D3>dC>",
+"9^A+7IAJ@TLN>4DEA<<1=AB[AAS-HXK*>Y9IQ=C1@+:JBZEN8F>YG]Aa3UH3BS<,>-=QDDM5ASJQLG@KO4K'=7L[=FC.KNH&F&EZ;PA8Ec@%DJJMLWEYCb=Z@0JDBZKQGW>P:@C`=^>cN7KO9/H4I#G79X@CK`;dBTGGG:<ZC$=1E]J(=RHcHdN>C#8/>0@6J-G*K1D+N0I@CKE_GLG0:WBaJbA>G=>VHEG`CZ=TE[EFDSB$LTM+>Y;XS5Gc8355K@CBBTH+F2>]N-J>OVKYDM>XDD@V@E<X>DEcEbA*<bE,FNQ^D4<BG>S2F$R%5DD.<%8>KVA-J$>:A(COBV<d>7>P>A6LHBH<H(>*AbMDL/=LDS8Q>]EVKTBDFEFCK<EWA@K3<(EEF'Id>K7HLA;SB-GOC8;3CE6%GFCQP=6]=YBR<H8O;8@T@R9;F>C'IN;/NX<-F9D=DTM[<$PK6;BHEaA&=0BI:,5VC5CLH(E;E>F]4YCCG.K0NE9bK3O^H28X=3FNNH@V;F;(ABC`B:D2Q%9b@.PK:QC=CcCFJ<E.=DI):0N0G*C=;LOQDcH=M/EKK+A9=C@5;A=dO'@I8PE#G>;JCD:-@L;-;58HI=<0BFE1=8K,AJIKK0A08L3@EHA[<*>XIEE@8PAOI8PL<LTWAPEG;_G>C7DZ8YEbHNS1<G:(;'MTQZOF=3D.C)9UD];E=TM=AI=Z@#.<F3L7M>NQ:GP.LC<,G0:GCMTPK-M+C7DIEI;M6@FIA=CC<<C:41K^9(Ea37KE:]@>6PNBFFASD5I>CR8'9VGX;JL&4HAKB0LE;@K]N5F->$LLG(E3CAL$D78EQc>D@#L5:*NH:+DPJ4AZ4V=HC0D#DaB.GF@'K7GXDAL1Q2Ic=/I0F'6]F)JQF%;;;UMHD8>&>VHPP*GF;FKVLOKTKEO#FHAS>]H]KL95FaNO7KIRD,B;:RDHFB;NA6NFG_;$FO<WEM<`@8MQA%RNL<6#>B>;K*>4PIJ-KOFcNVU+H,ICC7=@=I>^G`@2ODE2=$>GI]F+:=BQCGKBH[@S;5BUGKB%DYFKH&CRK)>(>[GcF>IW<$ASI,A/D];+;`9II&>>;$ICEM>ZD9>HAPCWI&AG6W:(>&C%SY<)E#;.L':>B(9'AT<YHdD(=`;3LaL,LYLJGSBWD(BCG>I2@EI>L`J#:RFNJ%L*H,J#DL9GV3<;J6<<JSH.J*9$@`I'<TI@KO=VEPG+IPQMJZHS8SA3HVL'9IK#<@<9H(>4K`OQC=D=J>A>FG=]JVA[HQ>NGDB:L2@BA(<LJ9;THW8)M#;6@NI:;a>KB^=<;SH'E0K&<@QD=#M.LHCOE3DEBVKcC8GEI(Cd<`IL@d7)BI1&BBE[GIC6O%B`>2<]AZ5ESK3O<cH0<AC;MYG/J>AQJ&@$G-;[<aCaC*A.>:J<KSMRLd9^MJ<L;^E.J::#GcI#G3@,=dL):JLYJ-I0A[Q9HG@@A8DbMC>*>*J:6HN%<B=OH'>9I-F`89BP>FCTFWKO50FVO%C@KW>%KZ=RBSCE8&5';c9QBJ7VKP<cE&DNH9<N=D<$:0<K>.;9EE;L<5=c9H=[E^;LC`9C=9BN>#JM@KNV:4PLG95_=%ILASD9JT5_@6=b>SC'=Y3aEMG>IPLb>3=(LdEAI'>KFTD%=A@L8I;,6]C1I+MM5dAD9-C-J#Q^BUFWJ]M$8:H*C#J'9>T<>K:*L:JYKYCSOKIFK7<TJV<ME8C5@;::<:H%F)E_D%A8<d>-F.71E]U<MTI[L-:T<LB;@$Od>'C=HRLdBKDIPR>^K/JD>`<VH>:@98;LDVL%R/:%LWA5KI<=C$>EEUO':9M-N9FAC_I@JHD8G=BUP.C&J1:EC_GWI/F6>2A_J(BJATP:KL@dK+6GD^J%D4F%FI;YQ@9MKa@8H>9+GZDMD%8O8+D3<+N7=,D;K%MDC_I0C)J@858^DZFIF6GQL_H2H<Ea=WH9AZH,BFA+GCB3DXC;GDE_EJ='@DBJP,C.G7@ON)P2IG9#4;E3E1MXEaG.=a>-B^HAEdH98@C5IMECB_IM",
+"BWC*GG=EGQB'E3FO@[>.Q$@:E0@<LYAXJ=8HIBL+<KAJDc><GDC8L1<-AKF]C^@#AE>J=D9c@>L#F$B`;RF,=ZPbLE;NFNFL<VC6RPJO;KH7F/@H@4<^@@K(E_C4S;7_>M>*D(=@Ld:J<7N&>W=WG.E]E%O3G0=$<ADM;GA)E6A8AXK&K#I&E5@OB7>RFBF6V,8@5@JQAOL7>3@UG.6AC)S:C8M=D)=-9EB*CNC<@YCV<aEABGD:CZB2H/JY;YNLD&B=AY<+7UF+OFG0D%J$HKB>:/H)G(6U=$<%GFB_IJN9@<>)AOF:FV;^ITFaASB4>LKAD&A@BZC/FN=OF.H^G)N=>_JVKVJE>G@IK[>2B+GN>Q>9EVDN<'FaB`M(ELAYB]E]G%F`B)B]IdGGFb@E@5@d@_:LDMB1:IBRB]FGHB>FD_BZGYHSF%F>E>K`A`@YADL1B7BAI2AF8HFAK#>#@SE&='DZG/;^C@@cFR=#CGCE=[I2B4@,B7<]H_@d=ZE(=DGPH0DN=DADC>CSP7E4;VEI@U>8ARG.D(EJ=>CUIY@=F%>4M+DIB+8>=4A-@<:[H7>=@`HN@-NXG/FE@=G]<;E_3F9]>TG4=<J8S(5JKMIGI@>5G]E,@4D1L_>H0]GdGWG%A3GNF(ANG]CGD_Cd<%LXCYE0G5ARGCAVDR><>AJ8G<MDBaI`C6I1:=_5F09S>EEWI:EBCDEKC(HdJ=<`FMA(GcJFIZDFC'@'AaL:7EGDGEH*B@EHLO=WADEd:'>.F_;IA)F$ECFFGO<;>+D=CI>RFI@_A[BDC]ET=#@,@b>)N;Ed=AB,ELD.G.>7>DFNI&CACF7/H+D>G6@R>BG.BNF)KGB'M=FDH[A1G5IXC+@cA2:G>P>aHU<O>CJ`F7CL@8A8@$@NH0H#FCBOCLJ`B%</D&CPE[E_>#ISH]H[==@>EWB#G2C:=]E0C8>BEXF<B2G(HYMS>9CFH[@8FW=<<4F'K$H:>^E*5MAYNHG,FMB]F5C2@1V4KdH.H$E9B[ARI#CTDXA%GKAHG1D-HbA6B9HJ@&BdHI=`EAB[EPJ1BX=]HRF<E:BIE2D.A<H'C$JIC/C_B*DZ@a:@FMOLC`EYA[E'A@DGE<B::WBSING3JYB1BWH`BFA2DO8_H/EUJ4@&D-B3KZHJG/>WEQC.>]EZKc@ZD9D:@:H`=YDR=2<(IR;-=$AF=dE&E1=_EIH8I&M%D]>aC@<bBcAEC@IBH_VaJ1;/<X<bFC>0A;<DIaD:E]EQGYCAA:A*GCE)LDHK=1>#>XBSD=JOCNEDG/A9<_='3RJRCPIKG';VD-H:>JH]G/BJMKC9C'C2E&CR>G=`H.>I>^DUB/D_B,DKFWJS=9D;B062H=FRCTE2KbB8K3<cFFB%;$GE@a>,DdFUH@LNF=FYEF:Q:<J-F:JDB1=V:_B*IU=EASC.E>E0@R>dBKGHA3D]BaF7C&BMI93EB`;JL9I.EQ>bL,B-CMJC;PCcD7D9CD8VOH8$@JPbAA=.8_=@>A>LE/:PEBGHJbG+@G;`B/I0>aH[BIK`F@><HOC&:cJ@M>GJ92LW8@GBFHI=C,@0K;@0=a>WBOA8N8H@=POHET9WG>EWFFA6<9JYC6=VDPEPE'MP<%ASEQI>GV<FE5QFE[D-@_<Z<3=E;^H@@]@B;/GHKX<1CRB3G*=>E8<5C/D)=;DMI-@`A-F^BWBYP+AIMb=bBEKAEGG>H*CVCKAC<:J^P&JVC0JR7_DLHSDFF<GY>^B]CXEZ>JH@G#@5IcEEVaFP@D;bEF=46F@E;UIHCaD0FKL#JOAF.Y@ME0>2KC9;@=ENISB%B8F.FWH)D]H,JaD/J+>BC1EXG/I:@)CLDIA3<LF;C-8=GM;KCAC9:9DSE0H;IHL#D<RDFWKEAPK.<VL2E5B2HWA1@0K)MCA:K4GaF^EbD,FLC%I[@HF'=ZG,ETLPE,>GG+:=J%;LJD>(I$ATC7IT@WB$IX@=D+HGK+HGEEG>;NB9M:M<=^@_K<F(F)@.CFJB;]FELO=P>-B(F*C]HSL,J-PUHHHKFZ<a@LA,",
+"C#>JI)D[<0D^C+EB=,BP<H>F=T@+D=EM>4H[FbBID2>:D$9D:E=[7M@L>2G,AAC5J=EKA[FKF[EWN/:DH(<RC2GG=@>;92:`DLA6KB@J9^F]A.J6G1F4=OLFK.J[HKKbKQAWH:AdAA7)BPH*9c<(H@DbKJ>`<RD*=5a-CE<Z=YG8JMAZD5@cF%IC8.HO<XEa<9DdDYI2E<C4G8J<F=EN<aL>@Z9RLDCQI,J`E8DSJPIZD>:%G'=KI.;JN713CAGUF%KFC';WCYEYE&DdEE:3DJFT>(E2@TDZ>d9EDRC5CJ<cDLD)BbDGL#A7;MId5GE>Hb=(<XH_FcA*CKI1IU@(LHK'@DVUGE=dA7IIEI>3>JD6;L:]J@D`G#@^IJGA@6HMC)BCF_6N@LHECF;#BPE2>B>D<YA>JVCRDR=AG_G_;PC0K'EOBDFHCU>L@*FMGIC+B#CR=ID1H.<.K0G^@[CEI091@:AB@;DR:9DVC*J]<NE5DXFS>bDHC.EOBPDcF(HL>ZA=C<KZE7E^DQB$G[C+@YAMFWC$OZD6DAI0Lc>+GSHZE/EMBW<'G'<aE]A4CMH,H3F8;'D,F[Ed=>E]B`G*FAD]DWD(>ACX>6F`BOL-L5L8F,A(E2>cCVA4M6JaKaHUH9E+B>J_917+DHKJEYE%J<I:=dHGH(E<JPI@CJ>NI'B]C5<F=QIHB'@HI%D>G-C<HKA<F7J2H8HD8-B6>PI1=3G)C>NU@4D-J0BDF2HIDX@NFEBaBaG/>>A(>5<]E.C.N:F%=HDdELFF>5J*D2C-F=MYDMIBF-<bD_KEC4<@E'CQ@cD]AI<KHOH8AR=DD(KT@KFOIRJ6CGK(>C@V>1D5<-INAYDXD,CVA->XD8L<A+DNBCD$GL>.FVH8GLC^JAC1FbBCG[E@>*=PFCG7AE@-I&24NAH-;_H8JbC`B_HOI(@&G8G)H[DGG`A#48HbJ0IUA77d=I@d>5B@8[I+;7F6CaB:<cH:K5C1GdCMA8DSIcB^D:>PG0FSF_5TF*G-HB@)DSCAC`B;J@JJBH>QG;A6C&G)@.P-BTHKAPE'I@E(C6AYENE[EUJDAP>QGbAdFU<d@TJ;@b@.G*I^H7>cJ(HMG3D4JUG,AB<,C(EJIaBW<bC;BPC3D)D(D8;HJ/@>D^G6E:L$>=>bC,:QK'HKI=@IAIA^>4HPJcDRE536ES>cH4D`FM=VH)I1F(FYK8C>@_H[<[CR@8E,K#A3>7LOA,BbC0ETF7A5DH<[=#DBM(=1<4Gc:&>MCK<b=]IAC8EFHIDOO+;+H2G1I1C`D1G>DOCEGJB]@4ETGBD(MKENF^DAD]FKKRIbJ_EM=WG=B><7CYF@@dEA@<@8KN8&DP=AH:BMI7G#>.@ZH8ECG3@SI0>H<5B+L(;-F#=Z>[DOFaD/DK>bJPA'G$>PFP;QGAAB@Z@B>IC6G'KRA'9PFR=,E6=NEGG'@^@P>ID*ERA:BPE-<;=B7F7BAGCFDa=MEHFICD9RKQIGM(BZAYJV=GG4H9:P<TLIFLCML:;$AFDTDKO0G^EOAa>FOcF99/5=FSGd<NL'DU>d=8B+EcA(=RNHA9DS=7G>H1:I;,FWGU=0=dE3C*9'F5DG:bNXFL>MG.@/E69/>B:(H]H)CaB@A+A>7B9&Ea:YI)J]G*J>B0D3Ca@=K5B5>SA`F/7SDV<K6HM[G-J0GOERJ[M:C_B&=TG]BTDdH>JLBb9)@V>@=[O3I$@&CJ>)HBJOL6AN=VJ'=`FP@5JY>2<cU.H,;8>.KVJGT+F^B_;:MRL+L#IUC<B,Hd@#;+DRG:AaD+<]@PG`;TJc=9FdE<U-M:SbHQDW;AAD<4HU@=MHA=EdCYGWA>E&<[:dG;M)C^<KB_L>MO9@G>;BH@K)>[=8BUNPJ,>(C)H#<)>BF0N2M==KLP3ZB$PCOKE'E1<$8WJZL:6c=)8GDP5)@JN(@B90P'>39HJ$R2FOCNAbG$ERHdNYKIAS<5JLK[FF6=D`Ja:8E66_GYC>8%F&GM<aHM@RG-B&CTL1=5F0JNJ1;>9Q@3N-AC><R#JD<:I6=(;Q",
+";VC`D3EO@JR*B_IWR(96<,K)F*JQJG7AK8><KVE+MF>Z:LL`L=A5LL>T=O=)9M;O=)J^E/F(C1EFA.G]JGC6@$K&@J@*:cF<KRA$=HB4@$J8L[Qc68'LI;BE>3DV4XCU6)@BK`J6=OACB.N4CBHdA$EUER=TLYF.RF=T5c+4;OEFEJF(NdM:88CSBNG0>-:3FEC#Ib;(N[RLC-SIA=GP8D=M90H_;5NXC`DDF'H[@(=;A*LXFUD<F<:WJ5>/AZQ%;cM-G3>J@,LDDFO@E-D6@aKNHDB`@:M8>#9)OPGG9S=`GFHY:IR1LJ@J@ZK.:*>%0:MFBI7;B[E%KN427aB2G6FFCP:4JT7>EHA'<P8X:[AdALA*Ed8dBJH4B$NdMP59BDDA@<C4H3DTH=N^H[KO<(@_D,78BbB]9LI&DPBIH6;,7&E;E5M3C=DQF$UNJRH1<*B05AG#MPG3IU;:K2<7E=L6NQ><HU=5D.J9JD9VJ/PNHLFJ9JL@JM>EFS>HBI<.HYJ:Ac>>F<6CI,JYKKJS:+E>LU>*G=;W=_FZGc=[=,H*9b<S5-AJMBN/S5H*FSHE@1=GBI@&5LRQLRK2@'IMCYJ^D><aAaM5K&H$H3L]J4Dc@*<7CKL-@3G8IL=$D^K*J)I.I%E6K0@'=+EG@@9[5_LFNYFRFOJ(@.DFNGJTB0@2EHGE@#NP@GJ=NS<%<aPa=0UWIF@4B.;6OL6RN@<JAQ;T='AY>6@3O&73CMMcEDD'DcP&JdD3IO88<@J5ALHF40OH=OD`8-B^@R2W>`L#Bd;7EE:^@'Aa2BF/B>H)>^>2G$@O;+MAC<F+JHJJPCK]B,9aBTN:CEJ_A=BW>GD[E.J>:aG`NBQ3H4=+>:E-G-@MACK3MWJ<I86@HVM6JPD<C)6c@QJJFBGUE;J#<^H1GC>%<19RG>=X@B<^I7;)CUIJC,K<8X<UKM@-F_CW<JO.<'4aNVHUA#DCEAQ1G9:58DC^3>6NB8@)<WIZ:MJ@BJCFI4@XN<:D;C:J8E=,IMG#B18*Nd>-=^Mb7O>OD>AD:HGJK]DC<<EOEbIDB366<+I@H-9*;6Ab@b;8=#IMHTBKH#9PJW>R=_AVLA>TMBEZHJB-CXLUD5FJIBLQ98M.@5CD=OKK8SJ:D,I/G1K.;2A1A0LNE<M#NUBQKU:'IM@RJ]IXJ[LAJdB*E1C<LIMV9VQNC0G,EEAD:Q=6L-C_B#H@P;<9M/@;:A:R=H@8MWCFDPF':8C]F[DZA2M)5^:.LZ9V=)CVC*OIQAK3Ma>MI$;ZDRBPJN@@67KMB^Cb<ID+B0D(O/6RHX<+HN9+GK<PH9G448B%N8I$E/IaGGA)DU4:R>;CD@BaI59MD]5TR,KQ8RF#P)HCAA8F;%RULUObJ/@8D9O)A85GDS8a43@FDVH-:+Ob@$GNG[A#B-I-EEJ`>;BMCO<]@JF/KO@IF,996(>[@HG6>UE>7NIRK0K-H0HIE]JaC'D/CRBI:OD1D8K+=>D.P%S%>KJ6BGM#>$@;BDHRAbGEKV;)JN=*IU9[K-B_K)0KCJ<_9I;WL8KIGLE+GSH$FZJE:>K6<=OEEC@cGOA#C+=#=-H`;ODJI]>5ITD74CERO;J2>.BFG;C==+@dBGH.B+L[KS:M<-<.>OM#<<HWFEHc>b@*H2ALAHMR;:J8>*<d:HP(@3A9@GGFI*HDC;DMEZJQA_BNK>:JGdK`;7R(9IB6BOJX<VI^@4>ILV<,7M=aF<@_ATGFNXOME2M*C1E'L&LL><HH<d:8A*DME.EPC*@@GcC+=&7:G*6T>[E>:TJ]ITI3FaGU9TG)HD=C>O<0FAC[FYC*BbEAJ.8D@6AXAaA)ETJ@I+B2C0C^>Z>UCEBT=SIb<.JXJ]>SB$@6A1A&>`C.C2>`I&GRI;A9E8B.Gc81BSK:C`>BE9IC82L>H.JS6KD6HM<DC->Q>[BTEK=NH2F[BSG&=_<=FE=JF)GBF'BHH3E2>/E+D#DKD>G>>I=&EQ:EJ.>2:HHIB<AX<;>9H<GL=4D`B:9bF`D;=9@B<[C]G.H39+D2@ZHUD$<'",
+"=cA-@+EBMc@%@]<=J:HRB94+<8@Q@@:#EZDPJ0I5I+F2;@BM<8>OCPE>7Y@KH:I1CcCL:N-`EaGXGSA$FNFY@SH%EO>8GWCULEJG>7G>EFF<EDDHE4F@C%1WG/-CG&9BGL=YC<BSK-6-E'P%A+EcD-FJDEP_J/<0=,D2GaH@CdHaEbC7HB>]EVBbD=G@H#ARDVB8B4GWGGG+C;@5@5C#=P;<@<J#:DC^G:;YC#ECDN;:J`CSD*GGD8@`DAOJCP9OH2F><FA,CRBU9ULD@$DL6,EaBT<-<IABAUE]EOC@J<A)B_H$>/;NBP9>>@DLK(D5IJEK=:D#A4H^AYIZA/<'B8Ec>AC<FZEA@P@+A)AKC)DWH7B#D(<)=Q=8CVC'BYH7AdF8UZF&A>HQ=@=+A*B#ENHSLI=#JY:`DTK@LEQB8PE`M0AHDaD5HCL6F->DAXCLHd=bF*F3OH=>GK@<B4B[:%I^F[GC>C=bHcD7=WG<Ab>4P_:1@TFa=HJ$A':CH:E-F/G$I4B5J6B.D:>CAA>PAPBZM@<OH:I)C9DKC;=<M&.=G(;9@@ENK]ATC)DRC%A8E/FV>,D*JKGEN2C@E%>V>#4BLcE^EDEdB&B9@6FM@TL&L]HXDZOWL/IbF2IME)G:B&KU@PD%H`>U>O@[>0ISF]@<@Q6DHW><=Z<GG=>d;^<#G':0E0EDBU=99b>2DHI_@IA:>aAd:3Ed:EM.GUL,HRHY:6CM<QJ8<LB/ESJ]@GHFI@Cd95@#ATI)>;EDGF>ZB+@O=LI9I&EGE;HVB8E=LIH#G[JZCWHRA.FZK2FRG=H4MA;0=VE+B5D'>TG,>[F%BOBQCGGaBA;.HU@<PB8^3RHPY=L*DLF%B<;c<-NYB7G9>Z=*>H@;JH>+@_C>86G%5c;9ECLK>1D0E,Da<[CZHUU5BR^aD`ICCMAa>RG+I16CCW<WD5DV=dD<MUHGAR>7J2@WLc@M>OC#D3C+HTE8FJJ&Bb>cHLEZ>bD:HQ;==SD:C0@+I9G7ALBZ=;G;JJC@<`>)BVBQGGAH9<@dBOGQLIHI@J>IE77/ESE;I'>FDa>0J7=>:FO+U2GKC&BbFCA9;b.+F=I1E,K)>&G.;9G6DXI^B(F/A==]LC>9L#BLJ@AFJ/N6B4A^E5>TD6HP;PHDK6>A]IA(GZDH>YKVM0B]HCDFF%@,8JDAD%K05W>8GSGIMFN^<NM8C);HK,EVA];AF,IUF(@SC(GQA.<AAOA^6>C0>58XHdC:RbB/>,=<6MB@>9BVI=7JQ6FRK1JEIFE+D(L/BQA`GDARFOAPC1=0FOJN:`G%LU>'F-OT>a;bJ.J.LUK';,O&D@O<H1;6B4G>J)EDBA@K:b])B6CD>FHQB<I_H,<YA*J.BGGZ;KHBD<=ADIE*@5HRDSFc>KFNH/GdF2DPBJH$FZKN=`E)AQ=NG<=WGJA#FBJA@@G+;d@RG(:*@9K:IQEYCOA8@`B,L<:B988`EQD,HNCMCB>CD:S^>UD;K4=YF<H]CII+=(IOF)AUJ=MYG[JV96BVM4GICVI+=/I<@D@3Kc8YBF<a9J>#6D@,9aB`BX@C<CHR@X@bDbB]F#6`DM>M<:FFL@M(>Z4@EG>>HM@bC=D*=CCKI[E-@'=24*L>HUN>@I<8Bc;4BU<7J#B4<I9<DGF*BXA2F+DFCPMC:E<7C^IIDK@[DZ8[J&D<<+IaI&D2;^DXGQK;DIF_E[Ed>bAC@&@4FI49BQJ2KKD)FC8IB;=A@#3[JA>#JVDFB&DWDS2,H[HI=;<ECIEWB=C+Fa;NG^H/<8IV;OIP=L=4FDL0;7@9DOCMH_G_EI9dE*G`:HB=HaFA=CD(E89<J:ANAOJ'J(GJ>cK,I:Bd</D1I'>7DKN]DNDZ<#LC<W<@DFG@:'A_=;;OH%EV=3I^FLF=D.K;CNFRLQH`DNAdG,ACA)D;BT<]KQFU=8I9@[DW>^EWMQFFL0C+C]F5F1=9JQI+FcD_KcAEAS@:8dDB<YC9D$<UKZGDA+:B;4=OCLH$C^AK;_>^=9A7D_EC6SH'FcEL=/Db91;9E[=Z>NBT",
+";8>+@[<ON#@=G&EaB.<NC>H#D7K7=QGTFFKP<HH:G/EBEYD[QTMKEMGME.A3H[C@D.ILF'BQC[J7LaE6DM>4E#>A>X9HGb@1J6GDF/G96AE4HX58B*@.9EHBEPEGA9=%CCH:B#CPDcHc:[FX=[>V<@8D=G<ZD]CZE+=LI;J)GXEKJX@8FQJ#>KD;ADQ3DRCAF3H9E&B#DM70EHKLB0D1==AIDYK@9[KY>PCbC5GaBFJ'HJGUC:NcC9EB@cFND%GbG1>X>39KI5Ab<8G`E`E:I1FM=UCAAQB,A-H=CUJH;%G:=-B;F2B6PDG<D,CIA1B8ANKQEHI$=UA,>@HXCUA5KOBPGMJbB$CDB4DABaFb=Z<cGGIO@TE5F47RB8F>@BG:=*@==B@+FWC:=WA:LJ=^<F>&@@KJC9G,BL:)9WEdG/JRC0F0;7B-AcA_F3DZ;TCEJSI+A6E0I(<UF)I$I<@GGJAdG3L<Ga<ZB#=bH7E<:AA8E;;bKE=O@XCKCZF%CBAND/>/C,C>AZDdAVE_DWIAA2:IFD>^>=>8=%KdBY;aA$ESCdH=B'AIGKH9IbI;J>CTEW@,FdA_>V:A:$G9GSG[A3=9A;IUD-R>E7B1A)A:A(FS<RKPD'A;F=E3A=JRHQHACDJ9B.>aKc:OB-I6J+;Z>/@W@XDED0GCBXE-I3F_>2A^<,9]=[BDK%=[J)C`C#;CBYC,E`<)@%D8>2<F@[L;>XB]A9>U@4GMFO=1D)B,H6L/H]M1AWEBE8F,:1GSK/K=L4>#EEIN3SE@G$J@:J>Y<bH)>]J+<^B>F-9ZE6AHF'CW@/=&A-PMBQJ,>dL.L1GNE%ACE@G9A+DNINA@A9@5=$BZJCJ;C1@&@S>%B:8dCT-IFC9`@cE;JRFM8M=)D;:aJ;C>@dAUN@>+:W>6A9F5I2B6@XI3C&F1I,69L=C7H:>BE=H6A);KM7AT39@OGB@3H3P+KR8&B;>.J)H@JH=ED,MXA5D@C.<>CDJ@JMHF@QRcH9AD=^<]HP@3I6BJCCI,JaL[LJ@aB.JN:UJQ=5O%K*GD=&EYDQD7GcBVGBJ&@$L$KI:Q=]=C>>A)F3;_H:<T>:@Q:>>YJ@E_L#HFQZI,9%A_JUI2LLI5E>>#B,:(FNB_;2@::RHZ;J:H9dF:IRF$8%JI=1A-@.K&I9IE<:6<A,=O7.>UFA>/79K9J$H-@/JcHWA3=<>HK*;L=K<AAMCJLO`69[A=C$NUBXL3K#KGC&@@LF<2H#IbEb>BB6<^B.I1=#AND3GKB4R[@16cOQBFA^O5B`MPB=>&J9M@CJKL@cGTE->5GL9<<%DTG>H.K*8dBWF'F=P28T<4BNGXHU7X@JCD=1L53NFd;ONK:/7cH/L5K/GO@4CL6EKWJ0;)BS;YM:H]L:@*=2;BCXQ`6ROIV)D5><C^=,8<H[@RKV:%HEJ8M_HOD.UYH'BZ;TC@DI;W>DISH6>571L<<5:,=UN,C8I#=bF6ODF<>3<.Aa;WEUK$=A7_=F<AA'ENKdL-<QC4BP=:HHKB9/MaIAALB986@2A$7[JNFAIM6IHOKOAUDI<-9<93;XP3F[GZG.9KE'C/@KHZA'<N9+N_KcK8D*BENWA@:YE><JN8LQLc8T-UE_@7EEEV9%E%9[<&L3==>.COB%@'5/<*A<@LC>:@C#M6IJ5AC83.I#IVB)8^M@D9RP6W=NDY5.@aH,7]MF5bOMM`FJ</NEM%L'C4A5BbFKF[=F>ELXH8<]F&KGIVC2G8@AE7A:G:K(=*BCFLO$@R88;FE&F9EX=dA2C>D;E'>P;1;)OMF5L[<b>,I$909>4(KE@:K=EQGS5YP5K`B%8I;IHNH@GA=#A;KKEQF8J3LABWDBKcF-=ZE)H`F$8@<K:^JNG=;I;3M#C@=;@]G5BWBBNJDdG_RcI#FG>6J`C0C%NMDd3dJM@PI/@J<KK<AAJYE[805DA3L8G%7P<;@YK.D5I'>U9AE18bF^>_K9<>G+:-4aOJOc>I>-I7LMA.AO<>I*>Y@G<4:46CDNSPBSDO<WUOMcK1IGJZ=AJDGT=KA$>)",
+"BAN/L`;J:#FV9Y=9@GK7E7N`:;@#QdQ3<;9_8cCNOA;*J2Qa=XOIBJO&5W@C=7I1>#=H8@F/D+==6>5[;DF2=@@cEd@GP0M'K+CEFSI1=/=GBDN$2+>;JHGW5ML^@TOCUdCIFSHVL0AH;H8Y@N@H8'N>D0FQTPC,@)9a=PD;A&>_;.CO5O7/I]=T:B;R<&FNC-G3F4>A=9DbBVF1IIKR2NJ(Dd=MC7S4C<H:CUIXIQ0N9^BU8=H.AJ>JMWAODA>WC9MV>JBD6+6d=^I';)ISA,K&IWMO<&H5CBB+INIV8'NDF#C`VTC3BCI*:8E^@b:6I/=b:PC9BABU@7K_1-G'7TM#4@G3J)=NL%K<FDGUG+H3IQPQ=&F>GFQ[;-@)>@E-FG;:L_91D/KJG6FOF2OSHRHFLbELN4IY;'B]=N@9I^=N9+EWLUCV<*F1P=UU>RG_><STAVLR>Y>ZF)BE@'7GP8@6<@C7A$J[>]9'G3<I9AO]<O=SF7KK=[E9@<<-PA9=L5A-C]@5@[98E6=48GA:DJ1S@GK)LbXOPGBRATCYB<G(>V6GC^@<IXE.HJD=HaQ1IHC5CWL*V,@BPFAaBFG<JBDDN)HJ9c9PD]9BFD9bCBI:GNBLD:;D<5@.=LJ;G,NCB(:5T.N0>VAcCZM'PMD_MD<,D;RZCT.>Ab=0KH7M>3I8@G8BP;A'CX5'K$AR5(B#A9K4Jd:DFa72IcH0;)44Kc>3>(AGJ_>FB7H#I7=7MY4*:KBNGPFcAaB>A]8ZD81MNR:JBLC)H:>XI-BZEXH$8aJKH4DO4M4^I<<#F$Jb=T<d4G5O7RNQ:9B3;'PIL;DM>%IEK:@OF6J37%C>IM;JC634N#CGBB:171T'=<DQLMFQ4[AQHQO8EUA%G.>0L%BVK:6`FNNdB7F,BHH$:%LdFTD@95K'CcB2HcJ1HVF'DT@ZBTDQDR@W=PJZ<H=YF.H,D&='F+DH8@=8GL;I@<4cJ]BCBFBFC@F3@2APD33^<OL'D3E9IdDc2DCdAB>/<bNAA.GDI#BaCR;5BFEB;_A]69;(>&M0GKB1@bJ/@)PE<bEAKQLUKQKYC,JKF3I#>1IE@J>%=>E-C-KXQ=<`T6=,<1Fa:%L>H/D;H4>7BCE,8#>SAVJ$5(F98[C8I7H-GE=D9cJZK0KD;ELU>PL%@MO3F(H)@5<XIWA3;=:]C;H;K[GF>dOW7:A6EcJ$CWKNE8G5CEDHJAOdHdAU9#J&@S8@C0A2FLQKM-A`G:C`FQDKE@=^A3JDB$@KG<<,ABIGETGG:dC(EHGCG.>X=B<UGLL7H8@CK&B`E:>dN8@3BEI'EJ;>EQ67<[>V>WEc;SF`>QH%H`=BC@:S>12E5,A&CT;VI#EXA2C9K9A^E+@3;2E`=0CM9GK$EKIDJ.A@DbI)F-A>D)E8>9E2D:GGC'C5>UBGGVCVG_G&L/FE@P>@A[>;DBD]A&MUL7D+9TA[NRL[</N7P1FdH,H0=+M+D7FZE'@<H<A@F(E/GYD_H^DOH<CR@3EED$K'I:;;@X1DD9>YAO>J;PH^HG<$FP9+DH@Y<OEBEPFVFDDDF9K.A>;NF%;aI(:9>'@.L.GEARH'NN@b>CD5A(=]C%IN;PAJ9<J.JcM:NP2]A5<HD#FJA@G%D>G.C4N<HI=:I)8VDO@ED9C;GcQYFYIH=DARB)D.DDIH=N9`E<I'I@A<=a<TG]F5A`ID>LM-GPB-Kd=KB.;ZEWA/>1ANDE@M=ZI(A9;;D3E4BK@ODZ96=8N`;TEIE>=-@8E5<MGVDW>CI@<7KWC)9BH+GAF.APD3GGRTFV;%M+>:AKC0>9N4B)D=KYBdA+DCAXGTE6I'E*DB>VFQIUM$HL7KCAH^GGC4KK:QL:C*B$H<>=B]CD=LAGINB$ASGOF-CZ@RIFBM<_J#HBDFFYCaA7BM;QF:=/<8A^IBKUA0H&>A<ACLFZA,;3@aF0>VKaHPPUHJ=*8]GL@(F3:6L/S7K0=;=8=IF_AZH@@.IM>NH=<@B-F+@WHT=Y>+5UC^I^I7D1;)@dF[AU@JHYG)GAF@@,J$H8=^",
+"K19bA'O8B(75FQ6UM0>:@(A&CK;(HF;L8IKJD(G,CRG9A-DKGL:cC8DT7.JJ@RFFG]CD=OC1J1G9E6KTMYJ>D$HJD1P#GW8B;[A/EAA/:9FSHVOG;W:^>)D<9-H5<d<FGK;@KU@QD^I'G7I-DYCCFMKb=R8RCBCUA[G*:UF,EQE[=VBDBLD]@LE)AADP=[BI=YI%EIBYB]A5IFD:D.CKFMN'I*5CJ6GC8UG/:QD_I-LVAbC&HbE-9)CXE(E7@/K+M(C*<]G:A.BPA3FMBUAX@OH.B3D+BNDY;ZAcCSD;7aM9F#AG6-J`<SIKFVIXA&AFBTUFHL<8H486J#>R:K>EJ7;GD^D#02F;D5L'@QE3FTHZ>:A[KPB^5^T;G:B1=U>aG$C6=UA4@5LT@7A@JFK<B]O79ZH.=D;%IW9-B*=dDMD6U]<DDaCDCMFW<bQ5BJIdA9G1C9KR=HCTE*@BRCK;=4G<R+6_D0FL>1COE(<+ERM]G5==>)@KJ3GWA#L1G2C$@S=:FDF>C^F5A%L9I_Hc=%DZQ'K@G'E^ESBIM&@.EGCG80BX;9D=H89=G7JID2<D@CDNGN<U;IM)BR>Q@2J>EEA1=&Ob>CK+Kb=aAIC2TaB,B>4]>-=3IPE1A3M+H#:V<)KU;NC%I#>d@bI$G'J5IH@UG'@EEBEXEbF0K/:]M'D2AO8RC)DBM#GHIBA=B#@+D>A^BKBb>GFZA.A<J_L(M494KC>BG>>LFYJ3>8D%CT<BIFB@NUDbG5AYEPB[:9<,KUC6=C<O<L5:Cb<J=JG$G=@H:aFT;`AaG>@aAR9-D+F.DbO#C/IcD<B0L)AKIRK0;%D:CE=WB`5JGAG&F9G.EY;,P]@K@<KE<AAd<HHaHUI9I_MHC@<IH*=>LAB$:T@BBD@,GYHZ9E:CN4PPK3=MAPCZ5-AZA3BPD:8N.%ODH>JC:IC=A`OWEK1AHJ@AC[=[@KD7;G:JB]E-Gd@NHCGaEMF4C<KD<H=T>HF]9FA)GHDEE==UALA]4WBS=#=A=3<_DIBM>%HTJ+I@AXLZF9D@O3D4AH>dRcF%GQA.;8@_E+E:M8@aFSI(A6>UIWITI4IB>/97IFHbQ7RQCR>9B<MYLOF_<]EUD'EN809P1D8dJ18NBZ=OH*@)B>EO7JL$NEE#B:>YBS@BL^ED@%LX<57PIGC(G`IU:GA]A.67;L>DALEX@KF2FcPSIG@XCT87C9Xd>'KbJK@b>8KGMHJFJ];&B8>&FJ>;K1JS<8D-DUI/JQ<<F,A2E;<[819QL_8^G)A-BBHHF6@cE[<ADT=;CVCXJRLVBPOdD_@dF-:`I3FYB#<.FPKQFNIaM8=%:.I-D=CFJ,3]KPUO;1MUIAFF>5>QHVK+D9JRD::-C.D@BVGLK*E3K8@<@<B_I2LEHG;8HDC%GX=OH@@'E`O/GEJ0NbC)I%;^A:PJIJE4L;F#BPD'C&=<AaB&JRARG2EQH=JAD,DD;]K@B[I$U6G1CL@*DQA+B9EHC*FWA6>_64APRP@A@S:.E5H=G*C8GCHND@>M;'E6C$HB>'N&:WCcBQFRDN@EI3;VG#AEGFF->[;RL_H'<GKcC:H%D^J>A^L(A$ETKaHZA$J.Bc8^J_9+F3FV9<D[F/@$@TEcG)DNAUKNC/=*J$H:FYBb@F<WA5@,K)=PEdG:;HAO9MFYATALA&;_BBC8>3J4H#E#G4L=KS>.LICA:_G+=<D(Gb=ICSDO=7B3H<Aa@<D1OTC):4GEN7=6B+L@J$D$F4IDJDB:BIC;DbKU>cH=@:=5GDF-A]EMH)J7FW@5B==aHb@RBZ=0=S=PCC@II4H8:3L$I*LFK9=2G>F,>QI`I*BW@Q>>1<C_>W=':,O5GLCHD,EVH$@I=T<:EVM'FDFRM$JW<WH[C+==K&C(;OG-E[@]N*FC9M@aM9MDGX>;E5N>J`>&E%<aL=A_=VG)HQCT:HK-22:.;-CVB$<YC>C)FV@^7_<;DVLGD)>$==H-G[EUA,D$E.B2I1H+A@G6BKEbH`G-ANM7><@CB]@aE9=^9_Ad8+F3C.C,DaIGAK<*",
+"@4JCA_N8HHA7C.GW6DE@:DLB;.C590=aB;@XB@J)AG=XFbLSL_@FJR:,=JHD:4C0D.<K;cEb97D&CQ:A@GBZA1D0FWE'@3;_E9>9EG6ZJ^CAAa>LG0DFCT@ZC&FFF.;JI^F>C[CH>-HYC<DNA:<@G/=9>TJ8C3<=BMA7;EFH4IFV;DL1;TBV=6L2CSJ&F5Ab>3;TK)E`<29cCZI-G,D9@0D,I^>_A0<^L0O<EKM#KYGVK'LBE9<&@/=V<QIHE<@YM<K,=(B&G;E_@b='F#@DV<FbC=>*F>C[K<A_HU:[;aH)MEB9=ZGX>Z>0>-GCIZ@==X@<8K>TD;BJ>(ERE$A[;6@bJQBD@]HV>=A7DcQD@JL/=3P1M#BIB'AGG.CIA>5/EB7ZC+JC@WGIDLBK;CGUKW=RLDJWFZ=_EJMB6<9JB#7;<P;S>.EXBJB6<_G3=>B6>0D7LIB$FQ7R9F5a:*=`JDERJAEQEbFVBbQA1K:RNZB99IANL>:,P)F=;@FB:3J[E=C@P88*G+L-E1;C@PE9G':9B79)F^I:@FC8=TI@ESN>J8@NFCC+AQ<0DGE<GUC]B(E7HD:FA9PQM8>RJ/BaS2DEG76&K33,KMI:IcCVC^KYCCE;9$LFC(AIH^C9E9A)L+HEBJ>=F$7JB0AG;R;YLG;%@^5.>1LBI1BI1=H<8_A-83JHE-KYA*BMH&=,J,OXIdJ_DW=W8WE*TC;bHYG7;,HI>CM7EHHN:8F6EBD#HG>:CMHU;%<Q>4EA=[@EJ.D0G,=>>7=$FR<35[M7BXMWI5EO@03U8%=$BX:c;MC1OLCZB#I^6[9Q>/FC3TK^J2K`JZFXI'>)=1CEH.T8Ha7UL_:R9CENKVJ/GNB0>@E5:FH/=/;U3FC=EVSP=XB/Ob4F9bB<C%KIGa6>C,9;H.HNCDH:@aGc=3;ENFEN>%N%BdOd8,=;G3C@;9GYEK9C='AV<H>WLOIX7K3BB&0[18FJ;&H=E@>&E;G1Ed<-;;Da7aC/JC1^<-B^9S=-J[;ULDA[G-FJ>TLK@>EW>7K2@2=O;=A'N+HUL2A[@7KIBOCI>MOOMZD67D6K@N:bD,>^LDAR:=D`D)=bEXDD<O:3<*;'=YE(AB:RD6V1=7FNR256O#>#:(;8ID7+DL:VF5A78'@'AQ:aK'DDBSO-E+=4NVQ0H3D>8;O@<HFD>C@0G#N1C@L(H#GV@MHGF'@%I1L,G(6BM4C35aGWD5:[BBJdH;AUIO<X@&J&A:3%7*F>J6K>LRB1KZ9IAYANN3E6JaA.HFOTH4Q#>I7A@H=W=JCWO'GENXC#D_BAIVKAG3B9SVI]LBO-E(=E;4G7G,BBFb0dK/MY>QK+OI<,CG@8GCA=BCGK:a@aHHCWCAHGT&G+E[BcFPU-M7FFGCK2FdCSK25Z6dE3M@@FMDHN>+FYADKAD>D%DULO=#@(I<>6N#IbAPJ%<65:9BD*@b>DBG<FJ,B,@_D%OUBPEVF68-@>A3KXK;FI8NOYNb8KDKEAPTDbG`C)@(I_VS8#U7MHB/G^:)I5EA@=F&KDD(MCH8==KXB2=;BKC:4cBB<T>@C5:&@#C_;GC[:O@W=DA_G'NZC;E@@dIXF,G7>'J1D:AKLSAVAbJ[INM.G[<DM5H5@<D)ABJ%NEM'G`C38P8>;<N0H/3UI7B]ICB)9*@8D&4JHFA.;O@H>I@$@KI9>$>JI.8RH18QFaCRLI=1=,HOC5A'C%N'6YCQ6KHIE8FSMFHYL&:ROED3L'6RFQAYKW@D81<TJ(@*GCJMLZDSR)SS=]BMG,GO46A0HIDIAJ@%>#G85;O)GKBMCV8XG6@[DQC$>4KEVY@+KY@5>]@9I8I@@M<[I7DGQU98==EDG8=/J:P$K`GNG4:;FTJ*8><XR*:TG&H*;_NaFLNML(I[BIJ`H6H[BHLUFLN_KOW[O>==EVM-A&<1E(IOICM'NTI2>BOVJd=b9'@;BX59>VF`@O<NH]C=Bb:;D9O'T%I08@;>B#<Z7SB5IZDPO+:`9`DD<T=NA`N.4QFIE>SbA/K#6EADG^J.D^:LBLGEAJ",
+"DZQBJO5IIcDZ1FDGDKFPR%CEE<:JF.JS@)L$8'E(BHE,NO86N);0BWQUI(@NG(NSB&B)Ma>&=[F1G_=28;Ia=;@a;$>`J(=cELDCN&GJEd2EBdFU<<AKK_>.LNG&AFAY1>OaMH>];2@^MZ7K=/=NH#L5H&Dd<XDP=5K#N0=`Ac:$MID[5BC^NdD)BE@NH9;2F<I#J%5EMO@GFHD52A7)K@DYHE9H;,5GP6=P:3=*B1H,NK@]B-D*<$7.B8C':WALAT:6CQAWG/9OF&G&9S=HQ0FU;_LJF4LQ>4DQ2.7b=->J9E>9ANOJCQQPK.;`E(2NQ3JPHMB.J'A4E+=IQUR9Kc;^B+PD=JH8JF:+FSEbNSCdB,CRGEKFM98EB@NOB3I`C`BZ=4CIF'DFBL97=9>2MQBD8R;'H/@aM*=7<+BU6*H6DFE,<YBHBMI;:0:*8^@Z<-IE7#FS8I=-IRB3EB@$C2O,Dd69<`8(G.DEJ$A&F+CQDUH_A#C6DK;#B.H9I@7]C5I-=0F-GP<]GUA.B:@`>SFFD:6:<'GI;R>I=(>cH/5-<6:$D2@9=2C`GXIJ;a@6M0QSDSGWHNAABUI&Lc>ZH#D6;/M3>Z@BG+G%N8Ja<1FKGOOL=ADT;,7K;/P-CdC8<L:YF6E.FBJ`P.HQK^E'CCFLK:JPR3:_H&G=C];%IF72>Z>%@0AH@XD5B2@XCFQ/;AG<G#@^>7B:>-E$F&<2@+G4H3F[O6B)>&;d;9=]D'JU@FGXI<BUH.7EM+:OD,EWF_FKKQM.OBFHN-F=Db=aAY;,<$PVA:GDI.J4J=>GH4>CFK>FA9C&F6BGI%E<BFL<E+O0AOBQCP@%B3<8F0C'D8<2FR<7D`GC>H>;M_E^;S=)HV=d<8I+CREaF%<BG-CcA.=FA7GBD:JD;XG&>#CZB<CIH.9#=_6U>2FIFTG7>3=XDODVA.@RNdGEJR<2DMJREGB^GIDQD8E;=EE]FLD)=%DHM2AX>/9*J*L4FRC&<b@UHaAUDI=+.GEUQ_J:G#AUD$V@<*N8<FK<9*@NMH@5=WCP:F@<H%=$C:I6A+H3B=D-LZCd9$<(>,L1DI;BD:@,I<>,D&AK>4CW>-EFC2I=C><>L1O%GaK'J@@GC@@(C(INKZAGKF=*ASA<IK:H@V@bGPM4A8EAI9=Q>6FHAUCIM%GYI_GSM1KM@aHO=/=^AG@cBFK=LJF:JCG[ETF'Nb@&FXE>;OBSBHF-EQD+DSJOJ>DRID<[MD>HD)6/=UCYIB@><aHZ>&HbKA8<A%@PEI=BAWE]<SHCG$;EE.@(AE<(A@IVJGH)F5F9CGCQNb=K>Q>.CHB'H_D#A5<5D1;GD2IUKWEEHMC3DB>TO_K6B3D]C)EJHS9.E:Id:G>>HMG.EGF,HSAWLDHTDTC<C->>J:B.]>=%GUEYEJA$>Y9F=97^LJM_>bJLJ_@N@JABCCLG9*@#H5B7;BGa@HIT>J@dJ6F276:7;JN%FHV,D_@:F;DA>[Ga=$BYD%C,D+IdBd9HIDCSDCJ:<=E*B1EN@%@1>IATJ=M[H7G>HE<&F9<bI+<WBA5dL6EZC*CY;EA(O7:O@-KYB=L-JCDBGUGaF4;LF;I#GaA@J5P8CO2^J`>T@DE0<bC4>*FY>`:JD&FE<,B^M(>8C6DU=3A29*=@>'H7=>C8A$I*I.@bI[7P=L=+EQEVD<I-JI>68=>*A)A_B4;YAS=HG^E9DEC1=KIF97I(K4N7Pb>1@3F*GA:89VDCDVF5@@B2AW;BD`7'F*C9BNE:J%ECI7BaGXCJE(H+3[H%EDFLJ_E%DMKKN/C7D9=;-7C^A0G=:aB=F#H]E@Dc5(8`BWKLHM<I;5;-NFG'=6@@B3E$>ND^FTK;>4D%I_J<C%>-FS>TF#=)AV=HD3GIJ3K3B3G(O0H>DR<.D@A0>YG2Cd;'8TJ)FTCSBYBYE7MJL(@[<bK(AcH/IF>5CGDKG*MNGNHMBWF18K>3M@F3EUBJ<F9QDY>/J;I$B6>LF>P<C_H=DUBQNAJb;A@,FHF^M$ARQK>WCNDRGUQ6KWC9:_C%:.C^",
+"GYBUHDCdCFL_FQH]=0E(L;JKC><-DBESB^J#G*7B@R=$H;=C=SEWK=@3<a8'@-MPAE@)B'@^;OMR=>H]BIDIH-H%CT>AHD9J@JIWAUDW=LBM67;8G)J.G6AEC4F;HFG6D^7+K]B#;'GF>M=UI%NCCFF=H=2aDdAUTJ8>B[=JJ_DJB3GCOBH-A]K1ASF2>LAYI^AM>^@&7c<DI+GQ@K<'DdJN;<CWB'=BB#91ML,5D],IH<EW:AHKDC;dE#HPDC7EIY;^@JJRE`E%D:87@`J)J&=FKD=G1UIC>WCIJ(GK@<MHGWB@E:C0BS34I(KbBJA689JTN)F(4TL6H1C%CMCZD4GOJO>U<=>*@SD_I@FUD]5`BDECGNFHBFC^=6B<E&<bJMEH9.JL70DPFWHS=WEF5JCRG>D8KMD^DCB8I&J<IP<#HM=8HbA#G(I'<A<AA3AUA_H9CKI:J%P`B>H)I;@>P*CQ2TEXBbLX=8;8B'C5E:;86cEWCPFEWU>,=,AUF5IbCT@EBL@YKdF>C6B#I(8>;#BP:$KQF<N3KS@2FOBV:1GP<+B,G-ES4=E'Q=GVI$BG8P-^HZKQK2I*=G>9EX;3G>:XF.H(:O=OH7A.H,J;FRF->5A7M6G+K7F>C1Y,D3I*F6@2HTCKF5I)>@F.IA>(J=PJ6BG4AJ<PC[@9@CHKB.HV<87+N$>WAIFN>%B5DaEE>GJYG#I2:1GF@1CI>1HNOSD`<GA)I,9P:4J`B><MFAFWF%E-<:D0B@;aLS:48>E/B[J4NQBRP`AWGMKRC]L8K`=HCaHHHGINE+A$FRG-B;GcE5H.D^=1H2@>@b84<]K9FcK0>1EWC$DGM8>a=ZJ5@(I&CTGHJ#J7DK>AF->1A(F@I36b<(ADI/;BAG>EF;CbK'EPB.D[<WDKIUFYI8B#G4G9@9AY:OCL6;<`B^D]98FSG6EMI1HF<IAO9A9)AJ=OC-9RLG=H5O<FB*D5E+=@MZH/GJC'ECBT>,=Y8KE1H%D7HaG$K&E3C;F4E2EK=R@YO9EO4`BaEHI%F,G>HN>7KN@)H@L#=K8=J_;9C'BOEAFHFR3JK:82F#=J@8H39@B'C%L3E_@0HX::A)L[>E:_@7<+A@C9@9D.BMBGL';T;XF(K$BNJ<B5<c=4E&SUH&:O<:I5B>9.M79UC)K8=JI<>UC6IVCKHFIEF^K-FPACOBIHDYI5B>QL@M8.B9:P:-D;G:C$JGCD>`;OD(BWHVD]B2FAE7BMGME+<QEY<Z<OC1>%@<HZGP@38RMEB7<1E97^=(C5C@JA@T>^<6H<A-AA7dA$@2G.Gd;/DFC[B+CbE[=)C0ADIZ8+E:CY5PE9@KFCIDB5FP<:FBH4E_B^80A8:9>1B(E)C#@:E%Y$0UATJLE>MHDcA/<0B]HNJ;G_EV<UDXJ`BFC]JR=37-M9HHK*<V;CC@))H[EID+D%DHGTI7JBBU@/IGFSBO:bHNJ=DPB8LAJ-<^D&AYC%<PI2EOB-H$:RHTC`<AH2>`CMA4GXCN;LC:C3K+:^KaId>;H,>=MdN8=P<MCHDXDQBU7ZF(GVC>CBGbGGLNKLD(Ia:TBYG7H[D#C1CCEI@BL*HUKG;+L(A:;W<,D/I16;CDG^HSE#F7E5AT<1G=F;IJCSHQDBH9CK;bF5@b@'H1A'@P>2C-EXH,A6GJ<-FX8Z9>I(Q(@W=ZG,CG=^<'D[>D=MMG@ZE;E9>SFMDXDA@&CDBR<]H8AWK>:bM$<MAbEYGYIYJc=,9J>MMDMLJXARKVA(;bA2L;JIATENF_4:KKCMMKBR=2DFL3<VIWG,OUI-NaFW@RG,=YA+H)F&8AFJCIO3I+A$AHMGE+BQ=AHdI&J#GKLGI:GJH`NMDZ<<DQAP>@FFC%I1@(E5FXF5J,B[H59%>:D'GDNRD/E8:UM/K`==DQA3>,FaKNGZJHEAMN>=D9GC>FJNJdEV=8BB<QCGD_D_91IbS<7[F9FZBSNKDcBWSHD>>%HW=IJN7C<4@JGUCDHFFTMRHAS4=VH6CHFLG<EOC3>2>C7AC0QJD&LIH_<-@'K1DKE#",
+":UA_NRLNE9CKK'@-DLBMIW=XQ+E>HSEZN2IVE#9NF-F/H.7FDBC-N+HFEZN$7YP&ObG*GADS9UQME:Ad5TG7B;:LQc<bF&<8G9BH=2H_J-B^E8>6DM;%Fd<Y=-<WI7KKGV8D:BEABE<H7SI^AM;>DNL7IV=8DTJ`='AUD)<KBFIT@A6,DaC,M>H=DLVZG;;c=JIUE[;YC+ONK<<JC*F#>S9dP#APE<AUDOF.G[;AG=7-E<T;EBQXN0<Q<0<P<LC^CJ5`<NRU@O:6K=<cL5J2HH<5A%F1IIK/EF<VBSO(C=GPCGC]NTQ2A)E,C8HVQ%FWMcDV<(BZC-HKA(4&IVA/TUS,5:JTOQCK@<H,<0F^G)<9LFC0G9J#E0BGMW>9E-@)F*<Q:YNH;;E>9PO,@<8V4D<VLVL]<@D6L>E8@OJLEZAYG'SZ=5=;:1F5IK>W6]JY=3@5705DJ0C$PDB%=RAC<M=MGH;KMV:WM9=-=A@YI_Dc@TH2IF=/J(=;6/RWCVDFAJFMJTD;9VHCCY6^6,Y8HSE'MKF%RED+@Y>JJP3CEcH.<c.M>@<+BD>:@6=P5=KW2.M9EOGJ6I0MHABWJ^9(6ZC&K[H%@'R`FdR^KGWG6NFCCFBY3[KG=%IF>AHGRI90I@<&9[JJB2CGLA:9;IIWCFF635JS<VM$L1<7F0H5TT<.BV;T3HF0H+;.AN=FK4Q/GBB/6TJaNHM>5.>=IKR3KJCZQ=;3@VF*:QE%G89cL7D%<&K.GdKcG5G(C*Q:DQHJCM>M;WCJ>D3GEUU<BPLQF*CBLZO]LVB2:.G^GZFY9+A'F*<*FbF4E^@cOSS#>H8U;WO*I+H4FBBLIAC>@;H%E5KYN,P$CPDCP'AHGGH$7'>W6TKZD$R4O&@+FV<XG3:WJ4C*=NOcB5B2B-<M@P8aI)@]>PD(;@AYIPDC@MG^=J8`@QM4HU=I:NE)B09L=AP%GBFQI*;Q>IE@DAFbB2:Q7)A_HdC.Fa@CCcE[LZDO7UOT:ID,:Z5>BD>ICDCIAd;2DW5LP0<VA`<I<1<N>=E7Ia:B=[MV=AB&E^>PF9B9H9L&MZ:.N3H62FA/K)D`@;CK>)@dA6F&L<C$=BPa<MC:H=JFEcB9AF3YF`S<:2G@:GH[ILQ/UJA%FKE)L)=7IEF^C7EN;QBMAbK89*:DJ`:;N1GJ:WJ,I[:XO56CKNH4@XPa>T@-A9@N@-I)AVF6D6;[Q3L.=`I;BSJDBU9UE47bA;LDL$@T5M;6FQF_G9:)OXC@<+GB:6D^G-JMKLJ$9BK:HDAR;IH$D,ACB5LCQ#8=AcI=I*>-D/>bPPO:>:I#E.F*M,B)Ac=GC:HFFQ:8F-HMG;>1E_FdHZG@>-7bL0FcL#K.IVBO5KC'D.GYAUB-9]IUFL5TGQIaL[B93J7QJdPWBa8+<67QGRG8I.DS><G;9%K0C+ILHbM,:E>C;7BQB/8PPGLEEOK0<I@:AS8%<ZMD7c6W>]K<DNAWA-ARR9L-J(D4@H9&AY5`F49J;B<1L-<`GLHF=^C9J%E.N/GV90BI@GG<6^Aa6YCIA^R:E7D-LQ3cK*=7HACWC>G0=DA;>AE_88PbBKHC;4;-NJ50@8<#@U<RI<<FM<FDC1F%C*EDD^66D=7M=HPWF2=XL;;<<dN[G7CP:2>SV$IV;MG6QNCBL6K`C&9`9N86H7<39Y>LGa>aAJA#I4>Q>NKM85L^@B<FL#A`;BF5E;BBCDCa:R>SLUA_I2M`=XB7K.D*>FG;;18@>$FU@;HC65MBF&HN<%<EI(K*E`70J8JWJ7KO=QJAFX6WHd8QDWDI9*7CH4PTD7NJP9=dB=L6K_I*KL>9I7CS;RB/BEKZD=@=GWG>H<>cJ%>5D@JL6AG`J><>GWKT6$<)D`A;5>B'CE<LD(;<Ma>6J;L$E&CNLAHdE^I)D6;QHGO_=>HK8;>+AH@$H'A[J*J,G`B*:aJ#CPP]<:M2;RJCD%9)K#I3N@<QCCKYE<<$IK:1@BJD;dNPAR<AD&@XH6@'>#A'IaA2P-M=@dNTDWHdKPA_G%@3E2E4C%A68TMV",
+"M:C5>(;(D>K/=CH.94@LH^B<CVF'J7@0MCE:F2:2NE=LA*G,II=JD+CBBH<DIW<9V[O3IbL)3C>QE*KX:-/ACKF>G[@+6+F8E9BbG%J7LZJ1E4H<AL@6F7LADLK'9/8IFNHa@^+I:W>KC1F9A#DNL4N,>Y:]CPFFIG8^H@>`=XGX<0M^<(A_FIKR=;GGHPF19`<VEFH&EMA4GMG)F`B6ISG2,3>'B*F^<$FS;dFVA7@0I/BTFCB[F[D8;`GJF>B`E;=+@R:GGaAXGIJ/CbK7L)H)H*;UE%:$>%B:Q*ACDDE(J.I5D7CQEXPcG)=/GI@#AYM[>SK)KMF]L9IBD)B+IcE8=$DYH*:IARA[=/Lc>+=3<(BWG/H$L7BCD:C5@SDd=IC=GHJ5<3D]G/CWI'>3;cCa6YJP@<C@A^A[BJE$8KFYK&<0BRE4D>J[Dc>MAG>/BTHA;*>CA)<^E0>45ZHA*5F9I9K(F+AND%RbNSLJ=XAJESD%HaC+BIDH@]E:4&@(9-9B=@HO;7E*@%F+C-=4<*I/AQ<-@%L[@RGL@%FdG3;]D>4CIFGFEbH*DJQ*JF83BHBMIZA^AOACDBB<GNAIB=KGFKJ8C;@OJ2HABGT6;EBLFZDb>1>,:4GLA+=QB<F8<UIW=HBQ@HCF;8=(GcAODRDMG;KS@;L$DBG-DEFaC<<5IW;@9IE>G5GXG(K(G.E_FL@JDUAOHZ@4DP>JAOE-DLFNL@D`>2Gd>6DGJ'ASA6A^GLBNB=G:DdAED8JAE@DJFSF#DM=[G#E`><ECCZII@JA9B4GXD9:#=^@a3UC$;8J2CbJ#D<A<F4HK;WC]=R:*<6JYA1;@C'ALL.>5A<GS>c;bG@E';M>+J+JKRBHT=1>ZFCB.JLGMP@68CADQLN@Q>(CUH>F8EPCM<IB)F'Aa@/EO@X<*HJI'FIC6G&RR@)MT@CIPD]GX@WA0M#=OH%=,K^EJA>D]96:4H&G,E)@OB*C`E7;`C0=CB1LbCXD:>$CZ:a@'IHC,>46LH'HRHBA[CdEO;1;6A(<BDbGS<bE.<LIUC`HEBIE.CaC0K:EbE$1:A5EZD&J0<%I'=OD8M<J&>[D#,FD;BJI);T>bHVP3@10`9SD6<@<M@@9PDEE4DSII:ZC1@.=*<NE%EHI(D0H$C>HQBC<)K>GCKVFFNbHF2,FXDQGKHCA0G%J5;$ALH_AMB)@[77E@UA@5A=K=I$:6<KH(CbF`>UC+9dF9JVGZAV@]ASD(>ZC4BED]IX:ZFKGS;-<>2dK*JMJ4;Q@5B(EaB*<42D=aEFDP<NB*EODYE&D[E=B9PMDTQaI,ABF/F2D[D%@MG+INH6;K:,F0ABC)F#EA>2@]K+:4G#C@JEA2>:>M9=G3=#T3BAE@:TJ3F)G;L$HS@U=-@TFbB-:-:XD2E(>;E$S+C2EFC>K(@`@J=dG'<8<[>CC5IQ>7GaC`=DA*L4BdC-@#:aBGEPQYF2U)@#E:E`HCJ5KGA,IG:DBdOY<<@@L<CU<LEGG2H(D=FTBGCD>O:D<-<7B)@@CCJRL$<BG,<BA+MNB/A^K6A=J'KFGUC5;#9EC(>_@/BaE;CX<PF-CM<5J2G_E2E*CGMEFUG>EIE`FOB/JEE=CQC7K_CI<d>^>TBOC'CXIbHS;EN8F%@O;->WI3GSCC=aJ*>L>DKWH>O0BND9II>FA[D4G@CJO'>+H1>F<NFRAL=_<b=(=PJLEAD>L`H'=YG`GQHNCS9[BNB798C.1+9`<&CV659'9EKO;'>69*GTK[B)FQK542BKH3HXJ&<R<DD4CA@&FJCYCRFY<:C9JAB1CFI&D.HCJ@@FDOG`B4N:IN<2FSE-:YASGdOPB,AKCML2G_C>ASB0B+N6JLD4NQAbB+BTE&>8G[;6KE<SKF>`EU=0NWE5L9HP<YN&8<@`I`KQFKH6AEA$>:HTA.:3IFH>A6;8@.MJHRD^A1<]KdDOD::0GB9BB]F;J9LaD0N@CGDOJ0<IG@LdJ(>dFQHQELC-N#I`J=@cE%J;GV;[HT@P@:A(@(E1C(HRICBVI.DENXD3JIK(IM",
+"@YDEJ9H:@XQRIc;b70J%>BGQK+G3I-DR>cTCTJ<SIZHSJ3>KERE4AbC2G>D:.8AGHLH#DB=SI]D#L+C*GYP1<XX><'K1D,:4@4Cd<YMQH%;6C&Q9G&A+KC<bFUD@FTE&>VC&DdI_>XKCG9AEELD%BAA1K*E.GcFFBIKTDQQH=XG4F)KDEX>:B.F)DHA95M</:LMELL<ECZK4;QJ@@5>%@d>TCHSZD*JELcD[G)IIGRG*9'DXEEENOC@ZHUGXE#;6B7@EE4BO9aGTCF:TA@IN<9<B>]D-9^GN@ZE-ERD0<[G/FUM4A0BRG%@%I<GDKaB`=9>U;#>/CP<cDRC0>UGZK4AZ@U>+N$@MB6E9.<F5I0KHDLF@A5><<SFLE5IFNTHC@CESFB@.TdH6D=BX<'CFE`M`G&H[N.>SHKIZMb>&9G<9FOIMGK;XG86MB*J,GJ>C>ZB[C-D]@;B*@XDC7M9&JD;KE*>HD&EP;WC6EBBOFQIN9T<XBOK&;=G+FU:C>aC_@TDYEIEUOKD:GdU:G2BHJ4>.E^C8DKDJ=<G@E]AHG]A_KZHXCJ;6='9aJ==VF$C*K3C;@`:.HC=RC/BN;Z:,A0EDJ/E_C^BXB4='D%AZAa6&F5>_CAAQG^G(D]<YAL9dF8BM9dEdD4H+;M>`M*EUCZ@#C(C3DLDZC(I(BUFTFHHPD>F8AaD4=:B=Bc<BDRJ&E0>*CI;WIJGb<LF=BA=d:LI&B4E'H`HQF3@=HCB@=BE3K@>G@bEJPSHMMFDLI)9GBbCVDWH,IbC'B8IPKBBT>_CQN#IU=$I$=:E3M'IXFYJMG[=1:CG:C.@cA#C'@R;-EFI].TJbE@JK@_>>E/C1HSHaD%HaL3=>:6<.@V;=BZA@J3D]E9FUD^EaAD;I=%GUGEF-A#BPA2:4JUN0>bD8A9HHAQI)@HS1ABCHM%AdCT;`=1CEFZ=*K+CY>MB9L*G;AD=AC4F9C(@4CY=aI$CbD>IVI>;FK:FRAbA8AQG(F=<^HNCAF-=CJ_C:DQP6E$5FEdC)AVI7><9RKA=;L$FOBIE9;QCQB*A+H;14D'M2JcADDM>[H_K(DPHILCGRK+C1AJB/AZBJGUB9G>DND^<3CCJ*BPA:C2G=G^>]TQDOAVEIA,BXC6B1=<F<B/B5Gc<*KIA'F`EVJCJ<E5D7B.D>AQFDLD<P<*J8BKD=E9A/J[G]H$L&;:A%F9@CB)C;=`<+F<HCNKA[JWOO>S@FD7>*O'CWG^JF<TA%ILI0F=AZEEIJ8CI*G+G(>#=;:cKGH5ENHFBMJYCHE)K[@DM+G%F#E1@$:+=QE;O_=O>U@[>R;53b:dC;@LB0H4FNH7GAFJ@%BOC*B]KXCQ>0CA>&;KQVMR5@=2F$BBF%8NA8I+JbB'CGEV@%CTL_BRC$=9HMIBM7FR9&<M@L8Z@`CCC&AC=;ERIEIVA_J0BIF-@V<Y9^A4>@Od@$C%F,CLC#=XD><V;6FFAJ6ZH-F>@V=AGILWI2F=@LJ>IbF[=9AXG7K#Jb9O:GK(=`4Z>UHP<QB>>RD9<D;I9(D`DQB495QSF2GE@.;BH]AaGX@DO@=6L0CHAMGPH3<>>68cB.KASA>*BNFcAZ6&@0>IB9A*9WC)>VK%G922;%K^;@GbQ2CA6XG17_BXNEK3F/:`=9>aBGB6AM=JHGAPJ(BY>P=GF'=1=d>M9cBGC_L<LO77E1=R6ODJ:K>I:KB1=29Z=[@0E1B;Q:K:=NG6FQ>3;1=0@b:VLL<GJ(CYG==/P'D,I/BQ8L:RJbKA<bA#8SLaOaB84^IU>)>`MAPYA6CPL6BVC48./CCJBUM0I&I[@RAK5U@IB;@6F'>)AFL^FbJcGYQcMCHHB4:_L(P4B+E#1;D=<XK3LMH/;EN,>%E,NUB6>5C4@MJTM:C^2W<I@'H8Cc6-5YI6N(>5IBJ(@G1NKFB'O2F6P8P`>A9+CEFQK`EQP0Jd='B4JZJ,CMD8A,FQC8P4:IK*BRHGGJOC:Y:LHc=1DO>'J2ADDRKc6`<B>Z7)@RE9DEDBD&<dAOE[7+AdQ7J,P8GFGcI4@d",
+"G2I+=I=/IOGIJ(:8RGL0<dCC>#88I[EEOaGd6L:E@E/KEXNYD<E#GKP;8*@ZGDJ6ABL>MTCa8*D7F`VG=ADb=(F,B*KPG':>IA=&A6J'HZ9^4a<>;WE:CQ@(I.Id>DG:5+8VO8LN>#H8EC>]@AC<J99;:;EdFOM(D,6M<dE79B:7BPGFF)8AH_HbI4R$;_Od>QB%65C4GA<,@_@@>#F8E#DLG:JC@V8cF8Ad9TAO:@A>D-DBRQH]<3=+74KUC]2SB4K0JLGQH3=XEQ;K2PASDC@1D[;SBQ;=;*8WHID%IV92O6:=BPC7LBII18I(F1=X>'<O@CKFH=B+M<3U;K@aE[H^GQ>1HC<M/N><6BBVM;5VL1=I=MI[DF<HDVJEA]M.K;B:A;@Q@2O+8DHUDd=@ACFdBR<0FYJ7BI7%KPE(D#JG<=H;<I9BKFHLQ'GU4a5/FWJYFOC>D3A4<H4a=YCVC$D:O,BB=1I*KZ@.;%:9>:;(CDKLB>@.6Q@6A(FL:*:FAX>KGPI3N1KFDZBTCRM'JY=5H:7*DS9Q<MBc=$A(PTC&H0M2EES=O^@7JQAC9.<NHU@[4>H:<+8^HNH::EI'E&GJ@8=cLR21SX:[=GI$A-IN<]P8I9I%HLG+>)J]GYESDP=<DRN->3BF=C7UFNEKC,Db>Q@:B&C9M)K%I[E6J/F<B`:V<,T0CEHHG>H3H*:RHSJbA;Ia6=S4<0EV@dD3S8GYMAE.D&GHI+<8@H=ZJ(A3>'J43+:SK(=_H:76M#=]DS>0K#HOD^DJEc:YA;@WI3DIL(=DL&LCLKG+IYMEKOF]AB:,AZ<2HSHEJ5ED<F:R5]>UL6AV8HC*P1>JG[D>-9<>HbS]J>=<CYFSA5B^KK@&EcEZKVPWHLM'AXJSE@G+@&A]J%C2>LFHJKMFEPI2>GK8L[BBL#HK8G;3J:Q59*GRL`E[ILG9Q)NJ>8H,:V=_:>@D>G<^:G:OP)L):0;LQcEAD]KIF48@I)@8:J;CA&DM7CFR;VDWBU81JG:6P$=>D_J<;<D0OM<;9HE<HZBSFE9EG=IWD*MPEA>6:)9_I%O=CW@B;=CY:M>:=c9G@dL`Q2;/K2>6=+=ZFTQ(E_=IF.@NAaA;M`K'JHJ`80<)Ab:D<DG45KJ5H=DLA&A#II>`A`E`9RK;74FY>RD#B1G:7)E$NAJ.<6J.PKQRIG9R<@EN=3BS8R=`748H<NDPT)RJ:,N]DdE>=[<:HPSWQ)DI;;L]JDC)@>@3EX9GQ*EWM^J+CU=GF(9,D,>=@8D-F(H8@68^:1<>H2AXGB;'J.M_<OAGBZ;9@&B)D#EdFI:4I&FODKGDH`A:H%96J)7CDHDD8_<0<=@5J+H%H7GdDHLIS/D@LGNN@1@NK$=L=FHH@MHCF(EEH:NFGIP#GPB<Ga;9O4@b>CC>;,F<C/MaFEC=HW:,EGHML/E7E_;3>7E>HQENB6C9Fa@VMLM&DK9,H*BIL:KDGNI.LYG`JW@R<^D,BUD5DFG2H>>5E-E->3MF>$H+A)AcBZ@(G7EJJQB`F^LbQc<XI1DVFI@DB7HT87;SGXC=E1@^AE>`MB>AI4J9K@9#I'I8<U3X:_APHc<HAGK'F=H)F(E:I(I;K/<SIGBMCFH/DEK2>%9Z@FA>@4B1B/S`Q:Ab:(L+>FI(HRN*AcC%EGD6FMEZB(D#>^D*EV@UA^MOGAJAH6F6HD8PE=FbI1D2JPL.H`9YGH<7I_@-I^E:<XF=G2AN<HDa@+FZH=E;GAE/>RB5Dc<3>+H-@(@(@HC3G<MXE69MJ@FUFKI2<X@VHFD[A4@,HJE=J=H(DaLDC$DCD6;EAGDQCL<.B2B#E'C)D@D_HXA#CREMFZE@HTMKCbB*CSF@B$C[=T=J<>FZF4D`><E&>ZJMDK>&GDJ6=VD$I%B9;,;BDSDRG6DbC<9EF=D=@BDCD>LAFKEH>'D8>MRM9`A]@N=9<LD->VH7GDG4;dBO.@FRM_F=EGIHEX9CB:IA;EB$<=B#JdC:K1=SB6@X::D]@39^CCD,CNG[<;A0DLC7HZE7FYG&FL:`C[DW",
+"DcE'J2C3I;N$A4>DGYDWBRIT>_:KGK5a=FIMD3>R>5D;D&AYD,D-G>H+I:G;G'GUGCH]ABI@GQ<7G%GbC-H(GGMX@'C%2II`CEID@5>a>3B)BbAZGZG'HAJ*DNW9C]H7F#<LCWH/F-Db<KFcIaGT>3C+BEF4<JFOE%A*BC<OHYC^A2EH>+;6AXI*=XD3:AE]GZ@%FdH8@8E]I,K/E5E*=+:FBGC3E2B4A2G<<E<'@IFTA>@#@`8aC%>]C.C<H;CKH3AC>4JTL<@UAFM,EcC8=XCA@HA2EQC-<HDGC[GF<LB*G#>P@0F]9aC8GSJDC.B+N%DTVDG89/K,<KDaE:X3K/6;=P@IC)CD<+C`G@D*>8BV<6L*H=A#>>F1A%@MDME&F2GaGTH8I#:,G/FEH<C)L(CMD7K$>7D3GOE+DOC@@G6ECW>7>WBEKHF^@b;FBCEJ8bJ(D;F;@VH7B'@,IVG5C+/#ECA0F8B_K[CJB(A(GZ;BC8DJ=5;@=9@#E7I*@3E;JEJ;JSM2IC@:=/C%F'<47AG3Bd<+C3MXGQM.=OEC;*GI@_JbF`@0>aK2=;MDBDG`B(BYH/A>:3G`J6E#DQ<#G)F6;TF'=:EHFFF:E9FcEQI*FSCUE]H=G_H%DFGZJW=S@D@>=1@9G0G1IL=L;(DMO:K(JEDABRH8D%D;D+G3CS=`B6@&K7C>E%F&JFFWDAED=MD0B$@1>bDOJ+AFHcDA)#G.Wb8^D0G#DX8,=6PKDW;[=JC.B'D2IOKLFEC2Q-CMJ,A+CKCSE6GG>4E(=]C]FQ@KIDG`McFaG)DbG;@-<]K*J1IHH1H(A>@1H4P3C1M%G^H9HUG=L3F2AbJP@8C-L=FMC9;CCF@PG$B4EGCL>;D*HVCJ>];XC3>^<PN_UU@.AcC.L=H&<GB>E->OF6F'<;=6;K/UCWK@=2=/J7HGKH<1K=>0E]B&Z,;TCAHHH6N1@GL4B;MdDZ@aJ[C9;cI9>G>*ANBTG9B3G<>;;,8(BRAbBAD#BXJQD&GcH]HXD8B05_B,Q@DB9UAPBOH,KG;^GQI1C_BJG,LbLGCdF%EFK%=EP'K6D5GO9+AS=/F5C$>@A2C7I4;<RXEOBM;.C;I5;F@=<NPXN,AMUbJD;'B<K.F(EcELI$80BdX/;5>1GP>5F*9V>;D;:(;'F0DY8*E*EOC;E`D*F=GLCaJO@>93HcGK>_CdAb<.N_ET=PJ-F]F6EDFRCEC5GYA5B8D`CHCWD(@0DJB[<IB>HB=XDa@I@*ARA->>I3<;CK@;@7H1F9A)M<GRB1D6O:97M;=CH*J'AKGLIdJ`FHM(EcHOL=G;M',1@:6GD:@3@XFYCI>cLOJ8@_ME4'ObJ%HHF%JGB*=PB=<#G>K2E5E7AOJdEGHFFGFMB*HT<X>SFaJJKMG&@a<>FVC/I+DE<<86@2J0HWF-BVF#D8CLA=AJD+F4@$FYFdF9IOARGFJGF#J^GbDX;UB^GUAHIcA#==DOA]>_E'GM>HW&6PJ5D0KD@cIKC'@'D4>CEFB/5A@cEEEb4dI+F,@):IS_C#7'EH:PD-@CGcJ-B6AAL&E>:1=[G4IIEY@$HPE*C#=>@(@%=3JUL08aM8FA;SK<H)H]9VI=F#MRE9@YHd><FAQRC2@)Ga<^@$I<AQGEA^<-BdHWIP@IF)GW=#>0COK_Fa:N<,GbIL:,>TDW=CJPB9L/D@AdN]E&I3C)F$>'FAACB;J$<-:%=OMRHMD2M#<LHdHFJLI;F'9TATBSCEA,F;FTA+IXABBO>J>)>8=Z@^D6ALH(A4IZLUDS<EB[DR=%FIG`D,<=E5<;C(DQBE@AAbD0JHE)9+>P;M9S@+>OE%N9D4A5JM<>ASE-DLAG;0Db:FAbBP;QATHEA1AWE1GAB*E0G)=I=(B^FV3T=-G@GdCAEIE`A-DIK<GH>X@UI0JdEI@);'CAB1F;D*9CAG;+DJ=bFN>A9H9AA*>BB@BUEXFR9YCaF-@8FHDbDFDFA8A]GD:4E3CEBH;GGdC8C1Ba=.H=;HFWAdF1B$KYB_CbE^B0DKC/8+CN=PE@>IF_",
+";XGZAD>#H[GJF1F-D-EM@>:EF%III<AVCOG9A8=5DRE4AQH#DU:AB/<TF08O=KEL=SK8C7AFEF=CFO<:<X@^H=GZFBK6=@A+;cEWEM@XBZEGA1D;=YQZCMDTE+<)AO@bDUA^@XCMFcAWKFF1=J@+E9E[APCAK9:#CK=WB*CUH.H@>cI4@^AAERKGBLB^JDD(AFM;D(DYA)DcEEA`APE]ddE/>TB3EID$E^BGIHD.@DE7GbA4K*Fb<`CdBDHF>;G0DKGbLMGLEN=a<]B5=JF5;O@BGK;4=W>KH-9*:$`[DG;B<Q@CI0C5FVEVGHF#ORD&EbB#C^>9B%ARHKD,E_B*I>9SJ$G+GF@7H5EGCVA9@HI)A+E_AW@7C.ET>SHWB>9EA-I:C;CYE_BC>XDOG*=#<(E#C[BSGAJ+CW8$COWD>WA[I3CSEWBS;Z<[JFAdJ^J2:(I@;DE%G_AYC8GD>.FOE[KUE/E7BX:a<d>FATG&FEH.:MHH<CHAB.Da>NEJH&C'A8@A@=CIIaD(DdDGGY8KD(>_AOD'EQE9>;>@@*=b@LBbBQ<0F-@8>^L/FJF]@UJ+A1>UH6GYI7J#;a=$>;I[>EL1B^F'HCCDL,B6<&G0=9=:FM=,G9E8KFBTAY<$C*E2C>EXFM;b6SG9HQL]F'F;G)Ha>190=9CXIbDUK1B3E@GJHHM)G%I+NVA>IX='CO@[I1A$G$HCO$J&;7FEI:A@=*>I>cE7EVG=G*A6@3A8FS;0H@BaC+>a=A@/D;ELG2B3@R=9D^B$@Q97A79S@GD-GOEcL5B:J>C[H&D7C[GbE6:SBOEH<BMJIC=,:V@@P6CL>>7`:aR_9ES#FcCGE$I:FK<'>WJQL>@:F$OQ9'B';9DKI4N8F'=GB`HUG2C>B-<MG>>IB6>KBc>=HVA+:K@;A6BU=)D:B)@IFJD6BDGAA;F57_;HGM:TA]=J@c>(ENDdAaEQNO9_@C>`LSBT9:=AA$9$E/B%C0C$@MF,G-<KDLA=@LK686=I6+8L=X7/IAHO<GF3A;C^J=I$AWI4:_=CJNH1<4@QFT=BL#>$EEB)<XFEEE@=CFO#4&;MFcJ$KJE]B(L;9K,2H7@/O)Cb:B9dDBFQ>AA^KZ>%@0A[EAB>>`FE>EDV>YG/@XKUBKA,@ZA/;G;P<$CDLOC8B);P=3L8@cFTC$NcG(64>^G[GSA-=1@cCGJ#EKHJ6cFR;QL)NUJCF)D7=BA`NI@ABGPOH.QGB%7aNN=:@3FODK9#B#N,E1@S:[D%B%;SH:NFL<B75P<Q>&F'>PDGG`;.BIOO;)J.OFNEN7EG86BM@<BFEGC+FZH@M1A@Gb=YD&>Y8A>^L`LC8PENKOO'PPD]9>;^F'A7A;B]BAAC;VJ#D#B,@<K=K/M$G#@NO4NU;%D;F@I%G(C5A.@<J7Lc;'E<8]A+NRB^F<>S>`F<>ML4MGJV5S'LD@Eb>8J3D:FbFQH$JV:>KXD[<W@4MNCOB'6>775I=4<IH*Y6E/=#9BAKGMGM@]FYL$K7B_ASLaNB>AA0>@>*O`6UP8=bAd<(OKDMGWLMF-O*IKMXE$G'OVAPB:5+I;1LDN>6D*F3GF;`O,E3@KM+IE=4=_=,L0J/K0C2<(<d;=>+DcQb>5>]V]C5=A>I7(H49IPI=a<MO(ILJIBb<bGIF_>/M_R)9Y=);&GNI'PRN$=1G.HXCW>:MF@2P&<,AHA5;5;ZJ88W9>C6=/AIC^ED>0<^E]M`AAM.LOFE@Q;OI584>X=YCIB-FXTZBBMI=*IOFFGWGO>F<`A)H/@[AI:D@TN#@A;8EbGKFSAK>(=ZE1B-HI28F;3-I3=[;cA0:OFCNA;_HHF*@X<SM0CECY=7HC=/P/9<JE9dDOJ-D]AMC*NG@)>6F0L4G*KaL9I[B,D>IIC9EVGaFa82>[9Q<O;@@]J:9GA&H9E8FGF=;8N494ERK:J+:>CSBZE+H6C.3Y<CSI<*:#=4=KQ[CYP5JEIBA5D5GVD5=MAT;$9RNaL>HS>R>2:`;,9O@W7BB9C-H'@(:NI&3)U=CKH=KRAJJ+>3;Z5>",
+"A6IPAY:^M>E%LD9HJ@;&NI80L/J4D%J`G>4Y9EGCG+B5:+AY6ZQFC_F@9<@GC@I9>:>/Dc</C5D6CDHHH+L(E;@9O3F#@'J(90M,<aKDG*6F>^P2IXBHF:A(AD<&CTIL;=H2@.HdQG8GH(K0@+D<BOE2G0LBO4DXBLI8NAQ9E*68GSAYI3C`58G<B'GSOH5*CcB5B.AG>X@YB_H-EM@RLE7M>[A5A;>>CS9>HOG<GQA]AL;ND^D=IEMMMLRGH%I;IBO:F%NOE=EW=4@D<H9;G@H2K%F^I[<'B6<OH.D%U_EFEGLNC@>&A#>OLR<WGH9%E,N)A+L9GP:$F2G)MCM$K%HOH0I,G(CcH-I-L2E`E7P<>CF5D-@,=PLO6_Jb@[9YJ2F%@WFR<XM0<7N#F8>6P@PPAIAG=/Q^:=HZC+@d:UE2GPM=:9J>N3EGE+;;OT:&DBCI>(66LJF%8+9ZB`KIB+G7J-7WOID8A<7]EAP^A7C_D06:HVDdOO9#9DPI=]E(B@DO7MF/=_I3A_<`=9DG;L=RA>M9=+:OHML5JKGI>69+BHJ_:a;%>D@_N.=O:`C86FJ/D;=JGTBc7YI5=DJ2@IDPB9A5H;<;L*=`FPGFCTRT;`B_L*E$8=CCA3KS<SMXICA#FO8bC9E95UB<9+B#@)@K@$HJH-O;IBGIC-D3B2;+<]PHEQN4:a:a=>8a>J9WK^G[9%Q<</:GMNI0C86;C.7N34Q-EWBc7X83A4FHFNAQKA=XLPE8E2:XAQ>&ADC$G>LFCID7A'F/8,L%A^9+HDCSK&>@:ID`DCD7=,DMKS>Q>9=YB)B+K=DQL-LJCBF#N/;d=BG/I.AaDMNI9ZPHN6PPDP@FOH<R>>7;D$C`;FB=>_JOHH@DDJCaC0F]KEM5;_M8A=I(F5:_FVIVIK<ZN&HKL+EWJKC]=IK/NXE4I@>PJ2H8A'K_><<7EJKIO#9QKOF%<BI3KA:UKEB1H<=P;HE@FPBdC.>INUC$LH94G+AFD(HSH#@,I=@DE$@_AC>AL=8C=dJ/BI:JK`=_;*CNN-KTHOO6KKI-M'O<DQ=TAAIZ7[8YF)D:F=J.FaHVH2BC>I<RE/PPO;T@F[D<9*H.58<.AH=5@&@MF,JSG;HHIQDR<CFAFBCYC+I@AWGcE:A5G;;[J>E8G>CIAcJ8E':EHLO'H%E$>->9F6HVH'@EBWL#BAP4D:IPG)CN>3B+GcCM;[D`BKJ;BX48D#EM@BFZJ3HDIIJ6G[DBF0F4;0>[C*D[C):A@@P=ADAXG$=T@IGV@6=KCL=Z;PCM=H@,I2D;:^F6IPD&F=D)C=AAE0>CGDE1;Y;L=dG@=9G,:;D[CIF&G`E'G-JVAHBG@K@^>V<2U4E-MF8'GN@'BWDdA%CPJ:G4D7HX>DF2=8Ca@M@[<F<LNd<QLOHHJ<PUGc=d2*B,LKF#7@FbD-A1E7>$62P(B8J9I%D&E^Ea@V=c8RG59*F]I4LT@NF>>%FGF`<BHIFaH2=$FGA6DA<(FEA:>K@M;M>@=dM#G:@-C3AE@@DLGVHYDNA>:cICA(EFA^BJENH-H'FLG^C)H;J`J'CED)DQ9/<T<#<GEbH4HHHaCXGID7E]S(D:=K:3>FE7J)FZBKCaBXKFAJ>5B1A+CEE6A<EGIDK6@)ITE^HN:2E8@@E<<@:]=L<Y@YB7J-J]=ZI3AVG^DEGd<_E1>IAJH(GNE_D9J3J<E=<=DTCQAI@,:c>8F,;Z>HG>@O>V;,GO<CCFAIFWASBbAV>VF$G4NT@4K4><DI@I@&G]='CdF0D%J@=*F/K@<NE:AdE1G<EYMZC4IB>cALK'>`FKKW>FL:=PPYEA65HR>WF.DbF(LdCP@SI,>:C]:JG8H]Fc@BCRM)E,DPEBAREFA+@DC/BLCRD*D6>/H4==E'@`GW@K>ABG:7>]>KKYFDC-CMB]H3D9F[F2BUJ9@0HBCS;^=;JZMWH=EDD`@CE4JVE_H`L'@;Qa<T;&:#Ad<@COMBCbFUDEIM:BBY<W:-=)C@DS@+@^H7BdEPHTGGL'B,8dE8EK:*I`LJF#96EB",
+"BcK9GKI4C:F1F=;d>3;PC.XD;&M[EKKLA/L,AGGVHUCZJ<JODBICJ$C]DBB'CH:_HABX=aHMAD>^ILC-=aI)K+C4=[B.I@Bb>V@F@#@<IDG.I'FIBBF-83D`>L=I@IA+FUCUE]GLE4C7KQDJN4C=H2:MMbE*>@DLK#E<@#C>>;>'IW=FB89;0_IUND=ZBFB=G$@#L,:G>0LIATC1J+LQFRKIBVA5IVC[9];-EFGRATBSE$G7BH>5>D@CI)B>F)I'A<>3=HC>APDMESE'HaETBWFUN7N^@W5,EFJ:KGJCD7DE8>I[HK=0F3I'B;I7FPAaH(>QG=FO9PASAM99HO=.IdA[B.OS6A@Q@ADcO6H];_DH;)BTJ1Fc7I9]B$X^D<@L>0GRI^FTEQC1AB9@J/;3GR6UH$EbI-@X<9H[:dIODP@TN)I7>CJAGBF0KbELDR<]LKA<CC>^:0FH@W<GA3ISFPDGM4N&:'8IB:C7D4F[4#DLCcFGKE>[HCFFB'>I81I&<9A2AI:Z>]A+E:AEA_J.LD@0ITBW@`F7@7FUE<3cN0G%A8@=J[@LB[CUG]FVA3<bI%E%IK>9K)A3H9H-F->-DAGM<'F[IZ=JEC@O@WF'@:;b<#C/ALC.C=B;DED^FOJ1J)E:C1K^C8N>H(H<DTH2F)KZB(D:KZN_F,C6>Y=^:L7bDQDEE(>ZJ9H8C6D49`8XHQA'<cBI>D=GD#>TH@@XD7F4R)B^9XDC8YEJMZ@3B,@`7^=(8FKWA9K-G3H,LHD`GJAKEQBAD4L<CI7$@)E7D_HNN6:ME8EBFcMD-1KGD]I-@PB;@_MYE9A.I>FOBSI<COB8=)B*IZB0;FJSDYKJ;FJ+BDFYA.=:GXD#HIA0D3BZFMGZ@4DO2%DEI*@(AQ@b<S9c@DDCEXD-K=8dB+M@LJ>&5TA,KQ8<@YAUJOBL=^HG<9CCAGA'>NP'FdIbI2KWHOLQ@.@bFY0<<+>Z>I8BJ@G36cFMDIBL@_I`;G7Z=&J6BaBKDQLK@8B'P@A5LHBZA.C$EZC.E#E*A'9O>-@BEI7-FO3JE3F-=KICGNA-I<E]HV:$FOG/HAGZGKKBDHMdGA9aGHJ-DDIQ;Q>2H5Id<8B^I*@X>T<CEVG#E,<&<]H8=_DbGNEXKON3>aN#FWG7GW;6I$F-FF=GC#B/FXG>:&9dC8OEH]E8KcIRH;HADR;JOU</Db;BGLIb@cEQ=dJaA8<V<9KC>)9L=EM7CO:5G8@GC+F1Ab>MHN@5F+DPL:B%G'D3D[EAA6<%>=@;IMD[D)AAHc>5A3C1A5ENI=@+HNB5AWA;93D2@JF(3/A1@EBYAJC-CZBPGcF6D0=9C^BVC)@UGB45JHF,DVBNJ0GM:G;CA0C5=%<IF>CWHB>2J*IL>+B0BYO^BA2N@3EV@A<W<$D=AR9:I,B$A]C6I(L'EVAGF+BdDMDWE6I;F@M+A+@5J@FDG2A<LU>)HIG[=@C3EDE#D'A07Q98G-@]=YFME6I0>bF0AXJ'N<B0=VC.F4HC=OAZD5HJ@SF8DdJb=+K0E-E'K1>=C<G'9ZKDJIA3A]>IGaO3A$H9=-C1<XCFB5JaD<F*>dH0GSGZHQFDJ/J/EUAAJE;)=)G'G(H[@)H->GLJC(:]BFJXF(<^C6CM<RD@O>C-F,DTJH@cB[G8I5E9DSCV>DMHA>AK>dECBd>OQVH<IPEKIMBOC79YDcAYA,AGB]DDH5F>B1:8=GE9=5F<BADHC7Ca=[EDC7<@HcFL@+G/8CF4@.I1HAJ7=OBTA(;+E'>&A(=3C.A6ET<3A=A6J==CC)Q-@bH*Cb>QI<CWE6ANM8F[A,EbHKG$A#@ME,=(A,EQBUFICEN[B7TAEK>[DA>-I1BVKAG)=,:3CUA,C4AcAWC<C74DB&H^8OH0EDA8G&DR>Y;V=+B$E4DRC#H=B@<cA0JZD'G<:;M#@ED)M9;cD,E#:@I<DDKH<A;^G^H`@dDA<7GD@YNCERCd@dI%@:I=AJFWGWIPBNJSAFE5CbG&J-GcFROPA9=@C426J=H0B.IDG_C3@0B789AN=5H>",
+"@RI_CBBdAOB'D2GDF*<VBZEMG:F;C`M,CW@07ZGQPBE'BWEKB>BF>9ICD&C0CAG6DID9C]>S@AEcDKB>>LE;A)E(99>]H^=;>]A*F8H;>ZE/GEG>GaLO8XGFBb>MM%A)DV<LLHBbM=C3HRHVD=D7N(@.CNE%FI@`H7J7E>JIL@I%;PIPE[A(B)>P>5GYA5G,AA>QA#C@CSBXFE<aEBBULdEQKUHADb8HC:G5D*G,KU26>KW&E3E:<(I7I=@,K@J_=dK,H6CFDMD,A)F.>IALL#>8>SB4@[D[L]:3HGMUE,NT=ED^J6BXI)B<B<HRFV;;BBI=8=CXF[@CC5MGJ)N->RI(C:H]=:B+>W6N77A8FF@H>MK@I#DF96CO;dD%J`PNEMEQLCM/D'KF>/>ICc8;94CTA48cATM7CaFFG56RK8JRL;H8I%<C@#9cF<JE>6JbH(IDF^CVC[GK34IT@1;+F%>6L3L(J)IJGPFSA`E:G9D;KMA`@D<5N&IZQF@3F4=HI0BcGBC,EBP0G_;dHBG_3Z<@EXQ*H'CS=JNL=D:=HOATEAA=8'>=I5F;>KG`L^9%AU90CBB&F,HLGAHEH:KUA9C-7B9YL;B>@OEOGMKBDJNRF5G)@_EX@YED>;SdF7R(>'FUDJJ/<2CHIE>=LGAAI&GK;%:GM3MHAMIM;/0IEHA+C%L.:4L(H@@OF`<2L&B,2<<5<.H;CH<KG#U@=FFSADL1>9=[>ZDA;VE<@cDTDDIY<.L/@*CCI'Hb@VH#@8CA<UEPC3QSHRL/H_@_G#P85O=@FJ9&K8J+@EKSL0L;94Q/@KGdC&>/IJM4716_:'H+E[CVKJK;I`:&O+3K9/@]:`;CG/:_Ia5LG/Cd@a9.DHET>RG^>PD-3^=I7KJN5_;DJ,ML74I:UVDJ>NJ(DTJd>>O=J8>;IXBNBS9dN%FJ1_8W7V<OE-1c6HHBE/E=8'D-MCF7:TI>EDE_=%I'C'H$AU=[:5;B<D7I<[6`MNDWC9TVEA<_>[N7BC@CHCD(MI>5C(:>I+>HOCEJDAJPP,7CCLF9F8G.K6;>J4BcJNEBH(K;ERCN:I=GEB=@BX:$<0:KI)EWF`@KBIJ8BN;7G9IUMII><`Ea@K5MLULV;=;EG#B<HPIGQ<R2DOI2<Y97CQ7;A*55A5EBC9=]I5OSNZC,:KGID@E79[SMC/=TJa>[IKIcABA0A*<:Aa>HOT5'C$H$D.JM94BFJ+KXGbJOM&=c>/BW>aFS>UNPMDS$HYK#FOG@4VG8I7<DDQ@CT'N:F+NFC$>cG8I8GK;VH>PR@%9_K=W1H->JH];WJ4>HKX<39ES09^9MHXESD(@@@JH)I4KVF.G3JUB+N>;2MKF6@.D%DJ8W7FA3J,GN<HGIHDD)GEI8F%JMKWKX;0@d50=8KFMFJc6FI5<77YP8>$La=BGIBJCO<)C(A0BB;9EKN%M3>+BGG[DM:#@QU6:@8NB0F'CF:MI`Hd<_;P=@RF==5C;U5#AH>+B%O9HBL5EB0#:aF_EX@#7;IZ3A=ZD<A*L/TPC,O8R94PI3M/R[D%C[WOHDD,P9EZC[;Y[849==LWI8C/@VC81-KQ8[6/F&@C:'>_O_=<D#BVC*JB<$L:C`ET5:NN>UHGD]AWLTD<DMG3J<>3<(FXG&AS.QCGI2O2J;G<D_C+NWFS5.N<@>GLNMVEF-8ZL3>2GYC8K%CGBcE>F<F_A2@MM>P8Gd=SAJ8B@O=9GIDXCAC7HAF';6CXBVK0EKB7HUGZ<AA@K,F,E794A7<$;:D^B^:KHWPFK8=^B.K;>OJ<:a7KLGH.JTF2FT:79Xa#<R8*<-9EB_K'IN9SI^K=A^L,=*8CD(9P>TLXR^7A90B^GBB;I:KAIE;ODWCZ7(8BLGN4E_H2:*E^PD@VAPETE@B3MD:J=KLLEPG+EIG`M(A7E:<JNIIS@0:C:(7%EWD+DbB6>^7LH;>G:c@O8PM(F2MDETIOE]D5X:H'E0G%D<FCE$HRE(8dJ:H5DXL08.EC92H0;:8N6RE%@+9dJ.>A;#G.AUL:DXA><G7.PM6]5E",
+"6SBLN*E^;MK47,EU:FDFBdA);UP+7KC6G>M`R.8CJZA6AS<O=M3T5_G3PS@8JbB'>8CMDYFSO3D/MPD[N<M*FPD<F`L[D6KEDY7FDMAcC9;AD>FA:C@*<RIJA.F+L*G_J*@DG]F98E;':.>2/NHCE*4c<ID&HO9dTAL6BNLL=8L0IIK;HQMWD<=TA/F[=[94>I9RO.AaDZCOE<JDGDA`GFI*K&FVM>=%;IM:G.:PI@@9I6:_9C<#<CMF6'AS=W9&N'D_>C:+O+M&@@F9N68$C.@V7_EFCUIUEHLJ9bK@MZ>$A56WD.JNK0M0B-HXG:W9:I=JO[B+;.M2:*4QJ5I15RBU>B<BCFFG@_HSA7P-7I@>=5;`H+ASG@CAG2MOEYPB;ZIBBTB%ERI>O(G-O+:ZJJ6E>@FSNOC>K=NK;+8b>&G=I`IWN7B8E/=a8`6%E89BKTAVO,ERI&<T<KG7EMF`8NG*K#=,L<D];)AWMQJ`=:AbCJ:R8SSWK,ACLMB,JXN)MOJ7HMFXFSC,Ba<D6+J,CIGd9GP.A*GVEEC;LGP(@PB#>SH2@5>@Q)A+BYAdA(8,N#B0JO=`FB7O<,D#A3QMIR=08EAZ8CFc;2@D>9O/FD@.C3AWC3DZNFB2QFK6HA>RG9D,;H;MAaC0NK@b;8G:QIK2G6B5F.NO>K<R<QERE*926,@[FDIYMaH0@K5NL@ET=Q;LD*@@9VKF:KJ9EEJ'EYCWG)E:HZ;ID8N.C&9QI#DB@JELF:;XEHE598C4BW72H8HNAB=RB]E[;2A_IIG=K@OE;4JKGcD>LMH]FaNT94J<=]AY96<FCH@16JN_G2@3KQ<;QRG;FFL6H.=L8Q=dId>]ES>#D@>B@R>aI+C;:`CAJGG:7YHW<:GVId=NDaHJL-A:9CA5Fb=MA)HI>.A4KVG(F0J9EXG]IW=I>ID,=KB.=,F@BAK.H*<1>`BHI-D,:WIMBAFWERC1L*G2IP;;F8;[<4N4N=K`F)AWG:AOEM;2;]B,:_I3;<KT=G;cEQB%CT<W@88T9GH.I)ELJCBW:LA)DHDAQb@c7%>FG7K#D/J2A,GLAQ>]AJAH@`>8>DFWFYI0N>JNC&;4P_C_:`>-78Eb@XMWD&F8E6<GHI=6FcD5I<<8@:JXB3@SOVE-DYC;E7@cEU;bDV@SI^BTI1O2F-H4B3<RJ:DIDSIH=d@[G9>69HMNFGKW=7IUBdK$D7=7Bd=DP2<99*L&E9>aK;@LH;KABVK3F1@,E1<'=NE>H,=]HZ;TA)@L>aBJ;HD,>-EKPFH)7YJCLCGJB5H9J]>4=/G^HVAZ;:H<<GE/D(<[LFJYJ-FRHI>+:d>aG(;0:%C_EKK0=5E$:6HKCREYBSCH=7=,LLDQEL@^Ic<5>_L$>H=%H#LIN_>&>*@,IS@[HID>A5D$;aB/:ZD3C7F^F9FF=CL=RJFCI*I@E/CN<(JT@'B)DQ=@GUC@6FA4C+>KGN>#>G9^AG8C9NI[J(K;J`DC>UI[G@MBL%G(@ZEKC_GbK[LPH#D;E(IKO;@(:<A*B#6]@.@49*F+JCALG2B,C>DSB&C@McDTNFI`HGKHH^H7E(A@FJCH=CKKF[:<MY6%E[KW>$JI:X7#GHG`K=HTEL@6=[<_A6GU@0DQL2JCF.F&@<B#A1E7J-E%>TKQ-4DSB+C1>.ATBbA0BFBC7/D`BRF1J_H6C_FcEF>G=QL3G/8DGHD0G&J9LXHC=6@,JcE^<1=0B&F6@U<*L>E^C8=XMKDK:]I+;HDKAHF5F@;VA)@EM[=+<D<$F>A';,M6H>AR:`5QI=D<5%;AL6N+>I<<C/>254>WG0QO@@HQG_D/E#6^>]@TG/O7R9I*;7C1O+B22UMZHIFPCD>c:bE^<KAcA;@IC0HXG+B=FYBLA>ID=,K(9-M)<3J+=18ALY8%J[JVG&93LZ<6B%3MHb;*@@@C7<43G]KN>.E'BaD4C2:SFXCRILG2ANJ`J4H>:S>)CCE.=E>$M=G`EYJ:FUCTLH6K7`MTD'GKH`NL<OFPE,9XFRC[D,M:<PMLL=K6F8<0I%@a@6HL",
+";@DLE:DJ/ZE1@48/A<;/HM@RK+LB:+GKA+H/M>F'AcE.FGC1=3J>>DQ^FcD'IdC#>SB^;AB@K/E3@NCSLPFLIM9HN0I7@1F;ISL;C^SI9GMMJBA,OCGB4+K-JK@b@#JLA&@3FNBJ@#4U>b<M@I@9;cGL9YH>PSD,=SF#Dd8LJ=;,A4F3IVG%I^:[V+@XJDLbCO>B<*BMC[CJ5:C$C7E*;@;>BDA1HS7]Cc>ND;CS6(;/PQM58OB[:SHKD_O748B`CDEW@cGPB'J4;Z;aH2PJO,BLJPG2>D:U>R;W<O=)98E(@<=)FUF7>'MI9DF=@ZO4I@<*F8DKEVJZCLA'9EJRC,L'RF>2C;@[CXINCHI;I=E.N5A)F7GNNSA<J<FHLTJ7ILAP6C<+@c@<G5EGBKF#IXE9@YL#J^IA=$CCD+D:IcC^GIDCF,F679FD@*<B=OD'D**SBOJRABG^@%CUA.I0COM#G><%JQH28GE>I,7TE`EEA;FEE=;cM/#I;#:a;D@V9:E,6@BCJ`<&EP<)>)LcL2AROIQUHEB8;IJ0IZ7OBADVIBM2@PIZD5>/M6>HD:ELIY9_C*K[;J>SDANUKUAR>IAdQEA[Y<JCIb=^PBH->J=GE$A[G,8[E)I5ED(+>RBPIdFUC-KN;/BD6UASG+<]JUD5;&BHD45XL'>AF%H_98A^G5<>=TF,G4AI7PEAJ`@R=D=/F4=@<4L#8ZI3IU=XDZE6CGA;M/<PH@D^FQ4YE8R^86@NI]FaL'F)A'NQB6AXK/D,<1F3LLM/H-K@N]:/:@FKFbH`G.L$IHN2H>D.JUJ(E)D6=M=5IMCK>1KTNbG2O/F#3P@GOWMKHMCZKAP%LbD-C$E)BE>>C=DdN4D`@1>]HP;dB4D@I<;%BT;WHGG8CIB#EZI8@*@&H1D<>SD095BTB'>$H[JS9$G0GS6<@GIWGdEb8@J1NNENH);<K'DHO(<4NdF$DSCYDG>GHYL':TP_OZBEHaD@A3EL>_KMIADGM.BJ<'DXJ`F/GEJFAKBJJ=<dFDJ4>_>*:#C%FPCFKGHV;45/GV=6I)>#BbE)D*@<K&8QIaFBF'ERCRJcI->,C1M1E0CIEdEYAP@NDOC+ES=KL5G6E0KNJ%:RHBFRAH=)91@CA`E7DQETE%KUP6K.LHA^GM7Z<KH2E3@YMEJSCQE_KVF.>&F5H4@F83JMEKN]G]LVD`DD9MEQ=OK`9PIJ<XBJEWG,<)HLL`ENA+G.GIAT;I@OE*DWFEJXJD@Z@7FMET>5K)FOI1C`=K>R;9E#AP>^C9;X7[CZDY<7:H9d<EI:@KDNC'>/E6BW>*>ABV=IEYI#8EK_@DCcC6Ga=N=)EP>]QWA5I_<XL=:3@4C$PHJM78J>DaAHKBD#F*9RC0FQDQ<873I%AE<2=cCL@T9VAIKI@^H5K$B1F-H1C*9EGTBa;PBN=XA`Ec<QI%I>D8:*O*C=JXG68QIcG7;`C<<KLCA#M(@LO0LHC4>+HSOKB:G4O(ES>+;XESAR@2DbL%HUIHF@I[BdB)A5FOF@BF>X=1D4<&O(DVA-F9M_CP9RAEJT<PG>K9HDB#I8OFGGK,FJBF;UK2Hc;TF,DG8^CDD[;4Ja>.>0FAJIMHN%;>G>@@F5DM=TDQEW</FJMK>dKH>JB0F4;8:ID[E7;KK7FW<`=IFCA`@Q=AF^D.EYBZ>T9B@U9LL*FF>U;8;#AT6T>^>7ABB_LF>N@MC:=Y=XDIC19#FR<$J`@K4A:HAcKG<BD^;FBaG_>DH2C>JKF:MTD9I2I>A-BU:%L>P^I1D=A>>'C#B&E)ENH+=a9,D,K>8@A+A`F-<]>LJQH95NHN;.HBX^9K:UGUCHDZK^39>VLYF9F<:,<b:$HW6'<^=YM[RNALJV:Q:G@b@^G@E=J+GPJ<C;ESBa:H>UFOIEHGGCKV:-KGMP;S>-FJHCM9FEM6=`ME8%2,CE7$D1A):0>HHPBJM%@LFPH6B,K(N<F>H]D=AUPOKDFG=1G$8I@dA<FZOUQ09(@=B$FHCS8*C-TM@9J@F=;bE[FGB6>5<7D@KCD;@0",
+"@`B;GWETF$GBCN=-=CFF<%:A8PE^LL:=Q3Kd@<H'CaCMPHNLG-@cE-/dIA2*J1K8F0I0H7Kc76<:9$N_9T9bBIHI:LEAK97$M(IE;YHW4]MAB9:ZD^>+OZL%C+87<YC$H]P&@*J^7=L<Ea2Q1]A0CDF`0`GbKK>B83K#9N;VI_FaN5FY:.D>J-DS87J_S<EY3_:`A)E+GIJNH`JXK,JYQ2D0;&>aIRDMG29,L^D`D4H5>OAHJ8=YE;CcM7IbHK7NMbE,>]D*;-C/DLDSI%JWK/N(<:Cc;+AP4dAYD=F7DI2cI4@H3G8&89=`HNB.N5:SEEC^8ZD[D'>.NW1K=MC9JZ:ABLMU@;<aI/<^>NA^=aF;;0KW@BHW5CFN@67C7>EG>EHBFZB5ER;_C&HRPdIZ9<E[:FK1D9=LO2G#7BNCFJK%@OO6;6<S<'EW@R93;-<&94F'HTZ`>+U>;F;^6IBW@[:ZBHAZGI50>dK`McOBQABOJ/=SF*>J7J92O<I08HLTEdAX4MB$S.E(FFI6BY=0=QH9:GA-8DA;JaEUK5A7A(D^KHJ.Ld>HHWER=SQR9bE6A:-,LU@2J:BOF$D$G5:O>$J;:'Pc:0AQ8bEVCBN#D^8XAEI+OAD:E9@dH5:*DBCIGG8>OO;Q3IH0>4>3=B:5J+6Y:B>56J,MNDM#D4;6F%<PFXG_E9:BB2F&9cJ8D%7cKU=2FJEHJDP8C+I;<.9,>>[#2PK%:)9(V@:KSDIdI2AFHC6N:]L:=Q<29W;:JQ:D04FFJb=dEBE1H-K6>@FFDT:WH)EKIWC8CUI&<0@-DYKOBO;X;`DRM-EIE@H,AY6ECDJ&K`OFOdGTU_D$S1LDCRABRd;cHAHPH_CcRAHT=*@HH,FNEA4=EV17@'EG9XB69PO$@TB$9b<0O*T%Fa:N<%BIA`IbVL<WAXBUDL9QMc=*C[7@H4E(LOF53'M,>R7ZOVG5B>8[K[@6C<O`P8Y9H+3&,Z9X:UW=BM>X<REYK>3IP;/2:@N0EAD6MKB7=*%dTbJ9Ic=`@P<FM=N7E#FZB;;Q=E<>=@-2>LR9;*O-6'a,@28XGMGbIHEcLDP-CIMA.AF.<UADM)U@EaIdX,Y-CD<]A/),N[S89(H^B`DL91O9HAB6+>BaV)Ad21B*J5JM>XY&CH>_BWB(@UD96OJ19=IJN@NGKZ=6B/<M@-E^E0EG41>bBROB@>>NI(>J:;GXIVObI3G@A+DODBM$@AJ6BXD=I1I6AM<dR4WbD&IF1(<22BPEF/EG,-S-E4N'<Q9NC>*UG-6B3)IC@$Ha:GKPD2@XHFC<@B7*G0ON1VBCBG.06P95E.C^F7CQD#T%=PT/PcM0MNADPaBSJ$NP.L:JPMJLAbC^PM0B<QF#HLH^L-<.3Y=`A=81M%E@<aN[AbOU@_BS>K;066D5N1@PG^F4;66ELP@HFUIaARK<LI:7N#DZMQD^8MH,E-87L$:.=AO-EUCS7*FV4&6.C&>7GbDKF$K8AR=NDbO29&A9F-M7B+G&CY.L6c;-ONOVAD;<L>=.G0DQA>E$J0E:N`AADCHSBQA.5TC]IY@,AD7SV3/FDZEIAWD<JD;b85CBH#C`OMO8IL<-:bPKI(PKLI@X74BNBQO&FQH_BQB,SG28A%D&F(<cQRG)I$A$RM;BK$C&I,JCG#Q`<6=&S>B,V0L)BbNACOY&@2FTK3GdXN4A=NK5@UBKQA>2P-A%CH<E:dKV=KH1D/I>D)9.,ICBH[M7MJ5[DCI@H[QHV.F:F6L1<&N2EEDN9_9O>XKM@/@X:.GEH/M#LI>EEKC_R5MSH(LYO0N-<MR;:1BE;@;7MFBKL7:G;2;+>`HBD`CCHRU$M+=%@a3R@8L*QLE2P<M]L[JVE@>dD<<;CW>&GGG637EVA3=#G*7BAQAP9dAF;6@-I-2,DK@,JcD*FQIIHLA07]N.6_@G<@HK>O>a9>SYK%MGPD@M7ZDDBaG]BSH%A8@059S;;EA5B&A=UXFQD=DHKYAYF'IBEH=<D$@)FEH)N1LC=J6Q7(F#HB>`K+B^FUEHG#ETK#Q5",
+"J+JR=WCFB3:;7#B$5b>1KH;&E(EI@BI*C&EPB3FNC$2@C8C;I&CE:7>#L$JA=F<+Nc=9@AB5I;PQ8HDPE7@*>`S2@>HAB^M)IYAbMI;KN[G*BTNFH3H+BEALAV9@89>0=YN<G<O6E#PNMB:CC@9EBKG(B_LL4HNOFTDGG;@0JaC+=R='I(B^@*J-FMF88cK-B;<LL7M/D7@686<U:@M%>7DCFPBZE$M$G'@WOWCVO7F`ALAXBRF@T0EJ<D7BCX547)<XH6EbD0:]C-GF6a@,4MJQIG@_;7BM<DI`:@B'G4K*5`DI@DHN5OAV>/C&AD@1>N:.M[A^=PD>:Z@2F@:5A:C`AO>6;I=#;V69EZ7aIJFS9TB^D6I>@N=RB]F5@/B*DJPODOEQA8B:LU8-9J;R629NFCIXBO9.JZ7;C;;2H4J(=JMPE6P/A$@MOTI`AJ48G^G7HbIA@#HMAYO$F^H7H;D/LRCZ=5L%G6=PC4F&E=B:F:I<BHL5I^FHMOKF-WCdN<6'>^<8>SG8OdC1<3JLAXL=I$@IOI8R@.;&A9D9HSCB6PG<G8FLDO>`O0B:LSEIJH2VC&N0HcKWD9G`C&72L$<N<@@HOA>dAaIW6.JB=S;VCbLWCcA8AHIbGEO(A`=E@`FS6dBC:SB#D'<<H)6cD)B8BX=$>GQNG=A.L8MYN^;IM_AI>#FN9M=`L]A&DZ=X@KG4A3=;O<G<H>EaCb<IH<I;LRCR>_A+N$=9:<C9GZLK9N@Y>G7@F5O+C/F`H/DH=IEdIXDU>LAZC]HF7YNXDcE[@*G7P3<c7N6ZAULMG$T.C:6BJH=THTL]BXEd;;MWC^P`F]6dOZJ'>XD/8KMcO_FG8P=1A[JcMRCPNLG:AM7VK^K9EFL:G[M%WY8/D3C3<NFFG$KdE[P)>78+DKGT>&:,CNDAHSLdGSK`<)@5D::YHB>,CQA=<%EQNb82FQ63K8GN;0H3D'CXGPN,ELIJF,A4A*H+J[I(D)>dM`677+<FFE:>EEKDGHF+63>SA6A`D:@Z<PB=8dCBF]@A<-FED>DH<ULDG.HRU-9+B-B.F$6R=LETK<HUF>LZK4@YNQ<F<[=2;'DEI-79PFA[H9AAOdG8H9E(BTGNFHC;J#O^PN@LM&@K8R<>K-FX/PARKAM9PDJ(GB;M>J@>JAD-FUJ&FKHJ>$@.;_I&7E@MEXEa=bCZF&H5;C=2P2>,KM:5<9<OALO=PPPL8cI=AQE_E^D%ID:2B]O$H_IC6<EXK<C=K=>W3V>HS^G%P2G.C+:9L^C.G<CdD`@I,[>8CQ>d7(>-JP:9F;CX`O@==DKSO[EcAAC5@)S9HBH1F]BLM+44<V1AA[;5F9EX@U68OS=H@VB-D5@:4OCX99LVB^;I>&B[AGJ.K,EBC:M^JLA$=K=^:_F*F6M_Q<8PI2;4<B<YFYI2>Y=W<.2XD&A7J+C1@FFL<NPU=(M1G,>*J*J[=W<:>#1P@:@&<ELcE9>59EC9<YEd;'F9KZJ'MN<+GW=:CcAKL$DWDF@IB>>@E@JS=&36R0@[C@7AOU>W<F;LN1H=E+QGB6CUD;ABA&>IDSHKG=M_L0AROC=CB282BdG+C>@.F(M39C3LK[MDP<B<J)HC>1P7O0>@<:HXO2F+F7<A>)GdA6AIH4Qa>77OG-LHEZCGD#<YLE:SP>GM:>TcMG@CE@>A>J@`F3B,FD676,:%F%C(8IQZQ8>%=@AZCQICE:F=7cH6L6JX8K7QJ-OP9BHKDXC,K`EUOG>(SZ90D3E$OFG@:bE0B]SUBAJ=FAKXGS:RA9FdF7NNMNQ/KV=`@4;cMLF0@AF%NN7<GF=PB_E$Q:C#R:H[A+;F=EE$P(@OCYIWFNQ,BJ>V<,=PDR;Q:$>T>OM9;2IDF1>F:7:b@0AWGLELKHJa=.>a<E7W@&92E1FWCPK[GXF'E5C24/=1G#@JF$AD=3F(FcHC:^:GA*-99<CR:8@2;2D^G]F2<9A^E2>QEQ=ZEK:2@dCNBYCdB^@4K)E*;L99J)M.=:L4=48$P>4(:2JSF48SEX8GE(O`3[GH=)8+",
+"E_>B6:B`EJF[:]A(M,K,FDBaEGHWG5<#DaA]EPD#BLE8GK7b:7L-F<G7;;CP4IJ->.7-D'LSIAGFJ-G#G%KWA<@FN9FV6-@1MR;cCMEaB0OdFLI2<S>7DZL1NUD<KQN.<:A$@$AHBP:>;LCFD8JLH$K/O,9=M-KTKJN+67KKD-=.FL8XF9GABXIbG#M6H-F)M*B[;_C:D)AdBK:L4CD/DZCDC];F;HL^JRC@BaH6:G<BHI:'>MH&K+D.D=;,6-;TD<:1B&LXBXBKFcA=F'GG:R<DC.8^@`@7H47YG<B%X-GY8W<3:BR:C/GRAbASF`@<:9H:@K:6KZEdD$HOS@JbD#F1I%HF<1:&K7AK7DQ=NHF$HFMSM1:BIZDSB9HQEd=AF897@GLY<7.,C#H.S`HM5JJ6:BILB/D@F_EZAL>:G<6`:>>SCOL;H'M+H4J5E_8U<BG,F-I,51F^.2M%H(P<@YB2D#G.O:=&BGN'@OJ/M*T<H^J(@RC'G$F=F3OS9DT=;>BL8<:BN*F;DBKPBDMRD':<DU@-=>E_F%<$H];MH6='DME$N0H/GDFX6T:,KF:@DJD2<(E.9#DHBGCBI.AH@FH<IY3MH.7`;6LdC1EYD5>7;AM3=^CGBKEK>5C$O$BEAAFJS1@]E^>X=&>FH&7XH$HJD[D&C4E+FcIM@56/MR=X6Y@SCE<,AcB97_B0J8P`K7ITG:69>S@0K@A^HPFRB];4L,EM;GP@KJNdA_C9FPC9<.GWOYLPD$IRG2ARFGG[EGC&B1MC@)J39L6<Ec@]D[>9HYK:F7L3L4H;=5GRA/E@IaM8Fd;0:EF2H_:[8GBBBOC4@A<6;PL5L7B9HbA%B+;E8,I$T5FUH9Eb:T6bH(BZ9A7@=RMU96H-I-8,Q1T&;#Ec@3D@GSJ'5aG_A@>>HKBN>2H$:5F,;7<OB)L0E2E0H/BUEO8SGD3-BJ<%6^E-K8G&OF<G7dB4CWA_BR@]BA9I@S;*C.DAF+B$E5B`JS:7@S9^MKL/><EGG`;d;#@R8WF+A(CUA><0>]D;A^AFNRA1B9D^M:FdAG<)I:DZK7BQEAG6LGHS6Y;=IOJ(:&A]FN=aI*ET<=:8O[HHMF=R::D*@'<=@QC@HJE<EPHTEAF'J38&=QIKELA;AE=#:DJ_M2SFNLG'I$KVD#>[;)OJ>;JcGSI+;T9GE]G6J-2LO8F[H4FI>SK=I+EcQ<=YD4IGKIHY8.<YGYKG@+J<@A6bC8DCH.A4K2PAN8=2A8@RJ+<PG:I:C$5QJWB/A+MD9]BK<_J_DVKcPH9_L4FKH#@O=AFB=1BK>`HQA/<SEME9<0D,AMB@2TND>YC&>=H%RG:QCS=3@V;T7Y69MTT+EBO]BU@+H+Kc;CATFcE&DCF]LP=AI_M<R*=aOV>8G5C:@<CYN#L$K)ENCI>(=F76H(9[@U>B6@>.8+OCA;BMC+H^6OJ9NSJ=CQARDIAP4CAMC`;&JLK=;3HSA%J(KO>$CQ6^D]@C<KN=8C1T9'9;I%EOFJ@S8NA1;aHNL4J`FOH(@_7><(<PF/DDGdG37PFH@9H1G>/FPI8ULA;/B(JH@E@1M1F<J+F,DGG3A787O'Hd>;8=<8=>MGM,AD=_P@4YI^Cc8GFI:BM4;SEUDDO9ACC9K)I-EdD4S,BXB=R=C3MQCV61J'K@A/APC`E+MU2:@*ID:TEJJ+8'FJU-@%K>DPC;IF4DF//=D>D/JBKCABH=OcF5H4<1CS<(IIP0<KK=DI<)KX[':.GKD]@UH%=c3:N;U28@@ECM@`<-QVN'J8Q(;^B(BGDB92G`L4QQP:`%P2N^A=7ZD*EX9OB[MGEaF>CcH>G)IR=JE_B[L.D+F/EbJGOcBK5W93Kd@<CTD2G/I$EI8_EN7.T(E<EIJ-EU<SESKWEK<@HF@-Q2DUI=AE<MJ<E)ECB/ASLBA>E7H'Tb0+1ME7>,;dE'@/94@PQW9;UI=JI[A:7)C24RA[3NC+HCK)CaE<UFD&P&A:E1@:DH/G6TP9B@=OGNDIDME.CUE5ELD[;2SPLA;E@KG;;`J<5CY<YY",
+"L9L[:[:+X62E9QC<6'EcHQQaA,84G3X2HCP[BD9PLMJG205LVKD)AZG,8B=AM*C'NN5OAGD`L6AC=%2()-M(<.=[AP;:<c/]BRTF3&C6KY,H>+[07&PaM2E#@`^`H0WKCTHb5F;#8+>cH@O<Y-B@D-BF9QIY;J;B2$;bDKMFC.:0@DLXINA4GR/%G-62HEDGB(G$,NC)0b9;1TDGG]T-Q&@KJ*C[F0B>T:H-GFQPI6I$Mb9YAZ1HG(DO<b=(KFI[H(8K<ECHN%@/FSFCEVI^>c70:.@.D$B)RdM9C>BBDRD(8OF`246JBZ;THRELPOFYIcE+0`N(TXC,EVUH>6@HB%M143B5G-N]OVLG=9Q-<'FbA;8@9A@@=#:V5(FC<*QS:GLBM<BT=d9b<XQ7Q[4`BUJKScP+E4V8E%A63JJO<TDF<[HY>&;34PK-U,@<=+;7N(>;BAE`L^FX8ZP+>@A<<[ME>)FTH,PLA4H4L^BRD49BMPEMLZFAW&S6H6S>EYB#SQ/WPa98LV35T@KECB2CD_GB<R:,>%BLIJ=6DOIO5J>]N,:&57<:@%A[R)SN2'8,/6J1JGNOGV;1:BL#J)CS<=P'M@H'67859E/0NMCYFRAEA*OWHUL8>)MTC#LVAUO/EZUQH,GZFcAdD=N-UH;[H^H)92KXD1E6>C602@5#715YE7JdP]GSPEK9:ABI6RPb0[B+GdAPP3I`F4261/LbDJBVH5>$<-SALXO]8IC^AM;2OZK@MP0[JD6-[BRX<*;WACPCU0OPWPI>SU;JAc:D.>AKDD;NFW>d2RJc<;5-AS;FDD=1O.DGCG.=MbB6>QH[RP<`GGN4BSE6SL=/8HL84#E3A,@:JDIKL)DFI@6@CBFdBYJd:&G%F;@,JbT2,(;TD5=.7I6>AO=[EaL[A&IN4F>I8:L654@GFVH9S0;dV%R-J$MbFGE9D)D7EM893CFPSQBdS2RO7)ACH:EK2:I]BQ:IJ*CSJ8AGD]SE7R3Q6>PZJ%I%PCG[%Z;AE#>%MG</INH/:EIM:a6&AHA@AT@]<+CUGG=LOS:,1JNR=JC[J]<7J<H/CDL(G6M>LYF=@X0]6+N#G6B2:O6+A;,&N#6';)N3F/BO@PM>Y,5(NZ6;9IAb8P=5FR85Da9/USIQ;T@Z<`RP@BD46*B^=.Q0@23MC0HLF6A.H@CG:SA7L.@%NDC@<H>%E]LPF#O6E-L_<dAJEAHcE5E&H7G#N$N'F8E75&BKM`<LCI>+FOC0B@FdK$9BC%;+5V<O6BEUN6Ia=5<:CDC^KcFY6:D*FQI.KIARQ:B7<[Q(9dAYLG44A7S3>&CD@_@#B`@45`F8;&BVDHD^IJC4@%5K8@MWLKF#HGLKF#.5BUKG5CP+GOL,GEIEC'CdF)I)CO=^J'@`EY/YJc9Y=b>JU>E0AB>::2K(DcII<MFUI*D/G#LL<ARaJBI`DUQS49<WB'D4G2<N>^Hc8QH;N37(H'JL>J=WJ3JV=%>(DKGH:#T6:*IW@WEB><>8GUB3CBDWDK@]1$LYAMC*JbHWL*<1K>A2A;=S8ODZ9/LYJ37I98<'9TI>B7FSL#N3G#6bGL8`>%P(O5ICO9F[C,>M8A@9>%FA@;>9>W:7:4:KO=F/L6B_G^=bJC=:D8C]ICBBBW@.=VI$I.G'>`D/LB=BE,A#D>C;D>KFJ.G,<aHZI97FKKM.NKAGCYDM>,>cAdFOKCLBB@@RL3DaF[F#<6@VI=M+>$I@95=-:ZMEJ2E5I^T&FAHbN.NTC`EYG6J`7aG*CTC,;ID/=X@+E6A`I-<XFH;6C%FB8^F(J^E]8PC^K&>6BW=4C_=7I`GR>.;bJ[7FG[FOH`G[A'Gc=A:(>AL2N/:MF5<MK9F&E<Ia7&F7N-H^P>J0@<NS<N8-=%@_AbE<>BLPL/=6J-AaEXF>@<NR9KKWD4K+@7@VK<;ZIBB3H/NVD&GGO2HJ@*@6<-=5KA:FAa>LB@P,FKI4;PJ=AW;%AN>d=`:&5^M)A==7=A8QB-9,;)@5Nb8Y>6DMJ:JdG]FD57@ND+@ZAP8>E3=1=MHE",
+"HCIQMaFbAOG`G]:LDT>OJbHS<MK:F]<':R@6IcB)H)BQE6CW@>HcA1K.COFDGMJ%<CB&JQ6^G;MIFZ;DGIOHM5@+J5>NJ_J6HZH/<<E[KdIA7ECV=YI]>]QGA+D_BC;:EY>a@0=W=FEI8LICD`@JEcKN:RNT=<JSNQK.=`K3@%@8L[<EFVC]>A9KC3<9IRH(>FHDJ0HHD&;cSHJKI[N]@SGBK]CLL)IZA5D`E)@/N5MI=B9KCE@9:c<JK:5<C.CLMIF(JJOaH#I;@GK#<-JS@HB,A.@KGG9*EH<P>:H$;3A<KIJaD4@2;S=4HQE6G_;YFL7^>V=C7RN,7;EKB.:b:/A,K'M>@D>(EVDAD7DQ<CE>C9FNC6N09/K3BHDMC@=27(CM=I94I8MR;)JIOBD4G@G-C[H><VCB='<XA`H7<QK1:c:6DXGaLY@T6M86B&G=@2HKFHHZIXLX9GDZA)8:9^AEHUHDSDA*FDH1I[>6MSITGbDRJ/I5Oa4;JAG4A[<%:5I57=7YK3HZ=5;,G&<=B%C9>5D_@II[BVJ5NWH4BGFb8=C<FSI+@aARA)D`=;C:CG@GF;<78%GFA]J0;NP2B(HPH1OVFU=6A:DCC9@2I+HAA$J'Q#<M6.9$G,G0D7@%McM-@G='LIEMDB<DDBM:=B7aAC8;@_=[FOA_5]:QG7CD>T>(DGFP:=@Y7X@d9N@@H/:2DX8GKLM>FJ<d@RA.BI<'KN<'<TJPF(H@FaFT>7C_FOBAAYQ3BOM)=O62:ZN+N]<@>Q:'<V<(P#8A<bB3J[HYB9<BB[L1;aI^<`HH6]KY:ENHI=A==<5]JBGQCG;5:[@EI=F2IP=^;9CP9#CN76CcJ`DND$OS7AF%:FM/@/GRCGFQL4E&=aI4>[J<;BG0I)Hd<SJKOX:#O=B=CFA-E/>+H5BLL3H7>297HJ76ARCHPLD3F)M`Dd:@<<>$D4H=7HKK9`M3JbE4@<9[GW@,H1C0CY@5=KERL`B$7SD_I<ED2U8d3c>2L7B9LQHP:0FC<:L6ACB7N[GaK,DJI[KGI598LLN%I>:%BDE-<>AB@WD)<M;OTQ8-@4<SH<A):U8'@1Q4CZCYG`KV:(J=M;GHE'=>3DL2O_J0DRJA6T;BLc='B2J=F_MYLVKELN@V=NGVOQ>4E=CGB%E@:>IaJ_=P9_7^;PDJC)H/@)AJ>;GFF&L]G-OI5WD]<]F&A3@G=aG'CL;RAM@KL)E>L[:DDAC.H@@YMFA7=&H7>:<1F1:$A(JZLTDU<b</OOKO=TJbC(C-E9;.;JF$94=GC)<bI%K]H9PAITA*G^=JK=CRB(L2KSF*>1OVA2C.C`D7=YF7CT>MBV@NM6;4HM=MMLF-CbM7OB93BILRM+J@BS72LYIYHbS5>QI%CWN@D^G.<L:GD^L#M'><92@WH3F@NdG<:/<-D,IV<6<+4INFENG&I_:MBbDdJZR,<`R0A7E2E,M<BA:@:G@c>@LPHIAa=MFT:TD9N66$F'G[LXCOCJO5MD;^B[==LEK8D/J4A8>@K5BaG@MdIS6OBL6>@M:ICMIcGB>ZEF6.G#8LL)F+:MJ>M&DR<YEK9SE3C=D%KLO0>d25L&G8FHJ$>9H[;E:VG<KPFUCY>FL:A^A7B(>LC-<&ML<F6'M/IYGJ>Q>U9c>&ABI5CcI*>NC2I);EGCB>56JNL19XFBAWHE;FRE>MF,G,@@9NH7<303N3IF>DNNM#>_C5M5@0E`C5GB;%FLF]=MG[C09bA)H1G[CTL6D8Q'H8H+GE=cI;D#BWE9>OIRM%K/GQBNH)44E-Q0@+E&BUQ-JYLaLJAGEXCRH=ECA-LQIbPcOGA>=bHA>C=%7MJH=a<[:8JKE69NDKLTG`<(>6;9<`;>MFB&J%GbD(P1D';bL(GNGRPB5OJ1G_ATFaJ%:#Mc:LITD[@Z4)@/K@>dMTOHAYIbA)8=BBA59Z@]L;JH=SDdN'I4<0H%<%GMHYOIIJCRF&B*KMN]>7I>G>@7HaI%E7F+EMKCFN9_=AL/;)H<A=E;C7:H=9:bDLA1EIF3C>CUMPM9F4",
+"CKBH=HQb=HE^6)G'=-CD8_8aM.E<AJH$I,@'L/==M:Id6X=%ELH;K59cA1H1LcJJDI9^I)2F;/A*Hc;$@1JNHQ>QD2D*AWK=C>>d=@K$H<S#B#E,;_I@8`C.BKK>9(JSCN:XNAHI@:LUH_G9FCF40NB3ANPXD.>QD[=KF/HTE)GD<*AcK,DXGVB9;9:O>U:-8`=RBb@+81@;K3>O@3E#I+6ZD&=/>WIGBFJ#JBA/I/AbHGKc8O=Z>YJ#G5WS;2A+:#;YC$>0JD@ZIP=8BEFKA/KG9$FbJ<94JDQ0EHCCF9CM<PL(NEJLG1K/O+BaE48JFK7AC9ICI_<LN6IIL&>REa95EZ8*;UBUHJE.MUFO@VDGIK74AGA<MIHbDH;,H]HJH:9HJ=F`RLETCTI#H<H:E2QE>TKLL/E5FA@S>UGYH7<>M+DOFJH(E/FX>4H@@39#EbFR=RS[;QQ>OXE0:P@3=]E:<aI$DJASNDM):WE)D/IFI'>SC.IW@'ETO>:%8X=E8PD#=E<MNKJ'MSLU>Z<2G9B>;TNWL;G7LUJ`>4@W@`=:7a9X6LKTC[Ea=-G#E8A:3dAH<]<D69B:EHB9@2G38ID4<HNAJa:)D7D(:UP$CGJ4@dK_N9;1K*:<C6CdD%O89L=+<aJJ99N+9GK:=F=M=N<W=OC^8[</DASOQIH^@,5HB6E$I.<MS3C`I9F_E0;C6$O[H@5MC`6H7Y@Y8bE0CEK)HDKBENE<B8I-S'Ab5aHT@K6:LNI<B7H;:&F]C6D3EaJQA;@XDO9`JdGWGGC8M6;06JBb:IJ>H:GZ6]7>KPFLOFBFJRE,M.UY:><0H>J>O`IZ5:NF8C@@T)B6>;>aC0Bc;+@W2J=&9%>XD1T7C#:OTCE->&B>I27]M2HPJ[9A>>MX<$A*F_4T;*@'R.;JMT;E<:@(H<A_BYJc@<=DBc70@FKS<&B%TJ<)@J:]><BU;AB2>.E[;)FKGH8XE5KE=Q9_ESHZEPPVF>KXCIK=EbILA*GcDS5VC7<E49=+9dGFMY=`D@>WBMGaAQEMBaDa=#I_A>22LLC]H>@'=I8M1RWDCLCEEA0Z>GNdJRI%B&4QG+>'93LQ@6J2<VN-H(0FETJ9J.C%J/B7R`Q%5b0aL_@95HEHK<;<Ab2[G$B%9L<0-a@(EID8C)N'@NC:>/=]8J4YLH=<97F]CDI&D-EVE67Z6,BWIKIMCH7;CSCU,8GLDICSH/6$:YCCNXC,B9Q)FT0PLE>G5X<SIGF4@S8*84GNEF5UJ4@;3$8GH(FW@1QY<OK#HIJH>OC+:L;VFWD;>d4AMJO8NV<=A-LWH]K1L&GP8-NL@0;dO.5SK0GMIaAFD_F>98E*QTOGYa[G_SFGA+A(B1G1G]C5QWA%59C69ZEXN;@TQPM17UDUD210O]R)S8B>BIA5M%=%F5N007C)KHQ-EPA31#Mb;Q3*S10I48@&L2LTKXVP=QE]Vd>+5&Q+J8I<PW7ZPUE&6'KQG>JC@+S0C#MQ<-2=5'H]IAEA:1ACC'PW<N4UEOC*ANMSI]5`1LG;T(N:67>ELQB4C@I&9dF^AEB1@MO2@SQXELTT;_>TEdPcQ,F0OYBYII@[R`P^Fb<8ADH=F_N%QE9'S&E#:B;6IS3D22=6Q2E_M/K^EHG:G]E]4Q9CDXMFD79MIRNXI8L4I&C`Kd>OU/84CX5Z;NAHJ%NZES*::K90H#N)CTDDIFHT<',96(AP=I9WL@7O<2P+0NEZC.4U9^P4BbFW<6:XCY>:8=/67OCZ@+=/7:CP<^7+6LHHU'R>PGO9:K6@A/55NKQ-Q&KD7I4BBR=bIIM44bKS7,42GOJ_JC@37_IVS87(KUQQD'GXQON472A<D0@TJ%4GB1=UJ<8V4cM#S%1P2^E/AN>,E#1AT4;R2:3'E>K&=&51U-YD;G57HSK.@P3',^=#U0I+3M4MKbCa'W39J,MN;d4Y3FLIV(;H6>;,@P0P#$32<-@bM*NRO%]5OZ@=O'ID3T$=)*;G>AC@NZT<NRP-:U=GY-VE@N4K79HKLAM6@]@0<YQ@F[B'OXRA",
+"Eb=R9'I4NGEMI_>.18J4FA6XC(YSX&PFD$G0CT<WU^UKI1Ib2@+K64H6F+J:CKF=AZE9LVO;Q6PL6F5H2Y>&B6Cb;&IUI5Q6IZJ/N[H87PG#>*8393A.C3M:HAO%K8O4Y9CV-G<LHMA7B(G*I[D.@XJKTBTdaRIQ2:9BIc=L@&D;L(AU>SPFC435@ZH,D>G(O'C^<YC,SQIF=BI8FU:,;d=^=AI5A$M0E=Dd>.HB@bJ8;a8&=$9GL.H>H8B(HPAAK2L8>/JdE$:QIRKZH4C6>4@0I4C$K>A:LQBGHG@/=aJ2F,A7A$CdHXKWFaNBHAA5I]F;<A:+GbG$KcCb;Q:$AFLAH>@S<UD3=(=>8/@E:#ELC%;E@^:_;)@.K=E:HF;7J$G`G]IAL5K=JD<3@YB)EcEDI/EY>I=]8K>(E4I.C,9cN,I#;AJUGOLc;b91KHK0>[L<JR>^:c:GCFBJ=b<HG*>EBEG4>1G>BS=PA:<BH^FTALI0H`HF=1JX8bAbCJI/M8D`DV9(GOG]8&<Q99>TESBTD0JV=RJ`:_E>DJJYKEA3G]BZLcCH:ZL@KWGGKU;/GGC:BU:@MA@IF#IXL*G)<]IbJMM>@LL>KbF.:RI<<=HGE$G(MSJJ;EL'=VDGB/6P>N<]KaIPJJIaJ#=-I2J/C-A`JF=JA3HdA;C[>9EUB/CUJd:CKIAPJNEbBFI]LWB+CGI'L=K#C.L'IU=+DNB*H*<3FLCSJYF`H1=8:HK]JS=:<,K9@6=SD=BU<AD3K,I98L;7<$=BI6<_I(ETB2FKG5KWKcG1LLC&G,GSJCJ[C'I99dK)=/@;C%JLDL=bPPID=$JF@cMJ=L><IU>1;Y@UJ/=AES>IL,B.=_A-;=E7B(B`D%@FH(;/EW=UI2G3@[IVI^=GC4HZ@TA3D2JCK;FU=>:B<dFS:NF->3;PG6K;<8B>HJKd9EKM@]C3I5E5HRB3L5C,;]H4FV=&JGC@D1CR;O=/IO<EM4I%D=GKI^G1G-G,D/KPBJLG<%K-<*<FHA@GJAF4>KJH<7<2JT<2EWD,KbIXK%G1J6GIEBH3GU:dI)L5;6@@<8BdHYIc<)DDK)</IcBTG0JCI,IGI6BCEOKFHdD4>6J4I]CN=->#J7>cDM@:JAGDGcE7B5K-J*>D;LG^E@=XLJE5@bCMFMJ7<(=&E6=0H3:$@)J5<=>0<QL,K`D(JYJ]K0JP>II,;DK<<dFRF$A+A%B+ETD;PCJCAHIV<QJ*>4INFD;%:Y;(@P@.J9C/F3B$E/DRG1H9BH>aGY;dG^;>IL>3HcG3A#JPHQ@9JN<XKc@XEDIOHGH>DA<(DKF0F@K<DD<PH%E<;Z:@L`Kc=4@V=Y;TCDI*BCA[KEC3<PA3<H<=I2K]@4DZ>PBZE`>&FPAD;UG-H4>]@:<AH_K6;FH6@FC-<(BJJ8;QA(;cE=E_;SENDWBBGcI/L+H.H;=NIGI5@aFWES;cAREU=S;O;YAQITJ);KE<K4CdHEEH@>KXG=IZADB<G/GP>E<E<>HdIcHS@1;P=bB@Bd=(JMBD<%JOK6JOGQD3;M<IIb=>>KF_DHC':d>,I%@@KL>PGb;Z<QAKF*=WDbKGKTALGQAKKaGT=@A0=1J@DE9ZK3AN>U:_EEHcOQK)E.HZEBG->GJ^BOD3;TFX9[DA>/F(;1>aJbHAINJ:D.<TJ)=G@_><I5>AIcGQATJ1G1K.E:=^GKA'EZH=EDHbJ^=[JSEZL8G0HTA_G@<9BE>KJIJdD4;'=#C#=FK'<9AGJ-Cc<d;X@-FTH-Ha=*F$GRG8B<C5<2:_:ME^<>=9;6<+JFKCDA@8E';`;EL1J;;>;H>BJ(@9;^JX<@D_D8K+L+E#D+>AHJ=M<PEHB4BI;49`F2A@>HAX>(G-@7F(JZIcG0F4;=J6A+J4;8BEH5@_8U:b<=G8JZGQHT:E>%E.AP;QJI<]E^K0INJ)CRIL<&;NIX=+;;H*H#B8@L<;LWC<IbAVGCA`F@=_KPH1I#ITK*>+D^;RJ-A$K0;8F3GBIbCZK9B9>%A.DcK7OGJ^GQGLK.E=@+BU=WKO",
+">'K%@NHC>bHHAI;GI;L$;^K-Eb;9J`C-<$D'D0>GK$H6B%H<EBEI;AIE;]AZEEGLB(I'BVAS@+E-H5>AKVG+F=B,I3I)D:HBIaF[<KJZ;EJ7AK@aH:DY=*<$IQKIF9>A<^G$K/JE=OGH<F=UA2CI>[DE>/F%G<KRK-;SI2@B:_BBGd@P@MIFK0;c=2@=D2F#A(HTKL@V@,H3H&A4;XC`D3HZ>TEaK<I$DPBL=LBLE`F6I`K5EDD.=_G+=*J)>*BXI9<*<>@@=RE9KMA0JU:`J_H<@8;bJ<@#KCFS@<I4>%JX<9DHD]=,JMIKJNA=L#G(D8F3B,D)FaH+K)FPAQJ'<VFZI_<AB.IDFI;RFH>2KYD6JMLXF,C,=-J7DZIRN^JEI&F=CTC_@X;A;CI4B)BWIOI[K5JSJb9FBEMRBcH^G*;;JWHCC6HJ=$>8JCH`AOF$D$;RB#IS>JB2DXFd>'IE<+D^=BD4>b<+LDJLE6IQK@L*=)E$L0I`<UFC<[G=Ia@3FbEM=HA=IDD[C+;d=`GTF*KV:cJ^ENF5H;A>J+IIF*KPB(KWE&A&K`HB:H;ZC=G&HOH>H.=&@L>RKSEGAVC3Jb<:<@IDGGK5<^B6GZKMH/L2HBJMIUCHJ*=(J.F:I'GECSBYEFC'BVIPG&B^J*=MF'GHAACGL2=+B-=#GLK3>$=RJ=F#=T@F;dH-:5Ea<]IH=C=)GbJSKT@<FCJH=[H<;@F`FQKMC8G@;0@2AFCWHT;_>*HTAV=^:3F$ILAKF0@9>SCd<DJ.DWE*MDJ:IBE0;OD+A>@8<A@6E><3J^I#D[KPGH9]=TLLK/D6G^=(I3K8KIKP;:>1HKIM@OCBD)EaK^@%IMBGD9EG<-J$G5GIJ=CE;JBRJ0JQD.FSGWES;EA=I;>D>)<ZB>CJIX>[EWFU>-GI>d<.>DDC@TH3=>JR9_K6JSJNKG@TGSG8JFFM<-K^<4I#L=J]:EHZ>)K(KI=GB<BTCBI`DYC[E%=4JL;>;F@JFGD<@Q@ZF;H0J<>4A(D9L'D+IS;.JCFZH.@PAdC@JB>.JKI8K,B]J<D2K^KIDdB*L7D>:YA,;LL'<PA)J6HEAW<KB^G'8^>)>&HB;$<c:JK4K9>R:=B:C4IU>CI6FDJ%;H@HF]<;J6@SGL<9<-;+<CE#EHJ8B0>+@6<D<+D_<BA*E+>RL:J+HcD-C6DRAaI7@a;ZHOBcD#GK;FK;=`<=B1I4>F>6HO@PFBI+HVLIA8>0D`J1>=A$E$JBEL<dI3C2C/C[;;I_JUI;FAB`AQIRF0GHC8==A+<<A'=%C&;UAC@(H%@#@>>NCVH'>LK;<$>H<;J`CDHT;^GC:$GGF&HWHA@><QA,IM=>;MK[A3JQIcDS:BH(;aJ`EP>)<LH9F)F%;UC'Fc;SJL=5<c<1E0<5D]>LB0A1CO=K;Z<BJ3C<=4=EFPGPF^;#@7B`J8;DIGI@GYBbJHILJ=I9H.@TLYJ9B1DVBSJW<$D0I]DLK4@%IYF8:,;;@JBW@><QC:KDIA>2AK;7ICJ=G@J9F0D<C'A,KVG0@O=(F-=J<'CB:BJ,KMHF;/<K<,J]@KER<^;9EX;'L&HdG.C>J`D@BDK)DZCZJcK';_F1FdIE>J@FH<DV>[;)IICLBcCM=^JSHR>7A8JL=4>&EC>B:.FP>.D2AaBO;ZIK>GJ;;VB<I2J&AVB5B)>9;T<#H#;%<'G0D6IQK@<E;(>&ANI3@'J@F5H8<8G.G,I9CAC1;UAX=6B0AT@)@-=GDI<XB%KYJFD8E9<Y:9<%;`FL<_H^;`KDHG=$D/B^E`>FJAA'A4F@CZFGHH=OB5;O;NJ+>I<PD`B,>1CA@]H9E9<Y=UB6ED;-@0I4A<BaJ;J-DDBSJ0>-MSFKK5H:JBHM<2G<IN=<A]EWI7EU=L@0B6<dH5<BK4K3F4=<L6C@G]IbKGIJEb=8L*G+@CK#>K;TD>@M=aL0;&K.=bA]=*<O>DG/GCFH=8B`F>;5L+FWD-BDELDNB[C:GYK;KPG$='CGIDFRI*D0J4@7JG:_JCFb>]=T<DFYK]>7@FK*=><L",
+"EC@(BRJV<+D^B*BO=TI%>WJXE8ADJBC6<`<G@DI8<^EDK`:T:9IUG/I2Jb;dDC=S@6IX@OEQLUJ`<_=LJ9IYJQ>,@$<Q<a;J;J@$J;BX=RE1HcK`H><A@R>5:<Bb=:@H<=J7@MJ4JFDGL<C'CBE.J1DOE6KQB7H]JV=,F8<Q<8F2FIDP>0C2IcH<;]HVCKD]<CD+=^=.;9HQ;cBWIJE:>M;XJZ<TN2=/HQJZA]F9<RH`IK<2>bJ]A@E.C1G,D.AEK[<6ABJEBc<DF3KU>OH<H(FVEM:KFCEb;3A[IP;^BaC)AU@W=OF:>:;MFc>LEb;9L/GB=dJYF0@GKaDV@G@`<3EMC2;ZJ3I.J_;VF[>5=<CRJ9GLE[<*BS=XK*IV<H;QFCB2H3>7@cKF=c<(EBI>LFBNG)DYC>BXAZHAJGJBJ5@QD$;b;$:c>RIJDHL:I[;]=Z>$IC=FG(=6L6=P>3J)A>>NC`CI=)=*K*JGJN;HCF;HEH=E<<@/G.HR;@K3K*L/<]<]<>GC:SJCB%;.E%B$G&EIK1HQCOD+B4J5I^H^H]BUA(>QK)<OGFCQEB=1K6K-:_;RHaJ];NI6B*K9;@F0;*B&C5G<>$B`H^>J=d;JIS<&MD;M>`KQ<7CB='I)I1CWINK);PD<G%JQF(HRHD<7=GI_>a<#;JEB;;Ea>WB=Db<,:_@dFB;KCG=5A7ELCN=>BI=PJV>4LLC#K_DcKUH9>`HDF-FAKLC4=,>A@;E:CT@>K#>DHWAKK`;*A0@Q=QJH@=;M==BUK)K%;L>0JM=5AS><AVKS>$<YEQDbDT;^K1D<D]B0E&H/GMI,@(@/;F=I;J=-=c=VK2H4CV=YE.<1JX<:A:AIG4=I=$J8B*;'9L<2>6F&I*K.BR;7FN>5K;F>Cd@9;SH*@UGMG3KO=XE_:SJC:LBAG$:KLD=4Kc>5JXA_;5EUC:L2IDK&K:;U@MA8HU<'DJJOL%CdH:HW;K*->DI<@XId@BL(:SE-@JG/LCE8FBB^H=;dA/C-G:;NKBG&=VKRFW>V>3I%HVJ8D<E/C.D$IEH5H6GMBa<2H(I%<&:cAY;CD9BE::=bDDBP@2B9J)CN==@R>2H,D)IZG;;-E=F^GXFYLFJdEUI-A)>dG2KCI`A-=Q=2HSDKDKJ(H1:FE.KPE[;EIU<8<'KO@(=CH3FCJ7K'<;E`D@:W=S>0C]L/>5>OE7=V;MCXA;CdEXA9G]H8=.G.@(>;<AG>>:CQ=5=&K7=E<:A3KJH@KMGS;RFL=S=5;ZJ3C'<_BHA3B9J#E6KN;(>(HcE-FAJVJJ@AA3AEGT=Q@VK.IPL4;NCP:S>LJ;@-JLCVL(9AJ>A/FVF0DcIBI9I=K2Dc@EHQC_;dBSL'G]HS@4>/@T#$>LDVH,J.<dE>:%CDGKK=JaC&L)B@FY=dDEJID9;6HbOJE(JbJ#;2A5H,I/I4>U<=KBDHK1CKK>A3@*;=GWFa9`9.K&AXL5=UA(<^DFIEK/F9A,JLG@D);YJ2DIFEKS@d<HJW=_I-E=>[;<IaC#<RH6M,G6=TAC<'I(D<E3L%CCD_@dEd;c>0CZ9BJAIKCOAPDXK>I.J[>5L2>#;>@7=;E<M.A(@bC^E5CNJ<;)CLELAPK'HLASDBHP=#FSM%D>J^>2GbD[:W9PDQN#H5K[J.;$K>>9><;KHOCUDAMNHTEIE/AYKc>CD+JMJQ;#G7K>A4K/=NJM<R<EL-HJ=3:PDLB-J-KbK5H)<QGBAFE)H3<B<J;2<Z<LIHJ_=6@IFLC5C6=NDF>@9_K>GOJ_CEE=<JLV;ULK;9BXB7I1IU>FE*BV=9H0<]<`JHH^HVD5D,C>C8CLDV:-JLGcC];>;a;[BPG/>1<+;5DdI5;UK;@$K[;Y>%NBEa=A>OL7B>Cb@/I0C%G=B8K1KdI7=>GVJLBV=-H);J@B;8:$;:;DL)BH;$G<IaF4=2HAJ4>F:>B>K$IGLKC#GK;b=M@C=4<Z=EG[><J`L9:EL(I#:dIGATD4;bB0GLG.KI>+KG9DE.D6GKIa=I>5<.D^KB8H;+>TC&=9G2;,J9=OK3",
+":6DaK[I^D0JZHZCTB.E&AEH>J7>XAV@)<*@NH4A`JMIRDcBAB^E4<MKGCEK9A;EJJ)HI=QK)AQF/K5D=LSCT@aGRB7HaB9;X>8;.=9E`G/FIA&<;><AID$<.D`DZD;J^D_E#<7<SH6;`J6;ZA0A#C^KB@MDXK*>MHT=NBEBVJMFBB_=Z=U@2J*B):FIQGMG`H6D&=>C`I5CP>@E,HOH*J#K:<UJLEVJSH8BD;9B7J,<'J,J#H>I8G9EVHaH^K@@LJJJ#JbC%JU<@;8Ha>$;_;_DPCY<GH)H@HJ=$H]J(>W>d>2>dE2CWJcD^G`<(J];R<=AE;ED7K(I8<3HBG=>*H^B$C2=8A3H;H.BPG5CGCNEAD6I4K-<OAA<4<EJ6>0@^E<=I<#Ia<SJ)GXJY;GK(J$GNI6K5B]C;@SEEA&K<Hc<CC`I><O>5@)F]FHD_K_I);AEXI8H*=<AW=QEa@9K&B&FRAW<%H3>HF`JM<GJO@)=6JN@=H->#>6A[B]ISB:B^<.@.IH;ZI5KX=CEO@5EKASA@B,;XIBBR>LB8=0J:G^C[J4>dI:CVJ+;WJ@D]B3B7A5=VC2@2;*G)G_HIH<IGGSDaI,HFA3LAI#G;H=K3;YI`KWH(<I>QB:E]IF;TD@Ed=[FR<AH6G9G#K/JdJTD;AYIbE=@c=]I$E7;b<8;EDSA*H>FZI`=/@MG<@&HS<I<7A@;:I8@4HV<%HE<WE:C`G.FWJ:F8>[BU@VC2DKARBR>,A5ISH6;cI=;DL0D]DJJ,K.<_IO<2F@ISHJHGHV<@<'@VDMAUKEJ)A1@OG[=UJTI>=:CL>`EE@cI4>TE/E7J)>P=E<<J*CM@*F1JU;aF=GQ=Y<X;X>CF8<bE6EO>4AYDaD&<G>FEO=OIW=H@YDUC;JLC[@:=B>$B>CTK$<8>0F/AZH&>Q<^=_<SDDK*Ec=(;QH[HI=PE^<EG6H)BSDH>cI[I+L@<0HGCLA`G$H><V;_=P<+DFHFA]<$J=J]F(GHI^BSF`E;Fa:OJJ<;IBB5<N;1=)I2I)IA>D<9<A=_<bE&J3F$E#J(D.H^=9;VJH<aE2D):`IN;H<^>]DJEZHYD_IN=6<MDd>VIH<`D@=[DV@5<E<5<T<G>%LSF^IAI-I4C:BO=K=5G1>DAQD,>WAYIIGFH(@@D&DPD[CSJJJ,=AFL<XIUI9JJJ'J@>K<)=IJ,;5IEHQF3;BEc>.H:EOB5CO>.EZ@KCY=aK9F^A<B^=$BHK$@c=#=.DNC2EV<B;MB^AaCKFZFX>>I#=IA9K7@(=@=5<=B]EP<DJY<bCaD7HOA8<(<*<ND]B'>S=L@CGCAJ<=C4=.=#CQF1I><C;VGJJD=.G#B@CAC$AR=P@8IXJRG,BKEGB+AaH#IP<FF'<P==A[HT:WF1G$D:G*D=FKD.=6@0FLB1IS>>I3:_>JD*<RJ>J>I&D2AIBVIR>CI0K)DGB2Hd:]EM;cIOD7;[H1HZABJ7;5=QI/DXIUI2BYGX=5F7CM>6BW@1JI<4K+;0=8AS>*>L>IJ^J4;MJ:H)@=EM<UD$J><MAWE_@<AUH,EcI><`J_;;EVB5JYG]>-<D>T=9H_E0DHJTCU<GFYJT@ADAE_J'FRCQGbD#AOIDC4==FR>b=RG<F6H_<;F+<ZI,J(=2=H=A=(IBD#@,D*I-I=H5G6J&=BJ]E&A#>T<0C)C.A(Gb@L<MD/DICQ>4JBB%='<LC[F.<[C1=.C*JJ<CJZICD,AHC[;WJF@E<%F(G[<KDIH<>U=`@`=9@MIXG.>=HQB'@YAQC/B&=QK&<b>O>MHU=WKIAT=&G]@<@[ER<d<QF.LGI&BLHbF.HbHR=<D_IPHLI(J$I@I$I(<FJ7B_>aG&G[APAOHL=)B]IYIVM-F1;,>HJLERJ7H[A8E%=6JZC#>(<JD,HK;`E&A1@UKFA:I)@/B(L+CDHHFV=(HA@[J6KL@bACG&@`A(F0DN<:GMD[BDFAANJcDa>[BKB2@FHG=_=DH[Gd=MI8F@HC>)BJJ:I3A3IO>*=XH^B]<cG>>A;]Ib=/J>CIHP<JIJGG;XAUE><M",
+"K&B6ISJRJ`I$JNGKB=CGJOJ'@H=B;5H5I7I]K%<S=`<8K.BJ@MH+BPA$>]J5GGI)FH<dHRH^A3GHI>IaFGD`BMH0EP<+D]B<<3C&JP<+@a@0D<@LIH@d;2K&>$>aA`=7;KA$@.>PA(=-I(Fc=2==@BH9<,<:G0CN@<EMAIG_EcH:L/HWE5>V=8H0HEJDH$C1<PHYA[HQAE=IC2JL=/H;:=<OIUJ.F+BY@A:c@;B=E^GVGE@*B&==BVC`=X@dH8@c=1=0HHC*AbC]H_A4;`KEK9DTEG;cJ.F2GLJ<G2A=G>AJ@5D#DHA6J><^JMFSB<J1Ab@MKEDPKJH8=8=`E#J-@.B0@8K%<H>VFF>R>BAI;<<E@PBX=(GT>(>9BE>'J)J.J(<CC@CY;_F]IWBYG+AAG1H5F[ABH,Gc<@INH<G2@6JY=-J2IIG/IY=R@[G&DGA#EOC>CGD`C,EOHVH3I=<[FZBbH0;-CJHSJ2F2KCC0IO<1CY<V<2CbGH;LH;>;IM@SHc<A>SGK<L>4ALB/B)CU=3B*BO<SI/JHB+>QGJH[:X>IHAI+F9E5;8F8H]GUAW@*@&AV=<EXH;GC=_>2>*>KJPF6@;<a>M;R;PK+C7BZK5H[A#;6<^:bA@;GE=C<F:=a>J=R<;E6=IHPJS<d@Q@bJ3E,<-FIA,C+A(H]=`@LDB<)JFJ*>2G5K#A@F7B3>4AWEHK<>WAbFSG-BQI'>1A9D,FSD)H#D$E:@dI6B4<^<-E0A0<R@b<E=<<K<R<];[B@=/H>=ODB<=G0H:GSJ/<D<V@#=#K$EFH]@^@T<a@:A'<:B,H7CJHMD=@-@5EQAbHHC*=VE3B^C'I7<<@CH)>&D:HFF`<OIN<OJS<c@,<ZI`Cd=DB(JRF&E1=KJ%<CBD=#<CCIAU==J+=GI.@UH3>KEaA><]=TB#H_JHFMIIDUDF=XI)EKKIDHIbI;;OETILHKJ@DXI;DTJWGA;<<DA#D,DKB)H,B*=3EOJ<=L@$C2>+<b<GA.<KH>LBI*E4FA=/I-@_;)B^AGE6=bEO<b=$>.D5ES=<J$JID(CVIMD,G]I;HS=:E%I*E0@;<TCL==I=J.<]C$HTABE%C#=(@#F@C*;XIX=$GJBKH#<9BB;@HA;[GOI=J4=,E=D$D+>S<MG);`<&G$<dE9B0@4CUAG=ZIF=:I,CJJ^FM>`HF<b>5<H@.K7=TJ6<2@K@;<$<WB,<THRJHB)@>=4@(;1F'Cb<R>X@.GZEK>GDB@AF'<9DRJ;IYA-J/C%IK=H@2<bDGK*=N<JG5DL;W<&FH<OA%C3=.B_<EB'BW<GDC@LG#E#IJ<C>5=>BPH6HUI4G=G*F8A(I@</A)I1DIIS>9J;JNA^I5D3HZC-K2FXFGF#G-FPIV=AG_<[H4GaH6G;>F@<<b=[;_L2@<BP@IJC<GC7@-HXFV;5DEJ-EH<(E%<4=$>EJHF1=+CDHAJFF_I#<9J=GPJ-FAG'KCA>K)<BBRA&G3FQF3>*B8A<F&C`<Y=OFI<QHGGD>GGICYG7;_CPF1I]G[G)H)H)<-@LD]K%EN<FJ><E<JI+=OK8G0CcKB@Y@+J4=/JLKVE-E6<TE7=<F%<6C3Gb=>DZ>/@_IbBX>#I1=9I0EQ<U=&D2>HE@IL>/>VG[<,JMGdAMK`@JB7>CDbJFJ]J;J<ISFS>MFdBM<BA(C[>dB;G#BS=YAQ<Z>HI5>%Db=)F5;d;W>2@FE+I.HC=VB'=<C<A1>CJU;`I1GKCMIc:)>^J1=+I^C2IPK@=/CQCM</AAJ5F$K/K(I&HYI4;[GU<6JLB/='J6J-==<,@G<DB-D#<<=,DV;_@5EA;]JF;HF)I<EA=XDF;d@&>cE6GZ<^=.E8HMI;=,=]JW;[JKKKHdEb=FB1>XAND*DFA/J^;b<KA<GODX=(=#G)G(K(=FHaFRE_F6<^DZJ^J4I>FSAXA+==<SE(D[JHEZHE>3B)>7@/CMJMGFGL@(A7J:<dG_FP=1C2DIA.=_JU>0F,BTDY=2E=AWFcJ8D=IEC.I^;d@7<NIc>+I^KM<4G&I*=AJ3I7HRCBAC",
+"A@D/E<HBI:GHJWB(C&@VH`HG<D=OIDG9=@DUJ=C.<O<_=EK1@*FNCIIO@:;===@PCPICDIDBEK=QC4;F<NJPAcK(HEFDIaC+IcF7>OIZFHDBK_C6=UC'B0>ZH2EHA]BPC-J<B[<cG3@4@2A/>_BaC$<@;LBF=J<2G<<&J/=,D-=6JDC2J=;YGJ@^E]BZD:<6CTA6=1H^<MA*AB@-JZ>%G)H*CHJ*AUJd>H<[=ZB]@6FLAX;bD:<8=JABI-EA=(=FHCG=>H>/IAE:G2E7>MER@HIY=DFL<&;`A5<;DI;CJ/KUCDAEG<=8B2;&JHJ)=B>7B@J.<NB7;(@5@EJ7=,>-GWBOH9=3J,<bJNBd<=HVJ:B7HSI^A6GO=dF[=E>bJ3=`KCBDD*EdI`D%;TC1CbIEEXCME^=4KB>T>(AdC]K>F0H'IXK.;Y5;EKH6;T<X<GG#AdD<IRKLJ*;ICL@GBEET@QJ/Hc>8BYCVE:IUJOLJIOI+IaKdCM>NH-IVHD>KL&H@>(BTJY<]E+Dd<C;W=4K-;CAQG$EN;ZF&H[=&=0<;;3DN>UHVJ)C>FM=BJC<^KFK+Ea;XI:<HFNGZC9<cGBC=A$Gb<*IF<Z;CK)IWJICWJ4HI;4KU>U>*I<EH=NH`>3<N<N>_CSAIK;F3>&@1HE>A=2H1>KD>GEDHA[F>=^I%B%F:@5APE-@.CWBMD+G$=9CUK:HbE&BbFFJa=M=_D2IH<;<1@-H-<[F,<5>&>EG6IJ;WF,D/IXCWB->PJ<<:J3IYK(K+B6=Q=0@RF$D/Fc>7JW=[K&@6G2DXETLIE`=QA3@HKMGX;&CM@cGMLAGZCKE<=/,)=<K3@U<B:]=]D5AdJ@K%LU<,J8>Y@/@a>OJ_K+@5BZO'J4HAE*L]JIJ'K%K7>L:XK%I[J2>$L1F/BZB(CN:=A-D%EPDb@NJ`=CEUG;K(G'F4GUBZH;=-:WG1ASGIKIJ;<@D[I.=FE7@W<A;FKIC2FUKQBM>-I+E.H.F/;=K,;^E/IaGXDb>GA>F9G[IOD$AOD5J9<RKX;`C/@:D8GMA(K>GKA@A1F:C8HYH`=2D*F^D1E>FdI<G;J2F$I&JXIUFPC6K-<L=*:WFcKFGHH<K/@QI7F=>XFLH';G;:L:JB:Z=V=M=b;%K7JR>E;;IACYD/K:;*D@BKG$K*J=B*<NJPD7J3F9HNJYA;KC;BGMBA<QG8<cDW@6=bB)<9AUK.;A<7>7>'>'=ML.B#KZCBK%FZJ`GdJO:Z;@B=@LL6A@<.>A;UK`FKA;BI<HCIA%F]<RA$IbK(C7G2CDB:;:AV:b;8FRH:G:<8ISJSDFHdI%GN=JBEDCKOA2J_K,>S>5GSBG=NG%<JCDL&@c@^K&H.@,AO=PF$@a:c:bE^;ZFAB^<c;Z<*J%B1A(BAIQ;1;GJFKZK*:dGN>9J.=&@*>*=JG`>,=9KFAbG)GBA(E$D:A4:]E+GK@-J&B<I+:WGRDI@RD*GZ=F>_AOI[9^>)E&E]<=J=;`B=>4KK:&DSE*E^;=IBA=E3;VEQJ*>;GM;-=MH7E*I'K&I>HDH[E'<5:B@/<NK#<*EDI3>EH/J<B-ISD,C1AbB&KE;dH9AWDRJ]B6G6AD>;@4<B=FB*@:@Z<S<ZD];J>FJ5G1I7G/DHBYACK'GIH2AB<:@U<<H`>T<EHI=#J]AR;+;O@$BJ=]@)A^=aEDI]DXHZD6FVH'HGCa;UH]J'HI;QF.IaK[F[E%GW=DK<L6JC;3J_IW;CHLI8J0C5G3@@B/J#@D=XJ:AdJ3;bF-B+;[EQ>@E/=Z<>CU<-98<-GFBRIGAJHE@+>%@7JSFGCWJ6IXF<HS>A<bA;;cCV=1K6>@JF@LEV@5CS=_;`DdHJ>JHFII=^F,I1CY@+G=F]GL=O=@I;BL=,HT@G:/F,DOJ>GXJG=2JUGPJB>[E)=REL<ZF2H=E`J7CR=XJ(G[I=D[JXDWJIKJ>S<1@/HaH*>M<BFW@X>0I2ERAHD<<a=C=RD*CbB`G6B0BdJ=F*I><;>T=B<CI[>&==@Z=%J6@IDRFV@VIHBTF%;W=)G0F[G&GQ",
+"=$B:>MDPF1=0JG=,J0<_<#<bC]AN=3@cIM=#<,HLF:IFDcH,HKJ7JJ;^HaF[I2F8@EITA@E*A@H$I'E4J[HA>VHbII<WI(=`EWJF<SC9A*HXAJISH.<>DM@*KG=S>(J0E%DO@J=UD6>#9K<MC6CUJ$B5H5H$C3<aHR<+KAJ)F%CNJ:A'D`CCFUF5=DIb=(I:=HH`=%C/<#<LDaJ(A5<>E#>3JQHYC-A2INELHZ<IH;I*IRD%J*=$:/=&JUIXK&IAC4@^H^C2E3A'CbFG><EUGMJ=B*KK=^B&I_I5=AIVB,H8F0GODNB-GD>DF3>KB.AK@5B`HV=2DTGP<,=*=VK8=VJ,@(<#DLC^Ib>3>3@_=PG+=/IKDC=2F-F:ID;.<XC9>,EPE*=:B7F.EaJ.=[F+F1A'H=>%G$=+IM=@D3D0G>@U<RE/IM<@BQG%GHJ&EKB,<4GAFT<&G>A#ITL6<AIb<&CE=_H5J2;bA]F:FOF$ICA.@;>9;NF]E0F/>`G,CVFcE/=`;1H.H(<=CV=<I1D-B)HVD$C8:4<Z>ZDY@%C#GdHZG.D9F4B%I&G*;SAD>TDAKGFDHYHc=<H&=)DPE.J0@IC+<+=#DUI_C$B><II#AIH5A5BEJQD2>,<CG:I'HDIRI_=B;.B9J)A;I6GGGH<+IF<=I5=GJ7Fb@WE9G'IZ=)GR>.;OJ5HR=QGK>MD>=^KRJPC><T<;K/G5=;AbHH=`JKBUDQH]=7@3@(EO<]I6=2G(=3ATB<D#=ID@A>>*<FGGGS=R>/IZG`D5A&=$<JDDKAA@=FEID=H->^F_K$=CE)>X@c=MHTCVK=IOIX>[<*H>A7=#K<E3H9I;F#;9F%BF>@<1D><-IdG'>WJ.IJB+<:HI=bB)<2CdIbBbI-E^='IJAY<BI/HR=bDAFZ;0AJE(F]KY@7=+H7>#J$CQC@KYCbG`:T=4=.F%<7CFG:B^IbI[C.IZ@RCCDa>E=IHLI[I^<-J9<_EB>I>YJQJ%FAC0<W=2DGHGC[K$B`HG<#HF@4C1JHC0>6=O<:I'BJHaGbA1<FIFDa;CDRD:IcFOI8C&JZ=%H$F_B/EDF6EWE*=9@$BAHVH,D[DO<N@>=`GaJ[D-@6D<IWJ*=>B9H5@$J6HZDZ<UALE2EH</@RE=<EHMDO@^=,HD='H8DW>T<#<)IL>BAaI.A;K[GF>>>ICXB>EY<cE.BWCG@bCXIP<:@,@R=(>%G`I:L+JVJR><;8EL;c@(CYC0H_G1F:>6K)=b=Q<B@Q=CJ,>4EdJ2HO@d<7HV<cIbAAAGF`>aHcIJE_G,KC>2<^J/=3AbI;Dc=FJEJ:GH;@@EI6KMF/C/D^CKDWJ$;L>)=%G1FJD0G&=*J]H7@%FJ;_@DJ8=3G0KQB#KRD0HO<WBIB'<GFHG]K*Bc=`=9D>FMD2AEJd@#E,HHADD<I6B1J<@BCXI+=9BEDFE@>:F->G@R>KA'HPHLH0IXHc>7>RG+CIE1EJ@WJ$<`AbJ6F1G9J3A4</<EE.@]F'E-I3JECLDRC$B[@<EDG_HVDRA]EOI:ITAWEP@V<b=)JF@WA/I`<]JVG^GR;RCbIZ@AH[D:<Y@-I]F/C^D#;;IYA-DNAO>+B0BAD$=->LAKAb>&G(JGF/FMII>9:[>7CHBS;>@dIID3FWGF=@>1DT<T<KDCJ&<`K(J/;$>`=YI#IHFGF[>D@>=(HaI4J5=9EYI'B1JF<X@0I2KV<1JH<&@E>dCCEaEJ@ZBLF&;8E'I4<5>_=dH(JWEHFOA-I=A>=,>JAB=^=a<_ILLA<-K5J`Dc=,>]DU>2=,D+J*BdA;=BE3D9D'<2E.>)J@GUC]ETFbA4H&BIK/I1@#<X@UH[AA=b<FHM=+=OD'>TFSF3D3AZ<VG`E1C_D^<FD[F6D4HSC'FQHC=D=$<SI<<8@#E^FPG_=,=CH`C7=JIBD,B<D@KHI+IPGJJ/IT=2>1A_D1A2FNGW=(JTI]IK;WJYHMA:G)>#A]<NE[J6H*DIE=J`F%D%@]=4CGD3=E@]F;BMGS>*F'FB>3@/G+>@9c@UK=E@F-=dJ+ANF_K.",
+"BSC)IH=7;3J=I>CDJLJ*B@=bA0I4J(=@ER==<_<VHbE7D%Bc;1I5J)IQ<J=bH&>)=1E(@B<,GKF&A*;#=DB*Fc@-DDF#<Q@PAAHJBDFXF.H-F(=F<E><H^=6>]=JCDK6@VH[=a@d=H<cG1D$=3@9CLC%DF=OEdB.D-I%;>FAD6G*E1F_Cd@5;bDZ@]I0EX@G=#IUCU@=@SK-AB<@>,=&E'=6>1E#EEH4FSBQD,=-=BK,F/@:>dEcA><B>UAPEE@,<=EZ=-@5<O@$K7CREbF7@4=,D3BBJXFMA5FbJA>$A$J.<_BJGdCM=.HKJ1AI<8A-EWB9>-<PHHIY@9FbJ1D2K#H<ILC=>dB6DSDO<-DIJ=CDIR>+Dd@K<)<)Cc>O9PGEH#H#K%=5J*>KG$F0K:GdG#=Y;aJcHNIZDBJ%LH=2D)IR=R>*@'=+B&=RHV@9<5IHB1>J>FGT<N=+FX>.@U=_L$@BL&H@=HF=A5ACH'ILD%A@<ZB6DSI*<2F=EEI-B5D$=0G/JB=YK-@,=:H]H2E6A<=/=I<4HaHVG0<T<9BaF@>#F<@5DBGdB6IQ<WFbE_GZA->LA8Fc=BI0I-G2<-G3F(HCFSE(G%<><#F^B`@);SH+KIH>H1A_CJBFA:ELGF<6<ME8<F=AB1FT>6G3@,FH@I<FA^G)H/D-J+@<=%AYD'<JJBAN=B=3G<BSCDC&DOC<D`>@=0E4HD<U=0>%B/CS>:A:J:G+=>@:HJBbB#CYIMBb>'H#F2C^@OH3E<D5FW>$CE<<@L>O@W@:9<I%=*J#>]=7ID=7GC<Q@[J,@&>6>=E:GQI'=#J)B7<XG+I]=NH#>+=`GQAKHF<GBQCVK.<_>^E(=+=$D8K4D0;IC9GSH:Ic@KJ5FS@OI9JYCb=7<]D3H#I]D3E7DZC4>7I_@/I_Cb@UD/BCCME]JIAKJc<S=A<cINJCKC<5;OBWG`>3FL=VD9<_KDBSB*FOFKH==c>$K*HdI[I-E[J2=JBYGcI%J9<8J-=N>7HK@^I;<YI^FBHJI2A4C-GFIQ<UHQCc<,D9@VA4E(J2>*KBF)G7IKCEGOJ+AZDMC:=J<WHJCKHBH;=&BB>HB(G3F)>*KAB[A/<S=5ANEIE]=cH+>6E0GLG-DN<*Aa<GDME];d>;FABU=:JUGQE<G*JJ=QE8A3>#AO>9EUEU=GA792CU;ZJW=P=^HP=[H-:8@NGC=.>`C4=bF<A(;LJ(;]<MI8IYI0IDE9@:IEEYHH=NK7>5EJGCIbB8=S=dA<DQGI>S<=KF>`ITEB=@J-@#J1AOD1=)='ELJ'JRJaF)D7=L<MH9BZ@I<,DK;KD]K*B_E@=WAT@)=U>OIAH4CX=[AcBWHX>BF<<[D_C1E6<FIXEbF[H/<O=<CHIcFQI4@'F4AP>/I)>AHW=*H-@]DA>:>BI*B%IV<5H/IPA.BDJ:HG=`ISJR=QC6GID`GLJ^DPG_JTGMFWJKK#E*<@E5<>BW>:I5C&GQD<<dHcH(<PJ:H#F^C@A8AL>H=C=4AUJI>JEW<[FCIBJ`<KC@GOAd@@I=E/<,APB@<bH<I%FNJ`JV=GFY=F=d@4E-HXJK<CB*99<5EHJ+I_@2GYA,H=BNIcAQDM@MFN<'D_<GA1I]H6<YJ@IZI&>`IcBME3I;H<BRFIE'<=K5BF>]>>@D>4<#I[FEH0G+;%GNIZ@QIc>5JM;4E9@L=AFcJ#K9EIGYCdA;=,@LEK<Q>/I3FTG#DLA>@&=&>VC;>^AXH-C2;LB*H9BXHV>ME==3FPI9;ADAFWE'E_H3<9<H;*J5<MI8<_>,E;<FI^<bC0FWC7CEI&=`=N>+G9GW=)GYJ%A6ANI;=<G7J1GMBJB(JKH=I9GdI9>WI_H7<bHGHU=2=YEPD-I4BSBGB>=2>&A+JNI/<=J(I9FQ<D@.E$DH=1;I=5BL@&>7=DH)BTI*=KI^JCIN<.E6I]=^<;Ab<OA[J[D<HCHOGHHIAE=T=dJBGVIQ<MC+:I@cJ_HEGVC(FRCTHLJcB[<2J4A%H>@SB]CZGBJ=I.=/JbJ@>;<UFKER=&K6H;GU<3Gc",
+"B8BO=Z<X@UB)=AFVJ<K>H0>SA7D<K0JIF$=,K(B@ETE5=ZHaGOK>=(GQC;I8A;<(HWG@GLLQI+IC;FAPA1>%ISEUA-D@ER<]@[FGJ=C1H`>KE3>^GOB'C(Jb=(D=DSH&<X;WEZJ<DCILBc<NI-=BJ=H6=&K:=IEXK-I3=.=MK,D#G9GSJJ@d@OD.=@JDIP>;FZ@aE$J`I^B5EQ;ZC1I&BX>;AN>4D:E_K.I[GI<@A_CG:LF]D,B+B7E'K0@/GKABF3JT<Y=.;5<D@5DEA3J6>:A_G6BIFcJO;7=_BVC_;4AC<@:ZL^ATAZDDN.IJH-<c;IK+D5CH>DE5='MGFFF<;XF@E8EPIIJG@#=FF(A&J*EZ@=IWJ#K6<b=EJ9KV>$GV@ZI4;@J[H`KHA5BLII;IHX:]BDD0>XI1HNIT=I<dI5A(E]CJ=';OK[J1E#J,@&JXDIJX@5F#BSJXF%E3KaI/K(L[>$KcDABKEAA<C5J(BAH$B;;$HUK$GXCAHK>;ER@XFE@@KDDT@PD*D@FY>B;@M'IUIOJOJ:E8L3C9HXJ:<XEO;)HKI=G0=NHQJ]>7K(FHJPA<>-<RJ+DXG[<SI>@+;GK%J4<;;AAM;WH/K;;.;1G`HcFNKYE=B,L6DJJ,;TF)LMJ<F1;2IP=&<aHF>dJ7K0=R;$>RILJN@5=2>*;@CVCVKN=+L(D5HMK+EPI1F8>$B,BB<AFRCKHU;B;:KMI7L$;EBD>=CRH4C6>,G^A#L4@=>,AK;`FS>>GWFFGBKFFdA$AVI1>2K:=VFMF%8+C$DFDHHZ<Z;dKd<MC=G8;Q;@KK=0C.JP=K>.JN=4JX@[<=;'JGDG<aD.@/>/@-<MKX<.>[IS;;F)JBE.I3=I=4ASI6;YH2>W=7F_=OA0F>II=F>%HZ<UG9ECB<G1H)<*DCFIE<<QD@C>>3=aEUEIBY>8Dd;8CMI1HAG'JYDc;R>AK3:2DC<(A$BF@E<PE4H2C8L7;8DXAYI.K.JBB.J:K^F%=cE'DJ<,>&<WJTB[>_D><6F1K*F1E9D@@X<J@,I]B:J/<QG#I(B0H>C=DPJTBa=A=`JRERE(>bDK=`=PJNI-E8HdD1IMI]I_I3DCF1C_@JBKB3>BI-EW<HISJZI)=A>M>LCaAAI@=$=^D*K2Ad@:EWH'JHHQF^HcB9IL=9<aBMG_=cJ8@4<MK4;QEc<8A1H2;=D`C0E6<UFd<U<4JQ:T=-GM<NI*D1<8KX;RC<>1IWEO<5EJ<K<2B@<3KU@7>UI*>dI=@EH#H]<P>VJJJ-FEI[=P@`<1CBACH[F7E->.JN@.F6DdAZG[H`:4K5HS<8H=E7CC<#B2G8J)@@@<EEE7=+J,BXGdA[J8CYGXIN>UJP>8J9=/=+D+F%I/BKK/=ZJcJ;F=CMGSBOHXHSC$D-KI<aDG=:HWH4HP<'H3=;=5GCHR=4DL>GA.<^Ad;]I=B;DPH8J9F*IH>HIaGEB>GNJF;ZH@A9J9D_>Z@VBYJ-D`DP>WEHJ.IGC9J'E*B[I(>6D<I5J@<NH@GdA(E+<>>CDS@AH-<J>dFJJ#DLA(GOH7HTIQEQI1<TH2=5>GC=;X=XH>A.A6BCFJGd=0=*H)=QK/;+JRBZ<[>H<OIc:3GZD2B0G/<,D(J9>'J=DWISFYFbEM<b<3DA=*JZJ4BMI;GcJH=-IV=1E6CaBVJ8KQIKD[BdFPEdBZJ'C&IXF9J3F&EXB]A@GOJ4;OA5@,CXHdDdCX;BE2H;AR=DJ-EXJ4>bI9>2H&=&I7K&JYH&DbA+A3G`<I=8JOF[IKAPJZD8DEHWD*;ICSCOB+E#@LHFF-<ZJJ@'GN@7JVCcJ4=bB.A0J$>]E$IdE3=G=GD0E'G2B@<4DOC,H4<KIEIYE^J-IXDcIKBKETI9E_=%=-GH@TDW<[A.G+J(B=I'F;G*K.<ZH-IAH^<GG4A=:0J#;V>AE%CQ>[<SJ/GAHWGHAABL<GCWB.D]GQ=7GAFaD_CPBT=<F#AVK9;UK.IAD><&H*BPDaF8B>K5E;AR<QHW;RHI@dH=;c=#JUFTC`@bI2IWGcL,D@A6;bEO",
+"@XIGI^D`INI%I(D5J9>MK.H,<.ICB-IGJ>F2H1HND-J4@IIQJMH*JLEUA;A'G-J%>'<[=EJM>=D+C5;7GLHL<$<HDNF3FVFLG1=6HVF#CZHUI9ENHO<CC@=X@;@:G3G$IN@_JPHQ<W>.BT@c@/D[<WA`=CJ/>%DNJ>AN=,=JFTJ#GW=cIH=OIHFAE#F6HEB$ALK7@AI_@'B9=8AD@_>WHcIdH=BCH_J[I+CZ=*IHI]J.>=@W<]D-HC=;B4J6ABDLGKG-G,=-FJIHC)<^Ea;Y<'Id=6>IDcH#;_>2GaH8GPIYAV<0F4>5<SD4DNCUF6K6IWCbL>=.C$B:G+D0F:I_I(=<H'GB<XK+;MG)HUD2=.FP@3<&=8K&D9E4J>BQH=<=J$ISHSE%CTEW;@G#DMH>>:F'IDC-E^IQIBHMH)J<H9GI<bJSH7IW<BJ0E)I4=dF8E)E#J)EU>`@OFdHRA-I7GZD@=6CWD,:OI=HcFJ<];dFR@RJ:CZ>JIBI,=_@IE$BFIZFSEM>6E$C3=:FSIT@[J9J(C+;SA2IL<aF(@=>6<;I(>$JZE9C@@NE=@'H#B,>&FRACG;IPDd;^JRG&G=Dd<bHa=;KDDQAY=JDDH2HFIS=1H%>QGBDaA;EGF`GQEF<3=<CLIa<]=LJ8@5>cHCBU@Q@EA1IF=<=0DD=#DcEYAO@$DcG+DSA[<CICF=JSB;>PJL=PAMC@@_IQD]FGJ:D@A^=E@:B[;FJ1@'I3H<@aH(IaAT@:ET<.<]FV=aD6DBB)<CH,KRJVCO>YI7IEF(ICI=;NCbI%;TH9GbGF;dFGII=2B$H8G'H*@HIdHFE2E9K4ACKKDAHXF/G1=JAP<LA9DUEP=A@2G6FYBXFdII=1FdC8FJ:LJ9I@JB=WF[G.=2F`@DC=H`BE<T;V>V>PG3HBG8GDI3F,<WFLIS@TJ)G]IaD^>JIG<;G'GG<W<YEFE%Id>LESI4JO;[A'<N>5>/G/D&E>E#E;JOJ%IQ<2=[E#<XB5J=C9C6HEG>E@IECcG&>*DSF'I:@)@8;(IRA>ALCZ>%@F=>J5>B=4I)A2<0D+=MI5@(=+C8D+K9@'E7@RDY@=KXDNB0IRDbIaB]G>=HB.H'B@<QK+CJ>`EJD[;A>7=WCBA2DH@DGPBPD$GcH)I7=ZKO>SBGH[>NB+G0KY=UA`>TIN<M=;F&GW@bICIV=bCWIa<[I;IZFIG'F`IVA&=`AGD7A*<DH2;RB_ISIP<LK8J)E.G8DK>J=+>4=8=6EW=a>ZHRDJBY;=>XB8IJB+HG;LI`I^>a@6IZGCAW>^=4GCF]=LA<A7=/<VB,>LHAI1K*HNFbG/II>KIYC,FOJ_==AR=)G[JS=>>8@TI2CO<:G;FEG8>F=D<]>D>[I*@I>(E3K*H*I'ECB,C4@O=0<TD.E*H-IOFaA]GDJ%ESJJA@G$GU<S=@C>GYHEEZCY=)E8AOJA>/A+IDCV=^GEDAI:EN=*B2I^J[<0H>ADDE>WG8G1K4H+C9H9C%K%CGF^H_AI;2F=B6='>)E#I;@3<bD7K=<MF]EW=0G8GdCHH.HdB(J=IHIc@@@6I=AOAA<2=8CC<[<[A2;==TIHI[H-C/G]><IaJTE<K0G*I^G[<_=SAV=QAcF'C&@KE,G&A.I#=W@dH>B#A8=:H3<.;4EWAT>CJ,BAB&DE<QH]B4A3HR=0H8J'=IBF=0GYGL<X<FIND;D*G7HUAD<4=%=%I9ALI0IdL.GLHW=,I@=X>DFZ=Q<4@*HEEb@^AG<BEB<R@PGW=.>ZE9CbBU>UGND8=1>EEA>GD=E&>RJ4H-=.>3H2=-FbGOG^F=>.D3E^D1F,=NGb>=@6C2KFB=IUI7BVHdIGF8JI>(FOILDGD3IKIcIDIA=0A,JPDU@/JBB;DBF&<KI9CEF)ALEWC2F5K6ISC)@_;S>IA'C9;EE7IEA4=0E2FEA&H[CH@+J%Ga>)>SG2;EIK>.IZAQ=TK;<QDD<XJa<UDF=O=LCPA<I9ITK;BbCH@AJDJ*D/B;ESI]HZ=ND&>OE0I+C3KK=[=ZDJH$EBAd=$I1>TC4B/",
+"K2==A'EJC$>/KG@FA@K=GJG:<NA8H&>YF$IYI<D[A,H-H]Bb=YHLC&J$J8JNG%='<EFYI2<<DII:EFHCGQ;WI0=$@'=D>WB8CNI2>.D.D.<A>;=*FNHQ@V<cIVITHC@)I7>*=)EcEG>TA/@'>+F^J*>)A*G=D^GOCXCLE_<V@Y='C$<7<_I#>UE=I-AB=SD=IFA.I0JXIBJE>*J-IKC=I>J'G.I>H8=1>bF->/F3K#CLD#I2<:JC;CD)@0B<CK<b@SH<<^@=>*;C>]JI@AE`;dB=@$EZ<#IGB^A:ERKDG_<C=H=:EZ>&@<HQC:<WJ^IWGCC-F1=7K3@`@QK7FSHbIKCRC,>JA;JLGEC*;XC2I_C)@MIO=4J2JC>9@S=6AQA^J*AWJA<7I`=7EGFWC)AFHGEGB&=[LC=b@W@TI]>=CTAKFJADC>I'GAG&K5HGCcI*AXD]BJDQH$D;J6>d@dH>GcDQ>cFQ;VIUF>:@I(@ZH&<C@QIcGUIT<ZG;FX@T><DSJ7I5ISDBIbGcJV@9A:>;>ZI[E>J@=H<QD:=JHIC#CH=`K1F;@Z>8E6=%=FA&A]E,>.IPH=IPIW=<@I=AFSB3>&HLI9J;>II)I8DZJOHQ@AH[C&=/=X@0=2JEIVE$C%ERFcJ7F_B->2@7D.:SA=C;A(@*C(>U=QI$G,FIAPCLB>F:B(GV<S>7I4J7H*@#H*B&JX<HISF]DT<`H@GCI8I<<*E5JED1EB@OJ.HVI*;;CQ<MB>J#CEAYD8B7J&=ECOH/=)C'CB;6<Z=PJ$=TDa=aA6>PJI='G`I_:TE0KPEI@E=HL'<]@L>6>R>5IaB1D1B^@^H;;HHICPHa=]IRE5@QB>;YBA<3HBBOF+>'F$K/<KC:=SJLE+9YHQEDIQEEAOI&JAJ;C/ICHbEXD`K)HbHKFBKBE8@aGQ@E=1D`BTF*E<D_<+>*J(@%D0GFEVD%C-B[B9<SD]@A<ZI]@XI6AZI]IUIaCOH`EY=-BEE->$CZF2J@@*D3HTFJF$EV<;Gb>$=+=&<.AXIGFVF&BD=9K1H^KH>Q=8>@DKB`J,=EHV>WFLE`<V@1JCFaKEE/DWFVJJ<[A=<_FdF1H,D[JYI(B-FdB(DIET=]EQ<EIEK8EGJ`B9GNII=EI[HPH3@@E$=VC-I0>F@2JJC-J;A1GB@T=W<B;`;5IG>JFV;G@%='@CC4K3=TIDIX@aH>H-E@=/=8JE=,A1I5<OHGD9C$A*D:=bGaA.IO<aI,=dCSH==#C;B>=+>&CPEBI]=VCdD/=;@2H%KQCK9dH*IK@OJRCL@ZJ`JaJ#IdJ.J'I7I5CGGW<FI&>)<GAA@TFEJ>FV>AE4<J=3C1IDGL=QJGGGHU<Q>4E`>aD/E5>HG7>Y@UE]J3A]DR<6GZJ2E+=+ERH$=HA)Jb@J=6H%D^>4AUDRFX>a<_<9>GF.C6BDG0BK=VDNF]>]<7<==TE#J<BA<aI,>9H=IZ;_=5H=GFCbG7H%GVES=aH3<,>bAHH-I@@WDJ='J+><AaG:>cC9D6GZFEI=H2;CJ#K'I5EdHIG%I:EQBVC<HE<8=AE8CHJXI/JI<.A&E3@3>aFaA4<P;[AZ=^IMEUK=@(J(DdJ3J]AbEV;5<SI<>TB*EXGQIH<)CK>+E)<DGJK5JFG(ITE8<;JU<>EMK*=_GA=ZGGJII2A5;WBQ=#JDL@AK:DGMJ2<BE/Fd<[I,K<IUHCJ5K#EMAM=&G9BL@%;[C3<3@WJJH2K1>7DZF/BBHdAGH0;=I`IPAGGX>GFSEKCYJ#C)<X=b@SI^K/=)<K>;=7IVKZ:HC1HA;%;%KRAT;IG#B:;O<_NXEFE:<,:YD^H&<*=YI_B_KX='D7;&:<<,>*E@I:@VC3@]=aJ'I&:bE2CcH1;OIEKFI]<JIEIS<G:N=GHYKM;b>'E3BYH`=6IKA6B9JACX>;@0@`>SJBF*FM=1HFE[J%E:GVCLG5=-<0=0C.K:JUK&E2E)IJH]D[<RCHAZ>4F2A'B;I^JaB8I<=0J+KM>$FB<D;8H3@JBO=7IP@#B[C`>]E,;3G%F+JRGbKLK)>H",
+"K,@FF*E=D7J[;.IXG-G&=BC@H=<1C[J;>:<IG2F#GC<aJRC]F-KKA)DaI_GX;J<#<BFJK)<+@UJ[=E@GKGG`G:I<DBI<BDCUM*H*=A@8K6<0=5C;@EKYD$H5AFD2@%F2H`D]<];bJ$H%I`;WKQE`A2B2>b=5@bD)J/B1EN>6E<F.9O<*Gb=JBa<[KQ<0EaI*K1<K>H<1BB=%;_B%<RJGDQJAF<=9D-J8>3=$I/<>E':4K$H]G`;RGP;CE.;I<;HK@/J<GG>H;AIZDQD]H$=M=YGUH*=4A%>&;(CcKL;ACLBdH2KGB*@*E#CZ@J;HJGJI<UF`F/C[D7=`;MKa>>=;F&=+Jc@8J1;7=KL+EBJ-FWIOFOGcBG=TI_@U@@>EC;EH;S<LLHF3<Z>1==H0K=JFL<GUK2=U>%J#;6D,A_;[K4<$F;C*J1A(FPA^B/IYH_EW<_@NFQGHC5=]DOJKDTDY=&JRJZ;Y==>ZCFK%Ia@3DI=]FG=PGHJFDb</I/DKB6CLD<I.D<J(F,<LA)I4J:F)C<B_CLG3JA@EJME;I[G>ES=Z@2J#IV@$JM<K>DENBZ=0EWBZIHD]KW=HG<C0G^<I=L=6A(<_<[E]H:J+JWJ0HX=BB>EKCG=_B:>GH+;KC9J2>H=3>H=9E/<-@(<6>@CWF;=/=MJ6CE=%CYDVG@K<@/AU;aAT>#DCJ]DTEA=aILKDEY>Q<7D8A4@%H&@NA-JE=J@,JBB@D&NF=K@[<MBcJdCaI]=ZFPIOIQI%HAH*G$HLAIIWEN=7J7=2DRE9=0<<E+C,Bd@DGH@QICEMNZ=AI><NG6GLB)JB>cF`F]@,JUC0H>>VG0<RJUIaI<<W;<>>JMC/@d<TK+G#IcD9HSGbIK>_=H>O<VETJ3<WDOAAIN<G@*ARIO=7G:J`JED>IDC`D]I0I/C5BA>/I.G=J+HK=S<KE/GYG>D_FUJ#IU>I>TJ.IBC4IS=&BHDFI2=3D7I&LFJ5I.>:HK@N=Y=*H<@#>_>,=JG<GYE7FHI`I4C@A6=3I6><<FA&I[<$<'@-;S@)<NB0E-@JIZ@TH*;O<K<b@/J7@UEO@BJ<HQFV;;F:>/J%DAE*JKL)E3<JJ&JWI&>$@$ELB&H*CW=:D6>c=L<D>cE>L'L1E'BOG.EGJKFbHCD.JdF,J1HRH8G1FIIdA'F7<QGaG6<VFBDF@E<X;K@JK-A0J7<JFMA:N,@aC1E*J9EJG.A#=RJ]AGD'F'CGFP>'GO=5G#@OI'>S;b==F]>_>3@9EY>AI;CWGI>UC=G`BV>RD%>SHZC5DUK+Ia>F=Z;9IcBGE:@XDTDKF`>6EREbI`J@CV@$FDHEEUJ7@BC<>*J2C'Da<7H`J2@)>FF0I<H0CA>UG8C8I]='C*K;H2IFE(@0I:B=;S>2J)@R>'@V=VBM<L>[>0J+H#I;@@>@JN>4HNAaJ(<4E*<JBbB1B7FJE7E$I+K>I<B=EE=CA9Ib=JIF=5J'=.=]AAIHCVC2I%ERJGFGCX>9I6IUJJ=:IXF&BDI/@#D4G#<`EZ<M=PGJDEGMJ<E[GcH3IFI&FFHDDFBBEDHWGGFKF4I[@[;CB@H^=0<9G2CABd=/C'=NA`AWE.B+C*=YMJHU=OK-I8C/IS<E=KBF=7G%<CC5E8=CH'BE==;(HQHd>K<V@#=0<cDE>';WDEC'=:=:<KISH'>BIW=`F2H^DECBGYD#C>D7G&G8BU=C=1DM@A=#FIB/HaFCE$JCCGI-<aG)FNKF=*E7=bDHA(EFFZ@6>FA%I%G1<QBaGUB9E-=5AZGH>aDTA+A7IOFbE/AI@#AO=PC$=Y<RFS<R>)JEE%K'>:F[Ea>2IKC*I)<MKFF<I`D<GRIREII-@*Dc>MKCH3>SBSHU=/=R<JDHB*;OI.J=H(;]J$F,J/<+D$C2H$I$J:<`IEEYBKC5=&III2G(JC@GJ_Hc<JC[GXI><BI_H9J*CTJ$;S>1>%HKFGF#F*HLA(DdJ6@6@-<0G[A[EF=RJ3<X<EB;>:HS>[==M;FC=7H#E:@EI2FZ>6<M<_Ha<ABOD1=MHAG:A+C-H:JZ",
+"C2<G<Q=*<^H0>0B'>@B^A'EB<-C_J4>)D]CCC/GbD';XDaHAHWK3B4IV@7JADJE'@8@IG0>:FH>.F9DA@bIFAEA>IYARC7=A<SD7JbA=AV@M>>=6H5AN<6FZBbAG>B=F@B@H:E>I=>BCIbH,K^DE>UCG=DF1>*>XJ-@MEEJIA5G5=JJ'>8>=<;DNG/<_BRI_H9FLI4JdEWIa=[;2==G0<JA]D,F^=C@*>%>$L#B(JbILI.GIF3F8IL<WDcG7FGH(H7<_=ZE(B^=B='H7J(I7G/D#F1IKC1@]A2K5DBH[G;IdA2H'>S<C;AHCDLE>F-FXATJdE@>,HN<&H1>YG[>BBA<PI<C)=SJ,<bA2KP>HAX@.@,=BE=HJ@PCc@&IGF]AaBY>IH_J*I/K&GFC%Fc<EBZ@$>,J4DdHW<OC/IEJCB,=4GP=Z=GHY@0A.CSH0ASIaI#DL=%HI=VG1JDEaEUDaGO<^C>@MGQ;I=dI]IW<aEQ<XHX<W>CEAF]=%=DA'>A>cG;@dAdIM=>@M=c=:>K;L=P<=<.COJ2B#F2G(J0ES=5HC>9FN=3EZI]J==&@Z=DFJ;=>EB+EbDT=&;6BLA8H=E%J@EVFQF6E3HY<1BaDKE7DJ=XK+B)<DBTHWF)GdF(IKA2FQH]F]D9I_EYF[E)=*<5DCC6A4@#AJIFBU@AFS:ZI>I=<Z=&K,I:ECF.H]>UC6I.=)>^HNB]D^F8DMAN>,<DE]HH;SGI=<IC@C<;==G[CJCVD7<UEFG_@6G:<*=@<J@:>KBFJ$DPHOKZA7A@@8I<I4H2H:EM<BIY<EIFC>A4I9HaJO@[C>FCG0H4@IB$=VAJHF=3<QD.IA=`GIC=<,<bDT=/;KDAF9HVHLH:=A@*G[HSF^=.J#H,>E>SI7I/D<C4F=<6<@=IAX>ZE-F>E*GVJ@B;>TCI=3>$=SF%@><IDXK&>/;RI%G*G(=8IM>@J%D.IDFAJ/;F;H=Q@->K>BL'FcA_=@E1<M@,IF>1H:E[A[I`JFIL>bI<G1F8B6A%C`E=@[<AJL>5EEA;<U=aG*G^KHC=IBF1E;A]=AGCD9CTGbC==ZH)=F<WHWF)H-FG;]AMI#=DA6DbG#>%=bJ`@KF[HRBQD,F1BKA,>;B.I+@H;MF*<UJ*AUG7@);ND*H`=1>-H[CQG:J9A_AC=&<I<dDXF1I4F,DI@G@'@IIRD_@M@)CTA8K*<BIQFbCXEGE2F&FYC,=,>cJQGZ<@=VHdBP=1BRD]<)<HC'=]BEA^@6=,D;=GF'F:J0HY@S=$HcI.I^>8I`>]DE>6H0DEI`GNEWA^@@ARBE@EIUE8EIJWI/HU=cHA=;=<DXJEFF>PEbL$D.=(J2;@Ga=^IP>PE[K6I,>OJ#;a=N=X<IFK>IBdG`>C=bK7C<FMIO=UE/Ed=3CB@=>0J;=VH`GF@/DT;FH&FHIBF);TB2=SADA7G>FNEKCBF&F*CQ>.=RK(CFD2I#FJD(E^CIBNJGJ]F+>D=cH@ENB8=/D%D8=W=#B-D3KSHDA_CDF;@^@JK(J@C[=+<,D3<.IGC$JNB.D0DGGZ>2B1IN@ZHZGUI0FQ>N=WFVF^==JYBT;5@G>'@aJ#@#=`<KBLHWJ`<QC8I=F>@`>.>.J7C2@d<VH%J%<B=UGb=@@6HaE6A[=F>#@9J>FC<b=^JME3EBB[H$HbCJ<_A&IE=AB>IR@AHcD3<c>BH@ITCcJNDcF5BcABIQD$B`H`FDHA=.I6=@<UJ1I@J;BbG5LGHZHGJ6B=H@>bH8>Z=1@2DM=BIU>,EP>,CXKQ>S<%HS=3>7BAJBJMHaCVADF,=+;b=J>#IG@OIRHT=KGCG8ILJTH1>.A:>(@LKDF>GZE8<6CTANEcB%<<>$B,AdDNC<HUIEBbJ2I]JL=-C]@-ACJ7B-J-<@C2AL@#@J:UGTJ3HB>KC'FY>C>ZDaEd<[EM<ZB3<&G]Cd>AD5KJE&B(EPEUG.=O@4B-J=J&B&C+H8H;@'Ha>Q>aA5=MA*J:<]F2D2ACI<H[=)<WJ.HK=(>3;JHGBKIZD5B/D>B`=I>K@JCOH4E=K7@a=5",
+"F-FNIZ>8@UA%K5DTAHC/HUFP>O<YIZA.EaI*H^IdI,C+>7B,HMC1EdHZIEC,BSE6BMCcBcC.B8<.E'=8<GK#DYI0F<HQL-G@L1I#L#HdA/F,>d;7A]>6E5I<BbK#>YK/J<@#GEI/=,>R<3EOE-G1HW=#F;A]BVHGH_=XIPIJIJ<XI-I4I4IW<-<+I8<>E,C.I]HAD'>1CE=&FJ@U<X>A<$A7E%=UIaH&@;E3J)H(>ZAaHIBUDN>8@P>SB%>IB4E,AIJ'C<HB<6BNFQ=;=b;]<EBQI]>:@K<OEEE%=VF9@XEH=;J@HJBd;J<G=+C-HBD[GU=aHaI<E*=2IaB/=P@cJN>7J5JN>ZB$D]=S>&I)I`=,DaAbC%A6F-KQ<7=AIA=1>AG%G)A[EaBMD=@]JF=WI]C2Bd@6C$C4CA>#HVIBB^F7JBJFHPH+I^F3H:JLCJ<>E-CB=7J8IBC@C^@$A-F3<L>_;b;2@*=5<MF%@BCOI>INKT>_COFXC_HVB2C.@4C3JF<GJJH_F8IW@ZH/CY@)HdIT=b@)EA;]<cDbHQ;6FCF[KAH(HU<(AHHQI_<]J5=HG)CZB`B[K=<bI/<@IQI/BTHAC`<2G+>N@K@:C]A7EHA6I)@S=8<WB-C+J`@2H<C)>J=8@RC1@>=4D`I;JTJB<CH79VB,FA=;<^F2AcJ>B0@d>*=LB`F:IbH2>#F$@JH4J.>3;+G2=W;aC^G;J4=UI.HW@==JJUCJ=LA.JXCPBdG<=.<I@5>9F3F@J-A0IAI6=1>[<.I2<Y>YK'='HDJ[J-<_F==1HGEGGJ@BE:H'D`HT<WADF&<HI#JVGAJGK*D'J8FaAX>XAPCUHc@+@6C)BXG_EZCZE$<,>5DS=5<>AJ:T>#=,<^>G>3<bK>JCJZ<*;NDH;GGMC=>U@BJ>AaA)EbHMGdD;B6>R=8>a>>JGA*@AJ&A6=[A`BK<LFBJBF'>>@.F@>IFdJ@=5IDAVCS<IJ#I;DU@(JRG9F*J2A$J:DU>ZFL=4DDAFJ1A5F.I+EI<(<(C'<%=(D:=G>@CIAU>&IcEN>'<FGZJ1I<Hd<OHJ7`AJF=>W<@I1J#E=<&B*=>>9@3GMGRIWI+FRGB@>J';a=&IaD6@B>+I%ICI4HS=><2A/A@DZ=>ANK2I-<5>%<6Ba<5>VK>BBILFIE[J/=J>&BK>]D0GIFF<PIJF$L(B7F'H5KEJN>#GG>8KTG2DdH,APFD@$IEI$K>AHJ^=:IVEY=&;+<#=IK:H];/A@IMB:>IDHG6@A<'B8D*<3MJ:VBI<G=,;aA:<>K4LPHFI0@&A`EEDdDd<L@-I$@`H.=$HDIP>`D2=C<c>1@XK)DFA-BQK,E3=N;6@UG*Jd;@A&@)JIHbCPK0=]FYJD>(<+B$HX<YC&E^H>=GKQ>.B[E-DAEG;dH$BRF'AGFIJQA.E/<HI'AO:D<X;W@$D$F6A(B2IR=@<FJAF0@WEOBHI=9S@GF*@H=T>OEN<+E1B_>GA#<#HO;-JNEYH>K1;6G2=$@7>OI^HQ;:JIDMFTGG=,='E/;)D_=RB3L4KHDH=*=&I];Q@GG$=BHLK-;]CPCY@(Ja</J9J^@a;CJ8I]K@DJD7G1JHA<LP=N;aF.KU>U==@d@cI2<UH-JNI$>ZA;J-K(;T@EJ;IDG3=XIcEZ<I;I;S@P;cI:HG@TK/;EG$;-9E>+B3A@;LD_@6=WBXIKF%;b:MG9;OC*=IBc=+KYI4=UF6C8;WESH^E6FQE_<HAMG[JIL1C`IXHG@U:T@X@/FbFHGKE$CDG$I/FHCBGL=H<bJH@5AO@@;,<0KGBWA&FDGKEbKZ@GK7GF=>;]AJJH<=D2J'JPG0<U<BD;>B=BE[<]=C;]D&BGH.H0IYK.A(JFE,G@Ha;IIN<2C7>bDPHQ=SGNI.I,;V:/A1KBJ/KIE=BKJ)EO=PH(=8D6JG:GF[C^L+@]>-CC>>IJ>]J`<P>.A,J]A=@D@bH_DBCRJUIa=5J&G@;JG4E1A/J8K9<*DD<QI=<PD^GK=P@1JB@2BAAFE;J[=4DCJ<=d=LJ;FNJMBVGLI9BTJZ<#",
+"K/F#D9=X@X@Y<TKWFL>)GT=V@9;:@7>]@Y<C;5J(C[A%BJE2=L<dE4D)=3A<=WFHHLG/J.>LHLHA<[H_I`DM>3G%A(A7I.H+L:A/B'JRA==:;9<H=aK@F)A]E4HAJE=6>VJSEPD^IA<G<C@)=]=0IHK*BRA0I2D$J4A=F;GG=V@2=`@K<SK.D$K)I1<;A5E&=7@b<XBJ=.>9FY=8J+CJETJ&A;IKD^H/IOF-ATAWK,=LF.JI<>F@=$EZEO;NICE2F2H6DS<ICH<bF`E8DOJ<H+ANJ(GJEF>Q=;CS@^CMIBC8@N>#D`K/I1=L>EC3JXIVI&JGHUG0@[D,BGD#=:CZI5@'DID-F%='=DJFCL<6I9J-JODHH_H5=>@NH6=O<OC`BVJRJUJKC(=*GGC5IBEKJ7CTF)@T==GdE<D7@YB%A9<*GA>^>U<cBKIEGYBABDA3=4>8K$Ab>T>U>0FdGFA+BQ@AI/K*=YCVFKD.A`GYD:@G@1==DL>C<RKCAJB_EDHTA2CS<H>KFJI9I-CU<dG_I^K+AZ;Q>4IHD)=>H/HSB><bJ,B=FNBF;`F%=_H'=9=8=WBF<VH<<U<aJLCaD[BRG/E/=.B/HN=@C4@&>SIbAbI9DMIIGaJ5=_JNE/=FG<K8<NE%@ZC4JP<BIJ=7BOC]B]F#=9=4J(C0I#@SERK'I;I<<7>:=7D'AP=SH^;HC1G'HcJIJ4=>=>>)EYHUC;I%G2>9;WJ,=(CJF-=UEdG6DEK&B*A4>MA>H2=@GbEJDXFBDQCL===JELH1;X<1>dJOG&H<=:HD@ZIPEME*CSGUIP@6>'AdD0IM;KE>F3<aJ0>V>&CQJcD4JHCNBLA4FXA*B$@G@X=>>%A`<K<F=)A/H%GO>>=/@FCOK.H=F]@%=A>C<d=T@=J(AMG*K:ITIQ:DEP=-GJIbFSJE<]AP>JH^;U=0C7EZHU=OG)=WA5<dJ8A3BICS>4CY=RI$>[D&@L<.>=CXA9>AF>A2JJE[GPH)<ND]I;B<;Y=1;_J1C*I6D[I=E<=QG+E3<H=UFOKO=[CPJA@^>*<_C:=G>;@*AWIX=KF6I;A+Ic<ECJG-E_I,>$>;=ACYB+<a>RA7DIK&K<ITCd>S<b=@>BAM=cFX=.=6>6G:=(C/IF>aBAIaD<@>>)F'E:;>J>BGEN;T=6FA>P>W=F=JBHId;<G;=LJ$=dC&@DHO<QI+@ZDI<QIFIR>Q>T=2BPFL=QHLHF=VG->d=CJ*M+>-K9E&B;EVKFCZ<C>dAa<Y=Q<JG%>+B2AVE.@K>c@S;TCDCaI.Hd>WH'HG@1=JF'F=A^IaD&<OFHA_H#<EHDIWC[A&>6<7>WA,>7A(GD<2J#>*E`;bBN@ZJ*@B>/DbJ#Ad=IC1B^I6C7DYF>@)L2AK=-=_HBI4<GI`<(G<HLG&@P='>_I_E5I-E$H4C5@,I9<QB3>DDAKR@[BCEL>%>3=/=LDb<F=%AUB>BWJcEH>#GWFYA8=2ATGGG`>U=UCSBW@K>7I]ESDNK2Ha<[BF=[@7>L;c=-DEA(E-EO>dBRBIB_EH>LDXD(<]<RIFIAE(HTG4B`F%DKERB&=c=Y@@>JA];.ID=QI/A]=LG1<GA;B=<cD'E&I,F#>:@P>1A0>^DUJ8D]>_A4@.=%KCG*<JJ/F8AXHYE&FYG0>RC.>4=K>TI_D;H_B:AB;@@dFW=XC1<.ISJ(>BIGHYFZ>5IDB2B4I/<T>W<8K[<>=*I.HZ@C=RB4=>Ja<$EQDAH]EQF8>=DVE.E,E$H`>J<+F2IM@B=N=FF5H4F$IXIb=9C3D'A/=$B)K'D^I&<(I4G$I[IA>^FFIOFQHdDbFQB#K_@^A]IV@<A^J]C9A7;H<^K3=M>dJJ<N>3BI=1GRFZ@6<[C5H=>I@'=7D`JM>`=cDECHE4GMIIGA<]I3H.=GEc@_C`E*><A@B&I4I_J'<THEB&=CIE<d<`CVJ:=.I>G@KFCYIC@QJXJGDJG3A+>*C8=$=4;0<S@CH:IO=YIUB^G9<)=*E:K'F'AJ>#AUCT@.A+I]IK=b@[=R@$<_G(>$@_G>G;AMD$",
+";BH`IX>QDCAN=EEa=(HLI/C+=6=GB6I5E@BWH)IEIG=[><@KH)@QF`=XBDE%B=JTA;G0C->_IGG+<IJ&E]CSDd>[I_GHF$K#A1>TCLK7E,HQGR=X;`G7>'@9=MA4HRAPH)DKFD=*;=F=HH<;=VK'I<EX<*J6D^I1I^C;K1IZE_I#D+DSA>DL=5HJFZA3>XIWF)@,C9<]E.>$ENH^>LC+C6CHJ)>V=E=8=^>B=YH1<KARB^>C>BE_D6IIIFAMHW@(F.G@EJHTCBGcHTF+G'@UF,G.IGD2K)AQCNG*=8>$D*F`@>EVA=D/>0H2>1=SDDBKG;DX>FF;=6D8;@A]CEG;H+C6DYKDIJ>_A(G;C-A>=Y=RBSHL>;GMJ;G3@:AMAO>^=#@;;>F^CRH5B8>2=dJ(=b@1EWD/=>I'DLI5BACd;PD`COF:K%BEIFI%Gd=7=@=8B+BU@N;PBU@3IGDaJU;II7BJINDc<8F:HNI,;PF.H;I^AG>Q=[@&B:G<DQJ&G)=B=JH9<.A@=RG]IQ=bI==N@)=JI$H;H3=FA^I+=EAR<+J4BFE+@[FdIdI^DSHUBHBVAY;EFOG8>$A==`HFHJ>/K1=J;6>4I4A>BRG9D;ICG;<[A=>W<O=&>#IG@2=b:_=@@BF_D_J6B7<WHNGEBBF<J_J%EdJ@E*JHJ4@3=-@8E.J:H6A:IEA(@TFYDR:_C:A+=Q;Z=#D>=6>P=I@[C9HQ>dHH@QJ=;dK=F[F0@-H7>@BXF@G5ERGT<I=7=O=@CZJ.=LGPF<D(G'BAFY>`=+;G@.J:@.I'C&B7I/J3>%AIG,FO=BEOK2E_<YDP<$JWDY@)JSB3=$HIE]=%HNEP=WE+=+;7Bd<dGN;SF;>4=ME4IKBP=a;8IVJFG-JGAdJP=a>QA/@8A2=WE3H(ET=<AOI5G*B6=ZI#HbD+ITAN=*@SI$IH@dAXHJEVBW=K<7HX@1@7:dIKCIIPD/HDA4A+B7G>J*>^>OAC=QF3J'=EBb>VG)>JF2<IF>IZEKEVARC*FBAX@:F^>YAUDG<_@W<BATH1E8FF=)BUH+J%>(EBGaIEH2IJ>*HAG`>ZA+<,@%GJAM@dEK=>D-IdDZDJF>=BA_BC@4@)<bJ^E)@LA;J&@LIED1EU<NBAI6E&@:J5>V=A@YJDI+FAEA<bAO=;E3FU=&BV@BA#I6C9IN>_=D=EF0HC<QJ#C[GUKXI9J=BbH3HP=3>+>R@EANE0>-K6F/=%DRASAKGSC1<VH]J1D+G<AZ=<C'>O=UE=<TJ4A&GOI/@KA9DQI/G1IGHD;>IU@HJVF1@O@7<LEFD$Cb=LE7J8K-BN=UCCF]IFHNICC<DN;GIP=]E/JFB2J=<Z<EFD=_=%B[J;<=IRDDH>@Y>RB)I6AW=.H$AJ>GC[J8<a<;AJJ5@%@DA<I,HaF(<@=(IRIWD9E4H3A=<:H5=aJX;IC*IXEWAFD+I_GLCV;[D=@HG5ISF2>/A.BF=@IOBO<@@:;]@>=3B/GHD[DHK1I%>AGOJ<DZ<`=SDYK$B(B_GKA9I(G><M=7<XJ)CcH/GSDTGG=IFJINF,Id@.FA=AFQA$<^B[;_=`DGD;G+>X>9DXI^C/;XJ]DCHMBKG5G4D6I6H]=%<-B'<DI)EPBZEJGMDQ=8A3J0FB@Q<J>)C%IdHaGOB@C0D/=3J^BPITIVI7HF=[D<J7FYA%=8A'=UG7D^ERIFA&>LF3DR>IC(>4I$K;BBCL=C=`D'H$FTG+J)I7BDHZFJGODS>6@;>c<MCZ=F>/KKI;;RI]DVH7@T=HA>=%=)FcI-B+A[B@I;<1GVC[=:@>=FH2J5E8Dc@c>,I:H3G)I+=dC@E-J0ACJ`:]DDJIF@=)J9H_G*<H;UC3<(D,J)B$D];;=2<;E^J:>d=5<]>PA7HHJ)=@DZ@:IaBYJ,F]I)>*@5<@BVDQE&C.AcFOIWAQ>.HAH_BTIHAPH_G[AE>DGAF@BGDLIS=GG^<M=$E_>L=1<SE[A]>X@7J'HZ=7<ZK%E/B.:YDT;1ESJ/G0=)C%JN>QI9F9F,>&H_JK<+@RC>E5>#<8>*;T",
+"G9IbIZG7C9HGHYAQJ0>DA1J2GX<WGS@-C=<0A+;ZG:CQH_<LICA:>(KRDM;dBO@/K7L7;UC`=<A>@N@OD5=GHdL;K#G3ICHV>U=2@]C<='A0>9C,HbFLAcI]DQG_A:=D@,AHF8J/@&BJD@A@GB;;K3F&@`@]B@J^IIA/CEJ=D1B0CYI$J)>-E]K9I'DXA*:YEdJ`G$=)E;A0F$@^>0B&A<@]I3=@ID>a=B;Q<2H@F>D.CX>5IPJ%K->&E<>:H7GHE(>:J0C<AbF%<XG%ED=SB8B:J]Jc@9G_EWA%BL;dG9@7G<;^BcE%>*IMIL=$I2>/=1DYFU>9>'G>=[>MACJ9DC=1@`K$EM;HALB>B:GdJaDc<]IYA3EEA=G0GV<=J.F:AT@+=BCS<U;NH,D/@VJ<E9K2C6JUJT=_E;<V>UJ4G$<4HR>N>R>HJ$A2KV>UJCE;F.AJ=9E0Da<RB1A.JRL^C>C9=+I)<X;dA*A'A/L%AEE3AGHGB6>(JAE[>*=OA7HC>0BRH8J4DQGXBM>_=`J,IP@`=$B]E[@>Db:R>>H'J=A:HbE<Fd<LB>F+IL<S>1J$GPIHH=C#DCHD;0;KG[JJGSBB<X=3CHHGCM@TI>=-H(<VEdH7D&;NBb>#JZJVIF=XGJC8I_FKE;IQDCKN;a@DG,IAD1I%H<G3D_;IBM=.IMG6A<=EAC>'>9=>A9AJK[CB<VB2ELKBE:<>K[Ed=HB3K,B`JPH.@=>+CGFB@QCODLK]E1EDJ%>]M-J0K+BM;UHS@VJd<1GTIG@MKW>1G%>:EaAI<I:OHZL%=-Ic<dLHCFII>XGT=NEaI2I*E`;`FbII;6F(D'H=Fa<FETI5=YAY<G<7DSA;B7BTH(M&J5Ba<7JG<VE3<bH4<@HD=GBX=aG1FKA2B,I_@5;<D3K+;Z=DJEK3DbG]CT@K>;CWAR<MG`C#EG@`A@;,;8ISCHAbJ3<.B-;JAc;RJ1AO;DJSAcF<J[:B=YK;B3=TIbHHI%HDAOD0>[HaG6>SK8<4FBAD;`K$J)=9K);<HNH*J[<3H`K,L4>UD-D$DZ=_K8=OC<JIJRCc==A)BJD$F<>0IYK_J/<aA_JT:7EQC%GWD@CZG(Dc@ID<<FJ@;ZL1>B=dD_@(H9GZ:<B#<0K'I;JF=ECEAHI6;+<@B6JEF]I3C/CW=#IIK;=`F4J8@ZAGFOK4CJKI<PJ%AFKF;)K3J_H9<@:KFN:]J0<KG=IbJID(EJG^=PJD=<>,AIKGB#B0;#A,DdILA1IP@3;I@TKYDSFLG6;`<NJKD;AZG^@4I]G/>-:G>I=1F6=(>7<X<_J0J-A.>HJ[@UD)D9G6G7=/E_<:EXEZC:C-D$FR=XK9<,:^D,K.EbK@=d=)C1JR=IEL@SDEGZ=S<BK#C0BI>BG0=:JY=6E+@W<dL1B&<#<+>)J+D3<1IWG>=BIQ=A>bHcJ6>UHNI1<'D&<BA*<(B7=d=LE-JE<IBO@CFKI0EV=&E)CMJRH3>(HZA^JUHS>HJ9;bJ2EI>@>E<KIO=SI`=a=T>(D3ANH>=1B/<9H3BBI(;AED@RF`=H>2JbJ>H#GKBPG3HKBMFJ=UHNH*BUGQAAJ<>/J'<DH;IDEKD#HaD=DQ=G>T;ND6CEF:F'FdJ5EdG&=T<(ENCV;cHdIU<M=Y=NA0CAIVBXCd>I<5<IL$K<FJFP@,@M@DA3J]I*CCF]Ca>59&=2@L<`BD@(<K@VD8B.=>;VIS>KDVD>H+HJAd=PF^JTG%C+CD@NG[=*H5H=;KJGIQAMJ&;9@)=HDFFbC%FUJ7Ha<;BEI_;MAIACHc>3IdGE=2=TDbK.BTE)>(=CJ&JOB+C6HBI%G9<GHLJFHc>PANE[D2D*G%=M>*<LH:=,@'J1FKJNB1GQJHDX>CA%;TJ5H;=/GJKBI>HEA]I'=[J3E.GC=+A3I1@,CK=UEd<RGP@@I(E=B-</AI:UCE;@FL@2AVHG@aDMI*HMD`BJFNGB=3=R=PI9B$DAHW<OJ$FAI#=HG,FE<7JOFU=D@L=^DV@2Kc<LKc<GD.J+GKHZAW<M>2JCC$JJEc>,HO",
+"Cd@GB4@`B/>G@5==;;KCF3E&F2G]Da=3=cE4C4H&;QA@HR;/DZBEG$E%AM==CQ>%;K=&>2IL=>E<DNICH1KPBAJDBTG>BbD8=OHWI`EbHb;bH)B->*F5:NJ*>%<IJ5A'I^@<I;G_G<Fc@-@VC.J3>NE.IU@0=FJIGZCLJZA_=,FWE]I6=6HTG'@)B/ISGIHDGU=CB<J1D*IP==C*@dJMAT<JINIZDNCMA[H/D0BD=^CUI/<J>)FNH`D0BPJaBYF/GVD&IH@*F$I5AC===DK*AZIKD^IDI^B-<7;R;==]=KGP@/@BL<C&;EG.I,BRB%A3<P=@=b=IH/;^EaB<>.ITI5G[@2FA<QAKH<D_>&<O=aHAJ=BID0CBEMAGJ#I&J%JW>N<<A(J2DBAYC*G[H[>dA7;S@^<`A8>3=%JH;RB`ELH[H#D'=*<3<]JMD^>MH.=QK+EWGQH/B_>dF,=#B0>XE`Id>1F#E6I0FKCDIc@^<DGAAAEE<NI9IWCR<(;dAH<N<GB,:^G<CQ>4IH>7IC<@I=JTIGCQIR@_D0JO>G@'A5HN>%EWC@D[H.E*=ABW>MJ0=@HC<_=XH=C0B0H'HPAE>>H3Ca<`@/GNG(A$FN=PH*=8=<CH=>C[C[EE=&JbHCB]ADE;@7>;<^C>=0J@C=CE@VCFI=I8BR=(=9EWGPISHDINHVB5<W<_Cd=1B0HU>`DHD&E[CYEYIM@-AA<AG,BbF5=0E4<DG,=NE1IP=SFQBTE`A*IZ@bBYD5;N>)IZHF;cJ/:8GY>4IFISI>C4BP@]<_J(<a=XGC<FJ,>M@CCIA^>0BV@'A/IK>UAJE(C/I;I<=CB,@&J,L'=C>DA.ILI7<]J)CYBHH(@CJJBSKDIYAaFBF)H+DR;UEK=1D;H;>1G1<UIY=0A8B*;Z=H@F<O=Z;6=MHJFHEK<bF-FVH>ABI-@MK(B9E8J.>Q<C=(J;><=/>8F4A)H/@.>G>VD'BKG&@aE*Jd<Q=$GAA2G%<[@SD#@HBZIaI<;_J'C$EO@@DRC3C9@,C8H&=YEbGSL)DLCaAB=,@J;U>YG0>FC0>(G8I#I&D*BB=L=,JDGbF@IZC8B9=>CWK5AbF$IF>)HY;-HAJRDMIV<`A.@/IUH%JA<XAHCVH*AYJII@@-EDEPE:JBFd=S@UI'=$>;GS>AGbBLB8<=<^HYIPGS<NF4FBI@C_<Y<SI'C=F:>7>aJKD#BLCZA)DTHNJ@@QDV=DI-H7>WI8FFGZ@)=6>FDABdK+E7I(E&E7I1DdI$EbK&IQD.FWF@FXC8HY<YF*J%IV<UHb>&J,@)>4KV;XAOGZ>b=6=9>UJ*J'@-<aA>H/FA<@FE=:AZCOFHIN>`=]EFBc@,>);bG/;cIVBS=6E+=(GRE'I%I`G]@F<_G'=`Ha=6<,D;KQEMH>EEE^I]G8C+KKJCBHHQ>&B8I7AI=FFSAWGaBPH;ANGNGdE<>R<dC_H;I[ETHIEBGV>2@PH@Da@8IU>-B8>*I`KQGTI&Ic=6EY@-IVB>BbIL<J@_FR=$IJE]<S=8J@HYFHJWI-JRD4G_DPFB=UD5>)H1@[>AC+=aI=;cKbC><PH'HaE2HGI'I`FW==CC=&F/K8A+>(>@HAD#FXD=BGGdGQIaA;D8A)GCAKB)F8IJE<=J>+G/Fb=QK4ILEVF4GSI-I>>ZHNDTIaC]G2EdDYC&IdA>ICDLJU<]JVA>J,J2=5A_;YG,K@CN@dADG1FYF4=7>@=&>=D4D&B1<U:SD4GUIY@(CJIc<DAbFG;8G^@OICE;>cHW=,J,DFE^G8A_HFBIFSEDDa@bB`DWCSH,D,>]K7EcI.A%CMD2A*FG@OA@HYE9@JE=<KJ/AOGIG&I:I2I*;d>@E8I1I:A]H,FHJ,>RHTC$AU>-IT@:B3>`K<F'JMJUJ5=(>^IdJ+<OA2I*=N@LIYDPF_=T<V;HKIIBHaE7HbD%C*IDD%<9>BGb=;B@D=>L=bFV<[E4FaIC=IG,G=C)HJI_H];@=0IK>CAOA7=X>%>$@@D$IUD[D3J:FN=[C>D$GODP=VDY>7E_B@K=@XIBH1",
+"A.IB=NAUG7IJGcJ6;@J(<aIbBJGLD_BTCN<-I@C[<bJ4>BK`D4I]EU=$</;SHYF9G*E8E,I&A,@%A.AG=;=6B3I^==>5AMDDHZI>@1HRD0A;CJJ5<9HDHFGPGBC^E5CYG;DS=,@<<aJ4HJF2IA>LDRIbDP;:I6>V>'C2A-H(>C;H=3@MA1DP@PFYHRH_D7IRJ1@T@=J&D,=/GZBAC@EH>MF0=PGKGTG_@9H<=9>3E2ISE/B.@cG+>DGXJZJ:<M@XJ]ICGZ@FH4@Z@8EbJ^A[=b<U;WF;IWF*=:HQ<+AdJ6CAA`GPCU=K=<GY>W=-JF@VJA;H=T@<F%E4A8<6HOC^D^CGJMB'>$=)A1=a>(<7DOIHD]E]K4EB<$D^CRHTAQC[GA>_>G>+F.B`B`H)H.F#C0=QH:J6F#FbD'IS;,IUBBH#D2A&D;AdF^<JASIXAIKRFVIG;M=3I7;WDI>$IFI.HVAQ=*=1F7CVB-G0@<EV<MB=JYDLICI.@;JA=$H[E$EI@/I@JKDYI-GV>8IdAPDUA1<2=HC;JXETC@>&GZH6D$GcHS=DCA;H=9D9=9G^DZB<@<H[@8D1JAIUC-GRH0>b@7HH=`ARBKI+GGDH>FB)=:G&HbBBA;A`<U=0IKIOI6B'B;@8<1B+I2J1<3F7AHGYJ(@CG&D+>]=d>C=%F2<T=]>3I[>F:_HGG&@MI7B[JEI6>$>W@2JT>OA6C<K8B$>PA4C#DFB`@FB^F'=YJMJ&D@EJ@DIBF5=K>DCZE)F>CZG0I]D3GEE)C8C,>:I=I+H+<^;B;/E==>G6JZB3JL<_I<IZCJB/KPGD@QJ%E-HFD%>LDXKJ=8A=IPI>DBJMHbH`C_>CG=;b>G=$J.I]K^<;>ZC<IRF:G&H7=c<Q@#EUIOC]INIU@FH1B$IHEZ=AD9J.E#AKJ(I_>6J<<dD=IPBKC%<aGUE3<dD+IOA)C8J/FS@ZHRC'=c>c<`I+JZE2D8J.@0A+J.@EAU<3E;>BGDCG>>I;=TIUIHE-H==MA_FGI]<bBQAPB/>%FCI@HJB%C_;;@;<aF3IW<9I*:[E9=;@HF$FK>F;WB8=`JJ<YBU;5II=C@+HBHT>IG'B<EJ@bAJAHE^KS>LF*;OE2<TJ<ILEQC'@S@YK%BX<@@2J2<#H^DZGWIE=1@)JXE*AaBHH5FFC$K8EVBR=L=>H1IYHGD&;9EPGLDHF;E2>1@/>cJ3H:A.=IH2D4GIJ:G]I'CV=AE)BK@HJ=GDHEH:IHJ0GbL(A8;P;d>6CXI&G1M'EcD^IZH7HQIZ=Y=<@@CdH;@-B7IXJ9@SCKIRB0FE>CH<JP=C>1IPIJDYCV=dD=EaJ4HI@bACDBCFICJ4<PC.==C1DUI-J6BZ<O=9<^BLH`F8H$>^==H)<^@3C^B&>#I%=3D^CA@)CMHaFHH(<XFWF5JE=1D,F4HCA@=dI2CTB*E/=@Eb=9B9H_=&DCB+BZ=-@:DaGJ>FB^JQD(EI='F5@%I'E;G,H#>'=WDLAX<P<RGPCQJ#IV>WIPC_;TE6IZ@_GdB#>%AaB)>NAX>SC(<MJ`H`=8I><]@VG=Ec=-AFIAB7AAB8EbB/A1>E@_I@>VJ>>RJ'I'I^E6>[=+@aC9K.F/>B<]>*@RJcJ<IHI9Cd=ADd<dI.Fd=;G5KTH6J0F_C/C8CO<.D<J<F2C1L-J]IOI-C`IZI2>3=[JDH6IO;Q@WIUJL@a>(G<<UGWGBK)K(=$=3H)F-I<<)D'DT<=HDJLHG;cCbJ+H:I)BTC=A6>3I,BGEbH4=[>7AR<YL*D>C)>,<LD1GK>'J,=H=/BY<PIE>CEN;^EEE@@@A)J2F(K:CJF%E_JLE'<6HQ>9B#FJDLI2D'=MH->5;dJU@OJ#@FC@HV>'J-@`IG<P=.H#FUH5I-JcGR@c<IAE@[B1FVJ=FGGEEN>UJIL6D<HC>c>WI^@P<IB:=;</HDI&<8EbJRJICKF)<+AF>'F.;_AAJP=J>]<&D^ALH_B_<-GY>UG]E+>2J.CGDDB->%JSE]K^C@==AZ<Z<bH=JVK(IdDU>bD;GcG#<C>UF<LQFQ",
+"I2EX;LEEJD<1IbJ(B1>'IHA=IZAQ>4J)EBIY@%H>JQI/D3@2I<J/A'<>=QC%IRI@KXK:D`>7FC@BEb>*IQE0C1=aF6JP<VCIE0@YEHJ3CPJE<%Kc:[=:K8Cb@aJGH<KGBG<<=N>P>OKJ=2A8;J<=>dCAGTDVK.=(@,B;@IFZJ-E]LdJMH;BIFAI7G/G]=aARI,I@H;JE;IGB@WAFIT=@HFAJAFH`<MI:@TJY=V<dITJ4G2DQI0H.H=;'=:>HIaKHG9I`@,AN>7GUEEK2A`<LI7K@=Q:_BMH@;BK%EJ>_KLHPE_I]=Y:^BG=TE6>$B5KS;S>(CBCX@[J8G.EIE&GP@'I:@>K1=8D5FJA<AYJ+KV@#=0GbEM;]C+K^K&K&E/@HCHH.=TA9IcE4J<E9G.DTFMG_@Q;HHHA]<D;1FO<1DD<0;EJ&>CF7B)<,HdF[KAA$HHH1A/@1>4IPJ1BCJ#K)K_B8D;;;;cFXJUE-K4:Z>@C,B^BAF_KPI7;YCWA#<#</I2G%JAK;H=H:=AAFD'=_I+>'@0JF@5<M;BD>:3J'<)CIALI1CXDSFAK7AXF,@RK.<2=8<$F<I+H%<(E%:4CBI%I*K;H[DFGb>R=EKQ>(JVI*H%CR<]DTJ(IRF2AcJ*>N=-EL@QDYEAJ0<SKX>JE]KE;*;5;6K6@@G:>DG9K1J[A5AJI/;*Bd=PHN<.BdAZD):`J&=DJGC<KW@7C->1@c<@C:K%;YEbJPJ[>OAF@.K+JJ@^<L>Q=.FL=BKMB:=YJZ@*<*>BI@Gb<FCaG9@DB5A^@^HAI@@5>FIJ;C9;LB=XA-F_F^@YJ2B:;^<JH-=HC-C4D>=^DN>]G29QH)IVEFD[D(<=>#L@BFA<>S:_>M<^@/D)B4B^>A=CIc=>EI>>K7=OFLDM@3CL=P=C<(@.=ID]IBI;=6BP>`GCDZHdC5=#H^AEC[=TB_AMJJBQ=RI-@NH=E*>+H&<UF%BYE%>&>#=>H]C'G0;JDZ<&HIL1B[I.IJE)H,HG@QH%C$I%IJG$G4H==SAHHTHM=*I[C2=_F$AJC#B'ICDRC6;0GdFb;9<:A;A,J<H><-F7J*H]C>AB>b<@=%A`A:@)FO<A<d=JI#=VC(F,FT>(E/B(@AC[CTJG>dHb@BGdIYHU<7CLJ)<d;Q=8@9<[BEKN>I=DJ3;V=MDRHEHN=VCNH(@S=F=GJGIPKa>/<^E`;NEOJ-J1@IJ_K==#JYA[D^>7J$Fa@_HKJ<A@;7<PC8@2I2J4F'D5I9EF>7I#I7<Z=A>^CK<cEXJP<I=3=ZI+H$DTK3BXJ=A7>ZA3HLCKIOAZ@<<L>%>NDdI`A_JA>BF^I/HKG2=(=RBcJ,B9ASKdEMHKFEI];bJ'DBADB[='F.D4>.@7G7DdIL>PEbC/DV<bJNH[=*E$IbEVB@K3BL<(F3G2HSFWFTG8<a<#H%I@='IUILCcFNI&A[>LI'J4</@2I+@+=^<LF6;LFT@EFG<XHOGDE>CL@,@/=8JG;]G`I_>'F^C_H1=_;PF+B)=UF_F/>XKFD6JOGYIP=0DRGMIK<>;QI0G)>KDIB4F[D]Jd='>;EJCPALJ&H:FU>KC.I=BVI,FAG&@4L->E;bC%<DL'H;E`@.F5Fc<AH3CdJdDWCQJ=>5J=@CCIBE>7>cJ2HEJ)FdCdJ6J6G2E^GH:S<DGdF`=<I]E[@@=cA#G1A#J:FJGJJ0HU=T=_J0CJG;E-D[BOH[=-@8J9K:DI@,@FJ3I$Hd>a=bD&@VER@cIN@-HHI7DYAII7CTIS>'AAFWEU<DA>KaJ5HCC5DLI+DQ>#G1@W=OA.JAFJ>ZBIDd@MGLF'HAF8A><TAHBAGTH4C.I`H*IPFdDN@F=-I&C1C^H&ID=1BY<PI2E];Y=bL;ELFLF@G>F5J7CGCMB[@cK;JYC5I%HTGW=dAEDR=b=SGWIP>-FPDHJIHZH%D0B%='BT@/H+G;I[C-JQENGPH&J'<V@Y@JK[E/JFHMEJ@6C=I/D2H9IS<R=.KC@A;:@9=6A4FJ;4>Y>c>Z=6D@EOBQI3<OIQ=-HQ<CETK5C0=;JJGO",
+"IKGPC9FVC3J`D2>M;><6JEI5>>J'>@GZCSCS=#>%J->0J&J-FcC.=#CdC>;AGRH^HBJC@/<]I^BK=FA$=<G^ILHLB_H8E1=WHL@.>[<_BH=E>5HFEdD(FO<^F0G>G&@ZBYD]J3EVG[C;J(DM@;@R:3C1=EJPG&B_:HGLJBH;E/FYES<TG(F]ILG1E7ILIGA=K#G2;d>@<bI)<2J9J0I*B5G#<_I2K(C(GYCZGICaE&H^H4E1FcHa;bH-FZIIGU=3J*G9>7ICDT=4>ZH2K*=J;]E>J:C5E+IK>V@2<ZCLJ1D`A:EbIDI6<`J&I0=SC(<VHPH0E:HPE2@aD(H-DJ;JA;A>FIKEAL;U=7>0<BD5EE>==X<X@U@CED<OIW>FEQ<ZDCFOGQF;G>=FA,H#I1GCBOAV<^DVBS='>B<LEVJ&AIG#>GJcH[D_@cDLE2=GGVId>LH/=a<NCFCVI9IQI$@;DD>HH/;GDVBIE&C9IXG(FGIOFDJJJ.>7>A@$<c@/=TJ6AODK=$>AI1GTGbF6D8;VE]BHGOB@E8DOAK;0<PHB</JBG$H,A4IDE>HbC`C.E:@OIEIUHZFFANKNHP>(F5GCE@=U>8I%E%D[D)H#H$J1<bEZC[KWH`:X<6A:CHINJ,<#I@J6H(JM@'G7I3A6F@FR@(HRE/@@A4H_J<=,>SF%J4=HB$H<=/HM@GFF<ABH=GH9C#K,E6HdH<@6EE=N=`I]=QHKD7A:DEF]E/B_<bI9IQKWCC<_<D@*HWAOJc=_C:C'DF=8DcC[F&FJ@-=R>YH*H^<aJ/@7;;HLHVFXB-=/CT<_@SE(CP<J=UHJD5BWDaFMJ>EAI+IF>PE@A`Ib>VH0AE>DCZKDI:F]CV;THcCMEWH[J8D-J:>PIHDQI=AdGYF`IT=aFLE5A/K$C;D9=LDVAZC6HZH&HQIWEL@<@5>`B3A>>VDZBT<VE5JL<CJ+FOGDJcJ)<,HIBE@@E$G9=$H6A@F$=BGAGRB#>JGZIX=CAKHcJT<J>=F4I6KA<NA*<aB;>=BSCZ>7B5IUJ6FHIUFUHCFC<TD:F:K(A-F(@VA5CLDKB-IOG_=)JPFRJ)A)>^AL=.GXF^I%AP@EEKI]=<K1IBEUG:BHGOC3<*I[;)HWB_AWD^D_F=L0ERGIBBK>F)>Q=%A*IG>N=d=HH3J,H*>:D5I(@CJ,=,@L<L>LI5>XI`CGC<HdH)FCAP<YId>U>KJ;GC<<<2EYFV>;HR>[F^FXF%G1<@K$<7I_G&C#E1G=D.@6GKB@>#EbJ:G:CAHXD'DdF>=IIMA^J<=BHW;.G<>%GHIFGTD$H.<;=0DMJ3GNE_HLI@HZFRHd<.=3=E@E>>DVC_D-K.G8>WIOF<A#J/IRD6G3A6=UDQJ=DVCD<NEE;R@3FYF<;IH'=V=6D=HaBJA#C9D1DKJc<N='B9;d>'L+IX<^A,I$HMJ#H*@^;^@%AIA#A]C,=PEKAB<4BJHXC*IZDF=.J(H-J&GM=Y=Y>>@JIJJCL*=cIQIZ@RI<=DA_F)E@I*H5EHH1@.H[AHB3E6BOFKA.IT@C<FJ6I$AM>BB4=3=A>I=3GaJ6I_C$C1EG<cFA@bC$>;=EHdGSF1FaKJI>FdE8A4AHF4GM>DF_Ic<:C]BIHC=&E;<7A*H#=2@J@4G4<=IPHW=SH<J.Ca=%DS=_@'JbGWI;A;;Q=2EP@&@[IF>@I0DTIKDbCZ>0AAI<I6<$HX=,@bCJELIdA<I3J2C^G[GL>1=1C*>ACNDLE6J=JTA9C7H`EH>I@9H8KBEQ@==2D8ESJR=[BID^;X;*ETHH>NH,@0=7G5HU<GI7H:AZ>9HL<Y=RIdHEHIG'=R<N@1G=ES=CE'<2BZ;^H;=7>*<0A)E8BAB8BQJ@D`I9A2=.>'HEIbH[=]CVAB=bEJJ1BB=#DFGcGYF$C0=XDcGcIKJ@KKE/GBHU@PBPF2@]F4<4BD=[COJ#J0COAFCP>J<[Ja=$BUC3I]GHC#=B@L>AF0EHCdG5GZI-AUI0HBJ<EECPA$F]=[JK@5>CK7<TJ,>NIN>N>FA;=)H`A9=GF'>JB1IB",
+"AF@-IWDFC1J8AT=]E<C,C)H7>DBZDcG)@;EBI*=8FIJVJ3K6@H>G@cD`D+F[DLE-E@B;<cI==#IDJF=OH_@&E1@*I8=@H8DDFXKME9<ZFYGYD;Dc;6E^B.D=>E>QCb<c>==/I<D5=W=LD<E+F@HGJK=GI.HDF'H%F->]=bDV<KBPH,IFH$;ZA7=Q>4E5B7A7AN=XK8A(K9<.@CGWF8DYCWJ:C)HJF'HP=/=&<:FMIZC7@DI7C[FD=bGV<1=5=IECK#B:JA<[D$IGHTHQFKAWK_I'AbC9G->LF`IN<IF=J6J'IVE8D3D_J6=0D7<Q=W<SH3J%D9@<EP<JINH*H=H<EW@c=UIO=^K-D(BE@NJ+@/CMA#=6K+=:Hb=0IbC<>>HF>MJ0I[D5J==GHSI;=5EdIG=[BWG5>(B5IF<)=cD3=*K@JYGRF/I>H>=XCGE)JK@0=W@+GA>E=SHO>MJ;HcC/BZF@=EI>J9<PIJ@-JCC8H+<DI:DJH&G#>D=cIMF@CGI5CXC.;MCF=UB'CH:]BDBDHXCEBUEBB]>6K)I)DI>BIUH;J@>+@@=NCX@7<>G>=H<D=]>EIT@O=;C*>NK(=dDHB4I#F9<SDUI*ICD3E/I%CQDCF7H.;J=:G;E-IT=NCUH@F>IB=.C:HX>JB[C'EU>A>[>cB^J-F`D5=%>,IHI=COD+G5=HH*GEDWJYE9I)I%FHFaF)F2>3;Y<7@C>GEDI#ERJ3ILCQH9IUIX=QC5</<`HQ<2K%C-A`@'IRH<;PA+E]H:>(B==VHYGEDUK9DIKJE^K7IVDWKZI%ECIYH)>cBX;]<WFMGKC)=$>S<>ALBHG<GIJ>GWA=@4<,JM>1=9@RHO<D>2>X=bH3J*DXIYB*B/IPJ&AXIcF;J)FZ@E;^EBDSH`@+<VCaK.E#C.FBK)@dGCBK<dC]C9C%JQH4AIBOF2J4AN>ZIBI/<Y@FIMH-B6=Z>:=.I>;X<HJ8=Y>J>>IDA*C$<^A(=ECb<<J#=UK'=B@FHZ>&I6CaF=>VE2>cFCGH<X=`JSDQIXA&GGA,HEA5D]=BH&ANJ)A7>]=A@WC6AMITDP>;=O<dC&I9D'DYG,=CI&<&IcAZ<@GWH,G@H]G=;$@TF`<)FDFXA_EVEYH&IJJ;D)J$GU>/@`F->_F/E5J)AOAF>CEZH^@=A9K(CN>M<B@dFSJ+I3E>I<LO<6I*D4J4H5HQIbF9E(FcB^CU>8J:@)IWAM<)<;=,<aG;CDGTG1EZ</B4JHIF>BA8B3A9EKA@CJ@8H-D,E6<cG*J;IaH9JJFSCbIQ;:;-@,DXIa;O@OIQJRCUBV=/GN>9J:@[<7FMB[J_A+K-<BAWGYIO@,E[C;I>E.AFH<Gc=,HMDS=:I.:S<@J&IEJ+GCI$>aE`<<=a=;<Y<5J&GQD<<8DOJGA_EbCMGP<LF);]FLF4A8>IBICOJ.HSJ7<-J-=NIV:F<UD8EGA8A9>6JSEP@8HCB+<EFa=`=1IGD>EMG#>]I:CQB_<$B+G$FGGRJ,HTBWBNI=;NJBKS=3A7E3<GD8H5>9I@C4IV=HKKD`B%JWH^>GAF=[>c@&H`C8E&><@<>cDTD_ICE_<[IOM*C+>N=@G(@cHJBX=R@SJ^C%J2CDK>:REVGO=C<_HRH7G@@]A^G*IW;3KRIVEdBQBG>6HJJQG+IP:KC3AY=W<&JaK#IYL:K4BR<cK'CR:`=)E'KT==DOJXH0AUBZ=.>Q<H<X=><,HTARIcA*G[B`A+INE,<dGT=^JIH+B`F-H$E9J(JK>AB@<&;<ESJ@FAGN@AI6I@;8;1>FG,>VD>FP<JD%H$F$I]=QC(IMECEG<)F)D>D^@.<SBQJ^J:J6ESJ_G#F:;2C7GI<RB8F&AEADJ%>HE`>-@-K+Ab=9JME>FGF;@=G_JP<]FHK<EcE*G(JOIBN&E1=7:,F9GN:K;_DZ@H='@0;8HC<QE`;IBOJ%<SG*G4<MB0<T;*<UI0F@<6<)AYH3H]BDE/<%<VDGK:K+;-<W=>;NH>D1KGD8<<C1=ZB>;@FSJ#IbG^E;J9=3DLDU;<@#HL;HE@>,@G",
+"B;<`:^L$>H>'=OK]@ID[I]DRGL<CF8G'E3=0@IJSI3:d>ZGK</<N;CBNDGLFE4EYJK@$K4<N@+C.JHC1=(>AF)F_F4=WJ-A)D;<a>';2K(BF>SJ[LE;MK/DP;b<UK:HGAPIJG5H0Cd=dBSJ:;_<%>DIJDE<*ALEY:_IT=-DaB_L_FFK@K1=OBJB8B-;UJBJVI>=);cJ7K+BOBNG=@*=0FE=;@QH7F'CW;K>BIHFbG^<ZC;G1<aFW><EAJ:EQB=DTL/FdB+L4A7GPIKA5<(H'FC>*>&@J=O@cEWD6=VJ#Ia=ZBJI2G[@GKJ<7;c=%E0HM<NK==[F0<6<#D9Ib<B;<=<IQGHJ5B]F^<aDB@.E.C1@GF`<U==FTIdJNG:ASB@DPGU>]@aJ->_K7=*>_F5=DAKGI>&A<G=F#F(E*C+I;A7=.GN>`FU=[G+I4DL;.:_G4>^<XA4<dH(KQEYHcJEB;>D;B>9ERI5FJH9<.<dG2HHB^Gb=+H[=bET;dHPCI>4@ZGd>8I*HM<ZC@F^I7I)@9F6IEB:@ZAVAW@O@(@+J#<V;J<8<@=MI)>]<DEaI&FdJBKb>Q<8BKBd>YGE@@J7H4BLHG@KE;;dH@=]@1=%B9>RDBBMI-D/CRJ3F:I9=,B/G[<2<ZA#JGGLF6B[DWI^ELK;K'K)F/JUIO;dJMGNH_E%HCFU>5J-JC=I>+DF=(JLK:E]=RJ,BVC=DbH.HG@TK);>HV=-<SJ`CX>%99I#GTK%J2>4FXC<=O=#JTCBK&IDAZ=-=%EaI1HM=*J-CNEMD`AAHOCaC5<HI-I)=WL%A-C]J&J/=;I-DT<PI^=&=IHG<#GVGdK&F<>6;V@aG/AHBYIG=VJAK$FKCIA,DC=-<9=YGAI$FKG(@:>(GZI;HRF*D0J#>RI$<[EYD,H4<X=WAdB0K6<bG^<)>-F:;[=.J%A2BMA3=RD>FKIbC#===E>$DZCXHUA,>`G%DPF+ILIcA5C@D$CbGRC<=*ITIIIcDL<_GHE'HUD;B/G$DY=OAF@/JDKWG+EMF8IE=*@MI0>OD5IAB%=4EGD2CCGUD1D1J0B_E6D8JB=NIQJ3HCIHJ0J.=5JD@S=W<W>O=cI=K1D9=/IDH9J>JXIFA3E6J1C/I<>3B:E_<1DT:WG5A$H=B0>$G(IE>E<KG$CODFI<FDDB>0A;D^I^I+D;C2>%H_B$E=G3;Q<+EEIZ>(IH<[HVDGFQ=$IaDQDRFQ=3=KIC>EHKLHHKC6AQ<DGBG,C'I/M3CcK2JFG4@%:.FWI3>'=II=HWB(<WEYF]HKH6K#DYJ2F/>b>Z=6C.DSILF1;QD0=-K6<YIV@F>.=-F*F#IO@9DYA<I0GOJQDW<%EcAZC1J/HDHbB.HbFG@EDCHXE^B^KDE=D;HX@4D.H:><I;@NJ9HMK%HJIIECG=H&<c>E>#G8G`I8>/FEH<=%@$I+B)J[G.<5@#D8F.AAE*C':cHc;cDS=RD,ABFPKP=]I+CEIJ<_GD<Q>IH,<dAB>UIZC#=@HcJ-ECFEIa<XI=IGI`HQ@^G8>2=FI9=0=,=cAc<YBVGMDUDV>8>VCS;;GKITIJI)=O@,JCGH=8CT=UJ%B6B-IICK;I<&HV>D=`>'H;;M@PD0GYE%J;BKAL=FJ#E4I2D4BH@>FY=1JEG)DIK;H4HcIZIQGFARB(I#H@A*=CJCHB=TG,IWJ%H[E>GDCCG0@,@.>P>+@NE<>FIbD=F-@>I#<aH:IaJ#ASK^GIH;>@FdBEG(IaI0;E=dK2EFGP>^IaI2C>J-G3=.CLGNATD,FAG'DTC;=IIHF(=SB<=5G'I)CQG5H>I'<LJ(<P=.>0B4=0Id;5FIFG=+>KH+CD>Q=AE5HWC>H4>`B+B&D[G%HFD.>9=;E7BBJY>WD^<FER=BBIF[@^J->=D[;>HRAQ=XH7H2=@=MIJCLKNHaIQFDC9J$>3F*Id>RA,D-<BB*GXH,=8HcBE=%CPG)E3HbH8IV=a=1IY;ADRE:G-G7BQ>OJ;J>;$EYF+@&<YCTB4F+=$J'CPELBH>7F8=;J'IFI>:c=#=HH:>(G7G1",
+"EZG:>VJ+FZHFGOG)K>J,<cC5=CI9H3A8I4I5DPI&A_@dB,@V;^@JJ;@7=YE^=7BJI]GaF=E=<XCcH(G6JBCD<5F>=NHNDG;WJ'D%F7F,HPHGI->CFCI>D[B0H)=cBVF4=TDd;JH*E/=M==H9C.GB<a=%:aHb=+DaBSK$E3I)<F<G@2=:<QHX>GF:E$=0>;FWE:<F@ZIOHWBMJ#=>>M@]KBDBHbCAE#=aHY=cHPGU>d>b@3>b=IH7BUAFB_G`DZGd@J>'GWCbA_=THCJ)KDH/C.C1E`I[DOJXF1A(I@Ha=%I0J2H>A<G3E]D+C5J7BDE$B.>PBJ>[H3CcJ2F[KGC#C4==HSEb;&JRBO@_EQHM<VJ2A@HV>VE_<.<`I4=7J,IHI;A/<R=+D+>`@cG>G#@K:MFBC*GCG]HSI3J(@KE)=[G<H)G'<_Db=9IJ=S;]@`=b>@A&EBA@=-F>HK<;F&I.IWAB<@>D>R;aF&:]D)CW=1INE_D2GM=`J+JQB$J/F<JBA;I;F&;VF,B=A3D^<$Ea>WGbEKA,@>AI@QI&@Q>FD_G_CPC,=:K(I1Eb<>=8B#<dFXF6F8F<DV=:>TD_G9JUI2D,@PA9K,;b=&>RA`A`<$C$I*EXJ6=7EVH;=-G$=/B/<Y>TDd<bG5IWL=Fb>V>6G6>-I*F0G)H'IAG:<+@9H/G/HFHB@LB^F3G'C%ITH/HPHQA7HPJ(C,<W>R@R=S;XG<CCF:KXCdGEDY>BD3=WE7=Z;;=L>UB$H$IU@Y=LFaA.<QESE:>KI#=NJ(EEI8JPAa>5=;@]=XG6H#;;=K@R>cF<H<BA>0HbJ+FW>JDXGaIPDT>^>CJ'<#=F>[B#F%A7;0BD=XG*ICC'A1IFFN=A<<<W=^CC<:B`IU@a=$IVFVJ`D7<<=5H_<FJ6AaE==RI4Fb@[D2G$@8C6<&G'JOH*F(GRCI=[>%B=G)A`K*F)I@BD@<I/=9B-<4@CD1A:KHBXK0FJD[=B@EBPG4F^GF>)=2@1KZ;-<:=U=1>dBOBOFQK)IE@WA`AUA*J7@dDQ@[=DFaD<IdIMGcEU>)>&FP<8GcJbE4@8EcF=>0=>IKB]E5B&=(D#=3@dH]B[B>H[GS=JJ$GMC;@E=)=3AVF@J+GJD(@;==FW<U=LE'@JAQ@O<$>H=5BbB7F0G[@6I7;T=[D>J0C5EE>/IV>aI$H)H*B.@[AIA`G*HX<dEF<R=#E*HK=N;BF`EJH(@MAbGQE>JD=%FCJ0<%D_>%FbK'AJEZCV@KGN>IJ.BOHW@L;Y<B>bFRL,B(K]=G>#=$I#FJ>[A$A-@ZB/>7I)>';`@^I7G_I1C]J1A5AI>*H1INGJF:I.F2CX=2=IIbD]>$CVF6B8G5F%C;=d<,C-FNF9E'>HJ#FMD.=@AC@aF*:X>*B5EW@3IW;H<]=8H+=NK>B3@[H'G:E/=8=1F4EXF7G/E[G-HBJ2IMGX=2EW=R=>F4@#@<F'C=<NAcE-FM=+J*>6>H<7@MDAA;>'K%=,<-I$>ZAYI=@YC:K0=N>DG@K7I)I`AG=&E5EQ@]A.E^CC>/HW<^K/=AD%@Y@KIHK$FJ@GC,C4B2G'@Q>KH]<;H3=aK;ERH:B8FNG'I8D4JS>M<BCWH9C<E&Ca;VH;AU@,GI=(>3A)I]J1=aJO=LI<J7A`JTE$BcH%>>EdG*G8=);O<.DCJBA^J,FGA@<c=8GBD9>,=DGBK';YF(FE@6ESF+I>I/JNCZIaBF@0B7I2=[DaFBCUHCI4=GDDE<HF>8A=>,B>JRBJJB<c<#EPHHIT<5=%D#FOCA=FBK>UFDDW@1IIJ-A$E:<S>E<bI$<]A:AM==@XDEHb;TDXI==SIRI3ICH;IFEKFNE%<RG#=O<^EWDY=[<=B,D5=LD*J=@&I;=3>;=]EEE@IYD>GIAJ<$I@>/GFG6=MCAC^@`CSIRC(E'HG>:IZJ`BcHZEQFMG&=8I(=SD`@3E,FQ<=D/D^A%GWGWCL=-IL<V@+GR@BG6=_H@HGI@C4ICG6IBJ4I_Da=;B9H1HdK_A+CAGUBc>PG:;#BJFPE*J,BUJI=ADQ",
+"D;B0>@F;E8HBHR<FGNE4AM=W;]HKBG;#E@;RJ#<Z=[EHB6Ic<DK%D%>/K3BJDCIbI:I:J/AWC-FRCD>4F.JE<NBTFX=bIdH;@5Ic=>KHJR>2@XBKE[>W>P@)<,GaI<IU>.=A=3FVC,=[C,=SGRJXHTGQB_A1@=>.A[<F=*<[=-A#B#<QA>I`;JK+HN<AH;J+I;=NII<6BJB5FBH7=d<JE%HaFN=6AFK(;PC/FTC8G:>JDQF=ICFcEUK'A0H'B^IVG<I@D7C9CQ<)DHH*ED<(@:D:<[FGBP=,H[I;GEIZ=I>`>F;PC.F0H=>L=#===)JTJCDFEVIP=4@TFTF>F2F9ACJ#BMDSG2GDIAJcD@IGA3A.H%H(G+>8L.G1D3>JG$B_JEJ:=WJ6EcDK=K>$=FB:@#GEGXHXHD@MBMC)H.C<;]J:;>GH=1>LA0=S>IC=A`EE=#HA=&FcH6=SHO@#I:I@JL;$CSB3Dd=)I_KLG$B_GCA+I&@`BSC;=5KJE8<`IICE>c=_@^C<<LICI%F-G>@O<`FQAB>0C2=CHN>RGW<d<.A<;F@ZD<<$=<=PI0@:H4Aa=OH4<&C&D)DBD3IMF*>4HN@[=`>XJ[H`>'<#D6J2J0GR@JGL;aA]>]FRDdC4I3J[ICG^<CI#<;I;IbI]I.D.@XIAD%FDHGJ]=#CX=(>6;X<H=79dB5J;H&J7@A=0@[F0G$GFBDEa=[EOA0EEJ/D'I6E_B/@bE^K$D]GU<.I@;9EVAIGQIKFE>TIFE9@&G'>S=M=5C=FTF$@NFNJ=@XI@>XJHGD>'=OA3<EBGIAHbJ)I@>XJ:<1@GJAHE;LHMD3J,BWHZ@*@Z@H@^B-<F@1ATF7JP@2;LJT@+F/J&K(BcE2<`F$;PKWL9J&C<H6HYE@;REV<]EGG]<M<HGRE4A->SK$EP=&JHGc@PIFDCB^F^>7>3C,>UI.>U>/@9DQB$9>B.G1<#IX@$Fb>SJ+I><$D2=D;K=QJG>GH=A.I^F^JT<Q<_D^HV>H;_CPFdB3JK>)=a>I@,<0ITC$HFF&FHD+H4CB@+>]BUL'J/@/<+<<H/D&HOJaJ*;FJM@2;5;#DQHB<B>OG7H<H#D;GXB@J%JQIQ>>KDF=H-GL<BF=BWB3@#GV@VD6J@C&C@>0FR@5F,=)HDJ/A6=[D$HT<SF%:A==<%9HEbH%B4F6I5@]C$G4JWIE=&=CG8AGBXE^J`KJJY>JH,=(<ZE%K9:9C0K_=EJ(HWI1D;AI<IB2E5D[;ZGSF4;M;[F>I,=RJdL'K=EO;*EM;#JaL6C&C*I3JM@cE@I0EQJ>C1FL<b<aEME`AOAHJ$==J:E_;OCNI#GUGU>Y=XCD@;H,JE@3JDKbBb;AC2J*<WIRB,;X=3CPK=<==XA%EG<_GC;0FC;JEYD8H[@.<R=*GO@d=LBT@P<*Bb=$=IC&><BKK-@@L(<&>$<QGVK*;ZF3;ZHMK*B*J>>S@JC0<XK1;AD#C6BJB'B+I)=.G[E<<Y>cHMC_>_K#DVJK<F;0IdE[<#:RJ=<HEIGd;=K]C^J^A]KL<XJ@I&HSEXCLIBB+G]BZ<;;7LEB9C8I8B7A-KI=4=NI2C#=E;EA3;XF>H8@@G2IRA7@F>JHD;'EZHQB[@_J(K$>1@&G9JW=6ITGCBP<(<HE/JK@=BZA7@`K@I&ANG@:P>[D(<S@[M*FcCSD/KOJ)D.;V;EAHK*AE<*>XC5J5<#E3K2@Z<dEa=*=*KSK5<'FAF4EDC[=UD:E%G9AaIY<^I:K<>.G-HLJ8HLL+JXD)K7KK;_:bE/D2C=EA;a=J=dHADEG-KbI<=)L3B0<R@_JY=3</CA9CJ4JDBPDSK*<3FPDFGT=GBT=:HUK(KUIU@B=>B%<SI%C#BdJ->;<1J,H6GdD<F$BDJ$H&<->VDTGTI`JM=<J>>IAGBU@'F>DRJ$C7EcH(@RFGCQJD<1J0=QK/E%FIFV;=I(D7BB<*=Y;GJD@aIA@GDW;-Ga>X@9H@F+HE>'<3<AHYJE>K>LG3A=I8B(I_<==#=EIY=cJVHY>YF)JPBKE'IVF+EZ<7=aDICU",
+"E&HX>+H>F9EN<2<E=@A&EJ=6BXJ_GLAa@^KSBOD%<`>I=F@BE4F&<=F]=H=B;RLV>B>a=7B2>)H^HQBDKDI1@GCD<FCIDaH/A6@)D=G]E1<3I(J`JGI/GYJMJaIPIFDd=XI3C5JCIRB/FU=-K*JLD=D:JcAIHWB=<L>5J5<[A(I`;=C1KVC3<$Id>*@KK2JCDFB-HbFcEXF)GaA=ER<Y<]IHC<K*FJD(>BF]I]J7F2<=J-IDCd@8>F@TIWH*IZF,H;A'L$=)>HJ/INB<G4E2>HF5A<CDJI=GI+HWETA.>WGV>*HdEN<J;ZDB=WI'@5E%:dFTFID8A=BFH9F/FSDUCA=:IMGK=a<GA+A:EAD'I_<bAa>0IJ=0DCDG>XIJA2<=J.>_=+GV<B@6B3<KGYJVI.Jd=%A4=QB[CMAKFWGSCAG6G7@X<aK<;BD/=PGH=+=#H'K)CYI^@6@1B.JGCdB'GBD[@KF;EDH9F)J'</CP>AB]C`IEAK>PJ==D<6;;IJK1J4I5;IJP@@HcA`JUAcJ,C6DEHXJ3J8=#IJ@QB=;9H7E5=SC'=><YJ3AVIVGM>0<5JSD/=aG2@]<<F5E=ITA^G)@c>+=DC0AdII@Z>NBFD&A@BTH;FG<TG;HLH2DVD5GL<;E#>3=KIH=;I*I@E4B5J/=BD.>@HE<=IED>=RIE=>C1JLCKH<M7>1=Q@KHHE*I#FZ<`C;I>B;GZ@#@^C3HEJbAHB]DWH=Ac<YI8IS>&HEA(=IE*<*@b<4E7I'=:JNH6AH=>=[@5>AIU<=FABZ;<F.I(<RB.>VGPI5G%G+E/;P=+B_K0HCB$G`L,BUBRFG>^;ZJ[C3DL=SHb@%D(ISA8JVJ:KSAcK&GQHbEAG'H+B&CdBSJF<#I0>SCT@&B1C(I;AQJ:C(@&B::_I*J^I*IDAAJ0=RHM<YH1E;HGCN<JCdJ;IZ=BE2<aA)BYCFH<;KB[=_<&J9FQGF>FAQAEG8E>FCD+Bc=U>@=6INA9=#>@;U>E=ZBSBXF>Bc<[DC<2>XJ5J6>/C.D6IWJQ=-Ea>]Hb=S=IGA>GH@=PARCT>VBNHX>OBb>]I1CJH=I`=GBUJ(H[G<CD;T<cEGI-IXI&G]CAJQI[EXF>>CA*KYIX@:>PD4GHH9=VG8IdGK>/EI;E=GJK>$@JE6FAG)>%F,HP;J>0>$<H>BFTF&J,<5EEGAI_=4D>=GI'IB@S;T=1C8<=GHB'J-BHH^DKD8>%E_>$=DJ;KWD`=PCCBTIHJ/<;I.H-D$D-F7E'H@I%<@J1C&A7@YHO=.FZF1CN>ZAJB3H8AKDa<3H=J&:LG`JAFcI`K5H`J=H.@FATHPDPCAC(>:B=EY>]@.G0>UJD>8I_EIBC><<5J:IU>;<RC^IAC1FAJM@QEKBO>8<TE'@CA.D@@(FI=ICJ=4HcFGA,DBIQ=$H%FYI.>3@&J3>TDQE,IOIR=I@/D5H0GK@P=cE-=CG_GZJb=1FWF%CKI0GLB'B)I8J/F#9a>C>(H.IGI-I.HPIJL$ESHWD[=dEJH8J$=H=EEPIcH;A'I*F/@X>>B'=1=PG-E<@EK3GCD8>I;]@G@Z@MD.<&>>B#J.>KE@KB<1IW>+FO=X<8GS<#D$<XI[=;I/<aFTC4IC;[G0=,D4=;AZIIFKDN=N=FETH@I,EMALE$;4F>=EB$C=K/EII6C`=b>DD7GdC:K3CDA2A&AYFdB*:RDbGEFd:KEbI&D;J-DBG(F(GIF^<]J9@2CDI<=6<#@7Ab<KH6=aEa<AI3KdB9@><OJBIG@*D]F*I;>EG9GO=,H#FPD^CD>Q>aIBHaF.J)BbD&CLEAI)H,D#H3<bC8@0I]=0=8IS>,J<D*KNG8==C+@_HGFFKU=#F6F3J#ABE&>GJJA`DG>9C*FUADHUFXDNB'E>A@EKIOC,I6I4K5FV@0JDCF>0I,=5I'HP<dG.K*HMF%<bA#=3@)=MDF=_@RJD@7>=H5AG>`AT=6G+BFI3=>>.=@C>>#J_CKD'H*@'H>@4AUD(=LK0C9J,@9FDI>AKCXIX><G&@,AT=*E/HA;ECL=b@bHWAD",
+"G%IN<3B:GcH-AN>X=_KEI,F(E-<Y=[>UK@@2J@CBCa@TAQE/BRFFJ8@Z>.:<C_FJARJ';aDU;@G5IFA*I>='D$F$A_@3=4DL=S>@>0=P=TG$F>ANAP<bJBENGGJUH0AK<5H0@B<QIQIYHZI:<S@)F'G4JUEJHVDBIO>TJ'IPCK;N>Q>4=P>M@b>UHRK&D+C#ASC%=$FQ=AA,E%Ca=dG<H`G.<L;.E*F5=KEU=[>$IMA4GbABCIM$JBDQ>%IZ>'I-IFG;>8<UJ5B6@,D7;[G(Gd=WH2JKHWHGE*=2C&@U;LJ4>:=DJ5@$=9H_><@@K;EEG'DNH9A/>+=3=,J:B:;8I4EC@dIBC1KL@LD9@4ICDEC+B'GV=WD,J$H*F(D8>N=<H%G1>LC2>>GOJH=UDGD1@N@1I.I)HD>G@GIS=:B,FG<`>*<UCC<cD6CQF+@CANC&B*KBC/>]>Q:-BMD1>8IHE;BCE[G#E,H9F^>+Cb>IG(GIA$G*B_=3@+@_BSCa</@*BQ=LJ0@8I,G=IA;b;bH_</>,J5J;E=J'@[>_=$A9J->-KGD_Ea>%I/CXC^CABY=1CE</EWCLG#EU=CAW:<>.<OI6<]=CCU;>A6H9C6A]B&FJI1>0<YE0HP<GI,@^FT=%B9I0JHH,=aId@;HcIA@`:Z@6H9A.A#=DEVDI=,@OHZHFHSE=JK@.HdA1;IK-@7B3Da@%K'I<=0A+FJJ-B/FWBADM>%A[B]GD<)BU=.C&AZITF'B%=9Ia=ZJN=$FI>+<#@TDFJ*K3F)HK=`>)J.F9J%C$>LI,IWD%AU=MGa=-<%I6H%@BFdFFC_=]GJ=d@J>L;C<X<_CZG$>^A4A.@Y=D<OF.G_::@=B2=%I%J_@EJIFL>EJNCRBFB^@JIOJAF6HcGXF]ADHBG7A(=1>+D&>_J*<EB<=]I6B8=3I:A^B/IYGP>FD]F:=RA4=FDA>5H[E>=8CHF^=QD,JaF=A*HPF^IAGdDD:dE3@WB-=:<YJ2>6E4BVGVD0I5@T='H`JWH:<a@RDDHY>(E=@.E0>>A(=1E2J*FIJ#DLI$Hb;Y>1EKEA@=AIA@KJAM@AB]I8EIHZ>3>/E8H$AN=HFAALI'=_>dF3I>=*AR<+C4@+HU=$H$=LFSJ$;0EPK4AX@SC&I-F`<3<VJ_J&Dd;]IR@/C@E`E'J-CZEZJ0=H>`J_EHI%B->ECKG9IG>4B6JO<DB+HT@BA^J2B]JM<]H0@_C'D3@L>Z;MCTF>>2A0>O@U>RDOIcI;;,<YA'<^HDAU=T>*F/=aE6@TFUB'H@H'EFIXJ'J#H/COI,J$>/GS>,EKA@J1=K=2<:H&JO@]IaHHEYH+CM>7<cIa<_IHBb='EDB3F+@JH=CX@AD3A(I;EZH]K5IdJ)AXE>JR=+K=A1=3I=B#JPACI<G,IXED=HI[=aBaC:E6DT>7BD@H>KCSDW@1=&=HIYJ5IZI$I>H*=1EUJ)AY>KBDG]E`>3IWDMIXBYI$<1BOIEA3B5B5>WBTI_;`>U:JI2>(B1AM;ID+IQ>JJR=1IQF`B<J^FKJ/>#D=GXG9HD=bF#E]<XC6K-D8JSICE>IP:WD#HP=:@_IDDP>&B;>N=WC`H5<dIMDN@#K0G9>$COEA>W>I>]I/C<EQHTI$C#A6CNE[=^@a=GACK,J(Bd@F;U:c@H=MGU=#<K@6EJCQ=b=KIFATHDC><VHHIcH-=RF#@>J%=GK$@$FdB0J0BGDIF8F`I@DWJNIKHLEC>`DW<9I9=,EJIR;NIU;[FPHaH9@NFXD6=LJCICC'C$FYHM>PJRBN8UI*EM=PF'E-DJ>a<II8J/G_CHCM@'=(IFI#D]>*Fa<G>4BLIF>@G*;NGYE2ISI+IMG3D&IHI`=P>1C,I@=%=&G'F,J/@/H]B`J>IM=%C5EF<*C[B_@d>LDOHZA5BTJ3C(HXITF(KQ='IR<bL4C,=&@[=)EXEdH:G7A5><<L<LJ>J-HWA>I]E[HW@#CDE(=KAaE^C.<dE2>dA6>a@J<cET<DE)BSE(H#ES@)=SA8C$JLEdGXJ<I@FCGTCHD7=K@M=6",
+"AEDVC9<)<W<D:K@1@1FJG1<EJ3D]I3=@<YIXAK=I=M<ND@HIC_>:H$<4G.>HD,@cH/AOJ#G@K$L8F5@(HZK+D3IbBa<YI=D4D<<O<ZH7AUFM<FFbG6AZ=/IVDbHJH@J];H<FA4Cc<W@A=>64@=IS=;@dHE<J=[ABIaJ^CRI7<JIM=cI9JICYG^JF=;=FADJ1=/I]A]D-<3I:C^IYFAIEHaD#<$=WC.AZ>P<H<^GOJE=%HXI,@GE7C:D,GF@`ED=CG3>/JVH@DDC:EaK-FOI+K#IQ<LF=>LD7=C@L@:<dGECLHN<PDQ</DTD`IPG2K/=OFRFOG[J)D`@1>:C<A3AKFRG[>aI1<';>=c=(>@IQ=MB/IKG8A_>DK5E>KOHTIMGDA]I_J<CQAI<Z@D>@AC<B=+E+G:=`;B>VBSE*IY=#D3DFHSDW=TFdAa>9=:F,>LFQ=]J$IdF-A]BM=,A]I^A&J)J>E-EHD`<=K8JJ=2IR@_>3F+JQ=:<(D$>`HU>CC1GG<7:_<$CYE5F;D'H;=(C<<&=;:Q>^H=9V=5JX=.<,K,BQ=LK0HAL,A)Jc>)EPD[B.HRB[H;JABQ<Z>2E=;^E4HL>><5HR=TJ`ETJVEb</<8</CR8bG9<0A:IFJA<7I<GS@Y=+IdDOI^FSGIC&J;=)A<GWH*D9<UE#>ZG]GaF%;4@7IA;4EIHBIJ>5IQ@-G(C,II@OHaJaB1C`FaH@>#G>F`J=EW;I@OEF=$@`IbG3>:J^<%E'A;CUG^KDHY=b>NFVFMA9A(IdK>K&JbA;<<KaG=D.@R;:AG>aB-FFE,JRK=A)>&@OF&CS@E>3;`CY@RK2ATABBSJ.CcKY;(D(:BF4KMKD;^FU@EB]KNA:JFHT<2;[BME;K=IR=EG(=5DB<$I/<1>(K;;aK5=QHOH]@+HE;CE3Cc<KD[;LA1<N;M<$>3ED=4CJFHC*J%<NJT<(ADGaI9CZ:DD^JI@'8cEI:UFOB5B(L$K7LG<QFD<(ISB-G6ICGNJ9G_HTK/=(GLHGB<@W>1DU9OG_IX@KDDC,=X<-;`BTFEG8:ZIaAKJ*F&IB@B=EJ9F4;AK/H*=JBDB@B+EB@.>HGM<8<(;aDdIEEIK4CW<PEMGcAMI.:7:]J9<'CNK_AL;A<5C+FAF:DK;:;`K9;4;FG:=@H9BVH4E8@X='E5=>J-JSH-=6K7K2=5A4;NJ,H,G=F(Ic=PJdKC>2F#CFDQ;0KNHGF`J1L7;2<OB6C$GYJP@`=3<YJTDIJ)IZ=IE9F^;BARF1C>EO=FJ2G%DKE]>DJJH_=*KbD9>4E*JW=HHBBBJ8BD;H>:>U<JJMC-ET@KA.;TC2AcC#A5HMBXD^HF=CI#<(IJF3B*>;E0EA@b=;DFJCAZJb@VG.IL<aJGJYJC<PD1=XC2>2H7H,<TIYHIJTI,D9D7F4@_I.<@G5BWJVJ'><DTF<H^C1>2B*I&BO<]G5=ZI$IaI`D9=LB><)=6H,K[;FBUH<K+=A>KH6EM@V=c<XDREOH[IH=D>QK/JC;d=d=#<*J.E<E[KS@V<T>'AQJ$F7D1><@.@K=SC<>9<K<A@E<UEV>G>Y=ABDJ[J:IF<>DbJ3>SA&9AH_JNHGF,CVH,CFBc<KFPD=G9<->HI+IKI/G6>VBFG:@OI*I#<8FQ<QK@J>I<I5DOH-=F9RCIFbDE>L=dHaC%=(A`=VA:E5@MI^K+F'IMM5I(Fb<@A9FX=)GJ<I@6F*B`J4=#F3A4JaG@H'C/>IJ4E8B^<dH=>3FbK*BaB8A0FMK@<N>&ERH0G*DVEbEd=#F'JJIKBWB9I2<3=.@_FI=$ITH^GVA_IU@NDR@3F$EDH[KbKaJ)>/E%F/F=HSGbA>Ib<X>J=O>8H@>cJ>G;=><0A-G0E/FT;[BRJOF@C%HAIR<XC>@.=SC0<-IEC@GBG;H%JZ=4@]C><TJ+L1DbICA8>8B[@GBTEIC`GADZ=*AHL'<R@'CI>$>ID,CTAWH#DcJcIHI9A:;<GSE5A,:cH2KTJ)D;<IHR<4<3<QEdE.I/=(=BIb=>H[>QG[F#IM=L@=C2C>JI=+",
+"H7@0H5=QIGI><F:YECF9E5<AH7@:@*@(=5=Q<,AVBaDQF@K+I6LNF[A<=*<(I7=LHRBBCK=VC;=Y<XIRH6G'IWI`EG@FD6CQ<(@SH-BGCQBDCdJQ=QGLJ.AK>L<$IG@'H-D5<,ATA>JKHYH)A/LT<J=U>SE7C$I[I*A;:_IW=0CC@3A<L1IXCSK=J.>4E:AU<SJ*J$@]H_<^@X<PD-H(>)JBI1=*E-ILKHBb@+>RB;I+<@J:IM@IF;EQA1@$A6EGHN=2I-KH>UI#BKK'HN<TJ4FNA-E4BS@7FY>G;OE0CJI*H@D/D;CZD`D*Ka=EJ3BOHaE3FXH'JKH5H%FP=bDCJQA*;ZGYK`J%A^GB=MD9D5=JD1FEJ4=_J$JDA4H_<WJ8HHII<W=I=UK,J/>CBc<]G5=1J8HbFV;aFZESEV@(I);_=6H2;4=KAQ>/E8@$>DGWDCJ2<]>WCOBaGA=bA#GUG(=;CO>/>OJ-J,<PHRH9GZJM=:A9AcE1G^ES@8<CE@BR<dHE@@FdD^F&E:<[I[BSA<FF=5JMGFJ;@7AYC#@bD-DCH@I^I';S<+Db<8B7@'@GFcJ-;]IRId@REJ=EGIG%CZ@1EbC9B&EWIAGOJLIbI`<dK*FTEd@d=3CPB8DWA>D#>B;PG6H)BHAb>WJUFL<;<ZG@;.F+GDD-JN<OJ*<-@I@UD;AFIV>'C@D:C(CHJ)IPG);JJaG4A&=YHHBbH^I)<;J4IRF#F6J'I+A'JJ@_<OG9KXI%@(I[=RI^I_>LA9H.J.>UH'J+K1HVB3F&IbF_<WF>=BIGF%A]=-G:EGG^H#FAK[<aH(E]F>Da@NCK<FJC<3=-H7<_G[<P>6@A>(H#A9D5I;ISBI>F=YH8IFE%CTK4BJFVDR>GDZD1I8DND_>:KHHbGQHF=1DIG,<'>=I(>:J.I>K9>=B:H+B;JbI^=FJOF0H$>C9/H]D9GaCJJ0IaH]<RD8>==FA*>7D0<CI@FAG;I=CHEX@THbAY=M>EB3ITC=K%J>G>FXI.IF<`BT=V>6>>AdGOB6@/IX<E=/EM<+IWD'D5>6=_CSA@AO@6@WBYI6;HG.<`I9=-C)=0E0C3Jb=`KNC/B5==I`HGI-CBHCHP<d>X>=D*CcK<EcI@HLC4D2IbK4=4E-@Z>RFVKbGJ=U<[I0D3DQ@X<VIGH^@S;aI'BXHHH9>ZI9B7>:HZB-A0@=DG<+GcC6I>D(BaDU>II7E@G.I/=`JO<NC7@7<UJ/=KIV=%E(<.<6F4I:HJK3H9=:>^E<CAJ:J)CcE4F(AS=IIM@2@(I^;NJA<JJGIbG:J6=2J$H>HTB5I8FYH8G@=W=5H`D5CLFSJ.B:JRE&BQ=RC+KAGIG6BFECJ+H9C2K;<7A9@4>#I6=%GEJMDJHLF>F5ES<X=I@K=_=CK<DUG<EVG%:LHDH*<O;P>B@.=KH(J8B$<[GMF3HDKED3J)E<FD>[>8@8GTKR<.H(>^FLG<AW=1H<G8CO=EE@DZIc=UF5B=AX@]GbA@J%I;A$I0J1AG>`DX>5KdHbF4GY@_AZF6BG<C=_@VA<F6KXEO<MA2HL=S=,AX:PJ-FUA[ASG3<-HLH`=5FR=UB4BBGL;b=1G0@%>(AFA@>Q@8;GA#J#DVGPJ6E`H7=Q<4CZ<JE;A2JGAOI,@]@XDYEVG6GVA/=$@.IE=WI/F[CX;AI+=4>8IU<X=8IdG$D0<2>2G8FKJ'>aD`H[I'E9ILI=C3@b>2BaIM@7E3<(G7G$JcD$=I=8NDH9IL@OA>@)J&GSIGKW@:D7>O>3FFG3DQ@UA[GHHDFKHCE@>AG$=<;-FbF)@@>LFBDXGLET<CELGAEG=CITK-A]>%>XJ2IECWH`I5FHH5APK=<aK4BM@CK1<`B#IY=_=9GMKJCTAXE9F.G;=A;MB6AQGTDC=IIVEI<0I-F=C@FcD]@XJH=+B9G,>%>JA,;(=Y;O@aA]EZK:C=;0L9=QB+A4BQ;0J4D#BaK-E(HMHLC(CQC.=5E;=DJ8A'@YI5Dc=5@5=B<3=c>#A1IZE#GbG0IR>Y@cA#G+<W=QDRJ$FTECGG",
+"FQC,=%ALA(<`BH@DCa@%F6>_CHFFJL=YE6>F>B>PI6J0=L>):*BOE_G<BQ=>I><.GRI]D0>/=<K^H4CI<WD`AKC(I]K*B^>$=3I&A5J&<_@C>DIYG)KTEEF.Fc>8>M>>K9Ac=Y>5F5ITFWEJJOC]IQ<d;)@<GC<O;bF&L<F<Ba<IKXIGG6>1DRJ.AXCP>G>D>(;I<JGKGMIED=DW<;HX<2G5G<<C=^<a@R=>FZEFDMFGE5GJD/=;@#B1A>I&@VCdH4>4A<GB;LE3I%DLG$G7D5=bF)=#=<<VA6B+@6A+B1E.J;A<9dCA>*I+I7C:<IILA=C^DNBcH@HI=FIX>Y@EGHD-H#HHF+J9I2FW>.DX=I=]H=@XIJF;H<B8D;;`CZI8IU=/=6H*HMJ'><K*J/A'A<==;FBCH_A$<UE*C&=HCDIbIOC2I<<5CXCJGB<VE4A@DF=cE-CKF*A0IdBVI3IYAM=RC&EGI>=,=WD6K%>DI2JTALCF=J;O;9HJD5>MBZIdF%GV=RJ@I3>C>a>ODH>8H9<]DaI_G/@)>#HFDS<S=1<#HHBP@+ET>@D_@2<QBAA$BbA+=aGWADHBG<=6=DC1B#E$HPI[FO;>>-BKH]K:>W=W>_A:ET=JET;YE:IUDYHaA,=<IaC$@]C2=6IREV@MI;CUE5G0B7DLIVC2JB<UDa=.=E=BJ'EQFQA'B0D<I8>B9Z;4HZG[GZCU@1HN>:E)<A@U<HHO>^Hc=*DPHSJ-BUK,IbJ4ILH%=]J8BA@2K$@4IHGVI$=P=/DNE^J,Ja=VD<I_F4J7>0G>I%>>I8BE=,H]L)AFBMHW@@CdCI>'FWG[GPG)H.H*D`@>JGA8M6=8D3@%H^I/J5KCIFI2E7B-I3:FDa>8BMDQF8<ME;J-@=HD>2<-<QETJ*=XG`JEDD@Y</IcJ'>T@4F$<.<OH6=-CPI+GM=8BPIY=><AAY>;I#I[F1E=;WCR=D<T;B;`=LCG=ED4A+J'J$J'I#K6J(BPI@IEH.FbB6<JH.GQ:cAUD4K1IQ=UD:=0D@J-COJ*=T=LHOF.@@=D<EH7C$HHK%>JJBI+=&DCDY>^>2>LC^>9>^B8I<HBJA@UBBCXGR=#:0GWH)=Y=BCKDLGF=,FGE/=UB[HDE7BH=0HLI,Ca=8DSHdHZF5=Y>FDdFYBPC,@1I2H+IL<bB%L6FPASJ9>OISIPC0H/DX>TC[=>EEIGDQI.I$A^J0G%=UIEC:@RBTJ3A#JcIdJ7BBKWBDA@HF@dC1<AJ2HFJAAdG`HGG'GMIPE6>#ENF]DV<&=M@JIW>KJ.>SGRD1B8GT<XJ)JOC.;c@WDFI&@2@%J7>X<;>@>=B-FXGWCDJ@FT>[<0E-E>I9I.J4E%J#BD<b<^E4E_B$E[Cd@4@bHEB&HbIUFZ@0@JJ+HCI$I<EA=7<R>W@TETI+C/J=>*BcH2CXGVAKK,<I=K>AJX@(AA=c@G@>GMCO<0@EJ$ERCI>]=HAUBGB[A9B+G5AGJ+HP@KB=C8FP<V9/IS=`>1>3C5J$E[<bH+K)<MJ,H3IZ<[>RJEHE;B=*;dDQFBAO>8@R<.J$EW<D@8H5GLIc@SJ:H&GI;PGN@SHEG]@LC`IB;T=7;T=)HEJAB>AcB*E4>Z=6GKC]IK=@J-;(B9G;HF@%E'=5C1=`F-B'</I>@)J2<^D'H#COJZC+J@<MJ3I`C3AOC0<LIF=QG(@:JdJ>=F>&<#F.JRAb=NER=$FG@E@#DIGX<S@,@7@4C*H0HW@B@TGL;UGJIaJ5A)HVDGG8@Z==<HJUK/J$H;J:;Q@ED+<H=F>S=Z@I=@K(FPH_=LHIDEC'<$HbI.KI<OG,>3A7K#D5C&@.L&=-=O>(LO>DI@B_;B<V>(<)<a@9IVJBB+B->*K5DaB#D.E*JA=DJ-C&@SA@BPF9>&84=>@*I,IDCFM7CZ=VI*C2<2A[HEG0@@B>I*G5C_CQ=a>CD/</I_BMA2J*I6B2@>G%G2JSFHGI=BH`C)CBA@A[DN=Y=ZF(B@<]:+D*@)IU<B;GBD:U:H>K>1DMCc;&F1@;;TALC><+;9H2Db",
+"<PJTAK>WFG=]I&HA>BG(AKGY;W@FAdG5J%ATJLHc=#I@;O>`AYE_JA:I9d;b@8K`@CCAH:;]C.@#A58YIZ=FI@A&=:@/IDG/A0:JJ:;4J0I<K0<RCQD(;]=N>Z;NBXATL'K*Ic:J>,<^E(AW=0@KJ/;aL;CIG@A)K]J(J-BRJaJMG2Gb>@=A>)B/DX=8@EL>@J>+FIJ6=FJXG6D_;(A^@(A.IPHZAVAMF_A$@$INAEGPHNI2C7GV=>@TA3AOF(>D::@MI6GMIDC^K]C*@KI4<.<>=CH[=2GbFHD2ETKAJIH&:[A<:4FGEKJMF4K<HYA+EMF.L9KF=#=1J-Jd>^BM<$@#;G;C<'IZC_<&KF<.CbBL;QC0<bF0;.I`EL=,:T<G=IAX=::9<6AN=.=&FWI9F,>)GI<U=BI,@FJQ:&>IJ(F59)>V:=EU=(KZH+AQJd;';C<,>-;CE8<SK)J%K:=@A=E%HPC$E.=]=]FH>;8GH>FS>VD1=I@Y:UK.F8>2D*D#>SIBJ[K#:)GNHDCWI1G7D]@'E7DP=(>^Eb;ZH-:PCE<EC=GDIdG0F6D];R;`A]J6:,F9KOD5>TIB@MF&GI<C=JF/L0;DG<K1>0;TJWHVE/K7JW>A>U=>DD=WBCFI@9FAC;IZE'>QE7JKFNG/ERG(C)HRJcE3@[>)=_E7B1EDI2EZL6@,A^>HFJJFIYH$=)<8L+DOAXDF<,JP<9A,K2Ga;^Kb@dJJM3<T<+K#LRB*>DBZD-=GK<I#=JHF;BE]=`;P@P=#>ZILDSH2<UC0<%<=<7=0>*I&C&<<G]BMF.D,BaA@=.B$=-JN@a;UIUIT>CHJ=dF*E;FZKFB0H7@Z<3>3;;<1IJ</>EICJHBVH*J0J:ARELH@FBHMJ::_FKCd@PG<I/GRD'JWHY=YF.JLD(HZE]H><3F0HR;U@GI$KYD(E3INGc@]=&=dE0<-EA<ICSGWJ;@+=#=7C0>*;`A$<aE4IOK1EEK@>OGIJ4=CF^F=K$>AJ1@D<Q@DF5E1<4HW>F>%=d@)=/BWA+HYC^>J;HEWID>QE4IbHIH9FAF_J]>,@[Ec@'<XB5DP<4FdFbEWE$;UFIE@E^E>C@=^FO=(JaJ=DcK@;IHD=B@AJNID=EG$<7B;M.>2=:J;F[>/B,H7K$<OISK1I4FY@@<I>.<UI1=2C^AJCQH<ARG]C@CI@TCO@PCJJ@=OB9=DFGHH><JJ=#>&<dJLKC@&C<>@FDJ:BFEWJK@WJ%BFFZG<<HIC>b@$BN<1<9IDJ,HSKcJ&J3@JF/GAL;I[GD>KE'ANA(F2F#JBK-J<IVB`G_FYH^HX;[FP@2E7>PCL;UISHZHHE2JRJ3HNA_I$<V>,F[<WE'<NI.;QE(=.JYB_=.=ZCEDJH&H$IJJX@)H[JS@8JNF#J<GFJ5<^<CKZ=CA*FTF3<<>OD.ASH@E%>_IbFb<$>CAWJ->PE%IKJAJ$E2=.D;=c<`FJ@-<GE+CLF_HL<$ER=8B`I*HTDB<Y<[;SJN=cFW>_G+C[@2E7GRA%IVIT>D@KF4;NKQG5AbIU=O<]DGK&F>D5CNKCFYADGD=YBc<`G5DJG@<6C<<%EFJ$IJK5E_H1BY<aD.>(=0='FaJ/='GB<FHY>`JGI[EF=B>RIbDAF9E3BH<OETBMECJG=(KZF[CJ>.<QA5INI>K$H4DRHP>OG/BAF>J0<7C0CQ>RABA-<DH*GBJ3I%HaH^=,I^I,E,E:BaDF=<J9BXITATJ]E$Gb@PG+K(JHG#A:G`=<E^BYFc>GJQDdJ@FDBRJ,HOC[FU=#EXGHA6IHHHAUBIEQJ>I0H&D*=;FB=%=[J4D4HY@QI[E$FOG_>6JDHY>NIH=YED>HDRIKKKJ6C.B[;@H9F<GJ@7<_GWBNJFJ)DJF#=XIEJ1IaCMAT=*DQJ1@[A6<MHA;HE/B/L&ABH]J&>b<-JCB*IPJQEaI$<a=3FdIB>7JH=@JI<S>SK;G+GP<X>7I)I`ARC1B0H]I%I2G(IRJ/EGG==C>)D-@`G)I<=M=@<#GJC0Id@$IX>]K2G>=SIBD=;F<d@ZBbC^I#",
+">,@KK,G3BF==FYIFH5GL@:=[Ea>-H,>d;TISB9F:B.=:B#='H&BY>ZJ'F5K6I==-EaI<KOCSETCPH8DKJ)H`=#J<DbBZ<a=dFZ@dG,D$HU>dE>KPC=E>>DJFBOI'GLFWJOC'EM;@B-C$BaJ&E,BV;9DZJ;CCDXIS@2;UE;=b=,B/J;BRI;I#<<J2>#IXIPDPK3<H=[>4DbIVKdI@B(KJCYHMIDHT@#=SIaAT>]JHK2F;D>IDI<HSC$I+BYK@F%CY<1G>H`C;I:><DBA_GYJG@C=5BOJ>G:DKI7GdC`@NI-E)>&I><EI_ABCVISJ<I^<`>XGOJMH[C-KKJZD]BQ<VJ.H;GUI1E8>@LDEGG<G7@^@6;Y;`FYI+>,IOF8F1A3=]I0CdD^@_<QCIB<D'@.8aJ2J)GA=`JEIJG*A@:G<,BX=_H#BN=8H:JOI*@F=(B4A$I$=O=EIRBAGQIXEb@&IU@#B,HGBcIW<KI:G8>bH-D[=PFJB;;_<F;[FQICB$D=A=>]J>>.I5;PJ&IB:aG.BDD8EWBF>3D]JAASCQC8D.Id=.A1HCB`ACJc@C@X@1@KF%CEK5FEID=UG]IJI,B%=9;0>/DQIRL.GaAHB<KK@:B=I8>H@YJR@Q=]J+>[FKI7CSF^DPC#F8GYH:@<FP<JG^HRJIK&<c;XBdF=IZA1BT=/I1DM<PK(G0IID;JA@2E#BMABI9ICH&D-DLGI=%G#AXIHIJCIAFJ<@5<Y>EF^C`I3<PJE>:I$I6G_D$D1HX<'C5I6H1FDD_J1;-<cDYF.DaKGEB=MCcA0>-A$CKD^J`HX>CGMI`EW;R=-@N@6>+G0HbHDEcCKJc>4=cBEF9<E=TD.I==KA1J'JN<8J*<ZA(JAB3>6@cC,E:F6E$DO<YJ:J)@XF.DaH_I]D7C-<5<HK'K8C)=4I>FXDMAQB$BaL*B/<bFUJ6>+DTKADSIT@W=*A5EaHbH%BNKE>(=EH*=IKUHYF:=GEAH+JS;>A+>R>#B_IGL;E_@c<%D$=H<KIF@7C'J7>VIVH]>/G$GQ=7C6@1CC=YIb@>='HSAI=aH'ENI(=b@GDNDbH]AZG^Cb@HAO>bJKFCI,GcJ6<@I%<QG=HPEXG-=7=,A`=&H]=@FFBSCC<5GN=*@VICA@>XJ;A,CY@,<@IWH7@0G8HZ<AKGIdG;Ha@#FDF*@[I]B(E_BbI7BQD*@C=-B.N6=@ICBR@+ALI[DO<FEPFL=K>BFHH;KNB_<]KI=8@FBXHZEZBFILI);3<3I`GA@4J0K-@)JYAF<_H^@/C'J:A^DF@;C6CUJTK1I7J@J#FIAZJ9</F#E'<ME7GMAZKL=SABAUFWAJ>`H2I:<REXF5EBIWGa;P=;H@G7@FE%Bc=]E9G_@MJF<LBC=7BVEHH,B:DZF2>&@@IFLCCG>YI$;ZECC+J-BKD`HX>(GVG-JSG1A+>B>M=1D'>QGF<&@TJ&FL=>G$=9D.A/IBE`CEHHB<JIIU;I>,H@H5EIBMJ2H^='E7=]JEGb=0AE;]>O<+=%A^AFBC<IC-I>CZ@'G+ID<S=%JGK5=;CG:;G#HU<6IEA'=*A7I+F>DL=V>XKLFQGZ=:E,;GJ:G@DC>ZAdCIH&;1F@<U@Z=bIKCPCJK4JI=2>_F/A*CZ@0F:J7<aC,C2E%K$G:GVHS;*=WID@1E[J/GI>'IR@`H]H9D3@RFb>5DEEF<S;`FNC5<4JLJ-HFA_GP=c>&:b<`K8E$=I>Z@E@b@X=,B9D3I8H6<_Fb<CDZIRI2='C`Ia@J<+GQ<1>,IIFVGHG;D7>)=#@6BTC&J=H8J>>0=_IELGAA>*HVD%IQJ.JWD_F>F==C<BE0E6G@=&F3<<>&D[H7AbA[F0J;IdG&E)@K>IC^JEF5B*HZBcI8F>Bc=$JQE2DC<PJLFaAI>2E,H:GJAP=:AGFS;]=*<ZFU>I@dC6GN>bDbIX>7=+>JI<B[E2FAFBB:I0;YJC=<=K=(FbE1B[A<=M>#I]A3<RD3E8H-J&E,>.GEE%:K@SC#A`ATA-I_B2IXJ:IA>U@[E]=Z;a<_J<GR<]FFCO=b",
+"=YIX@JH8=6D>HP;TI[J4:J=4G6@@Ic>(H^=]@A<VD9IJC%EJ<&<%B1I-IbIPBV;.B>;HG0DOJ7AQ>R>/E>@F>Z=$D*H=J<G,>OGTA&D[I9C.AMIcJC>AB<I_H2@$D4F;JOC2J6<O=+=B@+=QH]J.I6>)=II-L3>E>>;SJYC5ELJ]GOGPC5=)A;B]<)GbA.J6<XBEF'Hc<QIQJ%ICH[H*BaHV<=FbBJEaA$H8CFDX=XK*=IC%B-CB@(HXD0ER>)JWBUG:I8BRHHJ*B%=+DaI&=@GbC@<2<<HcF@<MA^D&G:<'J;F1N5=AIH>#I1E;>9IACNC_EZF1CZ=MFS<O@OD_KFD7I7F$=QJAF2;QGZ>XI$B[F>J>@EK-E+CGB<B#E<Cb@K<)AUE$=+IRD'<3BQGX=#GRA]IAGNBTI4J<D*<dDK@*>(=*E`=#=*<ZD.ISJ/J[AGCLJ:G1I0J5C5DLE_@=JLK=BD=XD3J[IE@4>&G#E-JLJ;ESC#HLIcGdH[=:ESHHIYG-J;J2HLAS=$E=EF>`=Y>E=3<L=;<:@=J<D'=Q>JHaJ^=#@'B7CR;^;_J+KQH0@B<]J@@>F)H7FdF_>`G#FL>+=<K3I'G,DF=]A/HY=0IC</EY>_G>D'>W>KHY>N;W>FBJG*E[A(I-DYIJ<LFVE;IaKIEDI#=,JWEG=KIGBZC><8J:><G3FXHRE#H%B1I@GS<UI]C9F%J&@QGP@0B^F/JCI8JA@KA)D^EABX@,E=Fa=FHZG1G:K'<AJ(C[IWJ>>CG2@L<DE7BcD6JEH5<W=EBZ=>JPDGC5JUBFD>G(E&I=FLJdDHJ<L4<OAT>Q=.HP=B=%A`@.C`G&FIA'JZJO>XDWHDIVC%K3HEG*=UI];:<HI(EMJ=@+=AKOE%IRHVD&G'IQH(IBHDA>I;@HGXI%JKGB=CCcCTBF>R=TAYB==#<b<W@#<aHd>:=L@RHaJ8<_>-KM<;CdA:I&OYG[=A<aEc=KI*HHJ2@/BMJ.E]=+D+CODaDD>c>;>G>aARJ(A^E4=;G/D@<9HT>;@YAL=%ALJQB:=dJFIQB3<FE[<[I%G`=-K`=4C.=5@+C.BTI[@(I(;EJEJ%JcB8H_=+P,<`A3J2HDAOCaB7<M<GAHB8J%H@F2<PH7HWCQ<B<<@)GM=$C&HMJ6G];QASDPGFJ:=BA>>1<+H:CLCGGIHF=`F+@L=TI5EEI>@><9JSFGG;D8E9I)>6JQA1<==E=HHHJ;<T=aHRCbC=B.=D=9F/EU@KANGZHEB]@;JBK(A2AE><=:K:<.G.>F<IDADMELFMB+J6J`>dDaHOI6KT;=D-@:AdBVB7F^JP>.A(>8K1DM<S>C==F&DBE8=X=PA-I-K)>8<=BQD,K#JcH5P[F^<1=0=@<>>OI5EC<VF%J:E*H=J:;U>MB=;:I`<M=/G4H9I)D.;ZG[E(>WID<FB(I[=)@,F8=S<^H/F5<2CdDVCN@T@I=LHE=4:E;DCS;UCHA'DNCYC>C3I&I,>&<LH5PK<LFcJKKb<K<LCHBG<$=Z@EC*AN<:@%K&JPADE;=E:bH#;`;7JLE(A<=N8IE'B6KM;E=1@ICKIaD@CF9YB4@KIG=M>+F_FYHCA+;ZFbF$J%>+C,@0<LK^<M<Q:Z;LJ/=VDH@YJcGEB;;:@NHT;c=UJ`==FJF<C4=SJdHaJ`;XG2@SG%F->G=1;):cDH@HE-@.KMK=>DA&I.JIK9E&>T@8:b>0IUJGCY=cETA->9I.<`B.@PK>IT@(B,='AUILJ4>X<X;IIaBPFQFXM>E[;M>=B5;AA9J>;@BbJ/F[D^H5K&>G:_>E;<F;;@GFK>DUH7CB:dG-F9E`>XEbCCI$>B>B=<;%;4BT<-@2KGD1K6<D;EGZBE<[;@CG>,L%HZ>]CF><:]IFFG=9;[>&<FA[EXM,<,J:=QATJ^HB;WL3:C;)AbJD:A:_:dCO@FG7AF<JF_=,=)=E<'<@CED%N%HGKOA[=@KA<M=@E3<>GKHFH0D$;^J-<<E9=aF4>>BHF9B`M6=+G6>2J4@S>XM1AH@WJ-;@@YJ6G,GS</>d",
+"J(F#HJ>-K;>WBZEOKd=)HGIR@9CDB'J]9TN2E`JS-*EdD>K%GRJ4@)AdDX;=JIK9G6=%EdG%A^GFLS@:>#=*CM=><N@b;[L8<TC*I(>DJ]D2@AG#C/C<H0CMI(HU@.BB;;JL;CB:J5@>KLFWG2;dG_I6BJK)=%<4M#E+:d=MG`EY@&H^D/D%=4I5D$CV;_=8EdBSIb;cA.;1D@G=J)>a=IH&C3>`FZA8C&;@CZE6H_IQH.EU<YBd@#:W=)GHC>AHF.H+</J`<J<FJRE;>_JHAE=MJ%E+<2CP<CCd>:JKHF=$DVEa@a@2B^AFJ@EWB7GbIV=)<TIT@3=IF%FcJ_IMIa@.;RI#=IG`I`K#IbB_HcG5L#D_I;>_@>=`</KDJ)<+KC>;JYJLFbJ^BUE3BP=GD0<FK<=UCHIPI;<F=0F9;1@#;HBW<ILcCaHH5.J2D_I.DbK&>.ALE5>BFJ@+C4<SJCIE=FI:AB@(>%>Z=<BM=8DO=6G=@d>9FF>YL'E7=UH(D6I0I;<==3JF>WB1=;J1BSDCD#AJBD<LIUBYHQ@A<XF-Fd>(IWJK<EIbB#A>GQJEB2D$=>Kd:W<F@LF*I6BUK'<9CS=0KK@8C.>)IcF(IC;[C$A4JU>@GO<:H4E:J8IJF+<>;b=D>'GBJ`BCA`B6<4H:=GF,J/<dD'I:KTDTJ5;`D=JO@;E/G^IUKB<dC6JRBcI6ILEZD[G:;TH#H]=EC-CACQ='FBI<E%J7>P<S</G*=VETEVIFJbCFI_J%K&JGFV@C>'<N;@JSG4FLCPB8K0H6FbJ(K'GU;X>a<L</KV<cFV=`FGC#BY>=A'<L<W<.CPLBB/>ADKKID]GF@^KAFFB<ETGdAT<)@-JFEWIBI1J9:-B,E;ALI'E0>RG/@OA'I<<2@G>`JHES=cIME2A==[CP>0J4A2B&@DIGJcFR<7AT<#<UJ;G7HT=.=2<[K2@GDB>D>;IQ<O=EJTJ=@VCR=GHZC3@^D'JJK0C-C;>BF+CJFP</<C>_G(A:JTD$>O@aE3G,J9>0GS;FINJ-JTBb=^CI@H<KCOC`>.==<7D=AHJZI5E&GTH+IaI:C#EUJ.I3D@F$IZENJ(<IAYI_DMK5JcI:>#H<=LH+GFCBIO=&F[<QG5DR<1J/>>;5<OE4>$@4<HD1B2D5I2GTIdF'@dA*JQ<';TJ8<KJT;WE&D7CcFaF,F0AED4HUGL<XK]<ZI5@@CHI%K>;bIT<,BUHYI(L#@J;BGNILD7F2<dK8J*BYF@IS=ND#=-I-=1G+G:JFFDCNK.DaF3H+A-I>CB<>J,<9;c>RIWF/>KJ,ER=Q=6JFI7ILC5@aC2INBdHQG^B&@2E%IKJ#I'FPCM<DJJBJ>7<3A6=a<.<WC#I9>PD(==BDKBIJG$E#J*D%<1BTHDHN=ZAd<TAA<*@*F+JM>A@A<OJ<J`G/G)E`GSGCGVK(CHHDC*B8<KF5DY<Q<3@LE>BTH/JWJ+FE@=J4<2J`ILBEHPE9@4@XEY<A@ME-FEA5FVK*@CHRD<GaEVI:K><NH`=)Gd>O><I'I8;/=ABX>M<YHJ>'<,E$FGA[HG=P<MAMG';L=6IW@/B3>0GB=;>^Fa@L<M@<K2IbF^>;K>=ZIFK_>SJXA/AQK]=^H#IFJdK>>DDIE'E>C;D><QJGBMB7G-CB<@J@;b<N=.D*;;INL/CSIYI%</J=B8JSF4<cA=>Z>8>=ILG'>HIJFSIAIRDWI.I7EU>BFEJ2;aJ$IXBUFdJ.FHJ3I$IXI)E>F)EG;PH#C<=E@2=_;GH(=HD^=+<^E@J3I0<WFXDd>/FTJ2Jc=GHUB^BWA3C^@3GKBc@-AGFCI7JXFXJ_DLB@@AG;H6J@EJK/E=I3L+@V<=<cHM<>Fc>XJAE#>0F5>_>*CB<SJ(Dd<W<E@D<G>R>SG`:'@WJMFFHYJ7H#D2KIFPB3IE=YGZ@JH:G%F)<J>L>a>aAQHS<^A8ENBO<KG#=M>KB-:O;GA1I,J7;aF<I5<b<PFR<7A9GXCQA3;JA^JS@2H:D,<.Gc;]H@EPAYJ#;<G8K*=SKTEC@`BTB@",
+">=IG;ZB9GI<Q<bHX<'>%E@A^D,G]BLD8B_KDFbIRCAJNHXB%<,C[EH>7H1GO>1H8H1G3I4<Y>YH@HA>:I)J;G)J<<NCBJ,H<BPG&H4B%IdJ[@*H2=VHLEUH)D`AQAZFT<DE-<d<9<PAJJM><C/F,F&J(JZIYE.J)HSC[J#H(<0>IG^@%I*>NF6EZG%=B@B=E<<<JJRH8GYA[J]J<H&ES<N;ZJ:D0E]=)HJCJE;@EG,>&=$>dH4EaH-<E<D<=>3<JH^C:;^G[J1I1J$H3B`GJ>9H4HX>aG3GZJ1D8<->cA'<[>aG.<#ABH@FE=V=SEDE$E6BLDP<*DTHHGAC3HTJ/CT<YFR=1ISFW;5<REGDYIXB4F<:U<$B1J5J5=DDJG,AcAEJW='GHE7=(B8@^B+HPCICaH%@F@S@]=cH1J9@JK1EI</D@<WKWHSFGDFILJ;GICRH#J1>(F)H#>@F4I1;&=$AU<EG;JD>IJMJ&JBIaB7D)EdA[>1B0FH<FF)GL<EIPCX=XGXISI;E>J(F;<7DU=%@LA:;DK-G5@>G9JEK:I_ENIFEHJWE#EZGF>#<GJF>UGc=$B7=HF]>c<7=,BR>=HGCaI`;VC9I]<)IE<T=(J6J9E)J<EPB*G<=(IUKN=PF`D6FIJC@d=E;Y>'@NI[LL=3CbDZI[D*H-AT@N;/JcG#A*G,INBDA:C%C%B6;U@#I,F&FVIOG>;4D)CbJ.J$C,LV<dH&G`<&J>C^J-Ib>IFTB=H&=FC_EcIDGWHEDUCOH==c<<GUEU<#G&AMLT=+J4<L=ACR=1B9>DDdGXK,EIHQH3Dd<XARIQGG>B>BC8C9CE@.J9<7B>EXG@JDK#JHJPI^>$D5HH@'C[IDC.>1I,E[F`K#><K4I@>;HZK[D:>)<^<#=OD7DD@K@7@@J0HV=3I1ACK)H:I2FR<cDB=,F#I<B-J%J>=SH-GDJ4G[@GEA>LGAFC<NB.E5D-H=><>JCA=N=HFSKb;VAMI1IQC=>GJXHI<SJ.;+J0<XAEHKEUD)FMBD@ND8@<DaERDSJ9>ME5>SEUBR;:=TF1JIGSD[@'<XJ)=cH(@I;X>_H=D6B,FZC&<1=`JRFHCZ;_@8DJK%J%C$H0:XHdBCHAICCQ>_>$JFG)@GFB>8I1I%B1FSGW>HAcK1JC<)IcG/G*B$J,BO<`:C>'BGI5='B&>`IU<L<RBbA;BE=AGNF]E_DKI:IVHdCZDIB1@.>#=QA5J-B]G[G.DC=XFaDEI/J-GMK7Dc>(BcI5A-ATI`KBI]G)JYFVIQ>UJKHb=AG3A`DO<^AH<-<KBFJd<=<5F6IZJSGNIG<JI0J#A:FV=ND8=6J6HXJ7G0D,=.HK@6G/E=<L=Z<BA7H9AT=_JbJIB6>,=9I)<4E`G#DE=RFVIZI2>.<RJ2HEE>I;G1G+=6EYE7=DBJ;+><>9C>E/>F:dIdF:<9Cd<WH`G@;-=KJ,J`<CJa<H>6J)>-HA>.=DF*B,AZCAFM=<AZ<1D%I5EH>)@H<F=6HU<5HZ<_I_@c>_DQD5<R@/KFF6K.<%C)G)BCE)FIJP=`JAC=BTBEJZEIH_A2;@FSCOD8;OIVJ3>5;EE'I6<[F.CXEbCN<KI9EQ=,BUI^C+K6JIGM<`;J@FJF>4F@D1L$C(JI<7H'A>FNET>dI_>Q=^C1IFB(>cJ[@^HJ=(BYF6GX@aH4H9HXD[<UE:C&H=>Q>ZB.D(>'AYJ0H>G`HBI1DUD[J%<]F5>HCA=@J@@7H`DG<6>,I&<0C2BG<_=MAV;cJ#IXBRJQH6;V=^GNIA<_J=FZ;GB6J0D5>$='>LH`<QJVEQM]A]>0IF@^@]@aD0<;=<E_I_>/F'HN>F=YDYHPJ+J>;:>)IJJb=MJY;NG3J$D8HU<dCXII;L@$DZFRA=I,<-=CJ@G;Ba@W:JBMC@A:I>AKF3>L:O>TDaKSA>K,E^G'@%JED7<QGdFLI9G0DX;S<;JRJLC]J2@MAII9I.KWAbK<I+D%I$I=Hc=5KIE-I`D[;VIMDGB)C<J4<KK.I/J3E9B$DIF&<Y=4ESG3>Z=Q>0I2=_CS@=",
+"=IFc=6=IE3I_B2=HKZ<c=Q=W;%ESESATE0G6GOB5I*F&I3J8BUD;Ac;/E.IFI3EXBT=GH8JO@:H.B_FC@JB==BFS<]>TBR@FAMIIB%>V>Q@FE%Ha=(JXE=I<DL@%;T=CJ`CN>YF)E`G+FJJL<5<_@@D;G$B5B)GSG1<Y@1KF<LHM>OK2<d<`EaK$CMK7BW<OBEF5J4HUIK;G>MD_JQG5E(<RL.IZI%HR<GI%Hb;]=WEaFbIQHJ=@DHJ<HdF/AABHKB<`J$J/D_@a=FC/=:ENH0BOI2EH<#KHHbAC>8J0FAEBJ%;^D7D&>II,BCJ2>SL3J@IQ@8I6E-F/I*HGJGHG=bE_EIJ]F%;.H7CJI=>%JD@WHE@=KHJ3J-HQ<1<:ALEE@6=XA;B#J=<B@L<*DPBdAB=IFbJ@C5=DL(II>OIbD:E6B2BDB,EU=A@0G1FKJ3E)EXHOAMCNJcJHE9C:=7>*FTDV<>DKHRFBAWB>=BACFX;>AGI1E<I]I.<>=5DTJDJVDBL*<;HM=M;DB:=2@Y;UCA=HE.INJGGP<@G'ESIaD=Id<[P:=$<A@aJY;bGQ=aA6@c<8BREaH8@$==CdG/E+@OCcD^;=>[=PJ2IE>1A7E+IVHQH_<#J@E;CN>-G)G'JAB&@/H@IQJIH;B@J'@F;SIbK2G7=2<=KLA8F;;@DBEXD]A/I$>Z=OFBJWF*@%B:CSIcI8@1F@@SIK>^C)J,EA=YIa=:BTK@<RG4H$@'=.E[G_FI;/EPC&G,1RK.I5D+:`K*B.IPJ,DX<bJ8D5@0>AK/D;K);[<@=_H`=QF6=2F]K+Ed>VJJG_H@I]L/E8=-CT>3D*@R=/<]GABT=5I-JUB/K8J4BX@$A;:_J+D&<a=<@AG(EHC<CS=8<NK$C_@'IAHSI-I`<'<QI.FYDTJRM6C/@d<OCFHV<a:T=/HY=9E5<WLLA&F]J-JFL^A*B`H<R3<aA$A4GM=:>O>-<UE1:PA2<NH7>N=8KIJdBZ=b=K=/:c@:;#IADM<NFZ8/IFDOJ5:8GAAaK3AFI;F:;a=_BXC&I#K[I9B^Ia@.B(@9L)J$@#:NHEEZG9D;G(AUC`J[:_;&;-KBIAF&:5=/JGC0D^K/C$<VHOA4;JFa>aINC[=C@AF_BP>4GVA8>XE`BUF.;EBLBY@c-dLBJW>WE-I$>0AHH-IZ>dF9CcDEA8>bI+J_;a:JDaE[:LHX;SEcL6G-@,GV<*G1<JCYE$<[DN;4C7I(:_DLHP9K=*KVI3CFBDC2;;:`=3=6FI@LB]C)<%A#DIE9D@=%<XBGK,=%@bJ7GQBY>5;[JN<&=OK&K<K)<>B/L2JR<&;G@*D8IGK8B6K1B@8BHYLYE/<'=F<&I0D9L9FIG0<2FaB-FLD@EL=;;.8AIL<):S<7D)G(;+:4IO@XC=J^A2F5DRAdINP.FdHCKGJ%I]B.:_B_:bJ#JQK0N)B<G6;dE'@0K@EJ=&FYHOG1@:F8<MEP90JUFX;R<d:(@C<-D2H8K]>HC^H3KKH9E4LRBGCID<J^>EI:DKK'K^AWJ^86B;<>IF$$A^EU>L>ZEcH+>6:&:1>TKaM)>X=0<7>a:CMWD#@:<&C*<2H_;)@^HVBK;DB%>IG090==G(B8A.J'>EF#E`C$FZ<T;]>+><IF9bIVL,KY9SD/E.;;G'<B<OM>F.E>:@KL<'G^H^;NA-H8>7FR='=RD_HP>6D<<QCYDUE&K'AQ;F=cFUJ:;*G^IQE`:&Hc>IL.IaHZIB>2J`H><d;OE5D&J.DDLPF<AcB1<+B:GLI+C2BQC;BO@d9G=6:[D2<[A>B#IG>OJdKJAUKEI5J;HOF<FLE^HKC(B:>T<(BAD;D$K+D-M>DDH]<OFdJ9KDLW=#J-GbD$=IB&=;=.;4F7FWE4=(Eb=EHX@CH2L_==FVI+G,C6AQJI@>CaJ0F'F5>+JNBWK3:;Cc:]C(<1A5)UH#FF=%=FCZ>I=F;7=c;V>TK(;&G8>`@P=ICbD2@@=V>4AUJ&=R=RL.I[;>=9>WG%:X::HOC:IUDH>1;)F=CWH2;b<>H&A0AP;:><B-",
+"KG=WD6</=FKIG9@0GaJ`B,EGKI<%J:JQ<[@&G,GA:=>C;dJHES>DKcAZFH=]LRIC;#9<JUE.HM@#I1HYK<@aKA;'L5B^D*L7I1B/AW:<;WILK7IQB:HJE=<SFX@KC,>'K6A`J-J#Kc>=A)G3<AE/@WGMHEI7=XKQKFGSJ'K7G-G1<AFED=B&;E;,=-<UAbJ(;@JW<2L0EcI><GE0E4EGFU<JK3BHB(EQ<W=AC]<bB8G=KbI(M*<3M4<HH7I6H5C7>/=%=%=cI(=BF9@5APKLAHI':VHN;=;FC9DG<1;0:KK_FC<K>^AU=%>Y<#HV<9:`H8HWKFD/J.B+9.EGE0A6I6EDJPAA<JI]JA=]=K>VEG;K9,J5E0E,;+H/A$EEE<H^;`=%G>CJ>$;F:>:ZI4D@DVA1E1EULYBB@]>(>8LKG:>SC&JG>=>$F/L;@0GU:JFMAN>9I#F2I#;DG0A^<29cG,B$ATIKG0GcBSIJKZCWL.<L>cJSKP:V<:<V<T@)C*I_@XBODI;cJ&JJD)AJJH@OI$KDJ4I_IKKVAIE<K*JPK]I$=*FDK(I^BdJc>SEZ:]F<BU<#;G;a=%=QAdFW>8IXEJIVG#IA<B@Q<a>.<4<)J9;X@PJU='=<K6>N>$H-CRJ5H1</GH<;HECIJM>Q;U>@GV<,GH<8G^>'=6J-K<A/=QD`B7G2J-EL<2C%B[KbEQ<^CG@LG@@9<<JX@ZC^E/KHE)G@DTE1CJE`IQE,EFI)JFDH<VCNA3BZDA><EY<:8DJaFU<<C.I9KKD9FSH*=)=M<-E_I>;TAL>AE]I2ERJ2JG<-L0E(;(;d<MC`AVCO:8I8@U=AE@K$K>JZ::<^=+=^@6ITK6=[=(;aD1;V;<AI;MK%BDG.;LK&I;K-K^H7<PE[EJC2;YC:@%=b;VKQD@<XD*=GK1H3E:J_GV>:B<G`@`FOK_GMF_D6H3J#K5HQ=*>aJEC8<=H9=FDMA8F(@d<_COC<>D@3AD>KI+GXJ'FHHAHO<P=ZHH;P=%;WG<;H>-F:C^=3@dAD;LHY;'>`=I=@>;>_HT<YA#D]GRI,F0;AEW<>H2JZ:_D)C6;1G9APHNJ_L5F6<[KXC5HKCR<ZGD@#K1>L<XC1DQKSAC>U<.H>;UG]M*D>I*IO<6KHIWG=>/=';=G>JN>*F9=A7^JNH6EcL:@;H%C1H-FF@Z>@A3H3G*<EIFGJA*KEFYG3JF<DFPH4:GHC<+;6<SG8@8GVB,=`D;EQHACG;:<L;K=0;FKCLFCJ<X>PJN<b@bD9<;B]=3FKCWD@E)HUKbHM;U>Z<ZL1@6HWBSIdECN6IE;]CQA7J#=HFICXCX=HA,A.;,;,FB>RJDD3<0FCFDH.=9;;IK=(;cD7E(C_I,F)>AD,K@I^B$Ac@T=PJEDS>OC)IXFF<[AZGa>TF8;GC$BE<`>0Ic<Z;WCD:_I0D@;c;J@M;.CMHT:T<CH=JMI];Z<;C^=2H*EV;4=N;7>7KV>DK*<UH+G4=_I0E;CDA;<cIR>[B(>G=%;FH6IJ=';`=)G^FRIdEQBGC^L^G%K%I*IOA^;0D%K'K1>'EP>87IIDIaJ@CW=7<<A_I^E)D5@=KAJ'<)=1JHK6<0IUGP=,E>EM>MJ`>^I%<ZC+;II[J9E]CS>_C1>b=8;R=9F7<I<K@dJXL+HCEYFIKF=]JJG>BF;R=)F4JX<1@_@AL);d<I;K<<FHF5K%ELFHK>O'FT@:C'E8Fc>8GP;1>b=-E#;^@UDE>(;PJUE;@DA9@=G^=[=OHEC&A:@&KAC5KKF1=8J-L>KQD^CW@IFHA<A9=B>FJECU<[F(<1F+K';<=@I:<4=*JN<9J>E@;bIAL(E]CJC'@ZG2Hb=QF&AI>L>XEO>=B&@$GC:>>&;VHMF0HE=)G]@2A;H4@%>5F==T>2=`J/>U;:@Y=3@%KA@6;7F9EWG.IHK%<$@_>JMFH0GKH3K2E8>,K@LAEP=XEM>b7VG=Jd=R9cFO=,A(J[CDGBAAD3J[ED=RCSF]:CE+F_>]>1K);@L#F>=;>8J`><JRI+DIEF@2B7;Q=b@WALK$",
+"@@<EHUH$IcK1J[JJF=@*E[G2HH@HB_ERF:=%<H;WL&C/A+=1E/;EJGI0HG;BC-M->/EUBAISC0H0HTFU<H<KFB=TH9KS;XB'GLEPKA<N;bGa>AE@G8IUH*;dG4BFFYF.<AK:F/G@GMEEA=JU;%=@I(;>JCA)<XGZF8J^FH;>:*K4<0D5EN<)I'G+>9IMC+K6HYEMHWI8I2DVK'>4<5<THRB/@1BGEUF.C.@6IRJCA1<AAILE<0HVA-;@EA;<<Y@-I->-D>B7=GI&L1;U;+K,K4F'<FJWA(>bA*K^<9BKGHK4HAE+G;K(>A=KFI@S8'D`KR=TD/JHHB@YINA7J1B@:ZJPKG>&;d>5;0@%E%IO;[H3>JKOK<=$ADF<DYIJ>TD)G$@/AJ=2H9I[EXE(CZ<^K3D$F]J'E[H<>FAV;_C<KQI3IEE,<GEW:]BEL*LCF#CIKAA(J5D,JID/<3JQ=PJ$AUL,>HILI:Ic<*<;DbDGIE>=B%IIB/D6G4<N=&H%>bJQF&GNL0:X=.A:>YF,;RGI>2@GI(FbAVE%B.;8GB:6JF=B<_DKJDJ5=$;H9'G$<MK[>G;d:=HABTIH:XC]C9H:JbJ$I:J;D)GMHMG-;dE7=NE+DNK.GXG1;NHR;L=b<9D(>+I'BBDFD<<a;MAAG==KJXAM=[J_IJCN<(CZH)CD@`INJ,>aFbH/DP<dF>IYJCJ5=VGL<M=OG%AR8`B=L=JAL5BSJD@>FD>SL+CPE,IZ>L>N=4<H>8;SCNII@7@>F9J9KBH6Cb<SIKFZ;`CEH(@A@YCUJaJEHa<2FG=FE>>XCBE]<aAQ;4C=AQ@SH;KDLVD^>DK7;bJ7L*AEIUI0I>KBF7>*K6JdE[G>F#JLA.K2;TADIW=5=M<KD<IXD;=-I/JW<XC.;N@0BJG>@PJND]A@I%</;S@)<9F>;/A1<%;'I5HHB*<ZJ-:4<Y;<JA<4<]=^=#DI<1;S:]A+<bIG<E;[C8IDF<I7E7:S;-J7E6I@I9K[<AHMJ:IWBOH;<3GJCd<RK7K5AXAG>0B4=9:5E/I4CYKRC[BI;7C#DV=QD4>P>4C/E-KF>=;[>'>[K9GMHQAdJCCCJH:bDZG0K,KJ=;C6A%=SH/B;9_@&M,EQC<;2@*>HBW>.L8E#J]Gc>7@BEICCCU<.C.=PF_;%K*GbF7HQFG@$K:BUC]BLI4@Q@-I3B3A;J,=[H@>,<X;[>dAL<M;J>#D_JHC&@XCaIQDKI[I)@-IAKL<5K0KaA6H@A';_K0AJKGB-J(G6@IG^;3=.J(>WB4=/EOKG>+K%JBD-;dD)A=D/H0FDAdEFCLB.AD@SE$=bAWFO;2;G>Q<THDJ&BT=7HL;#AL=[IY<d<S<-BR<XFN<)>U=)=2=7@>;bMAJ=IKI=K[BS@TK%<[GEIMHNBU>3>7A,JBJP;,I]C@>7L)H:KH;)G=EXCJFSJHIKE$G6C^H/<%DaAM>2<M>:>X;:@cIaBXC;:7<PCJE0>#D`G/>L=T<MCFD-JNHDEW=^F6=LJ>C(:K=-Mb;c;,D,;4>;=7=[JZF-@[EKJHA0KGJ;GOA,B[<^KXA@JGD>>Y<aHKI.J$=[IcBdJ5@L>>KB;H:]I[H+IK>W<7;0<.=0E6>*F2E`EJGR;*;#B*CWIS@bDF@`JVILJ#JS:$=2<:=ZJ.=]B(AFEAA[>^C7>CE8IYJKFd>+EdGJ=`FXE:<%>EERK)HMKFEMC1=`AdG6<2EVMA<SH&FU;Y<QD6DTF8K+CbGcA,=6ICAOHL>P<bBRKL:AL[<KC[@)>,9HEK<5@dK7KPIPB_M;K6JS;HC_I_C/JE>U<L=*>RKW:BJcBHKUJ8AVBN>+K[HSIQJPL2I`F;<ZD1KI>/G3=Z>BB58d>c@&<Y>TFEJ`B==G<8BI>HG6AP<d@X@FC%A6H^B7J#;$H`=>KOCO;[<IO(DSD4M)G;>U6R>4H7G0<'C&E+AVI.J*JPF:BbJ$J<J5F*A%:J=SJ6I+EM<+G=CSK*@F=TI2D6B%IKK8I:@VDA=5;/;aKOG-L'H*<$G6>(=M;0C1=%:0IP;/ISH3FEEN",
+"=^=Z=>DQH'GW<8GR>(<3=O=BDcI_HbF$JA@VDR>MD=;H>.=KDKE5G2JPJ7DVDS:O@*HR>XJKHV;PIcG&<ICJG0K1BPL3E&M#>#AHE5D0GCB4=5H_@Y@'EW=7GAE<@aC>I;<+;@KdLBId;`FIM@IACF>EJ6<3FRI#G)DW@/K@9VKNBPF$F6<_<LG.G7J:LG>FH5J4HQ==E<JKA@IW<C=dHA,9>aJ+;/9SJ/D9JRB1Fc>*I3HPA.=,JRCSBT=<E5</EH;;G3<HJQD#>D=(NaIFJPE'LC@R1'A(E-H&FK>^<:B2>'B7KcJFCPJJBCJ>>W=4:,J=KP@/>c=3@CCKL'A2<ZC,KJJ*I:C7G%AaJVC-;,@#GAJZJ'JKC1AFF.I,;[C-;->WMbB;Ha:cBA=3J.F0C^K6E2G8GdJZ>(;8<7:7I5D*G[<cK[B7CU9NJLED;6G;J&CM=^H8DACGG3>>=FE'E;M<9M;LG5Gb=%H)G#K:@$N3E2@MC[EJ=6FIG$E*<XHU>DH_:D>=JMISB@ILI:;@KEL9KBJ>D&8;GMF[K,;AK49.=HG,I4HDJ^IF8VKYC4;S>a=RFYJ'@/ILGL>G>5J`K:H2F)F,BUK=<I=>FU)Y@AL.;[DBM,=TIAE`I7:5HLHCDD@3@_I8BP:D@N<1>E>BC8;$HUDQA]=0KO@XC59>A0B%3:Bb@aH9J2;DG%BX7c;EJ9K:D-;c:*B7:2:A@-G=L.=K<$@W=LCLL^B;;B<,EMHEH4:`D0C'HEHF;VF:;XFOB)IKKG=AK&M#B'BU750G&Q(c2H*51RF78L/05S5$,KC,-_9K5;(C/23#5<2;8P#`6A6V-@6`8+1b0N1$69=83=4G,C0V1U(U9,9.8$)N7%4A/`#$77(<,G>.9%1P1M2:7$5X:V8Z/B/Y5G:U_0]*dd_:`)_0_9`Q`Ea#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D##$J-UQKDDL=`ZBVA2L/EAc=X8O=$C1=+=ND5C,<LD/<b@P>[J$7DFKB->W>HC>IADc>GF)BOB@Cc@b@D;YLQ@>>SF+Aa>LFN=bCDG,B)AZ@IA&B]FA@F@bA]D.CQ@B=3A)F<<(E_@BC=;VE+IB<JIXCJCXF`=cAJDXCGB&BaAdC$B^GP@dAFE/FLE9>EA_@$A7H4CQCXC:CECICXD>B(ESB:D`A6A<J)AE<dCL>$ERLH>9<LBdB0;E0aEdDEBXFLB>AI4$<1GW52EEH9>(B5Cb8O7@F7GYA,>_887UFBCE8Q5FIR@N@6H1LAJT@$AQ;0C8F1HIP;MQ>[BDBH;JB=CUEB<b@B>'H>F3I%AR8@6VG]E#DKBcDL9Q>6EH06=V<^;@H);+JI9`G4:RJ@CAB.H-9a;8FQAVM0=(EBI0AJC>M/DdDO>(F*I5KFMaNBF@8;/SQMP>FY.J30G&BaQZE>B,</=RA`B+EFAJB6BPH0=/5O@TC<8V>K=+BCA2B6F->J>FCEK.D@CED=FVG;:ZF]4&;b9G>(MSC$,_9QDcAGE;J5@-D&:*E:IRE/Ca:1K%D;HW<F>RG`:9C`9$A&F[GbA4>1D^D,HNDKA#C^=M=_>dKP8CDcC:@c@8FHLZGRGRAcD0>ICF;#A@FZ@TBBG7H*O-LQ>`4+6]Q9;@5KDI>ICRD=@aFABc@L<#B5DUD9>Z<VB0;.@W;%<ADC<;EA@BDFDFG2D-GS@VAKHc873cB&;LJc:9D05^;4@ND2K+C#2L6/F$I4DNK'=cH==0D7GLJ;CL9FITCDEXF/GNEUD#Ea:AAdJ$C_B/A/KHEVB8@+CUAMEP=b>BC:9Q@YAcGC=IGUCUC_F:CHCH68B):$C4DZB9B-AZD7M:I[918(=HLS9d6J<KL-<SCFF]N%F<K4A&E1",
+"EPDU4%B`:G@*81B(;-FbB(K>6dE`Ca=<=*H/A)E:6]HG<CFYJ+JDJ*8/<O8FPG@8A=EW;4=N<#AOG7BVC(B<71ALB/9QC.;G:X7WJDFCK1@@DJA>4cFGDUA;=]:+CZAXC7CR4PF&CL=48%B8;8A>FAG-E#=aEJ<O<.DY>LL.DK>*F#CXE=D/AE9VKDOUI#2V4c6)3dC4MEP=>#FFW_<(BMFbD9C>DC@CC9@>>A9,B17W=TD5E]65@)C`BYFCAcNK;YCWA3<L@3BVA3D%>Z@G;L9/GDH6BCDZGUDHA+=0C0DYD1P@7,ARK#F=D(<ZAE;CD:P5I%B8B<B_;$C8R*B7N,IdG^G>K3CBD%@J9&EcCLCI7c8aD=<GDD]JA>>_:=C%>:E2F+83BQBaF2F)@I:P;[<DAWF*FXTGJO6D9^7Y9$T%E+B5FQ<IJTE4D<:P7CEHBGC'8`;cK9Mb=,F,=9FYF6K%BZCWGPI.P);]=b5H=*9P>(A5G8FJ@$I=AGF)<*A7CL@A@R>_<-C1BGEOBDG&@NA_@7EJM07QBKDV:Z=9A#F4=O<Y>^>bEOA5>>F5A`ASEU@GEOF&98>#G1AC@_AP:,I69#F6AP6:D2D+GOEHCcF'F0A=7K9,K/M)A[6b8MG5M3FV7Z=H6J5XHcD>AWI+D'>REQA_AJ6YLJ<)M';M7S:Q:&HNF*C:>9DEA2EGA09*ALHGB&=XI]<>B]OFERA#DOFNKa8A>=@LHA>:@8>PF8DV82=IBOEd=)G@3CCb:cG/JLBWNXDO9`<I8`7ZBCC*;PG,=.FT9LJ1:Y@DFc=,H8<1<S6891GV;@EKEED=DMCTE(D`B;HZG#:`K+O-I%<E1S70L5Q%H84PBCD@>S>UAcBcBBB$CPF8AL@`BWAcD[=NDdDQA^BGCEB^AbD$DbD/BNB7A,E#DI=PDU@M@5B1CNBa@RC*B#C%AOBSDS@]>`B5D7AHB%C,@GF$DFBbAN>AAV>4BIB2>>B)D+AbCV@dB&D9BVE5DRC0BNBRCRBGCTBNCbF<C#>aE.ADD8@SF$B<BbA/C*@$C,B[DBC9=P>CJ]>1<bCDDP>-D-GVE:@+CU@9E9F-B_B@=bA]CPBU@0BLB+@]B0CM>XB^D2CQABBVCQA'BOC.B8C^CICL@dI0C)I`>YB^CU=^C5@aBGD7=^DBB_B^F8F)@^B)@&D%EcABAIBIECA8GSBTCZAOGHA_>GBQAXCZE;AQABB%C+C7@EB1B>@N@NDE=MBRCNE8ALD0E*E7A>C/B8A9C&BOB[CQBQBKBcG2C%HICI;^=bHF>J:RA/Fc>2=%F&E@CLB6@DBVCL<DDVE@B'E,A(8XI'@MA/>8@UFXBWA;BJA2DZB$Ba=OB7H-D0AHE&B5;OF,GFAaF`BB;0@'@9>WGQATA,D<@+AP>W>1A;AP=8CCBcEVBZE-F6@1A#CWCVD6>Y@WD$B8@<A8@aAN>ZD#>SCN>%C5DRA3@&BZ>9B8@BDADKBFC,>-B]D<CJAIC[:=B+K%F$:d<c>+=&G=LZ<I<CE6H-8^B-CNA^B.A_L7GA>=>cBaRY5$H`BE<9>F:2D6CSHIBSCLA5@E9TL.N^A:L6:B:K;U<OBc;IBcH/D(CV=@J@;->ICDC-@B5.Ba=aERJUIC@^3b7#Bc93C.AAC`D;B,D2J:;S>1BaB5END.BDDJ;-L[>3A=C*E)DS7^CJARA;:E=@B#@TG<C1;/BNBKAPD:9D21V#M_6&7O8d2)>WI+M7EM;/A;9]MGDDEM:RDUB:BV:+=#F<6T>2P&59BCA$OF;BAHCJD->'N[EOC9;M>44'C':DKaH-</K5;@H:A_:QD)E8CGF>FU<cE2B,E^GUD@CUH,GT>Q=^BbG=M1FF=9J7DDD5C`A[EN>]<CB-C9C`@>=9AYE'<==GA6DR=TD:QbGP:^CO;A>8D:>6=ZCEADE#CLCPCO>(F6NDLMB%596$=NEY5*CUL<BMJS1TD'FIKIGPE'BA6aI`GG:'D*<%BYDR9Z:^:W<cBVFZIV8CDOGdAUL6<b@E1)9EA%=,;X4`<+K86CF%GT",
+"D,<d<+;2LZ@(=K:CH'G1<;86F6;7LWJQ<IIIH&GLGV;_KUD`=^==DS;0BSAJ=UG#CXHM7LL^DFBOB6>1HaA=@^@bC9H*<3HBE;7]GYD,DXF*=IF46.Gb39I^RaL=42CZI=J'D#6UFZ@^BOF0CI@<8,DWC/BCCAAc@b>V:dH/:'F+CZE6B=G@BKG2@%CcBKB@ERB^MSF9A`<ZE2>.2>Ld@=@,I^C^@_@`@3BZ>PB0>IBb=3CUFP@$EZ;@EOM)@2AaF%D1>HI*=BB+>HB.D7F/E%FWAaATE2C.6H>5<CI<CCC;D,5`<<CG9];c=HBEKQ>HBZD4C&D)HPD-FGD.F+;[:5=bNaG9FG8I7XJ+HY:33AG<Ba<@ANDSCK@Y>S;JB+I^B]<3<ID7>8@YE/C)B2@KKV>_CNA)A'@J;_I)J.CcH0C6<_@XB#=dDBC<:,@5A)COC.AYB=>O9]B`>6@;>'DB9R:WJM9$:]C_DPB>I+DEH4I$>8ALB`BGC1C>;<C<ISCZ@>A`EHMGCF;(Bd=UECBWI]BQAFEDBNCHC1CCHIAFC@9^<`AM:ZD7OB<BK.LL@/8SE%C=;'B#CBE:E#B^D>C,B3>WD0=3B[I'<JBaA]G'D6E)C2C@BUBaBRB#BBD.@L@NDZC$CUE6D*@EBFF3E/C)CBC2BdF5CAC=AYA/>;C8A4CUBYC]@JA6>EA&A8E9C4@CAABFE9B0DdD>D/AJD.BKA>C@CJE<B1B_H7@/C(@8D%B_EMD.BAC+C&AEC0F0A6C#AEBCDHCCA*C)DCEY@%ACIA;a=1I;6'BOD6F*A;F+ERD6EN@-;[C4Ab3+BTFN1O;*DFb/G<B(F=G#<>L3OCDPETQ8F;B9B9KK=$J&G;<@EAH'JPEa6T9M>0X%CUDWCQ;T@$CEMDBBIED4H5E*@RJ/BHG#GUAD5:BX9CF;8'C2H@D+LSC^O:C9EUEFAW@_8'15CUR%B]5RDVB5;dBCGF:0@,<6B9D&AZAaBN;,BcAW@OBQAD4L3/9ZJMYNC&IT@2BSE-O&D%GKBL<PJ$A/==7#APJV@+Ad=d=.=>C+DJFD9+D^;YE89A=*</:LD]7<CD9M@1;%B3>ZC%GZG'<';-AZ7.3$MBB)6cFM@3I)ES>,F3<29RR&K#D=CRA5;*DVHT<_F(Gc@CCDC(G/L[E;7/IZJ`B;I(;XE9<UD$GNHW5=DBC>D9=SCPCHC5E-B]F@7%:S6U00I9P8IYL]N+E44J5]9+GOI$<7A,EcM#CCBO@:9;@J@c>#FM<#>*;1CKBVA&@[ABE9B9CGD1CF@TB=Aa99H8;XGVE7G[BcJ2=ZD%B8;LIMBYB@C@@VI%K:@d@`C*BUBUFI84=>D.C=:J@UE8@8@5C+FMAQ<&E0DYDCBYBHI5BUC1F&D)C06>ANC5BBG4F5;Q;M@JC#AVHKCJ<0Ba>:A]A4@@7[:(=ZF_I`A:O(@b:V=`BSD4AZ=NB+DDA'>+COCU@3=YAVC,B,BLHU>:BOA=C)BMEHC.AOCADOA;CME1A/APHEA`C5G7ALG9B,@$CTBcB_DZDGC'C#AaAdAMBTC2Bb@FBJB(C[B:DC=_A3A/B;E[B%AVC,D%CCC4C8C'B`AcD1A@C8B2C&A)B0GZ@]DMA:C$D:B5I1C<CHB+AaC:G.CNBbE6CZCGFdBZH+>L@8BRD@ICA6>2>JFa;*DWBGA0=(;IB3C7C-D]E0CYEOA`E`H$CPCUC/D>CEA>DGC-E/D,B1:$BSB4A^AN=RDaFEF*A[;^=LC(ASB>BGDYD4<:AM@YBCFKAME=<UE`>a=P>aC$>;;WBY<ECGF$B,ENB,FaBYCTD@DFC8=AC'BdA&::DIG1EaCDH1D8C_AM<LD6B#F+B$BYG/B<B#G1B)=CCWG9<[;/=WM&A9C6CbDCA5A5C<I,57A0D.BJ@GBGF@DH=]D&GKL-9THG@d>E;=C*AZ@`D6D=AM;ZBW;8GLIc=SIO@H;=B6E>:->-@TDCB(B%CQF#>I>@B%E2B8<EBP=+CQGDFQAS9#<<<7><C;>>BV9IA@C0D2A#C[@MECG#CGAXC.",
+"B2HW>LB3B2EIBW8=CRBPF:@]FYATB[C9B==:BPB&DMC);8@%MJE2:Y:+FG=29+HSN%@[@79_B(;2B4@C@JD2D6>7>#F8B89U>YF2A47.G^HIL9C$A4CG<+9PGABLG+>#LMH7B2=aBUI19KL#:[7NL7BM@XBFB)NG=)>)E'==B1DGC<>.>DGTK4LF9<>7<ZKTCMEA@`BV@HAa=ZGJB@B/>.BCO6EH1+F->4JCAI>@DZ=5<];a<(>YC[C[MP>+CGC_CDF%D1C1:$AU9Y9F3JIOT*9/:R8&HEO]D=;Y6C=%AYA3A0BRATI$8/CHE7</=)>EFMC0AV<+D7B6@0F8I(>`@SCH6_E+>$9,J-:OFMGPM-DF@0>_A_B]@IG,K,BU8K8JCY@XBb@W<[==E&BW763<FG1N7:B$7A@KG<D6G+>9CV=U=PE+EcC%5JD1JF>U8BDJH_LJF9@AGH=<Dd9:I<BWG5E6C.E)CJAIL#B%:J7EN(:<4dBFL]@GGbISGZ3[=;JRFW>0E`H,LbE]B.DM5WD6@Q:b4XFLAHLC>EGC:aG-CL='CZ:K=GI<BcK,BbE:K/D/H&CTJ+<#LQH]A*GT9W<(;BHGHV3I;>@58VBJ@P@0=`8:3C:;FV2WB`CQ9L:#99GT<077<c9@BK81BdH+1@D=LR>Q;bCa=)@#EbBE=H=_>4E`6$E.<-N@D[<3ICFC@<DES.9'2AJ>S,JO3#4P5]FEL,OD@F:3AMK>Bd916/E'CO@3IQBKEKAa>aD*@$PIA<@aK+IGC^DTFOP#A6E`@cC-B_S.>(B5>C:N>=>->-L1B%CNE`=1A*=RANA#/c>[=:>[FE9-H_A;:AAMBB;NCKB#@,D+AJC@@XF<J=>IDJB;@7CB.ZC`F^>B83AcH%B9FW>c>;F`7+C,5@@*C'@CC$CN@`DTPTE$B`@0;R@E94>3U7K2HFBd7M:SFAFd:D>DAPDQESCBCE@4D-@cEF=3D(LD;c=K=CCcCbDYCRFRD)>QEFD5F@CBEU<UI]>9D:DBC1Ac<SFBH8BKE#>_ACE@<'>FC.>P7TD0=3M(A@DD;P<4=%E]@-G,@%>(=]B5EcCcC/CaB8A^CAD7DbB<=4H)F@BRH.>`Cb;IAEB.DdBD@`DCCS@0CREdAdB:A1B&B1A,<H:JCSK4G=C8G58];_MNBQK]>*@;CaE'AID>D4C_CSDH@6DMC9BFF2A`AaAK>$@ECFFZ=*A$C1E)DVAcB'<VA[A;E4AYA.D9<;@.C)BbG%AND,B)9@A+E0@`F:D/AVJ5CBA^BPD/ANF'E_B@=&>0F#D0C2B1C`BEB*@RBDDCFEB(@XA3GOD3E[C6DEA>D,B0D#</DMDZDHA<COCND&B]@ED>@2D%BE:_A#J@EHDGCGDKB1A%>=PaER8PBFAHMLD$DK<`8JH5H8:0>&DG<QI^7DG<A8GCE>H5HZ@YFbD.N<J%D67WI18DDSE-JXF+:VN6C)DQ=B@QEIH,E-<V7#@J5VEA<BJ2B,A$7,;J@62c6=E+6+;_9&ET>2@R>0;UD1>N@C@Z<+DRG.DXC&@V;_A$Gb<F<(@#:OLC6&DC;W=XB:A$E,C0@7BNM<:]9)9UG_L;C#8-8W9<KWT>L5@G7UCNE-@7=bCW@_AF8H@bAAE1<TB[HPLb9P87QWD[F0C`JU@'A;F/5X<;6HHSEWB_H=ADE97`8Q>,A.F#898`C4@249=,I1:MF-DX=3G2DM<^<57LH845;6AV<cCJFWDKIODaD_G`AQEPBbF^:;F5RWAX>6F:IYF9H<ERF@9LLb6.I=G.CACDC.A=F=D^GSB_<4A%8D4Z3.P/XG@LGXITC$6@7b>,IR=LBJC<JKC6CXBc9L@$D3;]DB:K<PEPCYB(>QAKCE@8CCER;NCb<AFR=3EHHKIQ@,DSH);;CP>REGBO4.JbF_@NF=D/H<K.>7AYH#>-CTDSCI9UH%58:T=IB.>=<,D;I#G6>WDLGFAJF.A4D(B+D$=:CRF27)BQC.BMHEH8EZATD3B&@/EVD46-B-BXC<A7<G66@GF5H1C_7ZQB<#8b=PEV",
+"CXB#<DBSAUAWATBCC(Ed@9B^C#@3B6CJBbE-BMC%C+C.B3D/D;C*C0B)@AC7B_@$E*A#CABQDVG_@dC*C/BVCUC]E@BW>]A_DRB#CZBSA;F$D&AO@E>TCL>$ANB%>#CNF9C-D4APCXCGB4D:BPBUAVB6C4@(BECBF_F-BO@]DA@[B&@$D%BRBQC7C#C$CCBHCdB1>U>#I@>5<#B1EU>GGAG0@D>W3OHB_TH7EIBRB>C3>;FS>MRTD&XOJT)d[,BI9C7#FDANCaCJA%@$E)DZI1GFL'FYDTA,BGB9K[@EDM@b<cDO2.<bAO@%F5F.DUAPDVDX2VBbFLD<CIG$ILH$C*D$BbFc,dD';UHL75@a9DC(@XELGaDbM8ICBMB>*F=TEZR$CJ>6B&A:@dBBD4FODJ3GB^BbAWFM>U=MCaCICEB[C:61.dJ^Y1FbA;;FJYCFCACQH[BaBc@,C3F%C$F+B=BQE7@5CQ>3>ZB>C_D;ACA_C4C[F3>9D=B/G8B;:/>O@2B@EC;bB/C(<)D2C,=9J)@<DUDVA;B_CE;+B1CaM>B)D;@*>2@aG*=5@[CCDKH5C/@UCA>1@GD5E8CD@DEYB1ES=*DZD5C'@*G;E$I-CECZA:@:DCAKC_CKD4B.;K<2@%I6Hd=a:dGUBdASE6;'@TC/;ADFCJC7>XCWDLBN>,>dCZ<XB.I#;bC3C1G/@@C8CPD=@aFUC8BWB_@Z:;ER=LH#F(C=GN@,CYB=AWCCC^CaE;F^C&E8B(C-BbD%BCC3DCBUBUCBDdC2D[B2G(D;AXC@B2BbC7@UC4CC@FC;@;BEE<@0A1B`D&A3CIG1C0AM@SC.ALCMBL=<C)DFC9CdD&D#B7F`I-H&A:<$=NC9G$9;=#J@D^@'BaLGEQ;b#$CFGLX7B:B$H0E*L.A#E9>[=QEF)]E#D`L5:JM);[EH9OJ/@)NM@[@TK)CB>5Ea6V5WETF.C/G%Y^7Z5$W.E;>KA[DEDFILUT=,6bATEbJ%=9DGB@IQFLC3;@JVL/2QBbE-BWGG6[BU5R>b6]LFBKA`H6JIKRC'@d4C5@A1F%@VE/DFB:C><NCZ=/IIXaN'A^0#/8AFA:BKANCWBNL4;,@PAKJ4CID+C$HN@JF2BE=K<7FQDI@PF3@$<=@SB8I6;M=JAAE(=BBFB297E6<7LSFUF-I7Cb=TBDBUFZEQG/AT;8=9IVEPD/C7BFJ9D6<>>^A$E%F.F%D59-CSABB7A*;>BaD(@4C`@@CZE,BJ>`@aDMGYDYBHC/@7ENDVAK5cFKC^GCGODHDZD7Aa>NA=C)>WM99Y;3G)@0HDG2D(:M;*9BFHLN>AD+E1E>BDD6A-=%C+APA4CV:ODA=HFWB(F.B#B$CXBAGRCYA5D)B^B+@V>VA/EABREJB`F:F->RC/HAG-@cCBB&@NC_M<B_B%DPENBZDD;GCTB@LPD.CBBKC(=4C%B<@#A;G+CTF<@CBDF[BZBKE9EJA<6NAQC+D1D3I;:A>ZA.C.C]C_C'>NBFB.DDC*B&>F<);4D@H+G3M%:3;BFJB0CSE[=aJ_Cb:FCBD(E+5$J6E8E<IGKBDT<9@=@cI[A=DWCYLJETOOLR@@E=;F=D0D9[3X;B<9>[<b9@D,DVB*@[AHGRA`@2JL<XC6;aC2AXO]GMCTDcAPCSN]BSC]E>AY<[B#G<K>AEB;HLE[;ZAEEVC]>VJFAL<3@@D2CXF4=5BA8`C*<RC'=R.(C(DaA>C[CWBV7RA,ST9M7;DG<L<-6_</HQNYA#@#C@DJCCBI>]C2CPBLBZC@B_CGCb;ZFTA^B#@cBBD,B`A`C(C4C2B1B%B4B+I/D(DQD7B<>bBLE+B/E7BV@'A-BLBOF<DEBDCXBYBEA3@AB/Bb@ZAcC'DMBFCXF4C5DWCLC]D:@;ARCKC%B8BdA_BPCICEA2BPA@D`C0CCB1B%B)AbC6C3CYDVC(@SC*C-D@BRB`>.E*FACa<#C)@;<DHCH2ABB2D.='A`D.CPB`C5BYB9CB>`B7A=C=CZ@PB/@$B)@ND'CUC.AcC^@;C$C8A.@&BAA:C&",
+"C]A[CJ@1DUBGB@CFD&AaCKAcE2CMA&B$BXCI@4@WB_C9C0D2@&CVDFC4E1B6D-CG@MB0@^A#BMB.ADD7B'D,ARF#C/BLD>A(D%@5BJ@)B,FVBCD5BVB-CSE'BTC.B#CMB6CG@'G%GXCO<QA:JCH:<R=CBIFdB1CEC[BACBD)C<A=C:B-@dBM@AA1DED7@XB0A7C&D&CbA=C2DIC;FBB+C9=2AUAOAJA;@YC/DAANC7C.C*A&ASB7BWAYA6A/C=DJA6AdB7BAETE@DLB>EBD&CR>NCKCRA-ACAcAEBQA%A*C3CECUB;D)B^CAC5A^DMC8A<A1AECQA`CdC$@SDFC_BFD5A:C]A=D%=,@6I`I=<(;SF4EGF`A#7M>U@X66CG@TEPD@F&>.>%@'GI:&B'G09W>(JbIPM=F'B0CdDM@bI@B=KJDXO^F.CL;bA1Hc@7M.6LG4MWCRH5F7@GM`=&:c@&D>:FCaC+HH>(FZEZIP6-B==^J+<,@_=LBB:LA7B&ESCJA3>XCGMQCZ4_GbEVDb9XAMB144=RC+6GB>;:CHH_ABE<AEAJE&AdDB@+:b5.4*CXM&M6AJ7O5KH@OL:%O>5DGaEJBTB1D*Eb>A=LAc>YG1=34]F6HR>UA#@+>DD`GJ@0E@C&EKF8A(>2:V=#C5D2>P9%BBC'BIE3BG@@A%BC>A<P@BAF@UK-D4>KF0COCZEDCaG2BFJ`C2=;>FITF8@(A=A.AZDEA2>9C[D-E@DJ@#K0FO<IF&HP@%C8>#@N=/EEFXE`<TD2>OENFdAGF%=_B8:R8QHEKdE&9.BBM/FB>-C%B`FJAMD.F(GNCDB>CO@5D6B&@*ANF2>SC6DLD9@`B6C8APAUA`B_C9B5DJC3D)E9EV@YBCD>ATF^AdACD*ACDKB#B]GVCNB[B]A'C:EO=AC<B0E_AOC7@+B+@cD;@3A)C0B0BCCbAVB.A6C#C3A>C&CKC$B_CX>MBKDGC]BTDAEAEZB.BaAID'C-CcC(CWB3CSFdBd>9G$IB@V=NFRA)=ZB#E>7#<WD53MF=>Z>+D&C*<X4,BBB[;.;A5-O/9U@AA3K3@*FNCBF)>5B]DR>b925<E4<%C'FNISKH=N6<8(B#F^9+A:B4M:4P=PGEC&M-B[A+DBAd@7IdDcES8R9AGK@`E7BHD9:/A890C)@-C':GC'LRC.C5><DVFU0U@VGYKNAa<_@*<^PYE#I;BD@PD.DMCOD)DI;9H:4d3X9/PGVU1E57H=NdK(G0F7BQB(A+A,7A@]@;I3<MC.K':T2(D1<5PLD(<)DND;CGK<GWAO@GB3I,C>CHAD>SAIF%JPC_B@>3KBC2DR@4INIP@/@_H,6^C;Cc@MB4D>F);$BdGZE$8IEXEZ3PFL;6Bc<B;OL7B`>9B]=F>[65BABW9Z;0K=:N@MCY:W@PI.=MD,>3B;KSE+E5DQA`CCDYD3V]Q_OWGO3F5=DINLIH@>6A5AGN7=EL:^C)<>D(B7BZ7%23<`D'=P=OFb<5>[A3=]<9B6F#>4EbB.>bB/B3=T>*I`E>ED<7@dI^689$9:DDFD9`KTF-=RCW@=<FDHAZD)=K75A4GHN:>ZAc/,2H@6EQ9X;JCODCI9BJ71D2=4C9F$>YF@@=C;<3F)=]C1H%>d>,G/I/RQF%@d=]8#C%@IE[E`FFF+<1HUF0P+IH6R6_Q+OA>56`6GN2J$DC>M@MEH<_C6CdH,=7B*>.>W4WB#=(D&A8A_ABD;C,HMA:<HA]BYBRB*A::IA46POAH(4UE(BNC0FbBY;H==@8G,>G@HDXFYBUA]D9J:C.59=7J8A)CSE-JI8TF6<8A/DC3@E]C0>`G8AEE4AdDF>*@aA(H<7aA7C0>2B_G`BH8VG9BALcGKE*F5C@A3@/AOR>L,PQ<O9IB#='O'IU8/9_;b@TDd=1FEBIE;1LCVD3>&H1A^>[9A>2HT:HGL<b>WG/K;E,E5@dNSA-D-;2BEBLE@E_>GGb9>>(=I>]NcCGD_L39Y=M=3:995APA@3DDP=cC6DA>;3Z<5:VK`I1AZ9YBF:.COI8B4",
+"D^K8@DFNF2EJ8QCd@9A2@EA=H4;*GI:,H(JR7-=I5IBFA8I$DV@^B0E+L8DU>b818V8:32M>UUMTJ+BD34;'IFI*0=HKCZG=@HDREG=7KX<J>%EO:6>C<GFE5bA`C7A$EUHDBK@VB'FQC^@]>+<5C2B$@<@J:B6MA1=/L`EX4P8P>K@=;2=N@6;H>GFI>2F[D+:JHD9OA`=VH/D2=R=HI6E_;VDJ@[B_C>A3=IE[B$IG>%BSL-G^JLC^FZ89B,7)JZ;3J0FZG::EDPEbE'DFAaGF:(DI6K4JJEO`KQ<6LVLHB58-A@F=:;CPC9E_E.C&B0B<J4;@BU>6=E>5=:A;=0C%B9B`E/EEA0FD@]C6E@B#@'9(>a@Y=CBD=4=HI8CLE/C$AX==A`B[ITAQ>8A+DOBG@X7KDF@NFYEa@ZB9G0EZG$A[GLD*=U;PA6@aC5C1A;C>>6DLC(HL@cC9DDB6EZ@aB2<O=/K0CRD&E,@cC=GHCUC`BADX@UDF=ABGM8BM=@>:HAJ)<T@'BBH77)6KA`KOI#C<D@HG=Q8GA]57<7K#:AHNE@GPBID)CZ>IDIB`:Y@Z:+J+5ME.B%EbD[F*J(:<EcH6CRD,AACIBGIUF6>GDPBC>5C>>F<IELACA(:c8,62B%B^=%@LA%CZA#;0AKANBHA4BUAW:YC#H^C-C1@FB1BJC3=EH^A9K9GdB&BWB$GEBJB`B`@a@WB.I=B,:LH]LDC]6-@8B_7S>VPBB'A6F;C(C&CbE,B3C%D%@AC6C#@YBICF>RCJBdC<A5BXC6BMBRC0C>B[BVD=B9E/DUG9@NBdB5@TD9BKC+C^>2D*D,B>F^E@BSCX@_D$E;@KB`AWE;@TDF@XAbAaE#AU@DBdC1D3D4B3B4A7CQCFBEBHBbA1AMDJ=1B&CCD7BIDTD7DYB7BKB-C,CbAPC.COB@BAEHBPBKFbF#=]>7H9@C<QA$DUC<E4>*6ZFbJHN>E2A_:C5K8M:d8%JMJb;18PG#AZ9(:bC0DJ=Y;LA+F'9&C'<+;LEPBSC5;LJL7GDH2+BTCT>dILB4DG>(=8NQCQ4&D=:PB6A7KIK92#@_>45'BJO<;a6SDSK<FH>,>$A@>5B3F&MbE,>`LNA=@%;)=7F=>P>[IcM@@EI$GA@*<=EKC+FIE/8NCB7=;'4)I/P4JN2BS5M<:a3Q;-D&B+A^ASD*F_G4D$BaA+AXA/A[@WBRDPA,@&CH@T@cAOCGEEADBZA6C:B,@X@Q=AAc@IA]AKA9@LE'@'BLC,BDCPC,APCUA0EBDEB>BNBKADC1BMF0B=A,C5@YC%FUA>BWC6ENA>DYBNC8BMBNCDEEDC@`F`B@C'AQAWC,AUB_EXDEBMD2CRC1AFCXE1C0B^ALBG>cB3>3>3J<FD=IGOF7D:=4=H9=F-7<4MD4GKC2A/ADMb8;FNBS4+DaA9L8F%D8=b<WCXC`EU>&C%B8B`;9DUDB=SF>>6F_A.PHNB=aEQ>KCZL^GOK,CB:X9*GBD<G^C1<HH-D*F-;_;8=05K;5A,9UA6NJB<>L>L=H@.ANAUBND#C0@c@O<9B]BLK+DKD8;/DB;D;T:L>/EJE.GFBB>XD#CXCAA@<)64R$K>7`<59:;DK6LNB@79;D='BRH<GXCc:EEYF(:;GBE7AHC^8D1MJ<=I<:F*;-K.H>=b=+CKCZDV>cCED+OWI8@$H6>V5cIPQZ@BH#EB80:T:J@OP1:,@Q>9<CC]>`.3<EB,8IC^A#GbE3H-F<=GBGF2A`@#<b:'APA7=KEN7KCF9HCI2:FD=7D4Jd>F:H=&:,G$:PG7G_JOD.<GH1H:EABPHF8>E+O[K[:S2C5:>=HdK9G3@AEV=#@,BNAPCdBTCOFNBaA3ADCIEV:EFRCP@VADD0B6BLCJEZCGBXB/CKBWBDB9APD7B=A=@)E5@PD>CUBc@`AHC=@DC'DWBOB<EXC/A'GLB7BW@[A[B0BCD`A^AVC<GSC2B2C8@`DdD>BIB@BND2C*B*B7GRC4A(F<D,=6D$B%BUB5DLBKB7B&C(>RB]CYAXD9B,@HDX>X",
+"@3EAEO>dA5JKEQ=RD6=dF>;-AZ<V4XBGF^>=CQKZD3H+H2BXI[48D=E]D-C_ALP)9bIXDc@3+]D+G824<*0CAOBN>E@$5Z)CE6B^BMFJM`E,3W=cEY@YI`BMCD4[M3BNGP@(<_Ad5BF-6[CTBFCVD8C;@H>`C]O1C6C>;ID&6AFa-$F'>=I6HOD0Ea<(F*4VMSA'QV3_BJGTB%C`P_E&0.F<ME:/687ISc:;>+B`G$GZ/UF3LO;9AcF3<(C9B^@V=QA,D`=1C#33H*>@F]><J_A5D&DFC<LHA6BT@,B6=WDD70B+D^B:J^>GDaGF<-CDKDGNA&C@<H=Y:XMQGdA/D@B-DKA_=QDLB_LXIXC7BBD5=EB[86=3;V>`D;D::BA3>PC6DUF`Bc@62I<7B%EZATHD5%=a;IC5C9DPBY@FA#B,D]DUA*CM;M8N:@IbPDP[89<'G<<^<RI%FLB^ESAIC4B]CPA@A1E6>1FI@F<;FZFF@+C$;NAMCbFD=9C:D0D0INAYBC=9A0AUAU>OAQGU@[BMARBYA/AdCKB)<[A9B(BVC%D*C3H*CKB/CVE7F[@GD(AW@)@FA-CUAFA<@$AVBOA-A&CRG=B>@=@DF(D<AH=GEbA=AYAL@G@F=PC=BQ>PBbACCEDD@aC^@Z@.@D<WE2L6>6;Y>]DDJaC):1Ba<)EXCYBMBVC,CBAb@H@_BII$@$3LI^AP>5>0B8CLBIC4CTC*A*C-D<@4>SCbAGF(E9>T9DD%F6=3EZ@d9%>6>a;ZH1Ed>IF0DGE(<LAWB/>+A#C#HHA&DFC7C5AYD4BV>VBX<4COCKC5=EAQ>RCHA*A4DHDI93E*D%>TA,AS>UCPAYDQCIBFDa;GC9DTD5DPBF@1:aG`EPDWA@:8;dO8NM9J.a)T0P']#X&@*F.7#$0'*d(%.L&ZX+7OJL2TK/%DKCBHKX#$N(P6YM0:J=MBI9Mb>b,@D:P&JC:&3QHGQ$I_(.>SP6P#EIBX=^A`7_581_7#9M:Y9_@&TB[0^1_:)UPRE3Db8#YdCGD(=dR=6>>*E,PG:,FdFNP&YMZ`;2GKQ#Q8,#5,<%:M5T=cAC:FY(J`4,*RZ5I43&-J[HII8<9;W:G.;0A79:;cETQb8*6ND$W]9,2GBa`N:S2=C,bTAMEII(HcL5NBPLO/NMN%N$M&/L)P);-TFPNHS/C09K>cA'*JH+P7NQ0AE;NGMJ2&(3)T-])K>)@dEN>VT7S9UAN^V.Q2OBJ)GS2Q(NIXSXG:7:P:I6J]>CM585DJBNKTIEE=A18'RdUIQCC4E`IdAH-<H[K]=F%7*L64L*S:+_<#NcN84+JNVNI_4KK2R^B;@;95GKZaD-5G:YM#ST=_5^>S_JG=6/7Wdd^$Q>QENcEM:#>B>+7'1W:F7W4V5cAa",
+};
+/* clang-format on */
+
+#endif
+
+
+/* A weight is two digits in base 64, counted from '#' and leaving out the question mark, which could start a
+ * trigraph, and the backslash. 2048 stands for zero, and each tensor has a step of its own. */
+#define RBMVI_BUILTIN_ZERO 2048
+
+static int rbmvi_builtin_digit(char c) { return c - '#' - (c > '?') - (c > '\\'); }
+
+RBMV_API rbmv_status rbmv_pursuit_builtin(rbmv_context *context, rbmv_pursuit **model) {
+    rbmv_pursuit_desc desc = rbmv_pursuit_defaults();
+    const char *const *line = rbmvi_builtin_weights, *digits = *line;
+    rbmvi_manifest manifest;
+    RBMVI_REQUIRE_OUT(context, model);
+    for (int i = 0; i < RBMVI_COUNT(rbmvi_builtin_settings); i++)
+        RBMVI_TRY(rbmv_pursuit_set(context, &desc, rbmvi_builtin_settings[i][0], rbmvi_builtin_settings[i][1]));
+    RBMVI_TRY(rbmvi_pursuit_blank(context, &desc, model));
+    rbmvi_pursuit_manifest(*model, &manifest);
+    for (int t = 0; t < RBMVI_COUNT(rbmvi_builtin_steps); t++) {
+        const rbmv_matrix values = manifest.tensors[t].values;
+        for (int r = 0; r < values.rows; r++) {
+            for (int c = 0; c < values.columns; c++, digits += 2) {
+                int level;
+                digits = *digits ? digits : *++line;
+                level = 64 * rbmvi_builtin_digit(digits[0]) + rbmvi_builtin_digit(digits[1]);
+                *rbmvi_tensor_at(&manifest.tensors[t], r, c) =
+                    rbmvi_builtin_steps[t] * (float)(level - RBMVI_BUILTIN_ZERO);
+            }
+        }
+    }
+    return RBMV_OK;
+}
+
+/* Points a null `*model` at a copy of the built-in one, which `*own` is then the caller's to destroy. */
+static rbmv_status rbmvi_model_or_builtin(rbmv_context *context, const rbmv_pursuit **model, rbmv_pursuit **own) {
+    if (!*model) {
+        RBMVI_TRY(rbmv_pursuit_builtin(context, own));
+        *model = *own;
+    }
+    return RBMV_OK;
+}
+
+#endif
+
+/* One level of dense flow, and what is done to it by hand: warping, smoothing and enlarging. */
+#ifndef RBMVI_PURSUIT_FLOW_FIELD_H
+#define RBMVI_PURSUIT_FLOW_FIELD_H
+
+
+#define RBMVI_FLOW_FAITH 0.15f /* the weight of keeping brightness, in grey levels, against that of smoothness */
+#define RBMVI_FLOW_COUPLING 0.3f
+
+/* All the planes have a spare row above and below, and room beside each row for a vector to overrun. */
+typedef struct rbmvi_flow_field {
+    rbmv_matrix from, to;
+    rbmv_matrix warped; /* `to`, read where the flow points */
+    rbmv_matrix flow[2], duals[2][2], slopes[2], rest;
+} rbmvi_flow_field;
+
+static rbmv_matrix rbmvi_flow_plane(rbmvi_block *block, int rows, int columns) {
+    rbmv_matrix plane = rbmvi_block_matrix(block, rows + 2, columns + RBMVI_MAX_LANES + 1);
+    plane.data = plane.data ? rbmvi_row(plane, 1) : NULL;
+    plane.rows = rows;
+    plane.columns = columns;
+    return plane;
+}
+
+/* Between pixels, whose middles are at whole numbers. Past the edge, the edge repeats. */
+RBMVI_INLINE float rbmvi_plane_sample(rbmv_matrix plane, float x, float y) {
+    const float across = rbmvi_clampf(x, 0, (float)(plane.columns - 1)),
+                down = rbmvi_clampf(y, 0, (float)(plane.rows - 1));
+    const float *corner = plane.data + (int)down * plane.stride + (int)across, right = across - (float)(int)across;
+    const float upper = corner[0] + right * (corner[1] - corner[0]);
+    const float lower = corner[plane.stride] + right * (corner[plane.stride + 1] - corner[plane.stride]);
+    return upper + (down - (float)(int)down) * (lower - upper);
+}
+
+/* Repeats the edge one pixel out. */
+static void rbmvi_plane_border(rbmv_matrix plane) {
+    for (int y = 0; y < plane.rows; y++) {
+        float *row = rbmvi_row(plane, y);
+        row[-1] = row[0];
+        row[plane.columns] = row[plane.columns - 1];
+    }
+    memcpy(rbmvi_row(plane, -1), plane.data, (size_t)plane.columns * sizeof(float));
+    memcpy(rbmvi_row(plane, plane.rows), rbmvi_row(plane, plane.rows - 1), (size_t)plane.columns * sizeof(float));
+}
+
+/* Blurs by (1 3 3 1) and keeps every other pixel. `line` is a row of another plane as large as `from`. */
+static void rbmvi_plane_halve(const rbmvi_kernels *kernels, rbmv_matrix from, rbmv_matrix to, float *line) {
+    for (int y = 0; y < to.rows; y++) {
+        float *out = rbmvi_row(to, y);
+        kernels->blend(line, 1, rbmvi_row(from, rbmvi_max(2 * y - 1, 0)), 3, rbmvi_row(from, 2 * y), from.columns);
+        kernels->blend(line, 1, line, 3, rbmvi_row(from, rbmvi_min(2 * y + 1, from.rows - 1)), from.columns);
+        kernels->blend(line, 1, line, 1, rbmvi_row(from, rbmvi_min(2 * y + 2, from.rows - 1)), from.columns);
+        line[-1] = line[0];
+        line[from.columns] = line[from.columns + 1] = line[from.columns - 1];
+        for (int x = 0, at = 0; x < to.columns; x++, at += 2)
+            out[x] = (line[at - 1] + 3 * (line[at] + line[at + 1]) + line[at + 2]) / 64;
+    }
+}
+
+/* `to` gets twice `from`, at twice its size. */
+static void rbmvi_plane_double(const rbmvi_kernels *kernels, rbmv_matrix from, rbmv_matrix to, float *line) {
+    for (int y = 0; y < to.rows; y++) {
+        const int other = rbmvi_clamp(y / 2 + (y % 2 ? 1 : -1), 0, from.rows - 1);
+        float *out = rbmvi_row(to, y);
+        kernels->blend(line, 3.0f / 8, rbmvi_row(from, y / 2), 1.0f / 8, rbmvi_row(from, other), from.columns);
+        line[-1] = line[0];
+        line[from.columns] = line[from.columns - 1];
+        for (int x = 0; x < from.columns; x++, out += 2) {
+            out[0] = 3 * line[x] + line[x - 1];
+            out[1] = 3 * line[x] + line[x + 1];
+        }
+    }
+}
+
+static void rbmvi_warp_task(void *job, const rbmvi_worker *worker, int begin, int end) {
+    const rbmvi_flow_field *field = (const rbmvi_flow_field *)job;
+    const rbmv_matrix to = field->to;
+    const float right = (float)(to.columns - 1), bottom = (float)(to.rows - 1);
+    (void)worker;
+    for (int y = begin; y < end; y++) {
+        const float *u = rbmvi_row(field->flow[0], y), *v = rbmvi_row(field->flow[1], y),
+                    *from = rbmvi_row(field->from, y);
+        float *warped = rbmvi_row(field->warped, y);
+        for (int x = 0; x < to.columns; x++) { /* what has left the picture is taken to match */
+            const float across = (float)x + u[x], down = (float)y + v[x];
+            const int inside = across >= 0 && across <= right && down >= 0 && down <= bottom;
+            warped[x] = inside ? rbmvi_plane_sample(to, across, down) : from[x];
+        }
+    }
+}
+
+/* The brightness error as a linear function of the flow, near the flow that `warped` was made with. */
+static void rbmvi_flow_linearise(const rbmvi_kernels *kernels, const rbmvi_flow_field *field, int y) {
+    const int count = field->from.columns;
+    const float *from = rbmvi_row(field->from, y), *warped = rbmvi_row(field->warped, y);
+    float *rest = rbmvi_row(field->rest, y);
+    kernels->blend(rest, 1, warped, -1, from, count);
+    for (int axis = 0; axis < 2; axis++) {
+        const ptrdiff_t step = axis ? field->from.stride : 1;
+        float *slope = rbmvi_row(field->slopes[axis], y);
+        kernels->blend(slope, 0.25f, from + step, -0.25f, from - step, count);
+        kernels->blend(slope, 1, slope, 0.25f, warped + step, count);
+        kernels->blend(slope, 1, slope, -0.25f, warped - step, count);
+        kernels->add_product(rest, -1, slope, rbmvi_row(field->flow[axis], y), count);
+    }
+}
+
+static rbmvi_flow_row rbmvi_flow_row_of(const rbmvi_flow_field *field, int y) {
+    rbmvi_flow_row row;
+    for (int axis = 0; axis < 2; axis++) {
+        row.flow[axis] = rbmvi_row(field->flow[axis], y);
+        row.duals[axis][0] = rbmvi_row(field->duals[axis][0], y);
+        row.duals[axis][1] = rbmvi_row(field->duals[axis][1], y);
+        row.slopes[axis] = rbmvi_row(field->slopes[axis], y);
+    }
+    row.rest = rbmvi_row(field->rest, y);
+    row.stride = field->rest.stride;
+    row.count = field->rest.columns;
+    row.pull = RBMVI_FLOW_FAITH * RBMVI_FLOW_COUPLING;
+    row.coupling = RBMVI_FLOW_COUPLING;
+    row.pace = 0.25f / RBMVI_FLOW_COUPLING;
+    return row;
+}
+
+/* Each step follows one row behind the step before, so all of them are done while the rows are in the cache. */
+static void rbmvi_flow_relax(const rbmvi_eye *eye, const rbmvi_flow_field *field, int steps) {
+    const int rows = field->from.rows, columns = field->from.columns;
+    rbmvi_plane_border(field->warped);
+    for (int front = 0; front < rows + steps; front++) {
+        if (front < rows)
+            rbmvi_flow_linearise(eye->worker.kernels, field, front);
+        for (int y = rbmvi_min(front, rows); y > front - steps && y >= 0; y--) {
+            const rbmvi_flow_row row = rbmvi_flow_row_of(field, y), above = rbmvi_flow_row_of(field, y - 1);
+            if (y < rows)
+                eye->kernels->flow_step(&row);
+            for (int axis = 0; axis < 2 && y; axis++) { /* no slope at the right and bottom edges */
+                above.flow[axis][columns] = above.flow[axis][columns - 1];
+                if (y == rows)
+                    memcpy(row.flow[axis], above.flow[axis], (size_t)columns * sizeof(float));
+            }
+            if (y)
+                eye->kernels->dual_step(&above);
+        }
+    }
+}
+
+#endif
+
+/* The motion networks on a grid of single fields, whose codes are not pooled. */
+#ifndef RBMVI_PURSUIT_GRID_H
+#define RBMVI_PURSUIT_GRID_H
+
+
+#define RBMVI_GRID_BATCH 12 /* fields that are encoded together */
+/* A cell whose pixels change by less than this, in squared grey levels, has not moved. */
+#define RBMVI_LEAST_CHANGE 16.0f
+
+/* Windows that wait to be encoded, and where each one's shift goes. */
+typedef struct rbmvi_fields {
+    rbmvi_worker worker;
+    const rbmv_pursuit *model;
+    rbmv_matrix x, y, codes;
+    float *windows[2]; /* for the caller to fill: a field with its margins, before and after */
+    float *change;
+    rbmvi_shift *shifts[RBMVI_GRID_BATCH];
+    int count;
+} rbmvi_fields;
+
+static rbmvi_fields rbmvi_fields_open(const rbmvi_worker *worker, const rbmv_pursuit *model) {
+    const size_t side = (size_t)rbmvi_window_side(&model->desc, 1);
+    rbmvi_fields fields;
+    fields.worker = *worker;
+    fields.model = model;
+    fields.x = rbmvi_block_matrix(&fields.worker.spare, RBMVI_GRID_BATCH, RBMVI_FIELD_PIXELS);
+    fields.y = rbmvi_block_matrix(&fields.worker.spare, RBMVI_GRID_BATCH, RBMVI_FIELD_PIXELS);
+    fields.codes = rbmvi_block_matrix(&fields.worker.spare, RBMVI_GRID_BATCH, model->desc.hidden);
+    fields.windows[0] = rbmvi_block_floats(&fields.worker.spare, side * side);
+    fields.windows[1] = rbmvi_block_floats(&fields.worker.spare, side * side);
+    fields.change = rbmvi_block_floats(&fields.worker.spare, side * side);
+    fields.count = 0;
+    return fields;
+}
+
+/* Due after the last window. */
+static void rbmvi_fields_flush(rbmvi_fields *fields) {
+    const rbmvi_gating up = rbmvi_gated_up(&fields->model->encoder, fields->x, fields->y, fields->codes);
+    if (fields->count)
+        rbmvi_gating_run(&fields->worker, &up, 0, fields->count);
+    for (int i = 0; i < fields->count; i++)
+        *fields->shifts[i] = rbmvi_shift_believe(&fields->worker, fields->model, rbmvi_row(fields->codes, i));
+    fields->count = 0;
+}
+
+/* Takes the pair that is in `windows`. One that is flat, or has changed by a variance under `least`, needs no network:
+ * it gets no shift, and a chance of 0 or 1. */
+static void rbmvi_fields_add(rbmvi_fields *fields, float least, rbmvi_shift *shift) {
+    const rbmvi_kernels *kernels = fields->worker.kernels;
+    const int side = rbmvi_window_side(&fields->model->desc, 1), pixels = side * side, row = fields->count;
+    const int flat = rbmvi_spread_of(kernels, fields->windows[0], pixels).variance < least ||
+                     rbmvi_spread_of(kernels, fields->windows[1], pixels).variance < least;
+    const rbmvi_shift none = {{0, 0}, (float)!flat, 0};
+    kernels->blend(fields->change, 1, fields->windows[1], -1, fields->windows[0], pixels);
+    *shift = none;
+    if (flat || rbmvi_spread_of(kernels, fields->change, pixels).variance < least)
+        return;
+    rbmvi_fields_see(&fields->worker, &fields->model->desc, fields->windows[0], 1, rbmvi_rows(fields->x, row, row + 1));
+    rbmvi_fields_see(&fields->worker, &fields->model->desc, fields->windows[1], 1, rbmvi_rows(fields->y, row, row + 1));
+    fields->shifts[row] = shift;
+    if (++fields->count == RBMVI_GRID_BATCH)
+        rbmvi_fields_flush(fields);
+}
+
+static rbmvi_offset rbmvi_nearest_pixel(rbmv_point point) {
+    const rbmvi_offset pixel = {(int)floorf(point.x + 0.5f), (int)floorf(point.y + 0.5f)};
+    return pixel;
+}
+
+static rbmv_matrix rbmvi_square_of(rbmv_matrix picture, int x, int y, int side) {
+    return rbmvi_columns(rbmvi_rows(picture, y, y + side), x, x + side);
+}
+
+/* The shifts in row `y` of the saliency grid, whose first cell's window is at the pictures' corner. */
+static void rbmvi_cells_perceive(const rbmvi_worker *worker, const rbmv_pursuit *model, rbmv_matrix before,
+                                 rbmv_matrix after, int y, int count, rbmvi_shift *shifts) {
+    const int side = rbmvi_window_side(&model->desc, 1);
+    rbmvi_fields fields = rbmvi_fields_open(worker, model);
+    for (int x = 0; x < count; x++) {
+        for (int look = 0; look < 2; look++)
+            rbmvi_matrix_copy(
+                rbmv_matrix_view(fields.windows[look], side, side),
+                rbmvi_square_of(look ? after : before, x * RBMV_SALIENCY_PITCH, y * RBMV_SALIENCY_PITCH, side));
+        rbmvi_fields_add(&fields, RBMVI_LEAST_CHANGE, &shifts[x]);
+    }
+    rbmvi_fields_flush(&fields);
+}
+
+/* 0 for a cell that moves with the `scene`; else the sum over the two axes of the winner's squared chance. */
+static float rbmvi_shift_saliency(rbmvi_shift shift, rbmv_point scene) {
+    const int moves = fabsf(shift.pixels.x - scene.x) > 0.6f || fabsf(shift.pixels.y - scene.y) > 0.6f;
+    return moves ? shift.winners : 0;
+}
+
+#endif
+
+
+#define RBMVI_FLOW_LEVELS 14
+#define RBMVI_FLOW_PITCH 8
+
+typedef struct rbmvi_flow_level {
+    rbmvi_flow_field field;
+    rbmv_matrix guesses[2]; /* a cell for each RBMVI_FLOW_PITCH pixels each way */
+    rbmvi_shift *shifts;
+    const rbmv_pursuit *model;
+} rbmvi_flow_level;
+
+struct rbmv_flow {
+    rbmv_context *context;
+    rbmv_flow_desc desc;
+    rbmv_pursuit *builtin;
+    int width, height, count;
+    rbmvi_flow_level levels[RBMVI_FLOW_LEVELS];
+};
+
+static void rbmvi_flow_level_layout(rbmvi_flow_level *level, rbmvi_block *block, int rows, int columns, int solved) {
+    rbmvi_flow_field *field = &level->field;
+    const int down = rbmvi_divide_up(rows, RBMVI_FLOW_PITCH), across = rbmvi_divide_up(columns, RBMVI_FLOW_PITCH);
+    field->from = rbmvi_flow_plane(block, rows, columns);
+    field->to = rbmvi_flow_plane(block, rows, columns);
+    field->warped = rbmvi_flow_plane(block, solved ? rows : 1, columns); /* also a spare line */
+    for (int axis = 0; axis < 2; axis++)
+        field->flow[axis] = rbmvi_flow_plane(block, rows, columns);
+    if (!solved)
+        return;
+    field->rest = rbmvi_flow_plane(block, rows, columns);
+    for (int axis = 0; axis < 2; axis++) {
+        field->duals[axis][0] = rbmvi_flow_plane(block, rows, columns);
+        field->duals[axis][1] = rbmvi_flow_plane(block, rows, columns);
+        field->slopes[axis] = rbmvi_flow_plane(block, rows, columns);
+        level->guesses[axis] = rbmvi_flow_plane(block, down, across);
+    }
+    level->shifts = (rbmvi_shift *)rbmvi_block_take(block, (size_t)down * (size_t)across, sizeof(rbmvi_shift));
+}
+
+/* The pyramid ends before a level that is smaller than a field. */
+static void rbmvi_flow_layout(void *object, rbmvi_block *block) {
+    rbmv_flow *flow = (rbmv_flow *)object;
+    int rows = flow->height, columns = flow->width;
+    flow->count = 0;
+    do {
+        flow->levels[flow->count].model = flow->desc.model;
+        rbmvi_flow_level_layout(&flow->levels[flow->count], block, rows, columns, flow->count >= flow->desc.finest);
+        rows = (rows + 1) / 2;
+        columns = (columns + 1) / 2;
+    } while (++flow->count <= flow->desc.finest || rbmvi_min(rows, columns) >= RBMVI_FIELD_SIDE);
+}
+
+RBMV_API rbmv_flow_desc rbmv_flow_defaults(void) {
+    const rbmv_flow_desc desc = {NULL, 1, 16, 0};
+    return desc;
+}
+
+RBMV_API rbmv_status rbmv_flow_create(rbmv_context *context, const rbmv_flow_desc *desc, int width, int height,
+                                      rbmv_flow **flow) {
+    static const rbmvi_setting settings[] = {RBMVI_WHOLE(rbmv_flow_desc, motion, 0, 1),
+                                             RBMVI_WHOLE(rbmv_flow_desc, steps, 0, 1000),
+                                             RBMVI_WHOLE(rbmv_flow_desc, finest, 0, 8), RBMVI_LAST_SETTING};
+    rbmv_flow plan;
+    RBMVI_REQUIRE_OUT(context, flow);
+    RBMVI_CLEAR(plan);
+    plan.context = context;
+    plan.desc = desc ? *desc : rbmv_flow_defaults();
+    plan.width = width;
+    plan.height = height;
+    RBMVI_TRY(rbmvi_settings_check(context, settings, &plan.desc));
+    RBMVI_TRY(rbmvi_size_check(context, "the frame", width, height, RBMV_ERROR_ARGUMENT));
+    RBMVI_TRY(rbmvi_model_or_builtin(context, &plan.desc.model, &plan.builtin));
+    *flow = (rbmv_flow *)rbmvi_object_create(context, rbmvi_flow_layout, &plan, sizeof plan);
+    if (!*flow)
+        rbmv_pursuit_destroy(plan.builtin);
+    return *flow ? RBMV_OK : RBMV_ERROR_MEMORY;
+}
+
+RBMV_API void rbmv_flow_destroy(rbmv_flow *flow) {
+    if (!flow)
+        return;
+    rbmv_pursuit_destroy(flow->builtin);
+    rbmvi_release(flow->context, flow);
+}
+
+/* The window round a cell. Past the edge, the edge repeats. */
+static void rbmvi_cell_window(rbmv_matrix plane, int x, int y, int side, float *window) {
+    const int left = x * RBMVI_FLOW_PITCH - (side - RBMVI_FLOW_PITCH) / 2,
+              top = y * RBMVI_FLOW_PITCH - (side - RBMVI_FLOW_PITCH) / 2;
+    const int inside = left >= 0 && left + side <= plane.columns;
+    for (int r = 0; r < side; r++, window += side) {
+        const float *row = rbmvi_row(plane, rbmvi_clamp(top + r, 0, plane.rows - 1));
+        if (inside)
+            memcpy(window, row + left, (size_t)side * sizeof *row);
+        for (int c = 0; !inside && c < side; c++)
+            window[c] = row[rbmvi_clamp(left + c, 0, plane.columns - 1)];
+    }
+}
+
+static void rbmvi_guess_task(void *job, const rbmvi_worker *worker, int begin, int end) {
+    const rbmvi_flow_level *level = (const rbmvi_flow_level *)job;
+    const int side = rbmvi_window_side(&level->model->desc, 1), columns = level->guesses[0].columns;
+    rbmvi_fields fields = rbmvi_fields_open(worker, level->model);
+    for (int y = begin; y < end; y++) {
+        rbmvi_shift *shifts = level->shifts + (ptrdiff_t)y * columns;
+        for (int x = 0; x < columns; x++) {
+            rbmvi_cell_window(level->field.from, x, y, side, fields.windows[0]);
+            rbmvi_cell_window(level->field.warped, x, y, side, fields.windows[1]);
+            rbmvi_fields_add(&fields, 1, &shifts[x]);
+        }
+        rbmvi_fields_flush(&fields);
+        for (int x = 0; x < columns; x++) {
+            rbmvi_row(level->guesses[0], y)[x] = shifts[x].pixels.x;
+            rbmvi_row(level->guesses[1], y)[x] = shifts[x].pixels.y;
+        }
+    }
+}
+
+static void rbmvi_level_warp(rbmv_context *context, rbmvi_flow_field *field) {
+    rbmvi_parallel(context, field->from.rows, 200.0 * field->from.rows * field->from.columns, rbmvi_warp_task, field);
+}
+
+static void rbmvi_level_guess(rbmv_context *context, rbmvi_flow_level *level) {
+    const rbmvi_flow_field *field = &level->field;
+    const rbmv_matrix cells = level->guesses[0];
+    rbmvi_level_warp(context, &level->field);
+    rbmvi_parallel(context, cells.rows, 1e5 * cells.rows * cells.columns, rbmvi_guess_task, level);
+    for (int axis = 0; axis < 2; axis++)
+        for (int y = 0; y < field->from.rows; y++)
+            for (int x = 0; x < field->from.columns; x++)
+                rbmvi_row(field->flow[axis], y)[x] +=
+                    rbmvi_plane_sample(level->guesses[axis], ((float)x + 0.5f) / RBMVI_FLOW_PITCH - 0.5f,
+                                       ((float)y + 0.5f) / RBMVI_FLOW_PITCH - 0.5f);
+}
+
+static void rbmvi_plane_clear(rbmv_matrix plane) {
+    memset(plane.data, 0, (size_t)plane.rows * (size_t)plane.stride * sizeof(float));
+}
+
+static void rbmvi_level_solve(const rbmvi_eye *eye, rbmv_flow *flow, int index) {
+    rbmvi_flow_level *level = &flow->levels[index];
+    rbmvi_flow_field *field = &level->field;
+    for (int axis = 0; axis < 2; axis++) {
+        if (index + 1 < flow->count)
+            rbmvi_plane_double(eye->worker.kernels, level[1].field.flow[axis], field->flow[axis], field->warped.data);
+        else
+            rbmvi_plane_clear(field->flow[axis]);
+    }
+    if (index < flow->desc.finest)
+        return;
+    if (flow->desc.motion && (index || !flow->desc.steps)) /* at full size, little is left that smoothing misses */
+        rbmvi_level_guess(flow->context, level);
+    for (int i = 0; i < 4; i++)
+        rbmvi_plane_clear(field->duals[i / 2][i % 2]);
+    for (int warp = 0; flow->desc.steps && warp < (index ? 2 : 1); warp++) {
+        rbmvi_level_warp(flow->context, field);
+        rbmvi_flow_relax(eye, field, flow->desc.steps);
+    }
+}
+
+static rbmv_status rbmvi_flow_read(const rbmv_flow *flow, const char *name, const rbmv_image *image,
+                                   rbmv_matrix plane) {
+    RBMVI_TRY(rbmvi_frame_check(flow->context, name, image, flow->width, flow->height));
+    for (int y = 0; y < flow->height; y++)
+        if (!rbmvi_window_read(image, 0, y, flow->width, 1, rbmvi_row(plane, y)))
+            return rbmvi_blame(flow->context, rbmvi_pixels_not_finite(flow->context, y), name);
+    return RBMV_OK;
+}
+
+static void rbmvi_flow_solve(rbmv_flow *flow) {
+    const rbmvi_eye eye = {*flow->context->workers, rbmvi_pursuit_kernels_for(flow->context), NULL, NULL};
+    for (int i = 0; i < flow->count; i++) {
+        const rbmvi_flow_field *field = &flow->levels[i].field;
+        rbmvi_plane_border(field->from);
+        if (i + 1 < flow->count) {
+            rbmvi_plane_halve(eye.worker.kernels, field->from, flow->levels[i + 1].field.from, field->warped.data);
+            rbmvi_plane_halve(eye.worker.kernels, field->to, flow->levels[i + 1].field.to, field->warped.data);
+        }
+    }
+    for (int i = flow->count; i--;)
+        rbmvi_level_solve(&eye, flow, i);
+}
+
+RBMV_API rbmv_status rbmv_flow_compute(rbmv_flow *flow, rbmv_image from, rbmv_image to, rbmv_matrix motion) {
+    const rbmvi_flow_field *field;
+    rbmvi_float_mode mode;
+    if (!flow)
+        return RBMV_ERROR_ARGUMENT;
+    field = &flow->levels[0].field;
+    RBMVI_TRY(rbmvi_result_check(flow->context, "motion", motion, flow->height, 2 * flow->width));
+    RBMVI_TRY(rbmvi_flow_read(flow, "from", &from, field->from));
+    RBMVI_TRY(rbmvi_flow_read(flow, "to", &to, field->to));
+    mode = rbmvi_denormals_flush();
+    rbmvi_flow_solve(flow);
+    rbmvi_denormals_restore(mode);
+    for (int y = 0; y < flow->height; y++) {
+        const float *u = rbmvi_row(field->flow[0], y), *v = rbmvi_row(field->flow[1], y);
+        float *out = rbmvi_row(motion, y);
+        for (int x = 0; x < flow->width; x++, out += 2) {
+            out[0] = u[x];
+            out[1] = v[x];
+        }
+    }
+    return RBMV_OK;
+}
+
+#endif
+
+/* Motion saliency: the peaks. Each stands for a patch of moving cells that touch, so no two are close. */
+#ifndef RBMVI_PURSUIT_PEAKS_H
+#define RBMVI_PURSUIT_PEAKS_H
+
+/* Motion saliency: the map. */
+#ifndef RBMVI_PURSUIT_SALIENCY_H
+#define RBMVI_PURSUIT_SALIENCY_H
+
+
+#define RBMVI_SALIENCY_WIDTH 320
+#define RBMVI_SCENE_BINS (8 * RBMVI_MAX_RANGE + 1) /* quarters of a pixel */
+
+struct rbmv_saliency {
+    rbmv_context *context;
+    rbmv_saliency_desc desc; /* with the model and the shrinking that were chosen */
+    rbmv_pursuit *builtin;
+    int width, height, frames;
+    rbmv_matrix before, after; /* shrunk, and widened so that each cell has its whole window */
+    rbmv_matrix map;
+    rbmvi_shift *shifts;
+    rbmv_point scene; /* how the picture as a whole has moved */
+    int *pending;     /* for finding peaks: cells that are yet to be visited */
+    unsigned char *visited;
+};
+
+static int rbmvi_saliency_cells(const rbmv_saliency *saliency) { return saliency->map.rows * saliency->map.columns; }
+
+/* The pictures' pixels before the frame's first. */
+static int rbmvi_saliency_margin(const rbmv_saliency *saliency) {
+    return (rbmvi_window_side(&saliency->desc.model->desc, 1) - RBMV_SALIENCY_PITCH) / 2;
+}
+
+static void rbmvi_saliency_layout(void *object, rbmvi_block *block) {
+    rbmv_saliency *saliency = (rbmv_saliency *)object;
+    const int pitch = RBMV_SALIENCY_PITCH, margins = 2 * rbmvi_saliency_margin(saliency);
+    const int cell = pitch * saliency->desc.shrink; /* a cell that is mostly past the edge would see only streaks */
+    const int columns = rbmvi_max((saliency->width + cell / 2) / cell, 1),
+              rows = rbmvi_max((saliency->height + cell / 2) / cell, 1);
+    const size_t cells = (size_t)rows * (size_t)columns;
+    saliency->before = rbmvi_block_matrix(block, rows * pitch + margins, columns * pitch + margins);
+    saliency->after = rbmvi_block_matrix(block, rows * pitch + margins, columns * pitch + margins);
+    saliency->map = rbmv_matrix_view(rbmvi_block_floats(block, cells), rows, columns);
+    saliency->shifts = (rbmvi_shift *)rbmvi_block_take(block, cells, sizeof(rbmvi_shift));
+    saliency->pending = (int *)rbmvi_block_take(block, cells, sizeof(int));
+    saliency->visited = (unsigned char *)rbmvi_block_take(block, cells, 1);
+}
+
+RBMV_API rbmv_saliency_desc rbmv_saliency_defaults(void) {
+    const rbmv_saliency_desc desc = {NULL, 0};
+    return desc;
+}
+
+RBMV_API rbmv_status rbmv_saliency_create(rbmv_context *context, const rbmv_saliency_desc *desc, int width, int height,
+                                          rbmv_saliency **saliency) {
+    static const rbmvi_setting settings[] = {RBMVI_WHOLE(rbmv_saliency_desc, shrink, 0, 1024), RBMVI_LAST_SETTING};
+    rbmv_saliency plan;
+    RBMVI_REQUIRE_OUT(context, saliency);
+    RBMVI_CLEAR(plan);
+    plan.context = context;
+    plan.desc = desc ? *desc : rbmv_saliency_defaults();
+    plan.width = width;
+    plan.height = height;
+    RBMVI_TRY(rbmvi_settings_check(context, settings, &plan.desc));
+    RBMVI_TRY(rbmvi_size_check(context, "the frame", width, height, RBMV_ERROR_ARGUMENT));
+    if (!plan.desc.shrink)
+        plan.desc.shrink = rbmvi_max((rbmvi_max(width, height) + RBMVI_SALIENCY_WIDTH / 2) / RBMVI_SALIENCY_WIDTH, 1);
+    RBMVI_TRY(rbmvi_model_or_builtin(context, &plan.desc.model, &plan.builtin));
+    *saliency = (rbmv_saliency *)rbmvi_object_create(context, rbmvi_saliency_layout, &plan, sizeof plan);
+    if (!*saliency)
+        rbmv_pursuit_destroy(plan.builtin);
+    return *saliency ? RBMV_OK : RBMV_ERROR_MEMORY;
+}
+
+RBMV_API void rbmv_saliency_destroy(rbmv_saliency *saliency) {
+    if (!saliency)
+        return;
+    rbmv_pursuit_destroy(saliency->builtin);
+    rbmvi_release(saliency->context, saliency);
+}
+
+RBMV_API rbmv_matrix rbmv_saliency_get_map(const rbmv_saliency *saliency) {
+    return saliency ? saliency->map : rbmv_matrix_view(NULL, 0, 0);
+}
+
+/* Returns 0 if a pixel is not sane. */
+static int rbmvi_saliency_shrink(const rbmv_saliency *saliency, const rbmv_image *frame, rbmv_matrix picture) {
+    const int tile = 128;
+    const float step = (float)saliency->desc.shrink, margin = (float)rbmvi_saliency_margin(saliency);
+    rbmvi_worker worker = *saliency->context->workers;
+    float *pixels = rbmvi_block_floats(&worker.spare, (size_t)tile * (size_t)tile);
+    int sane = 1;
+    for (int y = 0; y < picture.rows; y += tile) {
+        for (int x = 0; x < picture.columns; x += tile) {
+            const int columns = rbmvi_min(tile, picture.columns - x), rows = rbmvi_min(tile, picture.rows - y);
+            const rbmvi_lattice lattice = {
+                {((float)x + (float)columns / 2 - margin) * step, ((float)y + (float)rows / 2 - margin) * step},
+                {step, step},
+                columns,
+                rows};
+            sane &= rbmvi_resample(&worker, frame, 0, lattice, pixels);
+            rbmvi_matrix_copy(rbmvi_columns(rbmvi_rows(picture, y, y + rows), x, x + columns),
+                              rbmv_matrix_view(pixels, rows, columns));
+        }
+    }
+    return sane;
+}
+
+static void rbmvi_saliency_task(void *job, const rbmvi_worker *worker, int begin, int end) {
+    const rbmv_saliency *saliency = (const rbmv_saliency *)job;
+    for (int y = begin; y < end; y++)
+        rbmvi_cells_perceive(worker, saliency->desc.model, saliency->before, saliency->after, y, saliency->map.columns,
+                             saliency->shifts + (ptrdiff_t)y * saliency->map.columns);
+}
+
+/* The median shift along an axis of the cells with texture. Where under a third of all have any, they may well be one
+ * object on a blank ground, and the scene is taken to be still. */
+static float rbmvi_scene_shift_along(const rbmv_saliency *saliency, int down) {
+    int counts[RBMVI_SCENE_BINS] = {0}, total = 0, bin = 0;
+    for (int i = 0; i < rbmvi_saliency_cells(saliency); i++) {
+        const rbmvi_shift *shift = &saliency->shifts[i];
+        total += shift->chance > 0;
+        counts[(int)(4 * ((down ? shift->pixels.y : shift->pixels.x) + RBMVI_MAX_RANGE) + 0.5f)] += shift->chance > 0;
+    }
+    if (3 * total < rbmvi_saliency_cells(saliency))
+        return 0;
+    for (int below = counts[0]; 2 * below < total; below += counts[bin])
+        bin++;
+    return (float)bin / 4 - RBMVI_MAX_RANGE;
+}
+
+RBMV_API rbmv_status rbmv_saliency_update(rbmv_saliency *saliency, rbmv_image frame) {
+    rbmv_matrix oldest;
+    if (!saliency)
+        return RBMV_ERROR_ARGUMENT;
+    RBMVI_TRY(rbmvi_frame_check(saliency->context, "frame", &frame, saliency->width, saliency->height));
+    oldest = saliency->before;
+    memset(saliency->map.data, 0, (size_t)rbmvi_saliency_cells(saliency) * sizeof(float));
+    if (!rbmvi_saliency_shrink(saliency, &frame, oldest))
+        return RBMVI_FAIL(saliency->context, RBMV_ERROR_NUMERIC, "the frame holds NaN, infinity or a value beyond 1e9");
+    saliency->before = saliency->after;
+    saliency->after = oldest;
+    saliency->frames = rbmvi_min(saliency->frames + 1, 2);
+    if (saliency->frames < 2)
+        return RBMV_OK;
+    rbmvi_parallel(saliency->context, saliency->map.rows, 1e5 * rbmvi_saliency_cells(saliency), rbmvi_saliency_task,
+                   saliency);
+    saliency->scene = rbmvi_point(rbmvi_scene_shift_along(saliency, 0), rbmvi_scene_shift_along(saliency, 1));
+    for (int i = 0; i < rbmvi_saliency_cells(saliency); i++)
+        saliency->map.data[i] = rbmvi_shift_saliency(saliency->shifts[i], saliency->scene);
+    return RBMV_OK;
+}
+
+#endif
+
+
+#define RBMVI_PLAIN_CHANGE 12.0f /* grey levels */
+
+/* Cells or pixels from `low` up to but not including `high`. */
+typedef struct rbmvi_bounds {
+    rbmvi_offset low, high;
+} rbmvi_bounds;
+
+/* Visits the patch that `first` is in. The peak is in cells, and has no box yet. */
+static rbmv_peak rbmvi_patch_visit(const rbmv_saliency *saliency, int first, rbmvi_bounds *bounds) {
+    const int columns = saliency->map.columns, rows = saliency->map.rows;
+    const float *map = saliency->map.data;
+    const rbmvi_bounds nothing = {{columns, rows}, {0, 0}};
+    rbmv_peak peak = {{0, 0}, 0, {0, 0, 0, 0}};
+    float most = 0;
+    *bounds = nothing;
+    saliency->pending[0] = first;
+    saliency->visited[first] = 1;
+    for (int count = 1; count;) {
+        const int cell = saliency->pending[--count], x = cell % columns, y = cell / columns;
+        peak.saliency += map[cell];
+        peak.place = map[cell] > most ? rbmvi_point((float)x + 0.5f, (float)y + 0.5f) : peak.place;
+        most = fmaxf(most, map[cell]);
+        bounds->low.x = rbmvi_min(bounds->low.x, x);
+        bounds->low.y = rbmvi_min(bounds->low.y, y);
+        bounds->high.x = rbmvi_max(bounds->high.x, x + 1);
+        bounds->high.y = rbmvi_max(bounds->high.y, y + 1);
+        for (int way = 0; way < 9; way++) {
+            const int next =
+                rbmvi_clamp(y + way / 3 - 1, 0, rows - 1) * columns + rbmvi_clamp(x + way % 3 - 1, 0, columns - 1);
+            if (map[next] > 0 && !saliency->visited[next]) {
+                saliency->visited[next] = 1;
+                saliency->pending[count++] = next;
+            }
+        }
+    }
+    return peak;
+}
+
+/* The pixels in `bounds` that the scene's own motion does not explain. */
+static int rbmvi_changes_within(const rbmv_saliency *saliency, rbmvi_bounds bounds) {
+    const rbmv_matrix before = saliency->before;
+    const rbmvi_offset scene = rbmvi_nearest_pixel(saliency->scene);
+    int count = 0;
+    for (int y = bounds.low.y; y < bounds.high.y; y++) {
+        const float *was = rbmvi_row(before, rbmvi_clamp(y - scene.y, 0, before.rows - 1)),
+                    *is = rbmvi_row(saliency->after, y);
+        for (int x = bounds.low.x; x < bounds.high.x; x++)
+            count += fabsf(is[x] - was[rbmvi_clamp(x - scene.x, 0, before.columns - 1)]) > RBMVI_PLAIN_CHANGE;
+    }
+    return count;
+}
+
+/* Draws each side in, for as long as it has left out under a hundredth of the changed pixels. */
+static rbmvi_bounds rbmvi_bounds_tighten(const rbmv_saliency *saliency, rbmvi_bounds bounds) {
+    const int total = rbmvi_changes_within(saliency, bounds);
+    for (int side = 0; side < 4; side++) {
+        rbmvi_bounds line = bounds;
+        int *low = side % 2 ? &line.low.y : &line.low.x, *high = side % 2 ? &line.high.y : &line.high.x;
+        int *from = side % 2 ? &bounds.low.y : &bounds.low.x, *to = side % 2 ? &bounds.high.y : &bounds.high.x;
+        for (int spare = total / 100 - !total; *to - *from > RBMV_SALIENCY_PITCH / 2;) {
+            *low = side < 2 ? *from : *to - 1;
+            *high = *low + 1;
+            spare -= rbmvi_changes_within(saliency, line);
+            if (spare < 0)
+                break;
+            *from += side < 2;
+            *to -= side >= 2;
+        }
+    }
+    return bounds;
+}
+
+/* From cells to the frame's pixels. */
+static rbmv_peak rbmvi_peak_finish(const rbmv_saliency *saliency, rbmv_peak peak, rbmvi_bounds cells) {
+    const int pitch = RBMV_SALIENCY_PITCH, margin = rbmvi_saliency_margin(saliency), shrink = saliency->desc.shrink;
+    const rbmvi_bounds windows = {{cells.low.x * pitch, cells.low.y * pitch},
+                                  {cells.high.x * pitch + 2 * margin, cells.high.y * pitch + 2 * margin}};
+    const rbmvi_bounds tight = rbmvi_bounds_tighten(saliency, windows);
+    const int left = rbmvi_clamp((tight.low.x - margin) * shrink, 0, saliency->width - 1);
+    const int top = rbmvi_clamp((tight.low.y - margin) * shrink, 0, saliency->height - 1);
+    const rbmv_box box = {(float)left, (float)top,
+                          (float)(rbmvi_clamp((tight.high.x - margin) * shrink, left + 1, saliency->width) - left),
+                          (float)(rbmvi_clamp((tight.high.y - margin) * shrink, top + 1, saliency->height) - top)};
+    peak.place.x = fminf(peak.place.x * (float)(pitch * shrink), (float)saliency->width);
+    peak.place.y = fminf(peak.place.y * (float)(pitch * shrink), (float)saliency->height);
+    peak.box = box;
+    return peak;
+}
+
+RBMV_API int rbmv_saliency_get_peaks(rbmv_saliency *saliency, rbmv_peak *peaks, int most) {
+    int count = 0;
+    if (!saliency || !peaks || most < 1)
+        return 0;
+    memset(saliency->visited, 0, (size_t)rbmvi_saliency_cells(saliency));
+    for (int cell = 0; cell < rbmvi_saliency_cells(saliency); cell++) {
+        rbmvi_bounds bounds;
+        rbmv_peak peak;
+        int rank;
+        if (saliency->map.data[cell] <= 0 || saliency->visited[cell])
+            continue;
+        peak = rbmvi_patch_visit(saliency, cell, &bounds);
+        if (count == most && peak.saliency <= peaks[most - 1].saliency)
+            continue;
+        count = rbmvi_min(count + 1, most);
+        for (rank = count - 1; rank && peaks[rank - 1].saliency < peak.saliency; rank--)
+            peaks[rank] = peaks[rank - 1];
+        peaks[rank] = rbmvi_peak_finish(saliency, peak, bounds);
+    }
+    return count;
 }
 
 #endif
@@ -16137,10 +19017,18 @@ RBMV_API rbmv_status rbmv_pursuit_score(rbmv_context *context, const rbmv_pursui
 
 #endif
 
-/* The classic tracker. It holds its gaze for one cycle of frames: it looks, looks again motion_delay frames later, and
- * makes the saccade gaze_delay frames after that. The frame of the saccade is the next cycle's first look. */
+/* A tracker's state as a safetensors file. */
+#ifndef RBMVI_PURSUIT_TRACKER_FILE_H
+#define RBMVI_PURSUIT_TRACKER_FILE_H
+
+/* The public tracker, which is a full one or a classic one. */
 #ifndef RBMVI_PURSUIT_TRACKER_H
 #define RBMVI_PURSUIT_TRACKER_H
+
+/* The classic tracker. It holds its gaze for one cycle of frames: it looks, looks again motion_delay frames later, and
+ * makes the saccade gaze_delay frames after that. The frame of the saccade is the next cycle's first look. */
+#ifndef RBMVI_PURSUIT_CLASSIC_H
+#define RBMVI_PURSUIT_CLASSIC_H
 
 /* The tracker's confidence: the correlation between what lies round its gaze and a slow average of what lay there.
  * This is made by hand, not learned, and never steers the box. */
@@ -16189,290 +19077,1218 @@ static float rbmvi_appearance_judge(const rbmvi_kernels *kernels, rbmvi_appearan
 
 #endif
 
-/* The model that is compiled in. */
-#ifndef RBMVI_PURSUIT_BUILTIN_H
-#define RBMVI_PURSUIT_BUILTIN_H
 
-/* Generated by `make model`. Taught from photographs 01-18 of Eastman Kodak's lossless true colour suite,
- * which was released for unrestricted use. builtin.h says how the weights are spelled. */
-#ifndef RBMVI_PURSUIT_BUILTIN_DATA_H
-#define RBMVI_PURSUIT_BUILTIN_DATA_H
+/* A tracker that learns takes its scenes from this many pixels a side round its gaze. */
+#define RBMVI_STUDY_SIDE 96
+#define RBMVI_JUMP_AFTER 5 /* still cycles */
+#define RBMVI_JUMP_CELLS 5 /* each way, of the saliency grid */
 
-/* clang-format off */
-static const char *const rbmvi_builtin_settings[][2] = {
-    {"range", "2"},
-    {"motion_delay", "1"},
-    {"gaze_delay", "0"},
-    {"surround", "1"},
-    {"rectify", "0"},
-    {"blur", "1"},
-    {"scaling", "standard"},
-    {"factors", "200"},
-    {"hidden", "100"},
-    {"units", "gaussian"},
-    {"initial_deviation", "0.05"},
-    {"pooling", "1"},
-    {"encoder.batch", "100"},
-    {"encoder.rate", "0.006"},
-    {"encoder.momentum", "0.9"},
-    {"encoder.decay", "0"},
-    {"encoder.sparsity", "0.2"},
-    {"encoder.sparsity_rate", "0.01"},
-    {"encoder.longest_step", "0.2"},
-    {"code", "axis"},
-    {"gaze_hidden", "64"},
-    {"readout", "free_energy"},
-    {"conditional", "1"},
-    {"gaze.batch", "10"},
-    {"gaze.rate", "0.1"},
-    {"gaze.momentum", "0.9"},
-    {"gaze.decay", "0"},
-    {"gaze.sparsity", "0"},
-    {"gaze.sparsity_rate", "0"},
-    {"gaze.longest_step", "0"},
-    {"saccade", "random"},
-    {"saccades", "50"},
-    {"stillness", "0.5"},
-    {"constancy", "pixels"},
-    {"alpha", "5"},
-    {"tolerance", "0.1"},
-    {"samples", "10000000"},
-    {"gaze_share", "0.1"},
-    {"real_share", "0.5"},
-    {"drift", "1"},
-    {"noise", "8"},
-    {"tremor", "0.5"},
-    {"final_rate", "0.02"},
-    {"seed", "0"},
-};
+/* All that changes, but for pictures. */
+typedef struct rbmvi_classic_state {
+    rbmv_box box;
+    rbmvi_offset gaze, moved, saccade;
+    rbmv_point velocity;
+    float confidence;
+    int age;   /* of the cycle, in frames */
+    int still; /* cycles since the last saccade */
+} rbmvi_classic_state;
 
-static const float rbmvi_builtin_steps[] = {
-    4.00891434e-03f, /* encoder.hidden_bias */
-    4.49711224e-04f, /* encoder.hidden_weight */
-    3.06500646e-04f, /* encoder.input_weight */
-    2.21231153e-06f, /* encoder.output_bias */
-    1.20265271e-04f, /* encoder.output_weight */
-    1.02504552e-03f, /* gaze.hidden_bias */
-    1.15095092e-04f, /* gaze.mean */
-    4.40754200e-04f, /* gaze.visible_bias */
-    2.01817648e-03f, /* gaze.weight */
-};
+typedef struct rbmvi_classic {
+    const rbmv_tracker_desc *desc;
+    rbmvi_teacher *teacher;      /* null unless it learns */
+    rbmvi_shot study;            /* this cycle's frames */
+    float *before, *before_wide; /* the cycle's first look, and the cells that it may jump to */
+    rbmvi_classic_state state;
+    rbmvi_appearance *appearance;
+} rbmvi_classic;
 
-static const char *const rbmvi_builtin_weights[] = {
-"2N0F1A0:7d09<<8Z8@75.R3X9K)[6-2F/D2Z7H<U;C(B1$:26Z6'1(9..F;#3I6C*Y0L.V3183580U3-:H6d1b4T./0-1Q7(1A:03W8]7;6,<N449A+d7O5@<*$R8d8V#$/J7F5/7><b1W0^:O.b;+9<7F6`7^8Z982M8K/C7$8]592O2'8Q0=6//&*L6K98:^8U:c:FD&DAD8EHCVD+C_DSDb@4:[DcE%E9D)D=DRC,CSE$C-CK>HD]D%DJD$DOB.CSD/C*CLCSDWI@D$F+D2D7DHD-D4B[E#AQCJE(E%MIK8C8F[DREDDKC$D)H@AAFEJID%DECOBbD9DdD<C`D5GSDTBFBTCK;HCCEBD'LQLJDdD$E8CFDLD:CB9%E@A^D;CSJ,D;BaBdD-DGFYCZCIC4D9F)D7CTD#DcC;D,BZDQB[E*CaE'E;D5T-FTEY<_E)C=B5DKC`D]D]B>E=EON7I^B_C`E*D6D&AID7DZCZBQBBCUBBD^D]BJGdGYCPD9DLC6E'DNDAE021CICED'C'C2C<E)GbD-B*C:CZDNC[D[E6BcE)D>D=C^D>DLCRC#CdI(C6F<D+>BEOBYD`E*H@BICUBWE7D]CVC*E9DLCN=#NaF@H.@XCUD6DWB]BZC8F)DGBaEQCSE9E>C<C;D6C@C#C`CTF.@`BMB<CPB>CJD6CDEZB^B5D+E9DG>OK-DdB@DWE'DDDSCNEVDFC/IBDHC;EFF7ETB_DBD;D#LNC,B=E1BCR2BYD)CG=`8ZCGF-DaEFE:D$BXI+BK@;E6C*FADbCPCZCKH&H%BTDaA;D$BRCcD5E'C5EBCLD#AXD)FcC;E4B[Bb>$C5D>CHD7EWB]CODTD]D8B[G=9=G`>DE5E0B8CQCcCGCcD:D$ALDMC_CXE4D(E`=VB]D`D%E#BaB/EQC3C+LZC[DMD2DDBbD<E/C'CHPZE5BbCOBACGBPJ9F,D(EQDAC_EDDSC]B`AXE3CbDJ>SC/E^DMC.>/B(BKDXD9D=DIC)BNDTDTEMD]CTDNC>D$D&D&C2<cDHEME%9*D4E:D=DMCbD%D#C:C<BaE.F%C2DVOZC^DE>FD/F/D5D,K)B_ETENCMC]FY:OE=DUBMC]CRDYH%LEB/DBCFC0D%E=J9DUBQB+D7DPR>F&I@D;KTCGC%CNC4DI;CD)COD@CFCCCPE+C4CdC]A(D@CYD+BSCMCCC^CGBXC^@ZE@C-C(D&E(FSE(>FC2DQPTE$DBD6A-BYD8D@EY08DXCaD3DKD0BCAFCGDFDDD^E4D2BdD#D;CbD8D3D2EBD2D-6dD@A=D5GQCZE%FBBNECCRC-E,CdDACYD=B[C6C$E)94BED*D@AaD.P8@_C&E-D^D]9JELC<B0C(CKDDDKCGC<D%CEEaB^CIC#D#C=BSC7CbHHC[ISE0G$H6F=DKBVD+ESERD&C*FSD%BGE8B&D:D*D`CBDKB]BWH(C/CbCHCKD-DDBID*E6HJB&C;CC=VB=EHD9E#EQD6B=9VCSD;DIF=DRCLC4CXDUB6D'A9AC7a:MEFDZCLDK@^CXE34ZBKBRC)ENDHCHE:C3E%EK87FdD@BQD4FdEDCZEED3>>ABBVMPCHCY@.DLEJDDC;CDDaDFCWFGCYD.=VDQENC1D]BID:D#ETC#BbDHCMB$D+D9CcC9C+G<E3B:AZDICZ=EDGCKE0D.E1CcC^5^8[B>CFB;BKC@D/O`B_CWDFH-E^>&DQD*DR@EAB9E;4>;F<D3EEBaBADCDXE4B(E_B8Bb=2C5=_CNDYEKD6JDBaC_DCD;CLB7ELD,Q@CDG<CQC[DTDEDCE,DAD5DOBLC`C=E.DOCYD(D&CZBUC/CID8C]D,DAD)CUBdE<C0CBD=CCD)E-C.DSENCcD(C=C=CVD5D#C_D@E.Da>EF2DYD7DZ=JC6EZD.=4IGA;D.D/CFCdD5CHC;D4CQDAEOD-E%E2C0,4E'C4D6@ZEODDC6DRC8C_EPCBFID$E$COCE<TC`CJCAD&CDD8C=D>CcDW@,CcE)D1C_CUCJC[D`CaD^D[D>B^D7FGD8C.DF",
-"CFCXD<C2D%D@D)C0C'E-;(EdC_DCCED#CI@<D4E(D=DAE2D2D'C(D&BECOCTD@C_BGC[D>C0C`DA7UD]COD8CCC=B]D1E;CMIaDRDZDQE:C=NKE1DaB`CTDUC>>CCTCGD(AID1DVD-Q9CHD9B)DQ>^K2@OB*E'DTD#BZF-E$ECI,C;CaCDJ1JJC/DJC)DHC]DY@RDFB6BTE7:VC-CRCGGFE]B9D#AUB5E$BWCOCbDV7ZCTDJDCC@D+DZDNB&A5D=DBE-D;BAEWDID8CNCUEEDJD&@>E2E%BRE7D#D/@JD>B6EQB]CcC-E7@^A*B]@LDbDHD7JPD=E,DYK5BdD<DCD<8CCUEZBEEGCMC>PWG7GdD=DRDID#BVD)CXCdB6A%D<C1ENAJB/DRG;F3F1BWF7B@D+ARJLHN;$E^CIE#F'E.DcBTCUD+B_COGQD-G)EaDaE9E0C<DZDLCUB`D:F(B`CJC9D0D=BWC[CQE_CHCcBbE]DOE*CUE,C'>_BFD.D#ED=JF(DPH(D:E2D[CSCFDRF7BVEPC]2]KVD>CSD#BUDMCID6BSDLD#D3C^DNBPB2D7D+BVDACUD@CSC)CZD1CYE%COE&C[CaCbB^E1CPCcCXE$BRA[CLA^CcCbDJC`EWC=CYCHB[G^C`C7@WHcDdD&@bDQ3dD:E>F%A/CV5%FWD(CICaC&D=>NCWEP=dDJD1CPCID9BdD1E0DKD-CcG*C=DME1D$F%DBD2D8C[A[CJC:A0E)CNE-F.CQCPD8DMCEF.BID.DcELCSC]EMD1D:CQD)C`C_AMEaC.D5DID@COC0D#DFCXDZD7C:E+D)DDE2A'DEDVCPD_D(DS>/>BCNC8CIC0D#B:F4@;CdW]D(D)D,D<D=EOD&DcD)CKCUCXD5EC>^COC]D@CCC6D@C5C,RAE9CL:PBUD$CbD7C^D*E%F;D2D2CVBaB[BCE#D/D$CcCMDQCNC^D4C0D)D'D@DNC[D3C@CLCHD%D.CXCaCJD)D^D0D>CcCPD3D'C^C;E9CMD1D.D-D;D9C=CQ'*CND/D,D3E,DYD;C`CDCPD*DSCdD&D$DHEZDBD5D3DDD,CZCRDcDID*E#C]CVCdCCD-D1C]CFCLD,C(D,D^DIC[DJE/D4CdD'CLCGCcDRDICEDFD4DDD'D,D=CPDJC(DCC^BICYD#=/D%C:DDDNC>D,DID#C[CSD1C`CbCXCZCAC,C^D,CJD:COC_D@D$DXD&D,C%D(X1E4E4D(CbCZCaD)CcD(CVD2C]D3D1BYCVCTCLD3D'D-CGC_C=C0CWCPDCDMCJD1DLCGC:CSD.DSD+D-C`D.D+D+CUC@D#D#D6D5CPD'D2D,B]CYD2D7D-D&D/CND6CYDSD;COCHD2DBDJCFD1BbCGCND(C]CNC]CWD$CWD)D/C]CbCdD*CYC='$CUCMD)D5D(D5D(CPE9CWD/DCCBE'DZDRD'C2D'DFDJC[C_D)BYCIDODBCXDYD+CaCWD,DBCaF6D9CUD-CDD9D5C=CNCND/D,D+D-D]CVD9D&CYD4D)CABVCcE_D&C@D<D3C8D.D&CbCRDEA@D,C(Q'CUC`E_CJCRCPDWD(C^CaD;DFD$D.C[D/C'CRCTBZD+D,CFD,CTCbDGCdD5C^D8S9CGE9E.D0CGD+CWC[CFCcE'D'D=CCD5D8CBCbCNCUDGD5C3C:CQCFC3COD-CbDLC`D-CcD&D&CVD,DZCZD9C^D;C[D&CZC<D%CQD/D>C4CHD@CcD3D#D3CPC.C<D1C`D%D<CTD<D@M2CWD,JAANC`D*CBWGD3CED<D=D7EFC(D)D:BSF:CEBFE)E*CYIKD%02D<DCDWD#C'C`CPBQCLD$DaD_DOALD=D.D=D-F2E8D&DAC`D[CODGBWDTD:D/CbCOD*CO6:D#E'D@DUCME$9RD,L4E;D8C4DEC1C$D8BDDDD8H+C)9#B_DdC;DMCL@ZB=CVE%D&E2DCE#DOCQ7BC#CTCACJO)>/D/D+D:CZE$B4BJD)CVCGB`C[D-DNE-CQE)C#CDCUCBDGC[CaD(E-CbDXC_BcBXDN",
-"DNC.C_C]=ED)D2CdCDC0D1BcCa58D,CGC^D_CBC8B[D/C4A#7GCbD*C@DBD0C*C<D4BWCdCLDCD6DCB_CUCKD=DbC_D8C_DGD*CcDTD4E,DLEOE*D-B)F=CHDcC#CSCXD@CcBGD>DRBXD=P`85E)CQD5@FD^C/ATD9E+D@D=CUD2C/D0E7C8D_JLD2C(D#6CECA&CXD`F0D$CKAFDQE8D9C2=.D(D7DOD@DZD7C2D'CPEDC]DGG#B[D6SDBE@CD,CWBUC6C<C(CSDVFCD=A4C:DJDKCcC=BKCHD>CGDFBW:UBcD/D2FUCIC[D-D#FIC<D'Db9*C[=bE$CcDbBRC>G=E6D-CYD4DND0EIE.D%CVCLDNC,EFD1E2E98*ENPICUC`BQD)DMD(DBAPACC1EVMTD<EME$FRD=E3C)E#B`BBE%C#D'6ADFC<A';5CXDYCWDCBUB-P)@`D3DND_Db@%D/8YUaEHCE62D]D.B^CR@.D9E#BGD1C3DEC&;&9dCYCPD-R*C^G@F9CKDUE+D=C5GMC4<PC3D<D=BYC%C`DYBYD-BcD0C.+*E(D5B]D*D8C$CADKDKDJE@ACDLC*D)CRCGDMDYDSDJCQBbD9C;FGD@CPE%DED&CNDMD8<7CWDWD)DQD=C<C+CRDFBFD2E)DcEO@TD*CIB^B^D>CZDQD7C3ECJ]CFC9CUC7E/C.CJ9_CYD[D7EbB0E'C`DcCDC^BbB/D#CUDBE'DDDaEQD*D#C+D`D)C<28B_BNCQCIETC9B/CVC0D4C&C8D*DPD(CUC^CEF6D)B8CUE'U;DODMDLCSD8BGD,5PC(B>DGD5D/DOE0BVC4ASC.CL;4BYDVDIDBDZEYC0E/C&CMA5D5C'DMD<C0DQC9B^C@JIEJBWC[C0CTC^C#D$BWCcDZ>]DKC]E2E)B2C/E'DaDUDRD:D$D&ESB_D(BJCDD0C8D[EQC,D8Z5CMC3D,D9C*D'DJD%D-DHCY6UCcC`D0C>D/CZC+E5D#DED9E.DUD3D7D2:7C_C_D:DCCME(>^CZEMD$DODG>AD@CLN'D-C^D3DGC<D'CNE#D8D,CMD6Z^D7DKCcCQD4BdD2C`D%D9CGDcDSCOCTD)CZC>DSD8BTB;CLCZEED/BaD1D4E%D'D6CLCXCLDHE)C*DCC>CGD&CYD/D2C9CaBSDID5D[C_BBCKD#D(D-EOD+CMD6H&C=C=BTC;D$DZCVD0DTBWC8CFD'DTD,CKE/DTE;CXT7DYD@CQCNBJENDWDNC&D)E6DHB9Cc8OJCCKCbE4D6D4D^D'BPE)C[D6C'DACWCbAZC/B,A]D0D+DEE+CdEMB4CKI@C7C3D'D1D@GQD`DGFIE4EEEI:9E_CIEdB1BbALBUCSE%D.C]@SR9FO<_C@C[DTCTC-D9F+C[G$B$E8GT40BdBB@SCbBYDNH6B2S+B)ERE3D7J2DNH7CLDGBDH;DCBaC.EIC^AHC5GcDYFdVXDTCLD'EOB`C)E7<$=3C6EHF=E1BAC>B*CHDSBOEKB9B.BPD:A_FVD*G:@:BTCS@%EL@UCcE`AcDSBGBQAYD_C^DCEIDUALGL@Q@2E4CVBMB_T7CbSQD)EMCOEHEXF)DG>NCI@X>@H=CZ-YE*HaCGDY=+C;G.E*C0FXB-@1C6F5C9ACBIE4BTE7FY>M<cCYFMBVCR>=F5J>B6E#DVE(ENB9@dDFDQE8D%A3E'MI-,BdD,B-D=23D5D8D%A<D[DVD>DDF(CVGKC)DSD9D]C^D/D7CcDKE'CDCOAaCdDFC2DIC]D/D(D5D+D5C%CDDGC]COD,C(DWDRC6DDE>C:DHCHEMD#D,D'CRC^CdDAE[F1DSBbC*EKC<D5FICWBSF8D>D/CbD^53CVC9CDD+DGD0D0D5CcC3G-CDC[CZCCCaCID#2DD:D[CdCbD2CDE;DUE>C.CJD%DLD=CZDSD@C.F.CSD6B^EWD>D6=*E;CHCND/D$H6BRCRCADWCPCND+C,C_CZCQD5E<C`BUDWASFIE*C0D@D$D4D@D(JCC2C[C8C>D8CKC#C2D%BCBVCHV:DOD2",
-"DEDBC'C9DTE;C2DCC3D)CTCMCFD0CbC;E;DQOXDAD8DVCbD0D5C.CHB_CWC7D_CaCcC9D>D]C_E0DRDPDHDQE(CLCFC&OKC]CHC9GOC_D_CXC[CLC8D6D=DdC#EKD/AdC_A%D^D771C0FGC@D'E,C8E'E=E/BED%QWD1DLD1F#D8D5F'LLF$E)DBDJC1D=PVD.DTB]COD(<`F.@2CL;YD4B.C_GECKO*E7BVCXDXC0D#D0CXC>D%AGCXC(CACFC%CJDPD8DTD5BYDXE[C3C$E<F.D8<^CXDX1]DPC3CQH(CdD1ETCII2COD%CME'CXC(I3CIBND'D)D*C^E.DLD<D'DECQD]CVB[DIE`CK;VD(LcDOC^E+C5CSC7D&D+DdBADLCFC3C+B_CaP6E%BHBUD)C,C8@8C=DXC8C9JQE;DLO.D3CZC^F1DND(E%DKBVDVDBCLG7CECaC(DdCXC^DDD@E0D,CKE8D2DDEECRD'C;DUP:CZDdBVQYC,C(E-BaBdB[BLDWEABTDEC6=UC#@,CdDBD7B^DCDKDDF)D.E:DZ:`9/D.RBDQA1DSB:D)BBCJB]T9DMCWC(D/CKC0CbD$D8F1C@;_CLCGK&CWEKD0<<:UCTC2DWC5CBC`CXA>D%@UC^DHH:DOC'C]CLBRAIDWDMCSDRDVE1D1D>CAC0D1DOC9B`E+>XB6B@DDMCD@DaS>C'I4CKD%C`DMBTC0BIB0P<D,DZE<C=CECRBODDDUD+E*DUE1DCDFB<G$Ec@&C+D8BHBTC0C,CdDQ=WEICCCFCBC2BFC-H;D@@HE)CJD7DCD:B^EMBOE=V%CNCHF_DHCCCFKID&BED&HXBTC^E%D6J6@bE%CB8CCHD+C$D>AVD>BICQD9DRD.C8D5CdC;D8>OCPCUD1CKCRD)C>O:DBBED6C[C3CaDLD3D:D2FRP<DJC6CX9@DdDWC]DEE=D1D)DSDPB]DLBSMSD4D:D'BXE;CdGLDK/ODBBPD5IWC/F2;FC%HAD]D^DQC`CNDICADTBKD8<*B_D(C^DCCJBXC^D$DSD,F$G^AbCFCcFTD'E-DID@DJE/D4D>BZCQCEE.C'DVDcCZD/DRDQDVC4D<DCD-DACTD@D-DKC<B&C7DXDQA#B3DXD%D&COC`DYD/CUD$@9BZC^B>E:DCCbD+DWDbC0D6CG<BDYD$>,N#C;B`=bB2DHD,CBB].NHG=.D<E-BaD3DN@RE/JGAUBbCLAMGZCCC^DSEACIDBBdCYBdD;BQC]C]F+BMD&E%BFDRC^E1D*D1DOCUD&C9CXCKD#W]B7CICJC1<MEPC:D2C-CZD%D;C$D6C/CTD)@bD#CGD8CDD.BQD#<OC:D[EABWD*CDCXEHB/DJD(CWBBCXB-D)DCE*D$CBC3C_D>3WF3CBK@CNBcCEDCD9CYBECdD/CcCAD2CSD3DACYCJC`CECKC[E+CJC%JbD_D(CC59CZD-D-D4E-DMCZCQ=FD(BVEGDBDRDKCFF>D/DWCBD[C[C%CPD0D$C8D6CFCBH]C0D#CYC-D#>]CTD$D(C]DXCcD1C4D*D2DEMWCaCRD&BRD-D3C4CJC7D<D@DHE1EGD2CNCBB<C[D7D]D/A&1&CDDWD[C=D'C9ENC`E`;NCaCXC7C[DbDACY<BEUBXD=D*C9B[C0D@D@CCDOCECUC<>ABDD/BID3EIBSD2D8D]C[EXD5D7D-EJD<C6BFD2BZD>A*D&D5C(CAE%BOCW@cG&C6C9CFC2DMDOBQCL9H>3D*E`EFD^:9E7@d@HD)C;C2DPD(DVB>D2F.CdC6DUCTFXF1GFDGD6C&CbCbC/DKA-DRD_GdJ5DYC.A>C:E6C[BXC;B*D@F+M9B=@PG&EAD6D,C-B9CSAFAGDdC9D=C2D7B=ASC2AFDPCRD/E0AFD8C.B7FKCcCcD.DLC`BSFYCNCLE)E*ESCPP:CSF4D(C-C[E,GKG<C]D4CICADRDUB,;ZA,J$BGCL<LD-D-E`D;DXG(GHDECTD*CAHCD0CGFOALC7EQCZD8D>D>A&FTI,CUCWF)D6D@B>CDC1D'D-",
-"D`DaCIH=D7D;D1C_D-BbD5DOB>ALCSD8E<X^D*C<BED;DEDBCTBCCQBCDND+DXD5CKE<D8B$NVDG<FD[CDCZD+D2D/D)E:C]DTDCB8E$D4BdDNCUC>D(C3B$DXD)FIE'DSDDD9EECMCBCJCWDHD-DMEZD1D+C^C[CNC4F'CUF5C6DWD;D4CcE,D@<SDWD+C>CJD9@]DcCNDGD.CS=CD8CCA7DYE#D/CDC$H$D/DVCNCC@*EUD:D&D#C^CcJIB7DCC1CRCcD&C+CTD#C_CXCLD%C>CTDCC6CZD7D#CME>CaRRE.C*CKDXCDCHD)D+C:D.C[CND&B-Cb;CCBDMCHB=C*CACDD/D%Q8BaCcCPD'CSD)D$B]CED1D5E)D3DM@FC>C`B,D2=OCJCRDQD/C7DKCIC`D)EIB0EYD3B$@TBcDHD<AYCAD>AbD7D;DLC4D&BNC3DdOJF$EPD/EPF*EUDNC;B-COD9FDD-E<:&E&F/HFDWD1CcE)B6CbHLEH;BB%BHC:DFC4D(G4CZC9D66NGPJNE3BYA:Eb3HEOF/CJAF@K8>EADbETF5@ZC+CJ;8EaC>GUCDF-C@C/B^F^C&C-DQBWD>D&CYBLA3B0F4B;ACBHC9E&E[DJE[E7D.G/F*G$E;F1EUD1E<BWDWC(I%D:PdC&CMDBB9E3CWCMD-F-EQBUB-C4C'D/B(D,D-CFA0B8CKB*FPA<Q8E)5HBKEBE59CF0D,B_F1C)A.F$E<C<BXC8EM@2BOBJASFEAa@`H=;@D-E6BRKaF0C,@4BADUE3EACMDIFFC:FBC/DYCbA^8NBXDUBcD-D$DTD=CCD$H3DZD&DN9&C@D6E$>(COB5EbK(B^DcEIBTCOE#B#@NCR>ZB%CNI_BOHNE)EADVCQDVCXEdQ8D^D9DPE+AMA:EQC3CBCd@6CED+CQCDEODADZBUFDD0DNCVE]C=D1@4C^E<EHE'E]DX8YC&>+B+R@BWD(DaEVD'DREbDSCEBGH7D^K%D9DKADCEAVCBBU:*C$D5C]CGD2O*EQCIE6BJJ8IGDXDKBDD`B_@_CSCCA-BVJ)C`DDCFG'BEDdC$DXCcDMBSC6CbC_EHCPDQC[;UD:F3D(B<CVDLC<D:CDCaAMC5DC;8BIQSD]CXE0B3CCBVCZDZAW<>F7E#CECWE@C=B7D`E5ECCOE(B`D$7IEZE0BRDIAOC-DFDTC&C9C&AFCcD,D.CYC>DFDSE1D-C*C<D6D&D;BcD1BdCDD)DMC/D$D2CaCXB`D<CdD$D'D0CLD0CHI+C.C7CdD=D<D;C[CNFJC[CTD#CXDbDMC>C^CGBQCdDLD5D;DHDb-RDJECDHE2D,D#CLB5D;D*B#DXD7D,CGE^D<C[C]C:D)BWD&B[DDCUD*C:D6EKCaCTDYD#A[C[C8DTDCB3CYD+D3CUD<.3D.DT:UC^BEH+B_D/DIDODFCZCZD'HTC&DDD0D&E1DMCdB&C`C_CVDFC]CEDQD=CYC[D>I<D*ECDbD)D.BFCWD#DBD'D=CYE4C=D>D-C2CNCdCbDAD)D=CGDdCRC>C`D*DPDPCRD$DOD#D(E#D`D:CCD1CND;D,DND#CdC`CZC]EHBIC>D;C_CQCbD)DYA(SI:N@bD'@'D32HB*BPEBDXD:D6DQD1I4C4D6BTFBCWCQD<DCC<DcLED4CPD[D-C8CVC(C^D#C@E<FaC#CFD0F_DSARDOD_DVE;DKA5CFCIC`CdFbCTC(CZE(D0DNKIC3=MDODYG/CGD*CPCVE8E/CUE/DCD3AYDVBaCZD+CaF]B7D9E)D(EaC4C1DMCUE3O,BS>3DID,CDDdD&>:D6D,EJD=D5E=COCQCRCWE(CZD;CJE3BXC&DPC0A+C:CLD+D/=[E/E[F2B`D,CQD1DQC>C6CbD^D#BYD)EGGMG1D^C.CTD%C_DM9$D2D'C/OECd6aE$DdD1EdE5EGB`H;D>BaCBCNEIBGF,DZC+C#E(C]LVCMO;C3E(D,C6RRCa@PCXCID<DJDKCC@4DTCbD3CFE4C^CMD9:RDDDSD(D;D8DID7D)CBDHC6C].8",
-"L(C%CHB[JUDWC7CQC]D@D*DYC>D,CWD)D.D3D<D7@QC<D$C:D&F4CSDYE6DTDVC6D'D`CNCNDMD-D4C=D8DEDBETD+D;CaD+DGDYCUCNAOCREJDIDCCcCIBUE.DDCcCPD5C`DKD@D&CFD9C<C@CdE=CYC,HLD/D+D&CSD*CXD*D[E'E3D8CWM<D+X[@cD*DGCNCO81D6DWCPD1C+CTCWCbCZC8D7D6C6DUC5DED0BQCU;^D%C`CYC`DKD5D8CIAaDdC*=&C_CWD9D'D+DUCAD.C:C_DDC]B6DBD0CDC5BOC+DECcCTBSP#;4H,BcCDD@CFBJCdC5B$D%D/C0D#DFD>DEFYCLC3CaCJD#D*C-CND(;[E=CEC>BEDQDBE&D(DFE+C[DBD=BDCKD0B*EdC'D<CNMQ:`C,D8EaD8DMCEBPCWD7DPCVE&K^K6@JC,CHE(DLITDPD*G9A8BFAPDA=GE0EPE*D,C[B_F<E.DFC/CWCXDAE/DCBVD^AP6cD_DPI;DdEbBXE)BKC/C^D^CYD;D/D2C*BSE'CN8*CTCBC6E<E2CdBJBBC=D$DVDLDJE^D$C-CQH@CFF/:6FKD[B^D*D1E+DHE0C5E]D#C2CDD5CND-DUC#G(BUDID76).54)DDD&DKC^DVC]C%E%DSD3>@40D6C2CDC[D5C*C7DZE,@[E,D8BLFbE6C&B%D(C2BXDWD1BFC0>>G0C`C7DDC<F;E$GF63F#DUI&D5DJBDCJG'COD5C>CJDWC6CND+D5CZCXD-C]D)DED,CKD;DDDICQD<C]D4CEC[D5AYD#CYCTEU27CbD]DAD0D<D1C2EMD*DHCX>3CUD5C<CcDbCOD(<`B^E/D@E4DbEFCQD8B4C:F'C_BGE-B'CPDACYCYBaD7D5DGA9*VCdFLD`CEE%D&DOD5D(DODFC`EUD5C`DXEXCRC<D(C=L6CUD2CNBXD4D'DRD$A.CKCcDGBZ2_DICbCPE#DRDBC(BYDEC)D3COD&D#C<C`CCD-DcDWD#D&D#D.C@JCC-D0C_D+DLA7CWCVEUCbDcD#DBC)D:D(ADDBC<CTDAC[CMD7D.D*CND=D<D+E.D%D;C7C0CYD*D2CZD8CWF*CEBTAYD*CTD,C<C2D[D*FOD%D$D+D6DHC:D4F2D1CMAaCPDKFPE.A&E2D,D$@ZDOKF;GFXD(E6G%BTE/DDF5CTCODNCQFBC.FLB9DZHZDGF0HcC4B_AECQG)E;C-E<D9D2E2EDCEDVA$ATB:EAE+EJE1D:B%DTDRBAAACYCJCPC>BFDWH-K1DBE+BA6PBICdCIDLD_D,DHE+E6C>@FE7C>AXDPDYD[F2D#B@D-CFCDC,@TC_Da=JD$E:C>DDB2O&@JTbC8EXE6D3;1B)CKBZENC8CUE:I=D@3(B+D@A(AFH.C`D'D(D[UTIR<TDIBHD.B^C6DKC;CRCZD=CZJaC^B'D5B<ABEHE;E>B_D$B9CdKKB[7OE7HS=JDLE=CWC+HUD%B>FNAYBICdDSCVC6B2F6B0BUH>F9BXC]C)B/D(BW6UB;FZDPDJCYAGJ[D(C,CMBGCdCK4*D4D.E0C/CBC*D$D=E'E.D0DBC]B_C,D'B7F]C]CED3E>C&D,BCC=DBD9D;C*CHD(D.CXBb@5BND(CUD8A8D3>9D#EN0AEUD6FICU5ACLCXF.D=EGDECFC>DND6CXDWDEDIDH9cDEDAKSDUDJC>D9CTDHDUD`DZCcE2F&C.D:E`CbCYD@C-D_D5C+D.I-CFEEB]CK;,CcC<E8DNAFD9D'C^F(D,FaGFC5E0CID;B$D9C[D&DABLDLD(C_D)CJD>D4C.DLBFD#C`DN6UM9D4D0D5C]F0D(CQB;D-C1CCUSC=CIDXCVD7C`BMCWCKBEDXD<DGABC_DFFVSXD>CbCcCHC[BVEABLC%DID8C[E)C8FcB9D+D/OYD=D'D'D-C$COD3C[BdD#D8DZCPC:DABSCSC7E4DAC-C+E%DLE%CLD=CNCDCZ8MFDB3D8:/E*C-C`C_C(D+E7E&CUBUE0C>F.CBL`DZD<M]BXF5D+",
-"C`F3CKE,E#EXCTE(@RCaB'E+B5C_E>A_>TF'E/CBEYDVC62ND@C[B=AYDcE1CKFGEbHWC-CLC^>YBY9XD0CZC_D7DEC#C,C_DXCOB3CGCcEVD)CTDVCND.D5D0J8D%D^BLCDC.FTDDHRF4D^VME*B,DDC)D(D5BSAbB+C+CECYD;DYC<;JC;D5BbC3D+C'CZE%E/D,DUCZCCD=D@D+C^C8N^CB@SCRD7B7BQC%D`CADJE&E^C9DAC#C7C(Cb5dD3CHE%C5CJEOG(@_CQDEDNDdBFDM5BDRC'DMBcDFE<B4D+BCE%C@CRDdB^DbE-D-_PD38%C-DbDJBODZD6DOCICaCWEXCXCNC+C<COC`CRC4D;CXHVCET*DCDVC5D9C1DNCZDTDODBCJCZDNDPD:D&CBDSE(E+DP<SE0D4B4CJE4D;DOD-E8CcDJJ*D8=)P#DZD@CWD-E@CdDBGLCBDBCLDCCYCZD<CWE*D2B`CXDCD6D,CWC*CQD'C1D4AKD[H5DAD=D)CXD#DNDWDQS7CJD+C)DJDOCWCFDMDCD;D*DAD5C.D9CcDZBPD(CNC=D3D2C4DDC#D;C;C3C5DLD-D(CVCZE/CYDB6cBZC2CID4CED&D.>JD9DbC;DKCNDFDPD79@E8CdC7B-C<C8CXDHDbCJE+DECIC1C6CaD=E+D6F=CUDcD3CZC>CEC3D$C$D(D8CGCKP7DQBWCVBND0C'D=E#CBDcE8=^E<F2G-E=DRD+CFD6D:D0C%AU='B;C6D%AaBdEDD;EFE(BVCIB2G^A7GVC(E+C6BJC(BDCVCND3E'DNMGKPD.BaECC2F@D-CY@^D)I>>$K;D%B6C+B>F'D+BWD1E0E&IUC*DDIVG1D[EBMaDMB@C=FZBFD4D;C*C%DNE*BU@M@OB9CKBQE6@+FVDEDYEBDCCVDLD@E.CAAJC1B`D+EDCEDIA^EEDO=NF)A=8dE;A9CICGDBDOB7C%D19I=.A(B@C`E6EPD%K5D)D)D'CUBOC$E_B^DbD]8cIQD`=SD>A@D-DWCWDUOEDMCKBaC*CPB_AX=#FLB+C$E(C=E$DF;4B.@QD9@>D]D$EPEKBSD+@HCMKQEdG(AUCbF7D`D_CKD_C`D%CTD.D&B[DED*HDK$H7FaBXC0COB^=ED0CFCUDRDBD.DOD(CDCZ@=D4CJCUC&CcEU2XD%EDD7DSC[C,D;B_DBE3CEE'D[>6:;B`CWD8E/B3DKD.DNDBDPEME$DcD-CDC&C7DAC`CQD3CdCFBTD7H/E5DQD)8+BdDIC5D3C<D)D$C5D+C@=%C1E-5<DFC8DKD)UdAaD3D(C_DDE1DMC@B^CYD$D0D$CBAHGNE%CKDWD`C&C:J(G%D`C8D^CVCFCVD2C:CF<WG:K5CWD9CTCZD(CaCTE-D%C7C<CNCXDXC1E-CcCaC1DIDGBKDECXC[DED1D)C=F5B^C/C(C:C:CRF'C5D[CEDEE5BAP7DFC`C>DGD'C5CJC&D@S=CT/6CVE5DZBYCDDaBFB>E-CVDDD9D2D<CNE-D6;PERN6LdG1CNDPDSBGD6BTD/<SD$C8EKD-DLF-@HFCMJMT6RD0>UC+9%EQCAC8B7BWD$D&AaF*D0DSE'BP@XB=F0EYC3OYE7CAC+CdE.EJCWD=D5C3DIFNCEDRD$K9D%AcB[B_D8AbM)FI@`D.6PDQE.E1J#Ec<dC'CKC/EU=EDS>.BFCSF_DEDHE;ECBEF7D/BNEYD'45F-D.EdC<F2GNB=E*BPC@F+M=E/GQFPCW=;D&D_EAD2C&B/B7ESC%E$BODCDUD%ASD,E<D/<^B.B[B:CUBbCXBVDBDVE)DDC)B^DKDWASB^CZF<APCYC>D0CSF7O=CGAcE>C1E&B:E#DREGC>E.DIDKDGN'FBC*ETC7D$E*D6CNDND,C]F-B=D=BZF/<FDHF*CIFTE4C.CKD7DGC,CNC%CWC7D4C5DNDOCaDGCQDCC*71D#@HDCCYC.E%DMCFD@DUD>EFB]CBE4@WDMEBB`DbE2DID[R*DHE#B/D9=_CYD3DIDGD%D>5<D_EJ=#E3",
-"DDDDCHDdCDCc4WC+D)BcCJC@D'D(D3DKD48^D6E@C]C^C>BdCRD)CaD^A%E=BaC$D2DKC[BTDPE8E);KC3C]D#E.DLC*E(DPC_C@D&D/CcD4D5CaC[C5D+CaC6DHD<CFCICAD;DBDGD6C+CbD5C*CEEICZC$G5X2CaCRBBBaD@D=<AD;D/C<D*CGC9DYCX_9=6D(AF@:>aCODcCZD8F6D&I^DRC.CYDHCHFBCSACD(D,C>D7CRDLD'E$;]DLCaC%CZDJDSBOD-CaD.CL&UC6D6D@C^CKCOD<D[CTDEC+D.CVCcCUCZD*D4D#D5D>D5C`CPDQCPD)C,E>CKCdC]D1D@D3D&C;E`CbD-D,CKE/DCD:D*CFD&D-LcCDD1CdBbG9D2D$DLD9D@D$C_D]DCD&D:D=CVCSCVCIDCDQC>CSD.D(D(DADJC`D^C3CbD3D'CDD&D#IQD%C7E)CbD.DMD/D#C6D7D'D-C$B2CWCTE9C2CHC]DRC^C_DDD.CECTD,CRCaC>CdPAC-D0D7COD<COCLDSCWCbD.C[D/DYD9E14-CVDCCbCVD$C[DICVD+D#D%D1C;C`CTCWDEDRC4C>CFC;BdCKD7CTDBC@CdDFD<CaCaDPE9CSDHCMDJD2D.CUCJD/DKD;D1C-E]DDD+D$D#D-ETCOCMD+C9D2E)DID6DWCJ2_CNF2B=CNC;D0DAD1D8C9D,D2DdD&D3C.CHOcC,D#BcBTD#CTN/CcCXD7DKC,B_D3CHD6D2C9E,DdE2D/D5D6DCDBBMD5D5DVDcE6B[D/D=DGC]C@E,D5D<DECUCZC[DCD(C&D#:VCTE*EKD(CdDTC6DGDXE>:.D5BFC#Ca;]D;C7D3D97.EQD:DFC(DADOE;D8BcCQCXD4CQBHK+F8C<D=CVD=DJD)-]CPC'CTBQD$C-D:DAC4D^AaCFFHCTDBCOD%DPCZCYE.CaBFCOCJDKCVCWC,C)D:D2D,CFC<D9DVD$DXCVCBCX:4C7C<B_CNE%BYCaCXD,CRDaC]CY5`DICPD#CMD6EDCMC*D0BKCcP;D#DDCACQD+C^DOCDA73<D`52CH<1B5PBCAEc>^ALF1CFCVD.@8E.CIBcBPEVCVCLF6BYC0<OG-D`C2CKCACNC*DaE1D*CBD4CTBOC;BJD,H+DIEIE6DDC8BMF0E>D8@5CaD$CBCDE'DOD#I&D'I^B.E8D2H9CbBGE.E,EUE&A6D&AR>^CBG1E-B(E-C=@RC@Ed@YE]EcD'APDLE1@7AH<[CEAaHDE<EXE*C=BPD/DFCPEKCAF-AbBMD.DPDKCdCJH5>$DFDXB;B1E^D7D(ELF>B0B8D`BQFLCABJEWC2C>D2D.E;CQHEF=F<G=A8@[B9C(D5;WCQFBCH5)C)D_D(BSA`D`GZ@+A_C$E`DGBACWATF+E:F(AaF0BdE:BRDVB9IBDQBZE0:LFEJQAOE;C&>GGACF7KE2FCO5I9DBI&C_<0D<C>K=F'C:D+D3C(D`DA5;C1DTE8B0E3DSCUBEDTC1C'DKITD4D3CUDOD#C=DFBcDAD0E*C]D,C]DLC:C<DVDYC[C<D]DID.D#C2E3DLCQD-BXE5D<G-F<C4D7C=E;D*CFAaD9B_CXDUDSDPB9>-DFD#DKCUD+BUD2C^D7D6CJC$C_D,CDC]C;D/C(BMB^E3C%CLCaD:E(C0C7DFB2DMCMF)E(DJC7D*D)DcE-CKC[E4J;ECEDC]D2D[FNA^B@CLDPD`C4D#E=C>CdCAD0EJD'CHE(7Z:9DVD)DNDFD2K+D<NZC.T;COCHDVD0D`CSDU<NBCCC;6D@CZC7D'DMD>C,EYCDDFCM<;D$=;DJCNC[C@IMD0.YD4C:D[E2BAD*HQDUB]BLDaD>D/CdD`E8E+E6A$E$CPDKEZDTC[DOD/7+C`D&C7H5AQCTD9CNCYDHAMB)E<BNCbC1GJD)D[DPC_CTCHCMC5BZC8C<DPDEB(F#DXBBC[IXI;>dCLEKD];VD/D4B%DTCIC`DbD8DI@NHBCbD7DMBbE8DYIXE+D*DNDSBVDKC;D[CNDRB4F8CP",
-"D^C>>>D3CJD4C'E(CHD9D,C'D)B2DR>JD=CCDAC>ARI)BcD6BACRD8D%DbG:D#CRCSDTE^D-D/D3D`CMAFCFCXDCCSD&EYD3CNCTCcDRD8BGFWG$C<DCDPCMCQ5TCVD6AbC6E%C7D/DWD]CICID[C_CRCMD^DFCEG$CRCGB+E+D:C+E/B*F&FcA/DA=KDSC>B]AbB]B#ED@`C0D-DKD4@CC%CYD&DLD[D'BUDMD>D;C_DOD_DED<D&D#E&B^D8D%BUCVCVCZF`C,D%CJDGC]D`DAC=COCXD+CYDJD1CNCJC4CKVFDSCKC=E(DEEZE9B`CPD9DcC_@3D8CKC`DYCMDEDKCSE+DXD[DOCCD*CUF*DQECCBD_CGD<C:D[DRCPC-DADED.D0DJD0DTC1DBD4CMDHC$DFBRDFDLD6CcC:D=D4BID9DDD,JWCWCECbCKDVC`DMC'DUCcD(D>C.D4C;CTC]D&D0D8C'D;B^DMD)QN=ZD>C[CDD)CdD`D&D(E;C+COC8CKC<CZDPD-D3E$C5D$CJCODOD@AT[=D`C3BRC+DcD&CAD.>^EACIE,BXCVD@DECQC-@/E;D7CaW$D)C^DXCTCUD:D-C[C0CRD`CODXC+C_CdC_DAU]DTDAD:DZD1DCC/CZC[C)C*C8@6UAD_CUEI44DcD#CPC[DBCXCdC+D<C[DBDADKE5C>@<CQCaF0DCC[CXE9E5C7E#D4B;CcDBCKBaD6D2DID*B2D6B6C;C]CUDJDW>:DFB]@FE4C*<UC]C)CID8DPD#DEM3DUCdD.DID.D0D]BLEPDMC7DZCaGID@DCD.9]C6B_D0DKBdB^D(DI@%D#>5=AD#E9D$DF3cE#B0CBD$C,DRCKC=CdCAD-DUB_I-C7CQC4P9P^7ID&C_CND-DYCCCGC^D9CSF$C,C,DCCYE&DYDUB[CMCHB)E7D#DIAICEBbB)D4C>CLC]D2HB55D2>CBED,C_DYC7BHB2:OCaD*C6D,C>C@Cc@7E@ESBEDICMBOC=C:CLR(D3D1B>B_GSC+D@D1E/DYC/D]D/C_BNC@@_E1C8C]C/B5E$D+<%D,E:DJDCC*CdD5CVD.D;B%54CDC,CdE8C_E8D@E2C8CBDOFGCBESD#C/Q.D)D-CGD(E4DcKWD4XWD*D2D-M8D1B-4QB:FOB2DJC(CGD9DKC)C/D9DSP+CKD)D#E%DaC+D2D$BYC]:`E#CGCcE)CID=D<DIE%D^K&C]CJD4CTDSBNCPDOC,C]C_DFD)C8C9CYD/DbD4C_D<D,DJCGD0C-E+D*I=J8A`CTCWBcD;DJD&CR<6:OCGDUBZDUD+C9DYCYC`C2BQC0L]DGC>BPGSC9F6EJDJDGD<CWCNAYEa@@D0CBD*CaB`@KD6N(=GDCCBD+;cBXCYE7FSD-CKDOCUDLC8BYD,CYD:E=D2A(BUEHC:DRCJCCF#B>C2D7EKE<DOBLFLDUCZEEB5H1E]CdE(E<B]ATBdDJEBEXC<A$ERDRSIE4C`E]BP9(DQE+I.G[ECE(CLFcBLD,H'C]CBDH:EBLDGG>CQDRE^=_DKD,=<AJE)A_E'L;D^ISAMBUH6E>CL>;D:D]EFC@CDCJD&CB=ZD%DRD4CFD`BV@TD2F_CcB(D=C;OaF_C3C9:YD/6(RXFPF(F.DGQMBKC/C:ADAADJH+C0D*DEEID#B8>9BRDABJBHDbOPC[C_CJCNE0D8C=C-C9BOL(KVG*C*E*B$D:EPBdBOE^B_D5DXE9E%BOBKB5BOEGDHC>@ZE:C%C#7LSVALB=EUD'BKG_EJ<bCVB5CSBQE4G5D%E6E'D]DPC+E=A7EOCNEFCaCXDcA2D:E%A_BbBOD9C:CACcC4D%C)DCBXD[CYEY>0RACaC4CECbBRBXCEE<E1CXE6HT>,D>>3CJD(D[C^LBC@E%I(B#DKD8CHN7DDG&C6D.E/D/I$C8D7B:EACIB>F'DO@Y>PG%B;C(C]6JCC;ZE6EDA0D+E9F#D`BXD8DLB9EWDMBWSRDTDCDVC$C9E2F+GQAKC-BYD:CJG)BYB@DYDJD<II;*ENE=",
-"CUDKA1E(C1ESAWC.D]B)C=D2C_D,F5BXC1DcCbC)F*EX;>D9D7A&C,DJD$B/E2DNCCMA>-C,F&C2DdD*C0CODEDLC[E/C:D/C3A0C/C:B5BFD6DMGbEaDMDPG'A0E-B<E0EWCUE7@-DYCHCJD>B:B^D^CcBZEMBOC%E@AJAdGO=1DA:RCMSMDJGNIcDVD8DMCbD6BND=<<BRDKD(DJDLD/CPCIE,B6@PD9@QE0DBC(CaD=D$DDB1CCD(DFCPD-E/EF@aC_DIDJB;BYBLDFDODPAL>ED+D%CaC*DJDC6bD(C.1OBJDUCHD-C^DSBQDGDBDBCaBXP#BRBGD=EHD@@3D.D8D8C7=2BUD)D7E0D$C3CYODDMC<CTD#D0DAD)E#>JD#CPBdD)BSF,BUDDCRC&DWD6C7D*D>EDG.ENDaCdDUD==<C0DCCOE6DNCHDLE(C[D(C:C[E7CdD2DFHZOKDbE'E,DZD(JdD6;0C$EaC8C8DYC2A2D7DQ<TBLC=2LCVC=CFE-C0C;B.E6C=E.D=G8DUB^D8D_CKB]F#D_>;BKDICMD)BXD(M5CPBLD:C[DDCSD&DVD:DHDD9LA$/1=dB.CPCXC7F7D<C@C=D+D$CMD*DJCbCBD&D5BGE0HBD&G]D+U0D0DMD@DOC3DID$C8CcCQD[E+C;NKC[C/DMCMR;E.C^D.CYE0CVD<DECWCLCFDHD/DAE%LPCVC3DMD6BWBaIZDUL*DVDZDLD*C-E'D'>KEDD:BMCRMbCGC/CYD%D[FYI%D*CcC=E)DaDHCaCSJICGD4C-D+M8HHC.DQD@DdD@EBB]D2D'DFDACYCcC-DTD9CWI^D&DACQD[DFCACdC)D-E%D'A.D3D4CKDTD3C8K/D;C>CbCBCKD>A<C8F4C%COC`BdC9C'BcCbE)EAG-C`E'D3BOD9D5A2E)D<BQEDD2E$BVBZD+B@C:FcCaD=DHCECRD*CRC:B<C>DdDACbBBD_DQBGEWCDCUE)B]B6CPAFD7CQC`DRH[C>2&C'E>@(C%F9C)QLE,>*D)=YDXCLFOD,CbC%A=D)D5Q5E6C*D@E.G&DXDKD<E.CKC,C>D0DcD[DWC;D=EY@TDRCDE=E'CFCR>WDECODQB8CXB`CTDCHWECCKDLD=CV6[DFLBB;@EBNE6DVC;L@CGE[ADC'D6C>CQGMD0C[D.D&CPD>D+D4CXBRC*F+BT@DC9ETDO81AZB]CSCbZVD.C9DF;UC,CLB^DSD4DOE1CGD:CdBKC`F5CbLdEHCZD^DJCcC'D:DKB;DABcC(CTBUD#IHC1DcC@D-C.C,C#D-E<@8@&D_CMA5D%C6E%C^B/E%CPD]D1CFC'C9CYE$D+EDDKCOB%BKCND`E^C@D4D$D)CRE:D<F#D)B]C<C^D7DOC'D.C$C-CZC=DPC5CdC@CSD_C^D,CSD&D/CUCbCLETCFC`CXDID/D,DTCRFVCDCdD.C@DTD2CRD(CPDTD+;5C^DODT*DKdD@D#DFD8D3D0C@CHD<DIDUDGCPCJCZD>F]DUCGCUD8CBCbD5D.CZD)DbD8CZC^C^CBCVBMCXCPDTDGCYD=CRCcCODCAHD]DM>JD'F@G@D)C^D<DGDYCYF=D'CZC`DYDFCEDDD)CAB4D0D1CPC`D$C`CaD)DTCGD0DaD)E,DdD@C>D2D3CWDJCJD,D*D$CBD3C_CZCUC]CTDDDCCaC<DCCVC9CVCPE:DICGD+E%CIC`D3D:CVC=D*CcCOD:CcCSDZD0D7D:CaC.+#D6D#BZD3CcD-DBCZD*CYD0C:CVDID%FQC*DHDAD%D.CNBaCC7PC;D*DL=QDVD,CMCYCME(C`DZDbC,CZC@6'D&E=DHDRBCC.D;D$DGE.CRE=E#6dE-C;/OD<<_C0D8D<C[B4C];<D`CHCZC@C[D1DGCJD#@DCGE,D(DSHVCFBPCa><7ACIE/D/C,CCCTDQPCD<C;BaD3LODPCJDVCVCRAXCJCJD#D2F$D=EVCaD)C^D5D4C-DDE(DAD,D'E*1;BdD#='DYBBD(C[CCCOD/CFD&B@DXD'CID)CICJ",
-"COD]CdDWCHDdCQCHC/CUC^DdC$7_DBCaDVC,D0C7C8DZG/D[C`E&B]B]C8D1@)CJIbD)DLD/D%D(A7D4D,CQ:8C_C<BND2CbDOBbCDB$C#E`DJC:C.C^0dBACdD'D0CHD9D$D=D>FBDBCGD:D@CHD_C)GZCSD6D+CJD#C^CbCOD6DcCPD*D(D4C`CKD;CbC^CMD&D/D6CMC:DLD#D9D8D,D]DOD2C`C+C[D2C-CRCP)dCNCdD7D3DGD%C]D=D&D7DOD+D4CSCXCdCGCcD7CaCOCaD>D%D+CZD'CdDCDGC`D9D;C8CVD,CTC[CAD]D&D#D@D1D:CMD<CFDFD*CMCYCODVDCCYCQDPCSD7CFDAD0D'D*C^DED#D)CW^WD&DHC)CXCGCcDLCcD0DAD)D5CVD$EUD9C^DECOCUC[CSCYD%D4DGD5DFCBDECVCWD3D0CXCXD&CFC%CCCQD6D,CAD#DCC@D-CaCWD/CECZCKCaCRD/D-CVD-CID;D:CDCGD/CcC:CLD7CRCHCYDNDOD,DFDcDFD7D*D9D@D:CJD6CZC`C9D,DGC(C^CTD7Fb>#CVCcD@BVDKDGCHE,D5D)D/C9D;D(A4CRDHDQDJA'C>E7C2DXDXE&C+BSB7C5E&CVJ+Dc@^CcDICXD4D,D7D(DCD%YIC7CPD<Da8,D+<EDEDGE=DDCdCGD;CdCTD8C^C_D@C(BND5E*CVC/C9CWE(DED#C_D5D6D64IDZ=dCaIJEXB*I>C-DJCID8CGCdDDC)CXC:CTC8CLD0CZD9E(C>A:C'D$D)CQE5DLC>D_CCC9DaCdD1D@CVCY;6DMBaD(DED@CcC)CJD&CACNDMD@E0D#DBC6C.CGD=C.D&C$DQDHDKFA1;E,DCC_BUCBCCCLA)C[BYC`CXCLCQD*BMD%CLBYD,C_DEQLE4DAD#C]D.CAEGDTAEETDAD&DK;XBUDBCWCbC8EPE#CNCEENCXF_E(CWBWCbDDCHCQCXD+CcD&D;D<B^BQCTD3CLDFD/D_D_EFCPCbE.D0CBCIB[C:C-CJDZBJDIBZIQBXCQDFD-CKDAG[D`E,E'C5DPCCCW;FC[C-CXDLCcCaCbDGE5CYEaCSC-DCD.DYC:DQC'D]CWC/D`B^E5D,DPDVDFCaE8COD*BLCLDOD<P'D3D$B&C]E'C#@OC%EDCWC0F+L8BED[CCD=CJC[C;C6CWCaE2CYEUCLDSCFF*09COD&CNCMD=C7D4H>C3D8CUCaDGD8BKD7DaC7C;C0J-C$C'D+CbBPC+D;B^C)E/W1G]E'G,D,E&DCDACQD3=KC4CbDdLN>BC2D7D'D/D(D'D>CXD&D&D:D>CND+C:B2B6<&D.C7CUBOC+DBC3D,C.D;DHC^DXCE@6CJC6F'PDD8IdD<FDD8D-D4CDEGDTC*EHEOBdDaE-CED;BKF-DWD1CBD&D#DYDZD$C9D:E%D)DYC`D&>=D>CaD9D6D>C%D/CTD5E]C$=7D=F,D6DbD/D,CJHK@S@GDSCH7FAVDEC'D,Ca<&<*CLC:CJIZDFD4D5CE=CCdDKCEC:A>5[C9CQD)B_CK8GF.C>CVDDD&CdC3CA@cFHBOD/CXC(CFCZC:DAC^DFD'CKCbG8DFC1CXCCCECGC2CcCXD8DUC:D.E[Cc/WCXDFC0B3BLC*CDD2D&7bJYCMCdD,D'C[CZBBCYEDEKEVD6CBG2CJDJFKD1CPCDDCE#D&CWCQC/D<DLB_DI:JDQBNC1DXDTCQCXDSDHC#E5C;D]BXCHC/E[C(C/CGC0D_C0C:C-C#D8D.C$D.CbCLD=DND,C(C$C5DLT0D8D5BYE,D]D]CZM`D%DQBGCbHTD+DWCaDWCcDFJ+CbH:J0DdDFC;CYD`@7C#U5B]E&C'C`DADBCZCUDJDMG&D-DVD<CLDBC/DBCWC-D(CKOZB1C2C5CPC[CTD4DCD1F[CKD0BbDTCUC7D2DECWDPD4D5CJD%DOC6C%CHD(C_C:D*D)COD4BVD`D2D-DaBZCcD/C9D(E4D$C,Q@D%D/DDCKCUCTD(=)D=BFC/C3B`AODbD%D2",
-"A:D+C1@dD:C4D^CZCAW^BU8.D7CNC9D.B[D>CZHF>`DIC5CPD(DED*C`C2D%CIC=D44JD$B9AXD`C_E.C_D$D67B@JH;DFC]D&D:FSCOBACXD:DUD(ENCQD:DOCMGOCLCJ@_C1CdCZD'CSD2D;C@D^E.DXV_D2C5CMG/@4E0E.C#DbHPCXD6CbBOB5CcE>D;DTDGD;DQ9&DEB3D,IMCZCB<VDSD`I>CdDMD/BDD>D<C.D8D<D,D(MFDCCVCMKUC*CEE4D55YF_FEAHDGC]CO0dF5;QD:D6E/CNDIE8D3C>BRDHE8D3F5CUF'C4D'DXD9A&CREJD,CP4VB;O[BBC5D'C_D:CXC$CMD2D0CVD-C_D@E/F[B/CcCGCYD<D;@_D1@*CCC<D*@WD2DCBCCMDHJcCBB]G-C5DAD]C=C.ABC$D(C8DGC4B>D-@=D/DBD'D@HFCcCEC]CUD,HHBCCNFSCZCGDQG5EUFND*BOC_E/B2J%F(CdBNF;ELD3EGDTAUCdAXAS=NE#E1G*F2F]@SG>CLF-C$BXAXBaCULT;LC)AdD0BWBVBLJ'DKL,D6Dc@WC(AWK_D%Ac>KCIBDBbIKB58aCRDKB2E'H%D;B)E-AYF6CBA(BGC'>&G5D#B5F4BO@G=)DaFQB-CVD]D^B>J(HOEGAH=d@NETFZB-C3DbCFE*C,@ZF%E4CaF2BcEWAS=GG$F-E:B*C$D%E<EcE#EW<T@CCBDBEFD_Aa@RD'EGBIE$DEDE2ZCR5dD<DbC[Da>ABCAYCEE&>&EIH#EGSdF)<LDWD[IKE,A+DNEBBNDdD%C5E;I+F3BFA8F.G#IH@SQMDSD4BE>M=$D,AGG#DPAZD/C'><DXBTD1EAF&E0EJDZBYPCDPIPC_J_D.DK+aE5CbDBDXD(D6D/B]C5D5D'C6D>D)E5C>D<F^D$D%BRE-C`CJD'D`CED.C^DAD:CRF[CPCdDRDAC^E+E)CED%DdCKDBD^CACBD/D$CbD/E+D;B%AUE4VRD_DDCKCSB9D(CJBQCMDMCFCdDXD_DJCbC9DGE#D+DMC:DTBVCFD%D)C>CZCED*HNDSD5D4BND2D_D0DTB%C=CRC[D$EJDCCLDdC(C9BQBYE8E&CGD$DAC`C,D8D$D/@4BaC1C6D7D4DZD#CLCYC`CYC]E=C]C+AVCS<GD6CFDGCWDCEcD2C;C6;UD*C5DDD8CTE2CTBMB`C=LMCMC[C#BLDXC6DGCWC0D=C3C0CDC(CBCaD/DEDcC`H;CbDGD2E,EPCC6-C>C&CFD,DLBKCYCSE#D.D2E2D,D8DNB<D9C6C@CHECD1D<DB;MCKD%D$C1CPDNE$D=CIBbDBD5RGD&E)D@D)D:C&DAC[DDE$CbE(DcQ;EIE/CQD:@=E4COD8B$BME86RDJE#E.D'C(GKD1D$D<C7D.E+E;C-D>CCDNDTF,RTD/D:D;CbD3D/C7E7CTB7CXD/F1D'CSCRD@E,D4D/D:CODDD[CVD[CUCLCTDQCKCUDLDaBVD=CVDLC9CSDQ8PC/AOE1D'C5D6E/CCC9BOE$COCFD,D6C[CTCWD)DHCaC#DUBcD6D`D;BED8ROD<D)B:C@DJCLCRDHCbD=D%E9C5C/C5D)C]DACDC^CGDMC&D$BZC[DADF5ND#CYD6CACFDQ3NCNC'C<FUCQC:CMCIG-BCD_D]CLBXD9BNC_81ABCUD3DMDSC8D*CECVCAD-CPBRD%CED8DICZDJDKCSEXD3D<C&D3D/C1C]DPC>BKD(D/DQDaD2BECWEFD(F;CC83D>DJB7CcD[D1E+D:D-D:D92UCIC[DGD1D3D@D)EJCDCd@-CQD2CUD(D=D6CUC`CZDKDODSD`CLD.D)C:D<D&C,D+D.DADMCOC[D6D9C+E2DJC=DRC>C`DcDHC^F'CID_D)D#C]CHD2CNDUC-DcCCC[D#C#CDC`DLCEC0DBD6D9CVDRCbD$CPCREYD.CUFdAHCICPDKCGD$D<TUD'DICVB8CPJ0DGCaB>DLD1[&JVEQCBD<DABVD7ERF'D5C>CdD9D+DPD4EPD<C.C]DH",
-"7)DAC9D;ACD*D/D>BXB(E;CJEYC%CPDMDIEC@HD-EFBaEGD`DHF%B%D-BcBCC'D(D1D1B8B$DYAAAKC0BTDVE[E0BcD&C%BPD<KOK@DMCSBLC7B[EEKQDWK2L(A_D&CJC#D'C5C+D4D.EKC&F`C]N7CPC_CAB^ENE#DTC+GNDVG8AUK>F+P=EUEYAMC@CU>-M^BNAaH'EAF:AWC+6AD)DDCcCQB#EdEdD6H,D%EdCWC_McD@C;C^C&CIF8C2A.D_HIB6EGELBXCCF#C[EM>>F:C_D/C=BSC*<NC#E0CRC(D,FPDBC^K$C_D9CdFMA5BJD)=5B_GcD/D$EU>]D%9ZDJBACRE+DUD<CBE*BPC.CXAW@9C=F/C1CRD0HUJ97-E3D0C5B_C0EC@FCLC/E$C'BMB#EdAWC0BDGcETAX<cDDD3D%C=O)D#D<D1CCD'CdD%DHCODDC@D&D%CXD'CbD4D%CZD>D1D*CYC`DJCND%C/F&CFCYC_CaD8D+DACRH8C6D%D,BSDcDCD1CXC&D&D-U>CSD&D4D0HUCdD-D2D]DFD9C]E1D9D8E+D0D(C%CGD@CVD5D$CcD6D*D/DADGD*D1DUD4CLD9CJCMD(O,D/C@E'DNDZE$D%CRCED@BaD/C+AECSD.H&C0C<CRDNCRC^C^C`CPCMCPCHD+C_D#,/BbD(D&CcD1CRD*DID.D*D.CXD]C=DRE$7'CGD7CLD1CQCXEaD,D5C;D+D6CQCYCSCaD8DFC,C:CHCEC&C_D%C+D5D&CJD)D#CED@E5E0CKD2CJDFD-D4D%D$D1D[DPCQC/H^CdCaD'C[C[F*E.F+D)D%D,DQD+DKO]DLC:D@DMD(E[9OY+C[D7DbBVDZD&CUCED&WDC_CbD'D@D0C]D=DQBYD'D8D+D;D2CVD6CRDJD>C@DTDGC;DNCUC_D7CSCAD7F/DQDXD9DCDKCUC5DFD/DEDdCZC^C$CPD)D&D$D>CDD#CaD_DND'D-C[D,C=D&C0E@C<CKCWCcBQCcCVE#D<DGD-D'CMDcD8DFD6CMCZCUC@D8D^D<C5DMCHFIB[CcDbDFD,DBD8D+E;D+6WD<BBC3BNCOC]D,C]D*C_CND$CZCcELCcCPDNCQD@CaCNCdD$D,D;D'DSCBE+D#CDD'D3DCCaC^CZC0CVC6CFCYC`CHC]C,CNCLC^CXDIBKCLC5D*CcD:C`D(CLGFC=CDD1L,NGCXD*CYCLB/B2F,BRDJBXN+EXDKA^E'EYE8ECETCdCcC6HDAYCdBHIUCA<JO:C5CBB2D&EaEQB6D+C%C6BY3>EGD+G;B(E'DND/53CXM2N8CSE6CHE:K^C'D:D,CPF[E$@@E*HTE/C)CdD^@/D3C]FbFQD7:&D@>RDS@EFXBQCGCKBIP@H[C@D@BUCKDcDEA^DSD:A<B[AICYB1ENEP<_E+DSDUE9NTD@B:C5=OE.7^E>AZEA8UDRD.DUDEDSD8CLANP(B[C=D0E&CUBHP%B3EICSCCG*BM>;DU<dC'DHD4DEC4COC^QTHYHPD@BWC=IPBc7>BCCFD*DcC'BCC^BDC'B*B.E]E]E7F5DIF'C432M(@8D7BZC2EVC6CXMTE)@<C0CRE&D=DSD*A4E,A-A`CP9@E3D8BXE0C]CZB]CcDP@5D(KcGIJ2BPD>C=:^D;D;C'CPC2B9DACICQCW;$DAJ=UB:ZC]2cDDDHCLE$E=EACYD#B]GSCaCID[DDDJG7C_C7C=CC@`B^D*C<C@CXC6D8C>E1B`D=B@DMCVC]LLD%E8C<EBDRE4ONC+CDCZAKBQD7BGA0CFKEDLBUC2BRC;FQDVD.DSD$HLH0D0C3EGDWCZDSD9D7>cBbD+D4Cc4]FJENC&E/DNC+A6MPB.DcCYE<CbD)CdDaC0D(B,C2CRBbBcC`C<C]E'C]E7CVLZC)C]C2BcCFD,C8E/DDC[EPCFDc25CBH3E.D0C<EVBSC;CPCPB(JMH;C6DCBPCGDIBGCWE#D=BYCED;C2DdCdE3C%BBD'D7C_E[BAC>DSC3CYCbCFE0D>CRD9A@DBDFB6B^EM",
-"=,E3C]D#CXB]9UCaC]Cd;+CXBGCRCBC&C4COD:D/C5CWD`FJC3G<B/D$CMCED6DQD3CHCMDaBGC4FIAZA`DXF@AJGDCdGHE3B6AN04CZC*DZCWDbDACcC[CQD5EHCLBKBbDHA/B(BDEaD&CV6DCRD-DTBcB9C_ERDBKAA_D$BXDCD,E5FGC3CQCUDPBFBcC;DBCUBWDHEAF5DcEOEbCdE4DXC'CFDD:]C5A'D*D1CMC]C#C;A8T8CNBQE-E&C:5VD-C*CNE%CaEHE7DMDAB[D.BdR4BVCWRUE2H,D(CIDGDMC$C'CEC_C2C=BRCND;D<H4E1D0D:DMB;HMAUC^A*B5D2D5@#CWCcD;C(D8ECBR@JC<D%CMDJ;YH1CJCMD#CFCbDKC&DBA;D:D4D/D]ARTPB7@ED)D@D5CA4BD#ISD0CUFIC0C[D/EbC;B`D'D%DICRD]DBDEBQBUD5C%CJE#C0D_D>E7D&CLDAD&CZDBC&E-D5C[DRBWDACDCWCcCCDQF%DCC>A^D,E,CHDKCDD;CHC*E2DZAUCVD>C7NdD>C8B@LKC;C1D4C<>MC^CQD`BMD;D@D$<<C&DID`C&CUCIC2C^D&CODPE#D$OLDWDcC1C;D#C`D0C&.5C[AaD(L/BAC7C)COCSC3D<DJCVC`D<CTE+D%ARE4DXDIC2D#CFCPD>CKD6D`C/CECaCYDZCZDNCNCbC5CHCND.CDDZBdC6D4DJE@C_C,D/@KCXD'C+DLC`CGC(D3D]D5E2C^DM:1N#CJD&DVCIC9CPIYD_CcE2C7DbD%C/C5D:DBC@CXC>CHBbDYCGGaD(D6D#F=FGCMCCCKCcDEC^C3D/D8CFDRF2.G7;B^C:D+C>DEHECWDT4YC9CcA^C_L+D0DJCbD+BSCKBPCUC)CPD1ALDYC;DYOJD/DWAAD_CIEECYDRD;DHDID=CXAA=RA@D;E6CADPC4BWODDJD6CQ>HDTDdC]CRS=DAD+DED+9-CKD1C]H-D*EMG&D7E%EADPBPD<D4D8D&DKCLBTD#D0C_D+CcC,;RC/D^DSH[E6J;<VC^COC[EBD)C,DAD^CdB88aBND)DHC9E<C,CFC[C)L4DQC4BVBHC=C>GVIWD+DZD5CHDH>OA^GFCaEOD*E6D4CRD,M%@'C0H@C.C_CNCaE*E%C8D:A@C[C]E;D@CJD<CWC[D#CGE-CZF,D;Eb2`D[CcCDC[E]D4D#DDDHCdG.C&D4E1C_HZD>DVF>S0CcD(CP>^DNDIDZCUEVD/CLCSC)CQDYDVE.=%DVC4DEC%IUCCD/C[CVD3COD>D#A2C`CRCZEOD&D=H)DEDAC_C=CNC`M$C4</C8BYC2C^C[B*D4ERELFMEND#N[E;@bCQELD9FMGODDC_I)8#DdD5E6CaQTC(D5D%C,>R=3CbCNDKB^C5F+@'CCD3D2@_D-CEB&C`E5ERG*C@DZCaD,D)CPC^CED$=-D'BCB$DBCQD0COC@EZCZCJD3E'C9CVD-C8C#D=D1C,E&C#C)C(CUD(ACD+D4CDB7DPC^DNE+CPC3CYBODIC5FRCOC]BGC^D[D(D;D<DPC:CdE#D)B_C<CDCGC`EJ1cDOD%CYC>DME,D3D=CcCbD#E5G]/7CbDZD6MXBSD/CJDSAPDFD%BKC@DZDbC;DcD`E/H8BPCa@TCYI,CZE>E<D8CACIEFD;D2C-A`D%DAD)E@C`DIBZELDUBAENDDLTD8E%CHD>AUK%D#D7DEBbCcEFC37dDBD3DWC,CNB3C#CRA>CcE2D<BD>9CEC_C5R<EKBKD0D.DNBRD+B;CBCOFPH)BOE+BcE6S+CMECDKCdEMC0C0CLD4D(D^D(C2:PBPC]D$;3>.OAC>D(DTCSDTCdD$B9EXD&@I>SBLBZDTCbD*D-C$CJDBD<CQD2D:CIDUC@BLCZD_DDCKCC@ISDISI5E8C>C[E%EBDZCEL0D5DDAcC[D]E*CPC7D5B;E3C,E.ERD1EIAFCVBXCRBcB8DdIAA#E>DLDYDJEWA2F<CDD=D#C&BRCKBGE@CK4'C0CCE2FBD]BMC]C.DF",
-"CADYDWE%C:9LD(B`DVE'BXDSE(DLDOC&BcD(CUDID#E6CZC[D]C*DcB_22CUC=CQFPE7C6F0CTE9BAE0DcD]B1PLD<C>B4C;D%C(DJD=CCCPE*CRC+CBCPARCWCQDCDIE9E8HKF2G>DNE/C@CPC2D#CZD:CQFCDBD_2BEKG[BKDFCVB=>^B`D1D)>aG_52;:C1C'D3BOC8D'EAC^CVDSD+J6CZCXB4CBDXC$D-CVCCDKE'CX2GC3D'CCC4D<DXC[D*BaBIC-C4B#BREVDNBVDPD%E-D,BFCR/U=>C,=-E#CVD2CEDHCWD+DbD.E%7=@]BPC`CKC=D<D#D'D2D$CWD)DDD)E$DDDAE+DOCdCOD%B<MKCbCWD&NACTCQCLCTD%C/CaC]DHCFCcDLI4DX@aDND_CXCcDOCKCSD$C:B;DM>AA3BMCCD2A3CWEdD/G-DBAcA.DSD=C-CJD*D_DLD2D*B%D/CZC,CMBJB]C6CXBZEZD&D>F8CHCNF]CK;WD1XYCJ@<E]C`C:DLCUDPDWC=C_DED<CWD-C`CbCcCNDPD$D8E&A(BbD$CACWB[D+C`SKDOD/D9CbCRDKCWC6B_J)AJE$C>C>CJI3C`D^CGE/CID=E(DDD$CEC]CI4=D/C28EE)O;D0C.C^D@DSD:CDC7C9C3C>CND7CXA1C^DECVC0C2E`EJD/C9C/EPD:E5D%CYD(EMCbD*CJB8CTC_AYD'O+G(C.DGC^E$CTB#AJDTC6MX=JA9EQDMF(CdF,9LDbBOD&B]D%CMFJD<E<E)G/D8DDC<C2D)B]F<O4E3CPC;E;C:CADGCBD`CUE7E9F_9TC]E4E$C]D/EECDBGDDAHFJCaD=C7D9ENC0E:CGBc4aCbDEE2D^EDDSB<BLH$D$C$AFDKEHDHD*CA9YDE5&DXIRD@ACAJCUB>559JE+DEF4C9BTCXEZDEELEAC=E&G)E:KTF-DcE<D;F.DDC:I=A_B:B[D'D4D&CKBL@6ABJLQLCDB1E=C_D3B>C`DED'D1B^C)CHA3C^C7O/EJD;EaC7B+BaD3D2F@>TBUF#FIC9AYDAEMD'E`5$BXE/C#DFB4D6KLB6CHCaDXCE@)C=ESCLK;EDGWE9D]CJE9C<C7KHB/D4C]C]C:C6D4CYD0BaD(D2D$D:E(D4C@BcC`CTC[CdD*CFCCDPCBD&C`BVE*D+C`CSDPB.CID$D1D8D3C`CaEHCBD/CdBND%D_DSCRBODTD4>cC.D<D#GCF:CYC@EQDWCZC[C6D)DAD=D*B,D<D0C4D&C[E)C6D'C_CMD(E#A_D)BW#$ETCcCLC]CGD1ACE0C7DOE&B&BdCcCZC[D7A=D2CRC%CACdDdD/BaD+D[B6D%D.CUC/T_EKD$CUD&DWC`C8D3CUCNDKCbCVD#D$D)Cd@YD*DMD@D^DI3[DDD,D7C@CaC7D%D(C,C'D)B.CSD0D@C[D,CcCTDICFCYCYCWD%D'C]CDD)C^C4CWD8CWCKD<DNE#DRCdD@C]D3D6CbE+C9D)D(C[BPD%DNDaC`D#DTD(CdB*E5D6CBE9C0CaDYCWDDC`BED7CcE(BBA-CYEFCQD3G#D$CYDN0*CWEBCcC;CACFDcD0D0CCTFC_CS/PDKB/E3DcC)BBBUD8DPCBB=D1CYD8D4DOCCDEDIC;D;D1DGCPD'CWD'D8CVBVD,CJCNB(F6B@D(CXD.D=D/7SD8D9D>>$CECXE;C`O$C8E#BLF5F_D8>EDQD@D4DXDID*CJC8C_D8C4D5E^CYD[BK7-CB@IE%E+C:CL>ID+C_B1=OJ-CdC-D.CHCIC^DHC]D'C`D-FJCbFRD9C_BRCQD(CPCMD%CJD(@UC9CcDZCDB4CDDXCTDJCSB^BdE6DACYC]C^DKB%D>CQC8C(D:DWD,E,DXD-DDCND.D7C5D^DADbDUF'CICXCbC(C_CND5C2C`E3CVD`C_CTDKD/DYF`DYC8CHC5CIB)F)4$C=49CQDDCWC^C'D2DCD@B5D5B:D&D0CMD<D0DLC2DODdD+C$D8DTDNB]D=DIC^D1CUC%DZCLDXD0",
-"CWD$DCD-@TC0D*C6D@C`CAD[CECQEED=DGD9C8B,CPC=CcCLD)C27VD6D-D>E'C8CdCOD24NC09*EEDHCHCaD:^#DXE.DQCZC:CKC0DJC:DRD0DME)BVD^D;CCE)C[CRD#CHC[D#CQD8@VC7CbC5D7CPC6D.CYCVC[CdD9ECC^F*E&C3DaDICaDCC^C`DZD'EHC=D(C4D#E;D-C:D1C'C*C7CDC7C>E$DbE(C`SLD7E$C)D7A>B:D=CHD,CWCaC/CZC]D1Bc>GD:CAD2CSC(BSC.CFDGD8C;D(C1BaDCBMB&CXCME=F$D.CJBSC_D%CKDTXNCGWHCUD.F`CZDSE63ZB&BcD%DPDED_DIDAD9C+BUD1DLBQD<D_E-DYD]D4D(DND7CLECDKD+CaC>D'CED=E(AdCFCODPD/CLC_E3C+C,D0DTCTD1FFC:DbD3R$C^D:C>GRD@C#B@ECC-C:C@D1A(CHA1DDCID/C^DaC<EEDcDdD4COCJC6DGDDDAC*D[B]D^D^DSCNF-C/D/DPDID0CaCID7C7C8C/C8D;DNC3D+CYCOC`C[D,EPD*D9ENB^DFCLCLCPD/D1D/D1D_C9CYDcCJD]C2E*D+CLC1C1C9CFE2CUBRDKCXGMDWDLCQD0E#DWDcE)C+D'C'C%DCD_D,E,C0C[GcCKCMCZDNC$DXD.D>E1DFD[DEDABVGWD4D4D-BO-cBUBHCED8CcC;C^D%D5CIDCC`CLC[@WCVD2C@D2DPD.D>E&D$D+DLCHDcD/DBCUBSDVDFD8C6A]CJDFC:CTCBDTD_D;D@E.DBF7R#C^CKCZD;C`D:@/CRD$B6CRDDD'C_T]DNC^DZC0D$CGF)DJD'C]6'C>CSD>BQEaCWCGA^BLCTCUC)>UE1EUDWESCBD*CUDVC#C]C0DQBK<+CcD.E4C/D&CJY'E/CPD#A`E2D%BFE#CMD,DGCUD4CdCXD#CYCMF2D$B^BJBRCHD-C`C^D4D*C:D2H^CBC_CNCBD]D8E'CDC[C'C7CJCQCaC>BCDGDSEGD%D,C@D[Q9C9CYBOCTCIC]C<D-CRCCE)C6E&EMCPC1E'CdC9D9D$C]CQDGCRDID:CQCFCZD2DQCVD9C@CIC^D$D3CKD6C^D9C_D9DCCQCQD5D1D%CBD/CZD%D#D>D2D=D2CQ=CCOD3D5CNE'DBD@D2CBDHD8E3CYD(DID2C^DRCaD;DKD:D0CLD$D9DJD=D4CGD)CSDYDEDbC3CHD4DUC]CHD@D%C_EZD#COC_CHC[C]E:D$C9D4D5CWDACbD1D2DHC>D1CZC0C[DG($CCCHD#DVB[D4CKD'C$C_DBCRCdCND(CKC6D.DACPDECLC^D;D*D7CcD+DUD.-XE;D&C^CAC/D5C&CXCcC[DFCPD3DFB<D&D'D%DADECXC8D0CCC4CFCaDaD8C[D(DDD3D+C*D%DHCYD4D)D=CZD&CZC[D/C]DDDECJCND<C_BLD*D-D2C[DHDOD#CYCOD3DLDKE<>:1BB<D)D(D-DLWQD*D>CQC^DKDGD$D4DGC*BICTB$6)F]Cb9RBJBcC`DLDXBPC^D1C2BdE&D#E*EGA(A+DSD/DYD7;=D4CMBTC2CcCJCZD.CbCVD+DFDHCSCJF9D1D^D)D6B<CIEcC5;^DPE)D)DAC9DCDAH`E[CTP(C_CJE*CIB`D0C*GFCKD1D4CVDdD]DPD%D(D^CBCbD=B^8SBJCQDJCFD-E$C(DNDcC_CGC9D'D)D0CWC0D)RHC(C^C+DCCPC^CQD=D+ELD#DbD3CJCJC-C7C'E[CIDDDBDQC<DFPQD(ACC:DSBSB[C'B[BEDMD&G8H(DFCHD$E%C1D*>FDFCZD/C_CQCXCLBVD+CQD%@-C[DRDAD)CTD(B$DAC)C2E5CKD.D&EDE4DUKcE&F`E^CQC^C:DW<KCOD>D,C#C2E0C7E.CEC)G&B]DGG>AZD7=TF4GIDRCXCVB]B]CcD*D(CMCRDWDMF(C>EPD5DVD$30D6C[DVCWELD2D6D/BKDMD9EUD6C@CY<HC<C6CaBZC`B;8]CEE6DbCUD1",
-"DLCIC3DdONBVE&CLE5EIDQC0CBD-C;=Q7,CSDEF'DVE-D&C*CIEND,D)CAC[=VG;CBB5C3DGDO@$QJC+BWC:ADC[CXD4BUCQD<D2D'H8DFE&C9D&D6B`D4E#CcG8CYC7E-EQCSC<D9D4DSD3CAC:C1:#D1HDCUDJC/VVCVCQC3C^E):(B'E.CVD2DMD7DdIIASCaCPD8C>E0>QC5C)BXE(;:CMCDBQD<D#CID^CcCaCVD$CLE'D#D4DACNCcC_D/DNCJD>C8C7CQD#D%CWCdCUD-CMD<D*CaC@DID(C`C@EKCOD*D(D;DJD;D'CBEOD#C_D3CQE4D`D8D,CQD-DADMCBD:DDBQAEDGD*D7DFD'D3CbD+DDD#FID0CYC(CEC_DLB4C+CDD;CBD.C`DGD0D:D*CXD$D9CHC-D'CVD%C9CcDACWD7D+D,CZDBB%CUCL]LCWDVE;C@D(DBDWD(C^D'D)CbC[DBCZCYD8C]CNB`D1D9CKC`CFCZDOD&D7CTD'*;CFD-E5D8D&C6CID5DLCJC9D-D5D$D1D+CPD)D#C[DID0CSC@CRC/C0CIC_DIDKC7D=D=CZD/C&D-D6CSD.C[E%CJD0CJCQD#D)D5DcCUCAD8CYCVCTC^CWCICQOOBLC]B@E&FFDBDAD*DZDPD/CPDRDdDXD+D[E]D'C<E*BZCPE4:0D8C1D8CNC9C+DHDXBJERD#C%EHC>CCC8C0DWDGDcG`E)CRCCBHGAE'E0=>D*D%CGCaBKD[DIE+L9B9B5CE6XDUCAL0E*IFFCDHEaD5CWD-C`BS@bCYC0D5CQC1D3C#DMBDD,DKE);KFaA0CZCaBAE9BBDRC(DR:ZDQC#B/C0BcFKDQDOEBDIDEC>BLD]BMC=E0CSBGCdD8DTDDD-@YC0BQC;D<NdEQCICPECD)CaD$C1PQF]B^C.FcDIB,D2@^CGE,CFCLE)E9CHEV@S76B_C7=;8QEMB6C]C]O)@VFBD`E:B6C8EGNCC-I9>XAUE$9#B>C#DMD)>,C-CRE4B;D/D<D/CMD'D'D8CPBTC>DDDZIGDND/DJCZDLD9D'E'DcD3DbCEE+D8CGDGD:CBD'DLC`DACCCMDEC+BUC:DIDGC(CEC<D4C^DWC:E0DbE1;MD>DBD9F@CBD&CUG+C*D,<'D)DDD.D'D=DBDID,C_=QC^EYCWD'8NCXDYD=BdG*CTC`D<C:C^D<CEABD(CHD-E<FLCWCHD-C.C_@TDHDDD(DFD)D=BRDGCcD1CED>D2C%F-D6DZCbD4A%D#DaFBDYC'C9CTD8D;D7C%C>D<-Q3:CFDED,CLC^EACSE(CcC^DNCECJCUCTC>D@D,D'D,D8CRDHDOCNDLN8D;CFE-C.C2C1DBBbD&<*DABKD2DKCKCS3GD3C[DLC^D/DKDcBSD4G.C5@bCPA<E,C7CZD)G5E8DcDADIBODMD>D$D0CBDFD,D9D<C]D+BcD+CPD:E%B4CZCUD,D>D4CVD9C7CXD8CZC5DHC*D>CaCdDID.D.C=E7BND;C3C#DWD_E0E^=TDQD2C:DTJ]D2EED=D2CdD1CDDMC]CFD2D@MND9DD@aC_@4CdD%D+BRC$D5CDC_D0DCD@DLDBD,C8CUC4CUCdC3CWB3/;DKCTD3D#D/CLD4DGD<G`C#CQDGE7D9D^EWDMDWD,CCCdC@C-E(COCHC2D%CZBKD,C_CLC>CCDDCEC_C2D1D9D.COCWDcCcC[=YCWD,CZD6C=D3D7D=D;DHCNC^D$CYDICYB(E1DHC>B2C)C0DODBEAA+D9:JC`D3CVCPCY8$DT>>J7D-CODMD2D<D$D'_JE,D#C^CBBcDNC.DAC:D3CID$D%CDD4DX>WBOC3FYC(C9D&CaBED-DPCQDJCdCWC<D8COC1S;CcCa.:BbD+VFCSFLC<D*DSCCCDCbC=D0DSC=E#DWD(D7C,EDDRC+FdC#D>DQCFD.DcDAD6D0D2C:DIDLDCDBDcCYCLCHD:C>CGB`CaDIDYDED+DIC;CJDFAED*CAC@B_BWENF2CHDFCOB1DICWC_ADDNDBE3CA",
-"CCC]CSD#DBC1GZECC=D-D'D;EADXAKE+D@D(D^CWC;D3CbC9CVCZD)D]C8D>CDC]C`C>D0EKD<AWD6D/CRD>CDCGD4D9CUD@DHC0D.G`D$DcC>CMC,R=C3C9C.CQD>3+CJD6CYC7D-DTCSC`DdDTE'CJCcDS2XB^D>D6D(F5D8C<DUC-C_D'E$C+DWCMC]BYD0C/DdD3D1=7S8I[F)DcCRCFB_D^DCDDC`DCD2CMCECKC$C.4.E8D(C]C#D0BSBW<VALE/DVB_C1D2CbD*CRCGE6DcEALFCbD,C]DMF9C5D>E'E,C>AVE*DOCbC`CSD$DCD,D@G;C^DMDcCcDSD=H)BSI#CED(DdD-C6D,D:FASID0CFC(D+>PD*CTE%DLMJSWCNCMD#D=DFDSC.C4CQD&D8C^C]AQFTD#D&BRD_@NCRCd@6DGD9DRD%C>D-DKC0D/A'BG4AC^D+C;C]D0DMC_E,D#E>E%D%CAC&CMCHA8D7CBCOE_C:DCCFC;DPF4C#Cc1[BaC,C2CcCWB)GPD*C;D*D5C&C/CND%CECaBcC`E)C0CCDS4WCMKZC2DFC4CYB]C3AUD'D%D)D@CbC^H/C/DLFbI4E:DHCT@,CRAUG4C,DID6BVG,D<E0C=DA;3CaE<N>D_DICICND(CEDCBdD=D>E7<RC[CMDaC,B@D`DVB2B&C&D>D3D9B5DLD1DJD1BAELDND_J@C,CTBcH=D-C=>0C[C2BODdD^D[D4B@C&BGDCCHD5C$;]CKECCOBaC/CQDDC`Q.CZB)Q`B]BUDO;O=^F5D2E-CSD'D0BYD'CFE]A^DHCdFBE&Q=D>>>DAF8DCD]F0Ca@aBDHV<4C*C@DCD#CAD2DWC@C`C^C^GGCGE9CbAdC]DGCbE<D,CGE&D(F0C*DRCCCFDID2DPB_EYBcCLC8DFC<B9BXDIDZF6C.E=BbE;G)A-ELB.CbC0D'C'D>DQDECbCcD'LZ3KD)DHD1BZDRD.CdCNKZC7DFDECPD,C;D2DPCJD>C)C_C_CbCOCCD3D7CdD*D5D)C]D)DFCZD3C<F=C:C]CcCbD3D%D+D/FaCXD$D+B^E-DCD3C]B[CbD&Q'C[DVD2C`H&D0D9D7DUD9D<CYDHDHDEDLD*CPCICTD(DDE*CGCXD;CYD.DTD]D$DJDGD0CUC`CRD%C^MID0CADKDIDPD]D*C[C@D=CKD=BZAMC_CZG;C#CMD*D[CdD'CQC[C=C`CLCRCNCSCHSMB[D,D/CSD'CPC^DWCNCNC_D:D.DID;E*[ECYD;CVDCCSCHEWCZD.C9DFD)CBC[CRCQD@E*C'CGCBC@C,CUC`C0D7CACaD4CQCAD1CDDdCXDGCOD@D0D>D,CID0DLD-CZC-H2D-CRD3CXD2DPC7G,DBD4D1AKE]AcD7=_C/C4AbD>F;DPD[D_C;E/CKA)CID.AMEEG2C,B+D[=Q@aH&D)EXDOD'DZDHD2BSG9CMD(E>B(EKDTELE&EEBQC[E-DJE.B@CMBXC2E.A`C^BBE-DFE5F*R/CRDII4E*C*AdBWBDBUE->dBZF6K2F%D_C>JBDHAPF3HXB;DSHKC^B$E%B7BLF*DUB68J><9]CWDIC]D=MDA@C>B2CNCSFOC7G/D-QCCZH+C/A<C(C-@AD,E'2PJ;EOEHCRCUB8C.E&D:D)D#B>D.FZD)@TC4C6C&E>F1BTE=DHE]DcFdBcH%GAAQIGBWDLC*@S@GBXC1E:F:D`F7D`CPFDC3CZEJAFE*BXBCA=DJDaD(B6IKAJCPBLC>CTKa>)D7C%BMCXD%CHD@C:D,C6DMDVDLE*DDDIDaAWD:D(D7D8CZDECUC4CZF,C;DXD9C:AIDBC]FDBXD,O8D^C:D$D8DAD*C;D4CWC1C`CZE)DGD,EHDCCLD7C;F$D#C_D%CYDGC>DQCcD9CVC3CQDSDIDL@ZCTDMD3DBCdDHC%BKDPD&C9D,D4C4ELD51<DNCVCSCJEAE8COCYC^C^C,DUD6DBBWD;D;D`D)CFD7C;D2D-COGNFUD<D;CRD4C*D_=-BbC(CEA>CdD)D7D*C1",
-"DJCED&B;C_D^D%CTD)D8D/E7CX@HD1C`D(D5CAD0CTD0D*D1D;B`D*XTCcEYD1D.D(9bCDCOC+CNC.M4DYCVC^C]D'D]C1C(DHCbC9CYD)DIZ.BaCYBGCcF1D,DGCaD%CWD%C>C*INBHDBE>CSCbD=E=G/;.B>CIE/E%:,CN>AD@C_A+G9DAD.DDF#BE9XE$C:C0E;BcBHCJE,FUC`A[D)D;CL:*CHEZEYDRCAEXC0EYH2FQBOBaD'IKHBD3CQCUC]@cBYBVFVDLEJD1G7BAE7J,>TEZH3C8B2C'G<EdE]EGD3C:E>E=<]CQCDD:6VC3DSD`E:F<A[ILC2CBGAC3D#GbF=B`@TEQD_D<G,C@E7C,FBF$E865B.K`BPEMAGA0GIBCD6D8CFE_9B<2CaCdA]BOEGC@>[BdCdECCdH4D0CaDUFGE[C)A:BBD@D/B;E)EOC`F[DWC%F*D6B*F*@NA3@AC%:aCOC<FBCaC<;HE8B0FLA3@YINBINF=CDHCEF$Db@Y>3GLE;C$CY:5DOC_C8HDEOBEDWCVD5FdE5D>E+DBBLC_CW@%A`D-BPBCG9DVDZEZD2C:C6EKB%BIEHB$DTC;CLD0D#F#E]BOD/DGB;B`CYCAE7CdD0I:E&HBD[DVE2D[B]C2A+D0BHBBHIDAB4B@D'D6B#FXDLB=D#>NDP99C7D&CR<M>aF,H(ETDOEKDGBGA->WDXBIA5B+D[DOBME(D@D2E=A6BRC#D&EBCaE-DLASC=D_C>CKD@@7F]DT>QB9BFE3Ed@VC2EDCVC^FKCLD<CdBPC$GBC5E8E7D-E>Bc<XCW6=D8DBDBC&ESEDDGHSC^D,DdG0D0N6AO8WD7C4C0ECBJEGBFE%C&COBLA_K$BD@BD`B5E+CaE%FWCNDSH&C$E$B^I'BPBMDUC>C2E=BICSC_B@A5ENI88GCID*D=D6E'D2E(DFD4C@C]DKDKD=D2D2CCC<D-C[C#COEWCLC)D<C;CaDBCHD8DKC2CUCECIC_@VD8DHE1C;DZCLD;A8E(ELDOB%D1D2CTD3G2D_EMD4CY;'>YBGDBCVD@CUCPGXD0D-CICPCNQ7DIF4DZ><C3E%D9F2D<CBD4CVCaFHD@D6D6CDDDCZD7CKC;DEC[D'CDCCD;D3DAQ[D8DQCSCRB_D(F)G*E-DFC)D5AbD5D.D9CME/CT@bD5C+D;D6E$C<C<CTCQCDD+CACRCNCGI<D1DQD=D=E(D+D2B-D90WD0BFD&DdC)CFDCC[D%DDD#E*CCD6C9C4C,C]H%CXD4D0DXC^B_@dL6CJD+BLD2D/D+B<DCDUCbD3CRD,CV>cC^CUC0DMC,R4BdD:D%D-DKE=B9DBD'D[CACLEa=LC(CKC2CbD5C.ELI4DIEJCYCNDZC/CRC#F_C1D7CbEIDTDGC1D,D.C5CDD;C744E(D1DcDNCbASDXD>DED#@&BZCYDAC(D3E=DL>^F5D&D<D=CZDRD2D[BTDGE^D;CQDCB3BFC@E21%D<D)C*G]E<B&D9EZCcC.@2E3F+C9>RD/C/<DCbD:<2E+D]D6B@CGD-C0CcD[BUA_A]CZC8E&D&F_CN@XDZBGCTGNCcC^DKI3CQC_C5C1COCDC6C8CVC`DTD$E6Cc>6C]G&DEC&CACICJC[DJCZCQCRDLC/D3C[D&A&Ca@FCNCDC=CXD+DEB[C:CBHYD4CMCWC;D:BLD&AHC5D>BAC]C^C.D#=1CWC0B,F.C+CaDaDSCQCYCUDMDDDcCDD4D'CFD=CdDNB]D(COD/CUD'CBDFD/D#CbD,DECdCZCXCaCWC]CCHRC;CQD6D1D/D8CMCcDGD$CRD;C4C6DEE0D9<FCED=:$CAE4DEBPB>D<CVD<FOC`E/D&D;D9DHDUD1CKCc>NC,C8CRCaC`DZD&D-DOETDOD2FFCRCGDKCVD)CSC2CZC]E#D@CcD@D1C_CQD<H@CV25@&CPD3D1BTCcCCDBE$D%DICaC9C-D1COD+CYD1CKCCD(D:CSCICUCXD%D%D1D3F+ETCJCDDdC]CQGMDEC_CCC_C4C]CIA3D[",
-"CbBEC^C>C:D/D+9VCNC^CZC-CTD+EADJCRDDD,CXCOC[D<D4CTC_CPDaD3D-COD'CbD>D-D>B[G:D,CZc+DHDHD*CaCUD*CXCcDGCdD9G#CZCQDGD@CQD2bFGSCID5D+CWD-CbD/D:D7D'C_C^D;D8D6CQD&D,D%C^CbD>D.CbC8DLCYD.D@CWD[DPD$D&CcD)D2C`CECaT5D,DID8D'DECWDAD'D)D1DAD=CQCQCFD,CJC`DIC^D*CSD;D7D+D1D,D)C^DJD*D0C_CKD.D%CGD8C1D.DDCKCdCTD*C^E%C6DRDECGC]D'DdD9CYCADXC_D>CEDCD$C^D/D(CQCKD9D.PaDND6C-CXCAD.D;CWD)C`D1DLC]D<F$D(CaCaD>DBC_C]CTCbD=C[D2D6C8D3C`C`D9D9D,CRCdCLC.CND3D*CVD.D#C]D2CcC=D$D'D&CTC]CZCbD+CaCOC_CHCcD+D(CTCUEOC8CHD4CVE(F5D#CMD#DOBPCX@C:OCUD>DdD-D)C`FCD&DYC5DVE#E]EaDLD5EQD9B]G'E^C2CUCYA>D+CC@WD+CJCXL:CdD1E<DMCaE&E)AVD*JOD,DdCTH:GCC@CLC8CXDVD;FMHSC,B)D=3NE&DaFMD&C9GJC<C>D*D>E0B,D8COC&DKCNC#DUE`B+<&COCbBYDbHA@`AdG6F5D9E<F%@RK]E.CaD;C^D,DRDECJA/H>D'E&DSE@5=E=D@FCE+G4BYBHCdD$L@C(K<F1C+CVE)CACTCbD.D0CUD.@0D%C`@]@0CHC@BRCJCVC^D;D1F[CBA+E)J2D1C`CZD:EBI$G)DGD0E0D>EZC[CHGJE+C1C_E-E@;/CK>2DUFBD5CZ=]E[E+BLBIDaDaDND*F(C4CBC]DLC]C4D=B]C7D5ADDADFCdD=BACNC9B3CLCXDTCGCQCDD+D/DBE3CbCVD9D8CHCUDLCLCKD:D-D9D'DOC$ESA-DFD+aFDYDDD)EOD*D:D(BUD,B+DUH6GHD:D'DADHE/D=BCD=D=D;BLCbCUDJD<CSC]B_DZCKE3CJCaCCD)DMCVD.C5CSCRCID)D,BaD.CAFCC'BFC@CZL5D.D@BPD>DFBcCRDGE3D7CMC'DUCVC,D8E1C=B[DKD9C*C]CQCNBWD1CaB`CcCED7CTDPD2CRC_D9CaC/DUD/COD0CVD$C]CNC_D)D4CbD1CSCID/C_CWD.C`C/CBDCC6C<CRC7C6E$D,CRD&B5C%CKD:CZD%C)DKA0DID;C4D&D%DLCBDFC`C/EKC`C:DYD5D$BPTbEQJbCK<&JRR'S%D#M1;XBaAbCaF`F2T]>N6+E+UKL1I$L9PHI<;UNEI9Q'I.3-Bb8MOS9(KNUA8G47NCB@@)VKH4I1A[7a>$A9<P6>H-A:CHKa@LBa>EH^<Y:N;`CLT=8a<RJ$Kb5[F/G8NcM3/>3G3E</A#D9N_H`@.NSO+JQCFMaBWAU8E0G8;K(D580Q7R'9b>4B4@D:VP/:`I7D[G5A4U<A[TMP#=G8<I8NNQC7ES^ABQ[;Q=A9]OO<GB-R1>]R1;^75I:;MR6R28(O(D$;OAHJ'<4H9NI6<IAUKN&CWGKKKHb@(;c6XJUO$@G6,QA@C2V@_Fc>48/TCGQB6FQOU:55=K*5V9UU(8TM7L9D[>O>_U]E-:I87Y&@IEY>M=A5CAWTOB-35Wa5EN%P8C1V[C,D&F:=I3+RPA_K-/3H.OO;5<3J=IZ7cC>Q*>&D8119G0_JV0]O[L2CJS46a;`B]A*E=C)40ND9R;KHZK=C-H=OBI2KREBGV@WN5>WCRF[LY=TNDGQA[K07N]cEDF*;SQ'<4C4>41@GAI<I&P'R%:;DQR'H>B<.#@>I`@=7AB7>FF4BL3dLFB0:H5WKJRRE0U9Q_>M;PAaM@:GMH=3F':$D9F<ELGIC$8JJ<>UBTA0DZL;DQ+*K6J-6OK==,JWHdKU8`8dDFIOEF:cC4NGC&KM;ZALS+)9>9=O>9:`@$28A*D4D_KQ1$JAAH7->-K+6(P3=ANQ.XF<PbES17P$T1IDJUHd;9",
-"S<5#<G9)JM>D:]L&N4Bc)99TL*@06YOED'7'9KGP,A<DHY7(E]8':-FTDLK)@KF=@H93X/:L49DBD#B<H^7AEV3%AUS[GVC@@&5FBK<AB0K$>_=VB+GBRV:-;#C9DH@'A;=5B6@D>SFcI-FUA4KTE=90A4CT=-<ZG<EF9^N<8QD`>$>FG`B60'J:G^MJE`;B=75<BA5UF2G,@)<ZJdDc:IDI:*A(M:;A8O:RNb5$=RC7ABL:F@9Z>H<9MUI7>*;6G9H%JKDSGKEcL*=2F`4WM`G#D-L49;H/BH=7K`>:7@ISB-K@:^=;G]E5K8N&BdM'Md@RC-KJAPF/>.B`QcPJ=GFQC#G=NUAUMN8cHDB7E3<ZF8FM@cJcI=;WBC=VE`5^=5AUG%GOBO1Q9X@<C5CXDdG:IRA4<ILVH^GNGIJDG.L6P^J^<B;REJ7BE$=6J99]@,:7BT;78%D#=VJ.=PD^GOL6@Q:'A$Id>1JYBK=8@BG0IVK-JQDH@T:#M+Fb;%=9ESGFFIH8<*<O<NL.8SEaJ2A8FII)D5MLABKECA=2>CBFK.G%BNLDDX>&G+6.9FANBc>2F*ET:ID$FVD4E%CN99G0G@EO=(DVG*<VP=H+HIFE8*=(CU<bH]G2C<7<O;F-:4F`CC:'E<A4BPB[D`J0@H5.<1I]A$D>JVMT=6M3B2;%>,II8K=&O-DIK.9E<5;`BAHGMHE=7N>SI3JdG:<DG$G0C:LFF`9_NZFbA_=]86B9I7=V6Q=W<,HJK@FQ9BLKS'OPG'<ONBN&J#@d>Q=JF6@bKDBYG-;O48HGA^M3@W>F<[HOM1J3CYMI6&D&H_DIC7DJEM@AU7J8EJI9HOMKAN9CCN>OCQET=.L:3PH'@88+CbM:A/M-@TL&;dLKI.KYK,S#MC=>M(B:E<A5LUC`H&I0@^D_FZMQBaAL:H@`GaDT=I>3I(LNDDN$KP<RBFCDB_K'C,;KLD@`=+D]>BDVC'@M>UE4KXFEJIB6EDQ.IZA49FABFaIZD'O.L+H2EZDMBTA0=ZNXFcF[HC<K=7G3<0OTD';%=AC;>YD*;GIF=;BH:cG[FcNX=EGZ9D@.HZI+LHC.E/D0B_>6ME;QC,KaFQL0;W==KMK8<%@1C/G>G8<QF<D^<UFBA=A1;>B>:O=bA;>V96JdL6KX84DBG[EE@W=5KJLPH;LVB%H_II>,CS>ZDE8NG;I8;8@.>.@MG5EYI'LaHUC)@C;>B):#EXN1G_@S@HPb=PM&=QLM>*><JH@>L77_<D>'B#BdG_F;H4E&;UF,B=K[=9LWCAH/IW<dO8J.BbBSGQK6M=FKJGI<CSPUG#GUR-;,J2@]F:<X@#:-G9L$A3GCIIC,@'BaDPH;@2GP8TLNG7DZ=WI_FG@/GLEHF0G=I::YK(97DE>ZE1='I`QH6<I1C$J;N6F&@YA+D;8DH%N)6(:1CAE#8UE>CGRP:CDXCQ=Y@2EM>2D&FdEVGN7bEA>::GNHP+D-I#@U>AM#>;F+CWC0<'G(B/LWAP=IE4K)AM@TEJH7K,>JJTHQ9#FNCLAB@IEK@c@NQ2;JDOJcI@I6=]8C:Y>19OA1DK<3E$G,I]OQ>8>><a95@0D-OW=E@:8)B7BIPVAR@/CRO3:CJAF^<(<.>CKEK8<<8BAY;1EYCU7TJ&C4O^IcKJ<U@N@5R0>TGDIIFQD/;]4L<@AZ@,D$6W>4;N5.@dK/BBAKJ2J%CGDa>KO+A,@GF(CcG5B`I<@UK0A9B(K<LZJ7JI=*3XBTJY91BIG6I:JaCdI-PZEY;0J4J]E-H[A447H5JVFHH*AL;>>EL2>WGQDOK5H/7.J69>FcGVCVG,A5JWC;A'I8MZI:L-93A1EZC^K4I48O7=D%@]B]O.JMGK;=<><A<;>&DWB=:PA=6#;=B7E2:B:/C&MTF;E#8L2#C>LDE@9EF4AY8KKa>BI8AVC#J(9#;&>CJE9#=:>>KG<=KcJT9;A]AO;5<TD>GE3HLB@MK9G@:RCbH-FcMOIN==;G:5L<BOA6E/9$<EBF4G<=AQCM;aHb;N9(DIBFBK>:8a;.",
-"G:;PD9LNKTI*Ga>G=`FSC[Ea@9K#GJ;NG`DDCb5:I'MdC_:Z:DK;:,G@95D18@I#BbEGHaC_H)GSET9TGQ>#J'A-H7;(J]GSIKLA=::LGO=,B8OUBZA.<N>*LGNDATGb>7<)==ORG%D@E)RMLUD:4EK8B;8SO/=TF]GCJZDdJ#=>A]P%F$GS4RHbKDEEScHNH+E6G:A[:>A@6%;P=d@YF1;@CL>>;_K-G(O<BZ=X;Y=%>[;b@UEKTMEY>,K#J9KaD7G97O>/LGE0C_JI@RB+I9D2IQGU<<7PVKDdD]E9IaDDHNAd9_<.O-7;HC=CBaIL5F>AD&F(7IPAEF;)@HFO<cJO786T>DK]81LS@bH*M@A_<@<<;(9]@bEYKHJaM3O$ET<=ES>1HP4Z<K;LM<PIO^K*8.;KC0EDERJ9:7IA8XM&J$:PL_M)>KI%Fb>_Kc<+C%Ob:F73<aF9BOG:7'FL<YFcC06*CE;c4F@4D<@aKXATI<:+H=G$CTMPIGA@@]=0CK@KJ]=]<I=S;2F=B<>JIc<G>5<SI>DIE2;dE*J'B=CY=&>0J+4[=WOXGM>%Q&GPJ9H[CWKMJ7@^C/H1>'C>M-P[@_D(CW8HG:@EBbOGF(A3=%HXGRJI>TF5DBH/9%A@RW=[GL=3F)GbJ[CXA>F7@M:KBQ<99(KXFW8D;U<OE)8Y<GGBA-<]LE7]DD@[<+7VK6>DFFH.ED@-DcAaI)NdH'J@@&IZEKF]@W60DLD>DbH/MRJ`EbH=DAC*CcB`:[:)@%;DJALcADA;H`B'C$DMALBCK6FQ>1GE@DK[K*K#<d=L;@O)Db9:>KK.>+@1EDEXH0H:BEK)HWENHRGBLN9QH1<&@GF9H,;M=&D*B,=AI=<GHME`>'BBC(ADHNE2>_HDIYH%BaJEF/=_LIBEAd<)CXJ'=$9)=:GYE%D%D(9I;ZB%K2KLFIE.NR5YK->':`>(GT=]:,NKHT:P;WMaH0IYMP4]I==W3Z>d<5=LAR>[=(O3>SFCG&JDF[9cNa<^F]J6DL9FG(KcE0HECI<*<>FV@Y7NEaFG6TI8G(DE9:<@N'GD>WJTJU=MN@>17RGFOFL=7NCYDG>GKPC>@Q=5M2=<:%I;DF9KI/E*K6KKN8IQ8Y@dG$LbA;=BG0AF9J@UF*C4O9=A@<<)<9BSC4=3G+D%L'EO:ABV@c9F@<K^:S@18$NUFRL=;02^>9B9IbK48&K@F.CNR:A=A.;UC@DSFdA/GIGVK^ERAKNXKI78N-G7H(D,I'8DBAEaAC:1KEHT;WJdKUBCC<APIJE7>FD*BLGAAc;W=]CaGT>SA);@C+FSPM=PGCL$J#FBAdKdE,A5A1M5DY@]B$F<J_>/@.B7FEH2P<G1<X<;<4JCILKN=NB_HBJ&GM:GBW<19>5F<V:[;GP1><MGJDA@GA>WIFH7Ia;1KVJ6G1<8PD@,7ZF3<bMQAZ>cI*J&H<>68]>+O-P+BPI3=H>1@U<`FEM6L[=ZA7>V<[C0MYD6MK=>3`>c=^Ja@c<FKGCCH;>PKXK0:N8<C@BIC#F-GK<47*<ODd:8>W>cFPD%C'>]O[D/L-F[F_;5A7E2;Q>6C*K-=0B:88GXJSM:IJB:HD<(FGJTF-EJLZN$GRB6M8A1I2F3IR4DAW9ZB(7W80E[CBQMI:H<I'J%@dH$EQF=9$A*GQC]@QIUE-E,9NA=IdK,B>7;>b@P=N:d>CB&8<J>DG@=P2=Q@'ALUQE.GWI[RBH&FU8&6N<I:-:a>JTP>]P_B4J/MED#GZH)7,K<Qb<bI5GUI(U/AJM;TYCIE#A-=dR$KI@3H=Ba=^CQC3@@BWC$G<AJJHP4=@D*MW@DH:NKUL:5=RI5>)D1N1<GDM=FGDIR>HDMD/LWCN7(BO=:M88R4K>FL&83B+4*DTE=D-3VCL=CAVFN=_H:JU7CJ2@^BaJ-I9>;@57CJCASK(;NJKP3P^@Z6-GCN9M+@NC9I9H<I_JB:XBLG,HN=UFEI';HETC$T1CRH5-XCBW6D5:GX*6B>1EXD77A08Ed@=4>;<R379RZHZ<TKOJ^D1NW",
-"56GX@OPROJ9X5<<IP]CKET9PH$R4Q4M.TbE0KcC/F'GL;QP)DbFZG<P*KODSN$>d@Z:+;7AB<)JK='H@K#C+C2A:G+GIE4K/EOE1=_1'B_<aWQ;3A%W#2QM3]7HZ;#KQD:KSBL2;FVBd4:J7OcB:ALD)9&DJ;86WMRN.MBN/RB>P4&G[A]GUNY@KIRMC@-=]=,N#Y>>HH[8A5LH:Ka>C6NLFNNS&I9D1FKD@HU@b@'FE<0IOMLH:<THBP;BL8SE]T]B+Q..MA<DVM=L%:T7DEPH.<YX-FcJ=J*TXFQPM2999=:4,OYHc=O>CH6@K=MI6MCOD@)>WOH>NO5S&7432<GASB%3WM>F+A/7149:a8YE2Qb59N6HHMPHR:bO[FY:)>>D^I5Q4;c3JL*20FQ6%6'4UDRHMQ,Q4F(H:6cG4M_:Y:46:2;H3E,ASI0<GNWAT1J<S>6B+A+<TB@CZF7J;S/I*NBNC6/MKE9B5N#<9CG2`K@;W8569M$IL@bQ^@0W&O*<QO`GL8dJLD13LM1E%BcH-<8<=C.H%;GI$J]:LS8C]G%HdAC5FAL6&4SJMN$9SS66VC=9aJ6;H;XKM<*:N7XDA<1HOM%5FD#<2QaFd4>@+H,O<D^5LDSA7BBGUL1DZ3K5'F/5Y<NNAI-0Z4U>LLHKO:>QFD.G7;JPE4EH#Q_9#8;ID;>>86SA<JUM4TJOUF+>WSbB:EFA`:@O^A@:]N<M-:(C=Eb;MI)SDR8G0@<=&L[D1G;GI&/E0CDL6M3<5K2;QK8D#DV<;OLJWMS:)6a5G,BL9EH=YHdA8FI4;CMAW@4@UPb:,@S>MX,DRFS7W<b04C$@dO'A5FKKUNANH@#8:>LCGE<B)D569>HDI=);YL0BCD(9(L-IFGKE'9/^1IBABC@C)I_0]:b<*<N7.=>G69;RUG#NMQYFO>c9JD<7d<GN(>46NAT@^D9QQ0,K3B*=N1MI8(]-)MFBT3(<F=9F-61J32-P*D'K3I;F$F>D*CED8BXAA/CXN;7CdPABWC$W1C7CcJ`C.@bLJBV0<-)XJM58^<UO7E7JPG_G_H)I;K/DbG6W0I[AYK=@0/O76;F2LSaWP/>@T;56XD)78D&<KR5RH86PGK9V>@DR^MUJDH*GYEd:cQ8MAE*@R7(3QHb<MMT8c4S@RK^@9B%JN=_:,BKJVGYO70TQ[JIOCE.4_E8T5R3=DE;G1E5>a@,URAJJ&<3N8E3@3C%YBG%>R<;DbEM1d69B4;K9WBGJ:;=B7MSAdM<;_F1N(Kc;K8.@WDQEYLLEI9>EKIQA%<NC68`FIM/LDCU>EDWK/OVJWRIJ2=&BAHXEBB@M`H69#D=0X4NKPF;B6BF1dHD3WO$D;9V0)KBF<49EIDDLVEBD)P870V]6WC:@GIDC<7,@SCD@S;2C7F^;b:%/ID7>OD1=3REBGG)JL6FD/J,DFJ=@6CZO.N(AGBXC;98KF@TD-FRLbUS@C;1HED0DKI2KbIEH,;C7:>IH&G/R)>>L-KDT*7;FPO[5NBa9$AWA)-_BXB]@;JQ@5H>BG=$NOE1Hd@TB_CXI*L]:YIa<LGMFBD::.B*I>E9DcBBDZE%E'>DH8F9DPCUHaL&I&;L>7I'LUCYB`C3B=Q^L_B&I$KLC8A`B,IC=I>&7CBXLbB:L,NU=I;FC;F*9O>$:(>)J.:1BECbFOF99F=cDQP6WTB2G(K[>:<F@4D[Ab@6K]<)KGAHD)I-H$P6B+O6B9B]LEKb;cHTMH;,J@I+EV9'BHLI=H;cMU69;-DY>S7(CP7,@BH8J#M3:)E$H6@25^7)K2FXIUIT<I8ZBJA&B@JVE3NKRK48G)8295L468Fb19EUQ)MMD+H'N0FOH>GPGAE[B&Nb>a=Q92DdBNB:NU7-F0MBO8BR8O9SI6</JSEFM1GW@H:7LHL,BKBS:+UY6)@T=(C&=`B9Q/@2JVO,FQ:OPA8>MKM]AGBXGWAcH,D=:FA&D.P6HGC2A$>-<BJ'F`HX9`>&CQ43IK=2LDD)D`IKD#;0D6:aK^M8@)C9H-EH>EQSB^H`C%IcD^",
-"A4=,=*CXJRKBJdFLJa<0DE=YBJGEM6>*E>N^JIE;KVGQAOH:<8C)O'G29'JZLO=RC+H^A(A0=,8>CX@HIWDX6S=KE:SU>AJ[UPG_K'@9AENYE*LHCJF%@:S9J6:GNPCS9aA*D5B%N)G=AD9WDLEb;LJ5I*@IA;B7EEA5D)90DM8R=MB+;KF1<(C:9NF#L+J57d;NM(KCF2HQ4/DY@PD^AQ6SD%@@K->X:%7V>aF)BV@2A&D_I-NO9W:>7_Gd@PJYG1B8GL7cAGJWB)6VA]9/</87HI=)=2DT>'G.9_C:<JAJ<>DdHECLQ.FMLKK^98IEC5F*I<;*<IFS@B:KA;=<L*<NL9:E@L=V9b:Z:&B<CTES>^>(<3G`=6E(K]BZCa:R=8EWA#C7FWHVO[BF9&A-CQ6@<ZG`HB@VJ7B(B-MMFBK4Nb<IC`HW@&KbNPHL6@GU:QH58@E)=9M*FOBC@UCdKSJI@K9ZAd>-N)C):NF#E`I1:SPbGYD3D-B(F8<-E#HW2`F3H&CTOGCUE;B/;YB<EWD:QG;c8%>&D+B0FIL.;.E-E0E4G#=_H*7LH,B&74@B9=J:@@EET9Ka>UMWCc:QMdH`CdJ%GRH]F8D[IK=CBKA<GY=48]GMCGF#=V8%DA;RA/GH9GJ%=OL9>KF6C.55N*@3GDI39J95>P:X=&LWPMC3FZIWK@;%9ZE<:M=EF0=3KQ88KEIOE$B-:<J5D)H(FG;-D(;X:Q6BRaFBH*:IQUD.HM8GJ&>NG-6TDCIY:[6CBXD.BX<(KXCX<@2O@[IMBbAYF%QKI&JQ9SF.7;FC76E*7FKAHXCB=(EHBKF@CK:bE)8PKHELE*Ic=NOU@=Fa9+>9HOI.=`F`AH=PA^H)I'=OF`AcIZB'M.EOBB:'KOLW8;>=F5ERB$;^>_=XK:EOM+1^G0<J:DBG<<FI@RC]K1C.8BJ^APB>O%B2@9CbE<GQM&A`FdA#L%Q@=<DDT(N+K%E#I_<R9O:TMG9.G(Q6GJE'MIL3CGF<IMHLF0A3HGEQ:TPcHFD/;VIU@,>+3]8UCUQ8B)G8;.;2=:F=H:N,OEHF<RG@DPKTD$U>FYIVIbD1D<<Y<6FCOL=EBO;OPFG6K7BD7:68=9H/A8C[7_L5AC=I=%<ZN5NNKFQ]S>3MDdEWM/Q`A3A%J></Hb99F#E>9^F_HA<7I9E`<XG6>TC1D)Ja;CK:9E7JQKRCL%BNEc/FI0JBD6;DEG7@<O:UAX6cGE78:PL<K4>V;VFXNIK8R8L[@&I<B^90A`U(KTDYCD9EF1DFFNFUC%<OLU7@6A:bD;HZEXC#M/;@L^GSR1I6R[FQ<LCS@5K0I[G9LCH'H$HIE1AOA.,9GRAEDH=<I>B]O$HUL2H`;BBADIANGbC`6W@GCK;ZEAC5B@HJ<XK/>[AH@5AO;4I]A2G4B%R1PAJ-D$FBBWH`GVR(@N76FB@9@CK==R7DGVS>F*LFH(HXF<=-C+O,A-E49CBT@^@SB&B^Bd=bGUIcMQE54)MLD7DD=EIWDSBRBF;-H+@]K$<2;dJGIL>,F2E'E8DJEMG1MCC>R+I+EaLXI9B=KPEbE65PK$K:C(D3M.JcJ4BTF6I58<>*:]G27G>dN4K-B+N7KFO^=V@XDb>J7I:6DKEYAK@>83I+QbB<G<>bL8@0E$G*>KJLA/BF@JIA<3N<AcBUJ)A=ED:8C`=):<7GB*;9:GB%D%>2CNGU2SB<MD=KJ;FLR%C#==9aJ)E.=XG,SXOPCWA$=&R]G'EcC7HXFbH+J2M9K=X$D1@M@6QYJFE,HJHHR^IG<c7b=bL4@WEG=BOWGbI7=DK@D)EC=1C;IZ>$I)E#A]Fc>ZB.Kc>CRTB6F<KJ;0:`IG=NBV276BF_ONR%I2MVL<5Q<QNMDWA7EbPLIEG<=.HCHDQ:A`AF=E@&EMM3N,:<B*JVFW2CD1DF=KOB@a9*DE@+F=8.@)M18N;.>dKIDLK2E=JFKVCT>SBaE7B8CLSKG0HEGAB7>DF2=S=aCU:O<]7d;4L+:dDTHMJ#=OM6BC<(N+7[BNKJB9MJEDP2<S:,",
-"E)IE<TD2;ODCJ]MBBNH+JFG2:`S.GM@-ATC,J*ID@(Kb=MI;RK>-E:>UD'K2LXJHG7AWI%O]HTGDGCD/=aBaGaBDC%9FH_I9F$A_@6O$>4BZG->_IbE8JZM3DBJ%M<E,M;C;22COL]FbFKI^<TFA51J4>ODXEUC]E$>VA4:XC6Gb=):)NK3UALD6G>7$M,<YNCHHK572FOK59MC.@89G=(AM<KHQFGJXG0L0D78T=&=I==AUC>H]K=<,>_HKI+C_E-834*@MH;A>L==<A<EPD/<:LZLMBQL]7&F-DU=C>,@WAEHS55A&@LG2CND`8)P;C)F6BQC*F^G-@OKRF.J_A<BMCU82OJH/BA@RD_EI9SK#OTIJHaOOAQCJDBJ9LE;aCaL>H:J+OTL-7Y;6HNBP85CR8Q@II;P$B4N0AMJOI)IWA*A4C+C^BPF8C>MOJKO_M@FdBRK.D%III^LILE>_E3:W>-LA87E)C[J;K`AL8JH^:#F=>E=CK+>#@IDWA,D3DIIHI'F0@3H)NUB2OdHUN/C$</;_>L<_MNA6<AHN<AF@KAG2@2DFD9;DB$EZ8aDS=X@'B3DRH]H-GR<bE+P>BXA]KQK;=bIO@GD-=FM3H;E7=7J^C);T:#H$M)IMF[JA@G;GPIC[HP<QI,9TE9I%:SB7L.6RIKD*C,:>=CG5<JGXG9FD:PKP<[ET8DB#G3=@B&N%@/=E@6.EB>NO>WEBEO>DD0FHFY=XAXJ%O,C+B8;$M.CYHCD4KaNbGP<_D@=UM=MQ>D<2G'MVBU7>D^A;9R6BI<K,B);DMaC<IWG)=->TFIO4B(Ic>=JPO9>`BVIWE/BW:T<cBNCCJ#L'=bM@F.AOAB2SGc79A=CW@_B+8(LKA0E]>^Bc=0A^6OHQ74B$F.;=KL<)DECaH.G<@>J@E8>W;[FVO5AF,%M&EPCQC1G%5CAUGHA8E+H7AaBG>KLCDIECMCA4D3@]:-Dd5,O@AbC<GdI^FNK0;4LL=cP*R+L-:&OTH%K$<cG6K8KN:3QbE`62E1OcO]>6IJEGD0:>KFA]G*;Y=&<5B^N%CTDN47B1AAA<D0L<FQSJGNICABE)9ACCAEMT>A;7HC>@J]F;<N4NCcMPSD>#AFB.BKP$;29^===F7/E>@1B4:_=VDWI+RZ8I8GEcM16I8EM&E-=`<0DW>3CV;%85CW9(EA:_A/RAJG2IEYHUP*CSL/7(<-D6B0>HH(IB8Y:[KTC`;<GBH9GMA98M<+C9;>K&G<C2EWN.P43-99AF=cA.AQI0K&E39IA5EQCZ=M:]@[4&IbBL84IXDXDBDA<^BdB/>C;N6d2PE[FdB[=ZFAAaH&ERB)IA>6LbGRFHEJ;R<<>>H^;UBXM3A6GIB7E)ASNN<PCCJ'CORKL-;_@8;WO4LZHZ;KGLC/G]6,<5K_GQ>@=b=A<MD%H7E`O`BD>RF+Ca:N:>G8E'F'D*H$9X3-G)A,ZL9)Q2B2@&F^G=D&E.MY5'@:;[>S<^8:FCB+9$SX18T7L$<*D=:->P3FI5G,@OKIF:GI3VKPE6;LD=F/8#EOJ:A.J5F;15>[<MI-=0KQKSF3MQG/J33[D*D$@9B.VB<.EHS2C9O3@[81<1OU<';'S=EUA(EI;=:;/W9FJaEJ=A<LAaCa2,9S0c7=K[CK@cA*EGD3TCL>DU;2F%4)LXL+E5L=BCD0E^5EHUUCA<4P82CJER@$DH>FIQ9.N,D)2C>FBFC9@UM%N8>.C`L9BS]2H+>*>=NHG+=6I$KVLa;dJ,>dQ'ET9:95R)9-C/EFC5DMCF@51.8'@80`B.O5HEA6JUD-6QDU;GA<FKW`GVAO6TIH;K/78^@0@-B]SWIEFa<EK(6AS;GV@=ULI_D:6P<;F4DNDCB`7CEM66J0>8XWG/3OB5B%BF@PK@7<O:B1JBJ8A8A85,O,;QH`M-1ID7@)KHJ4:3G/B.6LXU6N4B_P:bLOMOA(BRI)J5B_-@5D<^D@4+V2*HECEc8#@ZC1WQ6U9#@GR$BJN+=Q<PLK7Z=>:4@cDUM^KdHJK35%HUE_E)B@SZS;JI",
-"TU9LBKH3A'A]U,CX@bKH:aCJBA;/9)H31bHX4]EOM=BYBFELM_;UI8<3<3A%HJE%@#;D1LNABd1C7GBO>4A0DFB^>ICd9=;cHGP5E.E$PF-<EYETDT9C<Q5;D<DUR01_V@6YH3@P>c@9^MJBU]6;R87ZR.K>3*/W@:FU:,J)A&LB=`/.ASZG>P;#F]J8BFF0DIAB.^29KAN#L-POHKK%YVO.Td;P97=*FHD=@.CKJAHW6'K5=TIDH@B]J9CYEI9N5KN<M4C38-HFFH6$E@D;M:>&<JKGGDCQO6XCKG=8DdT<J[BLEVLADcGYDTD]D*<>9$UOB7<PDYI_JOKbK#C&E.:G8c5*>%>ZJ<Q7K'C-7JF.E'R%K#>RBI;E>(5<@<C)CW>%F/@Y;1D5GaJ@S:U&C%@IN+<:BcJXA`=TBOCZF:RPH29TL[HK2M9D=RG4AZBJ>FI0IZCMA%M4>GP8PW@&CbA6;YEUFWLED-DDG)I7H0A(G9D_=]A$P]6+H[BO<&E9<_BPP<H/E_<X>`BcFP<1N=:DE<LRH'@XI.A%E9@^S_PUGd;5A0D*7<B`9%3RFUF:D:A=N[7^@Y8d=N;9@VJN3SIKJa8EDP>03)B+F=CP>GM9KBH>BV>$<@G#FIJTI*48E#H;;RMZS<GF8bF+Mb9.;-LJCHI.:@CX8P:`GWFZA(8<6%H*H9DDKUC:<CIML0AVIZCAD.8GGMH$C5=T>6@`@KL+H9>^ENFFF/NM65L`N<J`J(6=8Z=X8:JUE.B^QTD>DPD)M+=_N-IBC39C81=^>FJ^@UQ(:VI=<X<+S-B<@V=WM^93C9J8Vc5CSdC'C(B)C=F1T7F]D'<RGKO>I;G:<'HXKW;YJ8@+H&<XJ]C3N#JH5MIPI5<IHQE.9IMCAFAF;'PJJ&GDAa=TMa=XGJ;NAHBIH.;QI(A1:8H/H:=aD&50D(G'6VOG3P7TE&:^@bK>GbJBB3E;C_EPJ)@8FMHM-dO9CMA=9dI'9,:]JM9D:T:)P(B[O=<cJ.A3I8CN<AHKE0JFK5T'5>>(BFD@GA61>.:=D,G2CA<U>ED`>N>9C0E0K(;[DO@bIc@==O>1E:6$:NKX5M:HMcGOC/M%G5RXI%K8B%F04aKE;,LdAF<)=#@^E+J`G8BWMIEHHZ80:dB0L:N2HG<XLA<`@3N2F&9M6%AJ<BF#L0D/F==VA:>)BOA[JNG(>_>OC`LGK'B;:QMT73FCCCHSEIM>B3;SM58D<#H^8DF99MME=TELC09&S;C5E=I=BdDRB5FR<=GY>BL18`G'B$J#@49)J1A=J@CdG<;ZC+>I=^G;D6ERL0<FNb>J;4BSDXH>L_8@O,AdD$E0<86AHIO(RVL8GN8_E_93;B=GK%;+7XPSQ+N-C`K$L@G[M=NG@+B3I-K,J@BUA&<.COF->A:S26</EcG<>O=`FS:LE[C`K8@:JNG';[>XGPG7J$N8GVH>@#@GI^<<@4IKAP<3G-K(>b=NUSG9>RFP;P@UBJ;U6YF1K:EOB2E_B)SbGNDZ:0Dd@2DNCa;U:KL8C*:J=7<AE6ADCS9XA<CCDWH<NE>ZBDJPE;FEJ&BED/M$9A:4=6;BGT@XF[==GF9&9:7>D]:2CJNOGL>]KXJ]L$ONH7JCB$APFDKFL3L;=5H<GVF;=TK4J`H<N*9I:c;NEK>'D6G<E5GNB@JbFcAVB.GNKAH0>bH#KcKP9M@B>FA7BF>R<5:F5bG,K2BHD,EbEJF;AX>1GaN5C]@]DGC8G.L%I=@<C$C.90BM>VEEN:@7D9BdG9GFD#BBI,PEHdBV:/E-P+@0KHJN@dFXF=GH9$:WD<E_ISFM=cB89<;%B4;LLRDLFSLA;JGDA7GIHEHNKDBCK;>5L%A)BELMFG<cE>HT=9E<K6F.BRDE6c<[H=9U:6@PM:L$Q8AU>JA;M<8b<7A)>`HZM.DF=IKP=J:R3WB.;)>FIB:2C8C=D*H9AX=/:dG;E<KJI2L^H9HbD:@]Cd>:GdJKI59N>a<#F.;H;)B`DT;1D3;-NGG_D:CWBFHNHXD5I*KCKXGC=E=*KAB[",
-"K;I$H:IA8*AFK@<.=QEaGPDLDHB<H8LcI<>6PPH+KXHGAFC7<9KC:1DC=Y@.G=AUE]AI<OHcM$HLARAEEXD&;2AEE2G,A#ERMWD&HIDVKU@XEOGOC]H[=-JWE/ABE8D'E[B0K[9W9J<<B2;-=OL<K;B7>OO`C@JI@=BB<4BOL,I/CCBY=aIcD.E;MW@RIHP#@%BN@3H<6RDOAd@2<7A/M6EQECGGGKHEJ&@.DJEZ<_ND9+F)JAC)E^<<OT82F]GAHcOG7X>TGQ5&@%ST;0CADUB5:0J@G;L+=6EaP>H18d;-D8>6G-I@EK;L8cA,>@G8FEH#:QC;A7B%MID=F(<0;=BaKS>dA(GbP3Da:VM-CR:*@/F;DW=O<W2Z@3LQGEBKEV;8BX@2AND6D>7QC%JN>ID+7FD>EOBQ;QGDB7D#=->IM,LXI8EBI`G]A'A%N3@8;dF):I<0<SB@C`C7H6BDJ>F@MWID<GAbIF>:=YBAF[>&A,F9P3A&K.<JM4J%I'A]LVE_BbE%9U@&I<H%BH=;LH9,:S>::><%<-FBB:HTA+BQ2TAXI)BS8VEUDUE#F#<J<N@GL'NAO)F;M]H1>^@*BQG'<UJ%8aFXB,B)BcI2G;=0C*GWGU>1D3JW>8BHJ3KEM'ADA==N>U;JPFA&HQ@QK;H+N58]A75K;Y9:<V>'@_F6J4M.;=K:=(IcGC>5EU=1D$Aa=5Dc8XB+O3B%E3FMF`D`F8;3;<BI9-C8@,>YL8OTG(J-H1GSL)<N<9LdG6G=;X>;ATQ4:OD$;1K%D<@ZH@=4BOEZE5;U@<L-;I@YCND::8;6<ZDW=UB9GR@OP+LE0G@68-B-FdCPA)E[FUJb=ID<@=A'B4:]A_7VD1B(G)L#H)EV>#>G;WH49F<2@OB`<>ODG`=PGR:@AGGd==DbJ/7V<K@RG<9+7X9$23I*IP:a<[HIDa<YCG>6B=8=EF@81$BV;LM)Kc9PE-BH;aA(DFFD:KH5J/H*9;=VA]6a6*B>C;6VDJEO>=EI7RBMB[ALAKA+>$<d;-DIDM<IC_:;G]=YR.FYJL=dEXQ)DWD,6SE@H9R8<(>[G8J1LWJSAMK2=^N1>4<@M+;@;P=]F#GCHOGEH'H,HD@ZGWA7F(>C>'<$B=IXN/B5H9B8L&FcEUJ+=dKQF<=b>VFF>(>>E]:F24I^9KFRGaGTEQH^AK>4IGD];`:]AYF5L*MWH8N0HdKA8$MBFZ@@;[::ESN=G6BV=LCK:cEC<FH.M8G-G^=T>0EKA3C)<0FDT:A5GKAM;^:$A-KZH+JG>NK-<L@$9T@5<>CRLOIALFG8=D9ZHWGJE(CJBcF#A)A8D'OPF&IOM;OT><AC8-J)D@<,:E=3IMJ9@JJ5=1BR=SAOB/EPADOO3QGZEK@C>*LIIXGTBaGGL/FKEUF28S@QAT>BC26UBK>JB$C^AY9YAdD#;cA;@(<.E+E^@*KJ@S@6RBE>BC7+@E:H:/<;>0D@>4<E=bOFAS>:F&@_J^>JE.JECLJMCaFDR4A5G.=JDS==HFJ8I<9XMMHD=HI,B0LKK&CC@N;-:DL%KcI#<R=PE`;NEG@UCR=8<'B@CLL/C_I/C&EFG:=YDR=_N^OYGO5IBHEJI:DJ@FEB<7A`HX@`EJKW>[B&C,<S<7I=CWBTBdKHK7F2F8F4FF<EL<9LB6>+B(C0HdE^AEE>JEK59XHc@[G3:MFP9LJ.C&9$D%@QC'H&HCJKOA<b:R8=A`FLLLC[IX7_H/ATAYBL9VATLQE_EbGJN%=UK3H:=6O_D1EAASIa<UB$B$G'DI7+I2FVFTG(DIC<GHEJIL=XD`;=;MJCEGA7=L>2>+<=;d;453>W;E8O2L>OFVP[6SJ=;IE176@%J%BAD9<7=P@_Cd@B>]=N>#J;F)8YGVI=<_;EGcE[E%F*C@<1IPKV:D8LF1AP:)CXA[F%>CJXC]H@=0>*EIA&DX8_=PGJC5H8=%E,AaF9EUFbBD<F=:>.FMKAC#A':'LUKAE'G6J49<I4E09F=dFC9WHY<.GPB$CBF$EG;LL(O#@T@I>+Cb:XKa=C",
-"9dE<MTCREbFEEB>.CD@%87K#@,:XF*H=BDG6LKKY=U=Y;XCEI&A4>@F)E4B:F[D#KPKcP3D0H&EYC,EAI<IOG#;]CFOY>U:FE<L`=1CO;3NELFK7G]AIP1=SN5CdB)MABG9KMQ<N<[B[>Y@dL,B%HAG^GXB7A<FHEXD(O4GGB6:R@bD$:^@3=_;W;RG-H-B%G692D+>8L0LK>+97;%FBJSD#EbNTK/<^:,BLF=C5KbC[G<I/HZ>9A_Fc8G=$E1CKC`C]C%J3A<IZ:Q8=G4F'FXF+E]M<@,I&JFI(L4<#F(;&FKE<M9@I9W:P>0<aB`D6B)H6A'M3F;<>COIPBa:%@4IZK;KPI,L[@OJ-;cC=L4A^GPH9@2I:CcAd@cE255J^4EAF:.<=G'F1BOF%@SEWL6A+E;G$BD>F8ZC=D3HN>b;QB^@*G0A1JVK3E1:I:MCGO`:aD0BUA`CZJTC&BVB%IE>E=Z=ZNTCSN'MRH.<G9;;-<;@%9EHOBYHQ;-HaATB_5QJcJ(;`L)8ID&DMK+FPF982HE:K>%CSG:@+LMCSKJI(9MM]8XK(CTE2N:K0JLCSLT>NC5D;D[HSIIOKJ2>E@d<_<%BYDJCG5[;IHaJ^CKUc@CW_<PCT=>FVA^@0M<P3I^I%CR@.@$C'C&N`E7M2DGJ59O@YK<7JEPJdLK@PG)J>K0IW8^N'R@ND>KEYD;KaMK:O@XD2DUN4F%Ad<+LGKOJDQT;4@TI7E-LVG%C8G)5`@SIZO5U2BGI+L[=.JG@)H5<>;FJKN)H=>aJ]FYCIF/<A70N#B5HHMQLGDKM0OHL,B$<8JY50AB=$;JCPN_B)HV;$A#GB@aDLB8LLI9JFGY:a2763>G9U:9<&D>><:I>1=.=$GbJN<MBB>)K(@8GL@09-L%=)NY<'O5@EFG;$Fc8YPQBEIME]D/G78M@`=UF8@F9ZS'CCD47$CB<&Db<FHL:^F@H@G,:&;;S6A';R;@=/<0MdJ7=AL$8_ALBELFHRO%@G=WDPD5AL8,Hc4R=R@SO6HDBJAENP>7A_I@LcN><:HL6JA(E0@E>3F1:+6YR7IC>6DVG;6ZD&<`K-@`A/M&I@7E@-C&SaDXJ4<;5R@;NdAH>9>KN@MPH:CLC*9A<TGPDX>^G<8^@aEIKCB/LJ:=CYN]G,D5>F<,E,BEEDL6B=<dG/:bHEH<<UL6A&KM5-FJ;AEQ:(=+=0CJD8JF=-DKF$V9FI>HDF<cC]ABK=A'HbK3NB7W6WBB=UH]4%GBG]MUKQI:E6IbN]=VGGJ@M_M$9=CIMECLB@NMQAD^F4KUK+AP7@D*B5BEIXI#@E9dI*A[@#MC>'GOH[<8A%3VX.5YKXV#OAJ6GOKM>+AbEa5LA`M7CSFDBIJXFCB1HTHb<OGMH[;ML)F9>8@//ICSD99.>M9XE6L3GR=ZI$=&J[F+BVIPE^><V=EcDNA3FNG<A%ALI7HBF.C]H<P%8)JV8ZJ=ANJYEZL+8*C#C'@UJ-EI@.;RB)A/<]=<ETKX8LNX@<CA6`D->+IGCdXHC^BLAdD598OP:@:]AZC#3<D:]CB-A%E:DWIR6VOW>(AVCGFaHHP=LBBbEHG[@*@bL<8>HD8YL':2LDI7Qb<L:P>T::FV=[<DNLF&A5BNDR7SDFH1;(8GM:7UJUJ3QM,&77F>BAHWI/7TAIH47+:9DO<::1K5BFP:EYFE=JBJE=I9EKCb@^H9=VGJE-O5E1F5@Z;bCBL@FYH4>QDQ:.APHV9/>IP18#HC;5IYF^>2A2L=9`>95XI]J*L]R%;EIQ6dIcG*L(@F=)8=>VQ24Z5FNX5`JaG_KO;;IHD$EXQKC)E]J0=@7SH`=#FHK4PXCDEZF2@Z;FM6E$IIFSIEJZ7K;0<b;N=^GU;P@,F9P+NKGIKE=MD3;<>E:NBG<aAMDKGR@HA=BbJ_8[E5D.VQK<BL@`I1EBM4>EK;F;@d5LBS7`J=>HH7IEBEHa2-I=B)A-7#7,7CD%=$G(CYF_CA=8;WHNCbI;JR=)IbOGEBJa@0M%JTBSKZH);ILLOMA8I>>.O<FKIHC]",
-"I]@3<bAGF/H2KW=<=4CIMaKTA#EH8ODDL/:XFM=C8UH_E)>[C(8]D(L_@S=G97;6--<R0[:[9=F@L_:5Bc:%:@>3B@J%>/:)MUP/D)NH;HH@;$N$K->_DGAdBBA_7C9VF=G=@DFbHD;J9>CZKZ@_LGBPDQLOK^6CF]@Y9S8<N`I;GFKDD,AU@KBVMcDG6+B'E29[9NABFLD'R(O;C8=PBUDd8b8AJc>6B6MYNDDSI8D]<0DGD&C6EdF*H<L'F2O*Ic=8JH=;CbXK@O9b;RFbCOEA2cA%MVCAB%H3BVFL:0DT=OF:JDCRH3P0ED<`E%A;C%>C7;Q2O7H-O.@`;HJ#7aBG:)L;I^;CB1>&5DN;HG@/JZGNHPD=;SM`B;A5MR>+93PY>JG9>R;,9R<6GRM^I$DU>=93:^@YF@Fd>[<0O3BZMB=;DCN0>JG:MFJS<.DFF2I`<$B[>CI=AHIZO9H1F2EQF5DTBa@RJBO:HDE1BTE6;bI'@D<<M'E/AT6+E#D,D.KHEVH->#L+KLGHEVO19)JL8/IHN(HCF/:AC$A$OcEIF>HG:NE*M;E/>_<`DNH(M-E9I^8.;XC[G';'G#APW.H@A:DH=)<EH;F-;G>)@`JNB^;0@EEC<FLOCYCNL[J9NEDb9>HCF8>FG<B^CCAN<FM2K-91E/QK6,=5;IB8J/E(;%=FG(<DJbB]LY:@M3=@@`:7:J9Z=#KdE_J':OD@DF>49)51D%C*=AEaMMJXL)A3GNGEHZEa>-<4JbJ%5_HOD3M$I#BOIdB[@aH1F;;IEEB1G+JFK5K6DLC[C^DNCDI>MAF2I;>RGZB8D>B'G3;3H:>KP`B]AH>2G:ESNYH8=>MJG2EA81I`K5I&>'>>D_E/J2A+DHBJGMB<GMJT:PE]E:BcH-B.A)BbDAD%EXC*@0HSASH*F7Aa>aNV@$E*C7=5E=>EDEA,S;@9CCM-N2>[>@@KAZJM@4<I<ALFKSC7=[LIC:K:H9>&DEAYA#EI<&D0B=GSB`B5ELH9A.@IJG<=@SKV@cJ2C#BW>^C&BZABOO:>F]CN<JCFA&JZI<<aD6LAFcCYQ_HFC;AM>DD-A8@:I&EKBAF#B8K$G2IACA:HD;G3:K<A>'A&=B<+<DE%OVFDK$C+U^HTJJE#K==*AQI:@@C/E@HEK&BOFWJW>3FL>W@KDG>2LP>a:b@8>$F%8YC;>dC*;VGVF0H5A1B9>HH::AAXBZEG=*A9FG;P@aDc@$G<C7GcBPCVG@EH@AFMD5E'@MCXE;=S>WDVN);<CDH=CM<1AXPX8_I-<[A(G_BND3ASD;><D6:Q<'=.<LGAG(<,A7E3;5K1<&@EBVCW=M=->6<$D^AdG;IMAJ@cAT>%JCD&EJ<AHB32HICJEJEYJ@IaJZ>FB5GMA.=SBWES>aJG@MF*KSHHK5A_DS=I@UABKKIaAUH6CC@$H$@:DTF:HQF/CRE0CDJ^>>BHFcD%EM@7QaG%FIC<;L=HJ9A3C<H8>'FNEIC'AHJ.II>7GD8<H#D>I#ASD>=2>1@+IUI-I-A%GXK%=]G6;`JO@K>,AJAXCJEWH#CRL@H0FdG.FG<CEAA>K%AV@T@HAaG-<M<dCTB8=8>XDJ;S>RA5B`G@F9GFA>G.@2BN@&CCA#IMC%C'C60UE5D;AC<@E1G[@#@.GFAL><B[H/F.H*EJ>,LVC]J9B,G:C.@-ATE1B&E>D/@%I28[H=;Q>DF]H&<#F3DUCIB@='LW:(@8@MGA@JA`>+;8JP@#H(DR;IM6E+>/7'BBG*PHGSJdL(E-E%;<=b@aF_=dB+K:RCBaJcDAAGDYAGGBB3>9I.CT:M;#@#8UA#CNBCCTI.=VE9BF9cGVG'GXIYCXFIFG@QI(C`@$HME00dEUB`BUD=<ZE8>TK$B%B<BKE@=6=$H8>>;5HS9bT2E)DLD[@HA*H];%B2EbA;B]7*D,CBGc4YBOA.ALETEXKdAXBWBO=OINDcJcL@D)EGDPDaJ>JOD@EHF>AKEFIc><C4;NBDA6<QDdHME_E<I.<MA]C(BV:_D6C.@ODOAF@%PCFaBX",
-"D;>KJ7J$F0@JAO9GJ-F2E%G=;AN0@%G0@&EbD)7FD5;XA+F1B`KD<PL]EGH1>@JPGEI1E'<_JKOT@EI&GVK$D&;BHO@3IPE:E+A8@7@[<QC[=+<,G]<7A@;2DDU+;I6dHWG':JD6CO=+7[C>>IB<=@I]F-E9O&J3=+C.90F+B->_F$>c@HCBB@@MK4GQAJ;:>^=P=BB#C+C4DHD3AAG^H4DYB%NYEIBO6_H'HFJMB3>FAIC]G6DR@VBQB2C^C0I+D.=@B>T@Ib@_@I=#H#:YBRD/P1TN;QC;>JMKG,AW[]B0G(F`G(APKPH%G-CKA,L&A=B@;RI`A&FHK+J8BXK*C/IQ8[C5@)I:MLEQDDI[<.AN9M>dD@:+;&;;G1C-CLJ'=ID.>WC3J9JW<ZB.COE&HZCdEJC;R=Lb4QFSOPDEB%>MA0F$@,>2GA1VA_=SE1>VEQ:>>DAXK25IB#D*GZ@OK'E)DZMFH:AFFYIP92;XBMHI>$JFJ8A[B`>]Ib<0EJ;bK;=25GNY<:O6CQK8IGC0F(H#K6=[B$=0@P<49+E@EIE1AEB:=%GOK3H+<VD+@>=_=I=/A8Da@dBL>;;#JFB,T^>IG7FB@$H-GY@6==C#B#LDN;I'N$>)I@FDF>;@@HBCEUAZ;$D'FIJKBA@^C7@;=BL2<SI2F_H;JVFJLTC28YDAA^@d]OB6@'FU>_@1DIHAA;E`F8@::)=FGNG>@[J;G(I^CCG^D#<]NbGZI6F+LMG7L*DbH>>DA$=A<*CRI#>9D4D2;(J9L=A@KdKPJaCQL>D6>.T+FVF*AIN]GWG0@7H_GSJ2H3@^FNCH<c=DAa>7>IATB@JdJ)@#IRC_B:BU:0AOIXGCESOHFQA(@HK`CQ7AF0DcL@L;FUA]I+>^BTHdF@BEIAA$8#==MCG(GE=<XID@D2;`DKE[J]FL;IF.=I@[J9DZB;=)E#;F:6CA@9GGC7@]G5AH;PCOLEDIB8MLKdO$C8AHL:AT<4A,C#HM=YBICHBSBP@AH>BPAS/&E)IJHZB*G0<:F&A.GbF_MDGRCBCB@0=:N1B#HX9MF45*G5E`GXC4FLCCFNHJEVN4<AE&8`KAJaA959L>ED=_B@C'ECG%@MC.J5K_JdC[;:@d@-F1@1D5<]=KDNFdCa>Y>=EEAXMdADF:=ECO<1<Z>EHZBEEM@OEUHNL_D2@WE>E0DG/@DMCDC;DII/FFH:FaI5@(CdB_I>>Y=>B)HH<;@&I$@-E/STG$I[D[I*F^=PBB@-DGDME:@<Dc>WG<ABK/>8A%G:JID]C#IUBCE(C;A_HVD>@4A`=aIdDMO+<:3W=XL8D18)HWG@DK@#:QASJ6J#B3BVFUHYA:@7E#@UD,A0EWBK>EFMCRE+D)A*K/=M@FABCL@6>:>#CH9TD]D#DOG9EPE$:MCMIL@)D+K$C]3`>JF+@&J,>.GFG6E<E1ASD0DQ@NE>:d;4A1GdJ-DTD6=[DQM5GPIGHN<PC8B+B;9;I/K(>UO7@5;VB:FBC6@dAa<a>9>4H4@HCQBb<)ARD9A=G>=N<>BSF<KPH9H2=C<TG#I.FI=BD[@]B#HGDX<B@W<L>ZBDI'GPF#<UCZH6O[D^C<Ea:.=SD6>5AGI&@EB9F%DF>QGVL$K^<V@VAUF]S6F2MVHAD(AZE,@=C<BZ;+G':3<XHTC@=A='J4@TA>AFJD>HHDJ&G[DI>5AGIMISAKA9CS<`=LJ@@ND2@.>H9_ES@5GAB;B8F2M#K1@@E5G%K`8TL<HXE7DL;EC(B(>9IYL4E^BIF#>QCK=4I)DdBD>;BVE,D6@E<N@XD3G5DADT;@>;ABAKIHJ0:XB^CE>]CJEVCXAUF/H/<.DSE`BRKI;[:6F4>MFXYXH$E5H8J1M%J:L(H*7b7*HNCOP5BYCMCFW6=X;DJ[C:FT82B99]A7>TH[>OFLJcD*>R>H<5>_D3EO@(DNM9CBG_>]=I@.C`@c>UF;D/G<G1=YC,A*AcCH;^CdGCE@EGBC>K4GF$CbB<A=<#DGB:D0:F<P8cI25XFY74G:@(F4Ba<<I(:1O%CVOOBB",
-">YFL@#L]=,OS@VBaDM>^@8AMDXT)FEF'A7MNOBHbQL<G=+=C@*KZLZ@D6`EYB0M<C=>PA,J,@=H]I+INJaH#7BL4<TDN;dH^F$Fc>HH1HRAGMbI:Lc@-A4AQIEDdD0S/BAD.NVEOMP@6O+KD9TFMC1FC=7C;:#=[B)E)F$<CFFD0DVD,<IF]F)>N@_HR;JJ@PRH(L>D^<[>cD^G^Jd7/=66C:AC(G4=1E@HS>6<PHbE<I8E(I<P,;%<I2ZN/Q'CbHK@->ZF2FNF+HQLKLFB<>YA&A%C-;*JU9JE3@HC>AQE1:LP3CYH9=BD:F,@)93GB:Z@9L3D`DdD&@PCS<[@Z@CB3CYK4=SA+BJCWDGG0M(=+DIL0XR<SP+AbC44@L*G(APLS9ZDEE=J5A/M,K89&Da7.BN<7A(86E6@BOF:;@0:ZJ'BY9PI(@FJ2B$J8CW>`G^KUIFCBDFK&:X;$J(C*G%DBH$B*D/6ZA[6NF0<+D7BO@^@PFd@/DW4DJcJ;9Y8^AEH=ND@<B3DE;UA#B:75;,ID2:P5;#DZBDC6;&F0CHJNGNO>GWF%A2LN=<9+M'GKB@EV9MD1G(B.M%EZCWFU<HDOP&CB:IAW8AA:D7CMDT@:<UI#N>ITG;F+7%4.L]A+5DA2F3C7WV;LA'=9=WI=:^=G<F=+E*F-<8EWG^S&DP:TEU6QOdM;B*C%J=H#S%:QO.3>T3H3FWKMDDH=ION9D.I#OE<PIc:IEYP6F_K(N4A_GCH_<SP*7#>,=GG[7JH1ETDC3`IR8CL[8HN,EM>1H7HcGG8YR3@A8UKI@OF-EPNcHMMOJ)IVC(N<I7E&:dF%DOL+OKH]RIB'>2L8J.H`CA@G7)C(K^H.6CA:Fb>0CF>8RLH#MRHR4IF>F68YLRK<F&<W;>Lb<cBdF&J1NHBR:OJ^@#E%KMV[><CSDJJ*J)=OH0OJ9JH]Fd@/=<8KI+<:@)L1H'=LGBEZCJ<DE`J5H%8$=1M:BEHNU.@ALI>U<dFZO_P4H;3`IRFIHCC3ID>U='FA:a94N9EPD^D=FWM2FDAKC]DOBSG,D2C(LGF@KVL`A[LUC4>a9O=ZBUDM=UE7EH<OBJ@':]>$>6@Q@-IV5/F+JW>]87BNC;=6S><ICWHHJ^;O;3;ZCQ@]:LCGD2@G>Y@%P@D7I`>/BS@5A8H)28DXN,GC=3I$K&K[G:IFBa9:TZ:bAD8F4c:9C;9$FLGbC-B>E;@VE4E/LAMAHV3O9>LMM3H1D@O1@&3UCE>>KX>(GVHDI7BZCQH,GcGB>CAPBK<SM0HEA8;CGb>FH5DDHDI9KDK$G7;@A_;7@&G$L-G);98S@F=^<#B_@4MLBWI'B:II@@@6DQJZ=;>G8[6-D-FXG^=SMGC;;.</C7CTD(1*<BBG;#A`W7>WIUA>H=MaAVFCC<HaI#F[A#J]D-LILd:2G*:%FBDP>-8ZITFKG`>`BUHF<6L=5&GR>Y@LE>AH=IJPNF;DKZJ+:7MREG<QM'<KK(AcFGG49,MB;$;P4J:SM-FGBGJGGSEUI`S*9T5ZKdD$B]H[B8A`E%BRD$<US2Db>IA(>NC-<,9FFH>c>5;]BF;BC288:$CN7=H0C7I*N_Q$I@G[=]IC<cF/<P@]IJ;E>)A*9B>-GaESIT=dGG;ME^6;J[F$NQDJ<=:36U;V<@BM:ICVBCC1F@==F@MOBG8]J+L$8BG;ES=c5#;L99:)DEO+MNNNO(EWGFEAGbN4FIPSLL;2>580BRFdF:A%C0D+D/BdL+B_N#O`M:9XCLDQBRFTB.C`=_Od5'D[N2BcG3M-//DL>9L_8968IFC:M<G0DO@6HL@JEV@I<'LJIZN;G`FO;0I<81EOA.DAK]5GGS97I'<;I4K1F3B[J/AD9]ODBS>ABM7H7OL1@2E%7W;ND%74LUA_NWL0JLN4E(72CA8QD99I>5CGDPJNB6<Y9P7.KcD(;ID@9*JWA0HFCcED@,H5MQJ,A[>aF@ENE<C/IFHaI<FDE*CQLXCJ=LAHC7IFHL8JFHD%J[LPCOE^@$M@DSEEDM9E8DLEN'FKB@HO",
-"EEB$C;=EH3>;CcK9GZ@INdA'>Q@SNZ7QD%A9L2GZ@GAcG<CNE8DKH,BKB6I)=A:&AX;K<S>]@^G1CF:F=N@`@YC[OVBPH[FP;aEYF7JAH3B0DDDSDDDb=bN.J9:%QcF.GR>@IG@JHQ8BB&=V9_:MM$E@DP7.I;@$:=IE<3<(A[FZF#K$J1H1I=@AF[=aGSE5Q/6OH[HcB-JTAQO7F`M5D0FNB#GN;C@P@0I$G@D^M&C)=cF`H4BNF0>@HVM3E.N1FVE0@UB34V:GM.GbG(H4F;M8@1OOIR8WIMA5L3DJ=[C%JTETA9F(CBB:K8GHBbEL=MEbGYA^=-H_E'><FIG9E=G*KLH<G/H1B1=OF@A9DFH8Bb@TF.=`AQF'C/AEF+AAD:<DE^=cI+>N:D<JE`B5KTA/A3B9E5G-BMAb@ABOBD=55CNRE)H`EJI#BKJJE:BJD3K%;5J#D`@C@=EGJ;D:BcJ`>'F'I'DLC[HN=W<:>+B'>/IOC7@RJL<2GA=P@>IUD-H8G%C&CPI%C+>8I'EVD@6V>a<aBQA:=WH2>9FYBMI6Cd<YG3E#A[FCD-=Z=d>&HIAC>*J>EUNLA2G'JAEWJ@G-C-9aB.CPA4A1J3=bKGHZJ&CG@@E-;]CYG==CBA@S@1HP=&ED<2DDD.D$H>@HG-BECFF.GQ>]@2D=F$C[=CM+EJK[@DG$AHG^>SP`ALDH<@D>=(GLAaF.BLD4<->JKBC6HED-J,CbC9;K>GU)DJFZAJGCBKBOKTA/AZE6C+=NE'@==dGVEG7NF0=X@B@6D,@&IGC2=aAX>UJ'BF@QA3FHM<G@>[A]D.HXIP9KBYB'FKESCQ=FIGFFEYAV>NF^;GEQH0BWG$CLGAD.GLC->VBTDYD5A$@`H@=D@VA(C$D]@HA.8=BSH6ITC-D9B_E,@8;`FYD[H$DI@$I3C6K)E=DBDM@*@^FR<AFa@.JVEH@3G>D@DbI6EGCCG_@VHP>=<WG=E)I_<BDI4OA.5FH5D@E[F9:G@UDSKCBZH@H[E>EPJ[F'GA>XFXAWEbG_G;AdARFH<K@HCIA%@5@UDDBHAHD;GdD6BDH'E2AYDLH,C0H]@HD*C;GQEG<;EACL;*BW;cF3A/B3F>@77EAPF5H&GN:'ECH/D1BYG@G2F;FW@V@.>BAWI0>PFc@^H<B*@^E(EVA*EM;CA3F-<A=@<PD_KcI[NXL>@JI(E@=YEOJ'EGIA>V@+<%DGF[J;VTM%EHBRKE>>=T;=AYA-AP@*F<='H@FQGO=7B3<cEC><JSD`=/EIAH9@FVB.EEE;JYAb<J>X=ZJ@G,F]I%;D=2@RAbHQ@`B0KcDbE'C7F0R5G1AAEC@<=+@QGOB(D$;.HCHS=%E/G2;EO`C)FYE`M&BCB6>*@#BJ>GGP7&=(<PFU3GL2G5FbE/HLDICTF*HU<P>K>^G%K-=_H+D[F@I2J&==C9EHFIBZD-D5;.CU>$AE@d<cJOJ.F*@UIC@HLILO=_E;CZH)D=A2H=MCBcB(:3@8>VD=DUA3HJA^O8H*H)H=F>D'CJI0>QIGA&FD8T@*=)F$B@M[L8LW<YO$=+FMD]H0G&@BJWC4=SBNCL>LM=71EK=9RE@TFAI[D3@b<7H#@48Q:=E7P)=$7$=0:)K_EPCE@1I_BaD<<2;R<^@A<A>&@W>=D)F4K>CSCEJBJ2AMBSI^BSI0AOEZFdHM>>GTAOA2IbABGW<^CaGKG@:bGVC_AW>W<_@`KdH(@N71DVHHH>E5CMFB>cCQD9B`>YF&ER@5F,>T>1DB=F;+F2>.9a@J=[JdA#ETM*IG_;C[I7@YFQF^IJ@.BA@(J$EQD0H>C<F.A0I:A=EaF[74@GGcGdHA;MEXA]@0C6DY@4JOI%H;FFETB5:]F'DIF$H*C=PL=EGR;YC%@67N=,B[J;IDC7M%HQ@TI@KAE^FWDBC`H6M1>QFX@>E8G:<L;G@b:E>1HY92K[BNG_@KD]G=>(A`HN>]C7AAJ5G#C,A+;YH'K0HY+aL<DLKOA)@2CdG.;QG0>J=J;`GXIc9ZDa;7GQB/LPG'H4<cH%BG",
-"@A>S@RLY<CG-<=Ed;5G2>REbEd=BA$HFBOA6@:<JC<EZD598;I=aANA9DXGB=aBTGN>E@SF#BQL.MA<JNC<aC76-H0H*<3B,@R@SGM@[B^GSB(K'F$G';->B5ZK2H)K(H1@5BSB$>K8DCOGGJ<;G6CDP@_>4>cBc>5K5<>G,>$H7GJ=]CHFQIOI+B]H7JL9ZGNBEGIIGM0EMG8J,G_H#E1B;@);XJ[CTF#P7BMKWBZI0ED<%J=B7Jb='IT@UJ`K>E4GdI$BCA3H0EDDALU<]B1FHCEC'B*F$>X8>E&KA=Q<,<6AEF@E<GOBT98L&D+EXKX=N>HIEEc<cBcI4IX<9Kb>YD*=V=4;bJ*H`F`>:@/DbB/MYA8CNP:E;G0G,O=68E(D_A+<;@,GHF&:NB_IbKaG$CD=ID@<]EU;(F9@%=PD0M+I%ANKVKXBEC/E2I*C9=cC89JD:D&<cDQI-B8=:H[9,=b8a>'GV=<C8@WN[B^I^DHG-@1H)DHCZF&EBDXJ+F4A3F3<'I^CRFHA[C^CWBI@+>JBSFVDJ:9H:30>KI=K/I/=%CF<_><=9FEAdC*H=J`ES;EC&A.F/FcKR9>J)GaF2C>=Q@&BXK&F&F&EMK8E8FSBb>SA=CD@)<IHWIXHICd@:D:HU>a6FA7AC9cAFH]K&C1G^F/C]9aA6D8>dJ[9R@c<Y=KLF>I=#DND8<XIXBKBIDJ>QF2HMC`C$D6H5>.FCA#G(G8D&IV@IE`H$CR@9V1AL@)G`>HA2>7=%H-CL@IDW=HD(C;OC;UMMG5A;GMA[D*I(EZ=+COI-BD:OF>E)E@DD@ICJG]EJ<`=GF9GdBYGcC)AP@5B9>P=_>GC8G<JY@cBPLEF<B>F`B)MLB$MRB4B-72@#@/O]HMMOG[GHBLDFH$HFC4<9E>BI;XA+G_O8J3GY:OGDA.BHDSFR@$<-K)GY9bBXETA.BCEWAWH*AaGH<MD>=]ER<SD0:IH9CHB0=[EIH,G(CCDDE6G$I+C6CZAMDBBFF=BaF:BWI0>'GF>[=Q=+BJIaB<>UH*B=@_HB@SVdD=D`C5BRLEI*C]@dA9A5A4JY=d>]L_BCD*=d@bG/DcK)9#HUBTE7DaI%D9E>F_E*DJ<X@]GNDBAd<_7[@$@OD)>UE1J@FdGCB0CLB5E9@M@1B*<BK[A]FL>AHFEb@.:N;^HYHTBUFHKAI1DdBO@$FYAG9`>4I]D@G.JA<JIAC%L1B'@4@6J-CG=D:_B)CN>RC-=-@:C`NY:HB)H7>c@)@FJE>-F/@IF5IO9$XO@RE9=OC@I4DCGJB,>5GXEVFUG^F]B=I-FVGUDSC7CYK0Ha=[E/F#H]DK:dMWDULFB]N]>6F97(DJH'FHE(BcEW>UBNE:A@C`C8K9>bA^@'H#;cH-=MBCEcI=@OF5@N=F=TEH@^Ed<EG;>BFKC,;(G8KDJO@R9@H>A0DaA_CX:VECDVC;C$H`E3CECY>P=R>AD$D;Ad@<O^FaEcB+62J4AQIWBA@J@PFYI:<JM]C_N^A[CMFN<_C&DRGLId=DD;BC;#NGC59XA@8:@dB=@,@V>a=.D+F&JVI[L#AZ<#>48VMJ:[ERHT@@B1=3E7;<5@G'A3ECK9CH:QFBAZG%:J=;<$DNHHD9D:@bF2KW<OQ@BMIcIUF;IIF)CC<GF(=]>7@`J4D#7UEOG557T4C^HaC=BC:ZINBbI[<%ER<YC1AVHEF(=BG^;%@O.::YATD;==;'J(J`AXGXLU@VG7H+H.=+>$'GNBQ/<5IN;WK==>B1;&JYK$MWG[@EA^@#B;;dLX@aC-@)@X<NK.<AJRA(CIBU>NR-I^JOF1;9G)AOK(F<K:A^Fd>FBPALAFAQG3>(>DH;F^=NP*LX;ICTN7M3::KA@QDOB7H,<RC(N):P;<=3O<F>Q#6U7;C4<NKACOC'>:;PD/JP7L=^@]T29T@[Ca@SJ8F0JYS(N@D$DMBPBXEX;7;A>9Jd@4B&P$MEKP/@JYI,@TI.;JGc@CGXEYFT:XH6J*9dJT:EF0;BIaJcDMO';b<==ME,9<BVG163@[<:;.",
-";'CCHFJ#CP@dK*E=MYK`>bN$AN>(J0<0;]CKIRP&TKJMA:EG>XDaMQDIC78+:89B7IL=>NE3APB(>VGQ;OBaD_L:F]<<GIDb=2A+DJAPL;B<6#B^9)LSJZI;=PFc;a>&97E$M2LRC5>ZH%<)N>FR@CF:IYBPG<GF>1B)F-O$8<:&D1ADJaDO60:dCCHBA$:TF>J(HN;TLcAQJ9MD:,KAC6AG9MH6<cAW64I4<RIcDc=CDdMVE]A=GXHO@%=7HP6+IHI65+B#@_L1EEM*JPG'B2M1M1=.8'KK>G68O]=^:=B/A9CML&58LN@K>ZS:CHN6NaK]A#=+>[CJ@MAQANHL@;H:E'<WHF23FTIBHC:4D::>G_F$GQ>DC+H$;UN%N&DWB3HAAA;_HXJPF;MOGXKDA1=X>/CJAIH#@#;JEJADHBK,7WJ$GWKOE%@V6C<aG1J%<'B*=&@.E>IaGPI2ME:3KcHQEMBQI3=,:3JJJ=;EK[OG6RG#@LICF*@LAHBCKCH*FS:(H8>AEI2NE+K)G_G1:;BHCQC`8RMX:UG)E;>)7^<[>P<ILQKC:`:UR,H.J@J*BT@4F<EH=AM<KYH7;bCOA=J7:)D[D,A=>6:^8bO@JPA]<RAWEKD^<IC_BAF`HdK<K$GTE_CbM:C#6C:MPb>5COA7FKFZH*I7H7@JI(LCAKB-FO@G=)C]>5KGGNKYD*C8@6T%K[@%D,V;N;7.Ia<9HL>(LQ@UEJF'66A&JKD/CQ@IB$HZIG:a<(CG@;GOL.F&5Z=H9UH<7J@_;-M(@cEXB%GHH2C`D8@O3XJ%BPD_EcL:>9IOF,P9B>E]IQF,O1Ac@1:=MV=a6(I`>/A>@%Da9H;7D/;PR.K1B9K1@ZI>DLJNB=LOSNH[Od8YQIJAN,BS@+99JPG`ILHAD:>):8G1EbI$<P6OI^<:<YBaK6=CK*I3GICJ7;;aId@'CaE'>8LHC*M1G6DVGT:8AARE@EBE;a9]H846F1<WKKGREDFcOTAQ@I;-AIC<8R6M;P@)ILJ(K*>QXFA#AIAF7E>_E,@D:ZID>YASGSQ':<M1BDB=D0K#8.:U6AI+I#:]=.8&F&L@I]C5KU;'798ME65YP7GBNMAdC$AHEHGTAGLL@EP]6+=WDbBQBdG9<3;FG$LVCJ@bDYL6FIH*B'F%8E6FINDTO6C%JXOHIQD#A,EFEUFN7bCW@/GPC=B<H%=XD-8OL#:;>(A&L7>EDb7(<$IFK8E#@CBOTBJ=D2AKJdIcB-H'N]PZ:8H;L$><O[>%>K=dEF@[BUBUD^=>;*LR8=DC@1E)=_DLH57JJDGBH;H&MG;,I8F474JDO1E,<2EKGQ<J<L4*CM<0C%B=AH:`Q,:(:B55I'L0L<I_B4:YFN;^IGIW9bCB>+P-D<:H:3>V>@B=;6GNMLJ:M.DQFD=ZA=@ZFHJ+;B=PDKA:@ZG*LO>SK(AY:_@_D6@:GK<S8bFJH&JADaFSC4B+>>DMC#Fd<;=9BYA4<^IRI.EU<MF@=`IP0B@'D[FNAMDTGS:YO#9.GCJbBBBL:3E.I2MW<d;TH)IPH7D[AD>HHHI/@8H1<#:.A:BMH`<CD&K@>6>YDSJ[JZCUK^AS4^G3I;IVJ.C6>4K(HPECCJHKGTCDJ^BKI)=MM=@3:bKQJP>QC&7]D1DZ>.:I=IL.8_IW:;83J+DAD`H]HDG9N,D&J@K1AcB5Q<;'EdJ<;#RR6RK+E6G$E]Jd>=:QHN<G:5C%GABKN,FLC4N4G1L(DEB-F&E4;[DJA`BGBJB&FD7A@.B<H#I):ME[G[:'A_G7LFJ,DZE-CX;QJKK@E->*Hd6NH<E9E5CCIE@LCP<%BVE`>^AaEUL^E05#@)BVGYD)CJDD=ID3<NK,I)>WG8CHA_A1@NGNEBA2HPBDI/;W>';]N`B1C'I@>J>CD/=E:U>PF.IUF3>OF*UHA(NV:BG<BECHCIGTA)E&C<CY@;D2I4F]J#D>JUFO=VK:H8GGF4J4=DCJA@G8E5B^=*GCBUB8AO>bI:FHD$E[D29FH;CJD9G%<Y7;<cHS=_H#E,K=CJ=]",
-"G>I5>MIcEF@D>TB=F@EJE,>SH5:,=T<TAJD]F`F1;&F6@%D(;2@=G&F<H'=G@.9`DKGV@+BJDWACK=EQA-E9<VHVFJ=a7YB5K:K^=OEE>]GQKDF4G$9TBW=9J;AaFC:)9cI>EXFTJ::ZE>O>A`B2D2D=>2F5F8@2I_CQK^D5AVJ.FQA8JSCIF,DJFVI2E+>;EFA_>L/&D5G1N%I6=PD]:A@UAFJ:G5E8L1CHB>CKE@O1FGCHF2BCDQA0@9E2@9MZB4B:@&@dBS<&>0D_EcDG7FJBH4HJCC=%=1I.DZ;UKBAd@$H(@B@$AMH7C-FEIIA6HTA5AN@R@ZH7CFG=A*CBE<@8B=CBC6E$@P>B7_AIJ.BGF5AS@S;W:1@0FWH_A]Fd:+GX@;G%GQIR:_>GF'K+E'FMBaJPH_@;JNFVGDMP5GDCIH>]>)C:F@L/9b>^D.D_EZ@49-G>TG<HHHC2@.D:>=@ZFQBQ=RC5K@E@CDH2F[@=;;H2JHG]<$HDEBARI)F4KaDLBTE4I;C%DP;dE'>3CR9FHRAPHWI.@@DdKZB3CQ8`B5>LDXERHL=cE$C]AHD,;<GH<^D<E0E'M'CKF/>YA_<`P<EZK+CdDJCH>HDD=3KMB_IEGOHDFMHTHFN5FODJAM@V@+GREIKd;YMd@/D)DG>OC'>DIb:DIM=$EUGS>BH*M%.'90HBFKGN<F=OF0J#@<<N:XE'=1E(F5KOH*A1H@AA87A#<'G#<>BZEYDCCQGQK>C6<O@KI9GIL-FNC^A@@OA)>FH+A_JcD0H<B6ECC<E]A/J.DJ<dBA<:DI@M<3BKN5<-<4JBCOF&DLD8CbD%=$C7CLJBAM:.KA@ARI;,D]HO<RKZGZL)A4BI9[F9A#AY>&>GANAXJb@&F&F'@$AZC::ACFIaFTAFA]DGH5OdDKF.DP=-C2EVK_>1A7B5Ca;LDb>RAKEL@CGQGBT%B,=KJ2DIA_;X@0B>G6H>JCD$FSKEB'8NJ#E=@(D1J$G4HSD/LA=`C8H'>cDTA@GU9MC<8_A8E_CXH%C<>ED5C-CKKY:Y<;@=KY@aJE@KDN=`E7@[IK<KEbMbV_A7;NAI6AHB<>F&B%F]AbL*C6GR<QGVJ6=]A`DP;B>0LJB4KXFZCTD@IYBU>BJ.AAEOAIB`=8H2J`=MMIB<E1CSB(D$JREAI`DNB%1$7]I>EZHc787$D(FTQ-CSADE4C^>b@.@#B+;#E8GUFC8@BJCD>(;9;bC)>KER6[8[GOE:E`@)SH@Y@3CP>TD=H^E,>d;2I]F/L7J@BNH9Aa>%>HDR;E9F;H<bCGJ=A/BQMR=N=1E7>W<.JJG#KJI%<1GFFMPR=_@;@.CR<AEO=a;^>B;I9>G2<XI#>OEND`:%>OCJGIB;AbFR8>GdGCCS@NJECDQUHQGHN)CRDQ>$B/E0FDK#CAEO=+B`FI=&C`<=CcFA@UAB=8MSD[GJ@4AZD]<,@HA+B/EYH<NcCd:78F:ULX1#JLIJ;6G>ERBLM,@#IYK#=ZF;>QAHC*AY=IN(FTB%61H)HPAR@bCJ><B[@FGVGcBR@<>W;N=;CbA*H9DID2BTA7KF@>D(>2K/DN=_CE<OJ_K7CaFL<4@KE$E>ENCT;=E'@=C+FcE>>3IUBPLHHEJF8'=L;W=GH^;PK2B:8J<P:<E]KH<V=)<ZGH>^F^EDDAHNDM;B@Q>7K7E/BNI$GRHT:;B#IJKUJDK%=WFY:VL%DKJ=FM;3@LK)CDHIH>=;='AMA%7GI'=QHCD)IKHVN2J:BJ<a<C:SE*FaD.=O@OD;GRF2:THcA*J;=A:UBET&EFA%EMDQH,G(G4BYBTG-J@B%EHDJ@_CDE7OP@'G8A)C:I-AD=];%C%6$F`>#Qb=UD=J-=CBWCDKB5,IWF;:RJA@J9a=BDQ=5>#IL@OG#B&H-AAKKJSF:H3B^FZAXD.;NKCBSJQ>,<4EEIQJ[GVEOMBGUMKBOFcBcAQB6ENGKGdIdK#>'@]@4:%AB>LBG;RJBG*@2@LI1>9H/F8CZEFL19L>4CIJPGaP[I[G6H1DE@4Db;6;MAO<2E=D(",
-"P.;W@V>$O]E<AIC1AAD*F<<<DKEY@&H,K^IK:[HU;WEWEZIRB0N5H+HL@8G&KND1BT7'G9B6DTI;LWITA(@DES=3G(<SFD=4DGF%I)EXALM=F*AUD<B4:CE(EMG'ARC=-3EIB]AKD]Eb;WF*=CAL>R7'C><`E2A*B]C_JKDMN.EDGC@OKTG$A7D^>3S7K'AbEX@ZD3D`C&AJOJC-@G9ZFG@ZE.IH;,:/>9D*G_Ia;&J[7KCW='ANCMJ#@OD$=PIdDT@Q@9F'G4A@L)L9CNFIIdD.EOA=C+@S@EA'C>E4A^@+>FCOH@@dD8J'A6BdBND;AYHDANIJ>,E&><>)<R@-IbI$A.>'C-EBC3B>D(H@D+9'GML#<_HYCKD7@-DK>VFc<G@B;5;2L'F,A:C.IS=BJ:=d,:N#C`K=@7BDKMA[GFHRCHB6=2A8A%B5=OC(I+A#K,HAFLHICB>*EMIWJ::$>Y>dFa>TGOAVI*=+I8G$J;AZG7;'JBA$F(Db:QLLB.;NKSG0B7@^;8FDA@F=H0G]C]:<FZ;_:B>*=TNBI*CDH^E]@aG3C^C:HHBbGIGVBIE-G`CUDXCZ=:13DCC*H$B#BEIRBMFIC&L5@*:ZH@A'B*I=D&Ac:dAGEL>[Fc<5<<LB8W>`E`G3LU;QE+I>H%=#FA<T<]BMC#HBCB@.F1JB>T>Q>C@S>U@%=P=d=&B%A$=OC#C7B_>@>CH/C4@^A>DM=-DQ>%4R>UG'K`A%J`;[GB>'IFGYD(<(FCH:D%>HKEL:I;EIDX>c<1C:FKIUB<@@;.C>PDIF9bC)<.='G=@1FN>)I=B9BO>>LQBPAdHVHSA;@6C]H0G1=HA1MM>AK]@6ALE>D,@QB;<]J0E+G:D'A@CbE=:UEHH*JTEBC8<HE0<WK'D)E*CBL.47@IBA9VDJF^A+CYHQG5G0IB=)MREAHF>6DDI7@*9NGOM;HI@H;7G#IPI$NLGI@Q===KGJE7=VCcMbEADO58C2C#C)Jd;+<dDE>LEWG3@999>7H;B:DMC4A2LVBF=3G#8YZ)5%9K9UCF<8=VFLE_E(I4B*M^=+A.D%:5;E=)B'@,A3=8FKH6:==9G,H`E8J[J#KMHTP-HZB*@N;:JLAQGcE88ZC5;KEHWC<%OY;bJb>BHOBE8,FEMT=,J`<aCAQWQQIDEJG'MEEFBA@Y=aH:>*IUJQDDFPB,KA@3C#A.;X<9<)H)>`D#9bN)@6@'8KC]FKEBI5L'IPAY=L@4=UHZA^FM@J@BA(=ZIDKW=5H&AUMDCAA`L(O>A=9)J*AJG.D<;CH=K#>2II=IE9H^IK=JE0CQG;G*F$HU6S=#GbL^EV.L=9C;O.B>8LA*FV9FBE;KE^C-CA4Y9VGZ=cGZFHADE05<I>Ia7dA4NRPDA0LY@$=CKRK[M'D#PJDU;#8@C3=b@'P>AG5_:1G0I&CHNY=LIJBAGGC#G0DU;WIYMPHCJ==WOBA0=[>dO,@T@:<+E#A4>5=LI`AP>9BWCdES:;@Q;DCRDS@1L$@*50KZ<'Dc>HA'Lb@7=TC.//@FDUL.@5DMAS6SD'M;G%QCAT;_7GBAJB>cDDA5H_K(@+@;G_@Q;(>MLPLKIA:;CNHG@_BRBMSQL]2TNX<*@@H[I)F&K`;W<H<';(O^@Z@HA0K);XD27Q<^C`E(B@9AR'9(P21MI%=c;$AS6&JT;(H3:N:$EN5_A6F;>0H;:&;;=@L%MJCDA2Q/@6>@D+JQ9(IBI1L'I&=><9OSHZD=E(H&CK=dGS1ZB'J+J4S&D)=8:KM,E<ERCVBUD'IGBJB9E&:]GAHD;%<V=G;,8MH)J>IH>cJ);a:_ITE^L'@&E[@.JWJ5G395=&F@DdELKa=OG#FTHFJ%<JJ1B&KL9(<b@JLJF0J&F>J194@EN<A>JS<6MaDRF=Q,Hb@6<I;WL2='N%G%;0L*>>KD=C<]G$BGH_>I@BAP=@KbJ=:5;W:Y;UP@G8:/56FKQZI[<HH*C7G;92ScMWN6FP9`L2LYBZBC:WBE@_A)<]L.A#C+=^4R8^<VG$G-H4F@KB=%K'DFB`B_LD",
-"6KP)Aa=@B;@aHF;:E*F`JT>H<LMIQANCE]Fc8]IYFP4SKASV9ZJRGPIOFHE,E(<>BU@M=DI6E.8d8>5^@6<.M%<(C4BLN'M_G5C-H*:9=c@W@:ObG*8`P_AJ;dK<IdPQOY:B@NJ$JA@XBJ9V<DR[8,JVB;I9LJ>X9(C:C<D#@R:X8$9A@O7PCA;E:KHKANF#QMARK0CC>B>B9AG$FZCKBQB9:T;3HIRcBMCZC4JaEC3_<5FE;QL8=`@dM<CcDAA&C]L#<JEYI):'C4JNG(FEACLSI>BX=b=JBK@/AFHI;GMJKXJ7J0D=0.>/5a=cAJ4QD@Ab>@E0=6ITATJ,5TIU8FN/FDJ*A2>W@UJ5F_G[B7HA=]A$Ad1dJUN08UN_H88d=ABDF=:NJQLULH=(B*OWD3BSC$>W2VJ-OBA+RUNGHGFS<@CL=>:a@7CY;SDABUJVLNN6AMGBD%<'F^@:78>B<SC-8DJ+B5KT7ZE+A(A2;7O=>RALDWN:9O8^@X:7AWER3HK&@_>1C29<;S@V=5MKJ_5%>CD1NVNBO3DVB]>QG&<<B8KBIH98K`EDG4H1K<TDEbD%F(LNE-;-C[;&F)3)HHC8K6K0@@;.E:GOT#K5MKK19KB+FAA(@89,A<A`BC4/E/I[E3<22VQP@2NDN@DSM%;$H6A&K`>*6&:(L$8ACZJ%@OF1>+@$=UG2NF:P5:B`7>L'V2CbKaHFIFLNH5D#NaHM84@0F*AH@NI)Dc<c5E41D2B`=2C`C-CJ>Y7YG&H.MBG;9bJ<G-:^<;EEMTJ5:%G)>NCV@)H7PP:c:NId<bF<AE>O>Y@.5C517/A@KJFCD(Q#FcOHH<Ea6GC6;$FbGXK83cF791AM@$O^E;LTK:GR67HO5'J8I>@AE<;_M'B>HP4/GcN%L1F59`EK@TFdO=MW:`K+DcDbI;D<ELDKBaDS:4I:DMQE<`F&>8GM7CI)CKA>A3DK:%E)ET;4>T5;9RD0K`7/B=A$MZ>VM8H.@dI_GBC3FdA986AZ@D<XNZQ:>OHHJ5G;@9@VB2F.@;JFI)>RIHBdI)DIB`L#5KNQHPI<<0;FE&E'@LK&KPH[@GC@>E=D=#=JAMHQLPG#I::U6PCLD5F>G*<P=>>M<TEX=5HNF$JR7QH::@EDJYF<DE=.=5L$;OJ[9TK>A1DV>Y3DEDLA@MH-IA:):bAZH7IZE8G<N+L9<2C+A-G^9_KD7L@CDUMXCC@_IdH^:YH#JKC8GE:]C2C/LE=aF/@NM8:cCYJKI)F)6=CH=dB*B6J&G%I4MVC0FcJ:GO9Z=G=UGUL5HKQ9I-AD:b=(E%AXHGCVCL;R@`5];H=dBFED@)6VD'KZJ2L6BI8;E#;CHJD,K8=ZLbE@AQFHGG<Q@/@d<RF6H.;OA(KENE9BI/@G@[J=K%@_DUA5IA8GCDH)BSDQA6D5F/GVEHE%L#<HAP=Y:Y@4IODKA^ONKTF;C2@UF6P=@CCILIE>GBG8E,DQD4B(H_AH<NSUH]B(FHBRAVFLIUFVP-9aD&H6J8B#B67YDF>V>.AaAZILEV<#<d7aGE@*@EED9DG1B]F-EQ=G=8;@CJJ-INB3FMENF;J8CIEV@J@AGQ99CX<IAZI4;)=L@ZHT@JF'<&@R>.KFEPFA<#B%BV;MFJD*F7<S:(<NAQ9NL9M%@<GdEPC;A[FT>:>.H+=MPc:^F8HCG4HC>O;]H=H3AcMPFIKF=I:#DQ>@EC@*J[B.D;@G<7B->`H;@`;@GcD6D2K*E+=%D^D+AWAZAF<ZD8E*=cFGCPG9CI<@EM>$7Y<.E6G'K.=_IN>=IN=>H4>@@YB1Q)F#AGF+=LG4AVEA>]A(G%FYF^;<AQ8NESD,><<8AMIOE&EHI1<6DEB;HZM7J7G.AQ=UF#2BA0JQOLF&@_=(H(=DB9@;AZG)MOH9M7HO=BFbE5A]DD9#G5AJG<A4A^CEFA@%E+B_E3=[ISG9HFHODY95FNI+GHA6B-LaKHB+:AA`HWF<JKA:@c>%E`CV@$D:G3J/>C@'<LC`>aDQ<2Ha@UF;A*CEBb9DF#GdAJC+G#=8",
-"AP9A=FG0HSFcH$C34G97E`F;Fb9SGG;C([FYEJFD><K'A:CYH5:&B9QW>EK;;H>*M;C5C5C'J3F7JcI=LLGP>9IECUGJC/:R;BNYDW@Y@TI%A[=I:`>F@NDA9UEZ>WHHA%;%E(C&>,A*@ZACNPE=LDI_A=90:/@MA8G#:-LN>JE>APJEB.J.>=C@FLHQ@HCdA0@:I3LdC,9_JID_FLFOO5LUB*<>G8P=DHGa;bDWE8M3BK<dF1DPI`<8EXC6BEA5ERBJ>aC7JWF^APE3:0>3E;VCJ.E*H#EM@%A]DLC&K[L0AD@6IKJIF=HQ=THV=`E$FX96KML;IKBNG`>A;TE`FJ=S>HCKG2A:;RNCH0GQE&H4>YCGGaE8F:LLE7K$>S@XF@G6@8IS<SCIBJC5H2E7>OK[D^H'G#CbA8BVD,D-CZH/UAGFJUI%DZF;DNCK@*J2C4G(A`9E7YDcC$DNN/MU@$F+OW6Q>,FYDbGFHG=3H1A`C^;=<'I3I7:SGa@6<=>GEM>>F:F.BCD;D1I#DDFM<2O-Q1PGC7E3L(E5H`DDA5B79a@[=IFNJ^EdH+M@C2=V@]E_KJG$@IKdB1=1AFFDC1DXC9A5>[JQJ*@16-CE>(CSAL;159C-IPEB@>@OH<@b;BK,IZHZKN;.>.>6DWF2P@B<MN@UD[H8H:E#J^7dJ*AH=#;4HKBVL0F6B(CTBH>G7IB%41D4AKGQE/>1H>C.F$MPL<AcECGGF1M<;1B>>7=JA[F&K%DWJbEXK%GQC8>,E19%M`B#8LJ'CR;9CWS)CQD]DbD'=CBNBBF7I0I'Ad7&:;<7@=P^GEEIE;E#C^L%L(A%>^<9H78RELGCFbHCI7BQ9C@4A_KGAH>'=GIMFVITAKN:HR<'H,<cHS,aAM>VB`JNHKLT@dJJP#E]BEA+;4CU6FCXE%JaDL9)E1<`DBQKHAO_JVNKI(=,K.=:L2=F>6GVJ67HGODKL2CZH2DbDQFM>aKN<SD(@]I*>)>[HGGVC=<Y@7Aa9cC$>/9JAQ<c@[A.=9H@C.MF@ZICBcBUI4W&>,<ELT>7DS=*BWAJAM;SKJAOFR@/:FA`L*IXH;ICGT8OD+G^N^RW=:>G10LQB6EIIaDEMRA189;FECI2J<<=D@>UEKC#D>G%@MJ@A6NLCAA'BYDUJR=a>XGVH(E5HQC1G<K]<'@REQ5X>,5.FPA[>]F-NCMbK#B38,EBG*J]D;D[F5D'B<M<KDG7J.@/@.@PO#E_I.KG>QCND9JYBN=]J/ON>_AZ;5A5IX9*DF@]=1C+GKCSF:F9F'>NBJMVJ5E4I*>QCNIVK`DWKGF+AN=#F<74FUHWHa>X>R=bL6F*NKKcJ3CJ<YO'IaD/A^<1D:@VB]NHBS;`C@I)B$=>D$E.J5EHADL^H*ETBdK-I:>&G8>0IJ@+<*MDF.BLI`B.I<:'@%FKJaHNT2EZHB2%D.CdC$A)H&GREdB/A$K2F3D4@_C$D'B[H'E8F,B'JM@:L(GE>6G:D->VT=BaQ;ABI4:MA#J^F#F8BZN#C4G;=*FZH%KC>%LbB8E=='@%KM>3EA>]M_=9G&D,@UALKW<R<LJUD&CP=-AS>IG6G[D;L'HYD1L&=.4OFTFJD;EGC%A*GGC_BEBICA<FCLDb>Y=9JaKAG]CIA9<A@.59F_<4K1F+;^A6:J>CCSA]CF<,=CH@>/IBF$LGE4MML9I^M%K<D,@R2(J5FGF>DFCa<RDTFQB%HLD-D$FL;&C4A959H&O;H3JFD%IVF%A+BNAG@&N.@@I.>F;ZFcDU>VHHE)FbHLG-B,D;HTAKC[KK@^=KB)>7@<I/=8JRIBH4NJ=NE>FV>_LMH1>9BS=JIH;9=M=Z>YBIEAFXBMF9:[D*>B>_A5>2GN783^G2<YGJK0=QF%EKDZH7D;@JQ3F3=Y@W;%L+B=EYG7AEA$IODK=aH%EC<(IOJQB-B`I>@9:TBQCZ<Y>aIDE=DPD->;KT=C=aD.JK>XH1G9DMC0L`C`A<G8HRD+D$<TA*H9>OF3D7@(;JB^BZD<9M6,=8GSG]@UD2>7D6E);K",
-"@aK$C0;UCZA*I`C59IEE@$C]9,EdH6>5F%D8ADEU>1F6HdOFM4M:K-O(F6E]D.Bc=/K.>;E09XAY>RObHCBaG(G*FMRdB[MRM0MIFZAZKbD*=I>6EPH&KOGJAGH&CF6PIF@UEHITE5FSC*G'AR<P9`C]=FFKA@;M@A>P@QDR@A@0@OLDB-AT;%M$B_;IF/G%6%<IE&IN=JE8BbBUER<S=UGW8M;+@4=]Jd>UF&=*H'G-I<I+IH;[AH@OBOGODR@B6MJ@<DA5A+DAG:;YGZAYBAG&BXD(H$C:FWD;JO<+D`F@=>JT9WGE<-@(D2HEAOD[F,K&;.N)HWLc=CFTJOG:@KBX@:DI=aJU@:;(D.N6Ha8[G&D39XD9@'B[LIEECKD>6AARD]K-C/9HF^B8<@DaI[P<<`JIN8F8;<M;A+J9B389@c:WD1<WATC<B+AZ9XB)=1MXL)@:HU=:Va>0EYL=BXDSI,BUCDBLE<P@BWE8LdC`H7J;MIA$Ka;6;TDY6cK7FXD#E2:IESRGB=:N>cN9LO8-I^6^E^ECAX>3FdGPEM>SK0>$D'AIM,8[@Y90A<HBAHG/F27UD'SbN+AJE2E>=NUNJWHPKVGEJ;FFI(D<:bM'>8C/>0C=FXQ1P>B=E=@CI-HcG0C04`7'K&A1@a<,E><TH+7Z=`E*BTO6@ALL6UH]<KHcKQPT==B^H0@,B.D7D1L8FV;F@IF1PH8.>E=*<KN/=DGXD6I&:)EdDZ=&BDC-E5Ec;8ABE/ISD@G$:X<(E*PKDY@OA,@I6cMZ;DB4>5EUB*HL6^<$C2<W<UAW<*D8GJ+TPS5c<)CO:6M&@<MDJ,J(IJ==;9BIH3I8IJGYL6IABIL.8YAd;<F&I-DP;cM0C.DFF7CM@=;P9,:33JIXB*J5B6LLFH6APO8$F_JG<W=YL&CBMM>(P4AU9%K+;<GP8dMPE+>aG%;=MX;Z<@CR=H=cFFN<DHDAI06B4*<'=5I=>B1<C4;JL,=2D6:+-N=UAaC^CNE]47Ec>5=[P7J'>]6&72DU<LAP>EHcJ>@9:U8dL7H.DdA6J6N6E`B4<.Q/FRKB8N;X=]B]E(9aEHF48.BUD[@CE`A]@.GD<@;NAaC6<2;^BESTN>I4;:5:U-JT;RA6I*9^L+D=F#>d8;B*Bb7LK&ES5MBTGBM0F*Aa;9Cd@-O`D9B%IMCKQ-LBB]H&FFGc=BHKFVCAP.K@NFL^KXF&E0<4A*=LF%I<AOAbH<ATF7>BE+5C79N9JB9AIMBJD:@>N2LLF2D+I7:-EA>GA<Q7@@H>G&8&AZEPPJ3[H]BEEID$DDJdG=7MEbNZB'UDA0:`<TPLFBD[J`3+H%CU=TI1>XAW9d;3F;D1>JGO@)>XDNG0C3B+NOObGPE*E]HdNSM'GYMI;9>3PGMcAcKQL+BNBE@%B6D#A)D$I`B>L_=T:<@WHN>*@AKN>VJP9U5`HWC(CA<LFC@$D1>YI<=<MHS7H`JZ9)ONH6G_IHMQ6;LEI#<1I[>OKUD$M'<Q;KERSR9_;I6=Q=F`@@GUAQ<5BQG#BTE3KPFUM:@2@CL;9:7^IEAND]BU@7@3KF<)Ld;X>8G9G-D&O<>%@2:'HbC5G2;XG9A@M1M+QTL,6`:O;:B==>N5FZBIE(DL@PK+JG@d:+D7:25bMZ@N;cIQC396:=5]DbCF68:,B#:9>C=SD9C.@CHHF<C>D:UF>W<IB'K)C$C;H3LcDd=IKN9d>27,D'O8GXIOJbS+<;A=ASJ&A';HK^69E.6V:bL;DKFCI8@TE/>ZL48EBQGdHN:Q@$FEL5@07FAEU$;cH[G;IHA=MD=PCND)A9A3G(=S:PD1DHH;CZK3>;<E@*JJC@N67Y=6I`H@DNG7J(J;H>B)8^CVDS00@'MB>'>MC>8:ISG[L@L[Jb7c<HIZH>BD85=BP4BI=4@9=PE)FaT9;AA`C=C1F&F*B&PWOXJ1K65A9A6GA^G_CRA#FIIEJS@I85D@NKM-IaF>-CC#>7CWDLJ>G,OD=5CP@0>IC^.DN4E]GG96JWAP;S44EbIBPIF;;1BHO^8@",
-"CU@dJ=;9R)9CPWF`MCHVHZC8E2J@DGTJN,L'T=>cO.QDAYEDA4HGBQJ6FZFOKaQBF9>8G5;ME;E.=`BT:#AV7#;':,9SB;O$CN7)BYN`>YBF=FDS<HC,Qa<@B7RIETQYH/F<P#<:A'CJKaI<A)@(J5B5:UD;:$AIH&IFM^FS9X=EPG=6A8NRPV>VOF;QC7>^I^FKP67=DK>=J$DJ>(;%R=DCAE=HAHLFL$KHASEXB@IE@ODSLWCG9;6XD6>T@KNRH77&B%BbH*>YB)LYJPB_8=:->@=(E1N_DUJQ4%@&L7DV;:>GBMM%@:M#GM@a;^EADOCD8H;DL5>KDa8JF6C=JE;M<EO+>&GGIF:+I=@@EDE:L1EMI,I)C2L4ERM/G`H]=::R@JC%BZOA;D=a<=56LdAA=:G'DI=dE(:35NB`7,C:EW8YDVA382Id:_OPHLK<BWP)<>EY@<;*E2E6E1C85#T.Dd76EN9;FJO.L(JBGJHEE<C&=B@$L9DaB/@2L.5cE=I3;cJMKPAU@FBG=E;:=KE]I`A#=%8OAN>0>D>AC-84E;B@H:<7CLD[<&M6;KD,;T@[BWA<LHG4HPJ^I5>2DYC==^LQB)B'N^F[I-IPE9DH=<=8C<C]=E1J:QIKO$<%4>7,AAF9LEGUBA;dE=GH@FEO@8IGK28$Aa;PH^K^J'R5@[@[DL8QA.@<E&N*C(O<GPDEA0FVK)BHL(HFHO;2BBD+H4I+NR>_FC>#=UAOJGE.A1J#IKBBD'@K8%:<IWDaK+ANC^F0MIF;F5E;B@BbEV=-<XEFC)BNFM;UK3C+HJ@+>BL6F-CMC2BJF3FSE/IHJIM5BKBSA^K*F,;a@WEUE[<G@F=[=6J,CP>a>8E*<Q>/GZ;8<@FQF4I0D=;JF^G`A.@T:YBHEcK0>0D[@'E)J`CKH><3FcA%9AEQHTJ8BdH,ED<_JWCKO9P>DT=.FYATGNFdHSGc77<@=TENL*FV=BD@L4;`<U;dGEJDK+A`>$B*G&B'JU=`35FEFOK-F(@>F3NJ@2AM;IGM;Q>(IbB7@9B#FF=E>WC>JbH+=]F(N_E7BSG)@WCRM%M2C7=]B_B`>L@&A/BaALL]>MH`@8KQH$IXGI<)C3@%UTC-F+<=@+J,I*DIM9GT@ED<IB8+@$AJGHL;=UE_FU;CAJG8D>@4J4@[I(GUC>KOGNLN=2=GAWD^F>I*LP9]KNE:DBC:IJK(CBG-/MBICFEJBOE(HCJSUJ=LAPEXH'D_@T>LA(EaJ>@L<WIX@MG:LX9,Bb@1G6:ECQB:@';2G%:(GaFE@5G>BX@'EWM+B:F6A/BOGB=-GO<0Gb:MBJGG@A=,DE<OBSN9K(F,MO4G=M@EHX=ZELI$BYEG;0AIC>H*E.EYCF<KI>B(F%@KKCILG*BW@#A0HBD%LY@VW5FJK/@%GSII;QJUE9=`>0Dc@]A_J$@HG,JbCb>+<YL_C>H0@)HbL/ACAbFDC@K9H^@8G6DXD,>/E<LN>&Ma@&I]C]B*@:L=JV=*8G9O@EAL<ML>B5@2DZ>^<FIA1=FKB;H.CHEDDH<;GR;.FQD(P+EQE+KU@#@-Jd@#<VJaBLKYK6B:A*FXH-ANBYLMJ'9:JLM+>VJ*M<A@9@F>C/BK>$>W=77%BIFbAbCLI1@BFKFTA,>F@'I9A$FFF9FB@YJ.:8@bK16_DO:JG^J>B1H,I%>a<RE%=aO;K2<aECH$I(EXG]Ad;JH7ITBV@R>NK]AcB<C[AAL`;@A'85G2D@H&@4=D@R@1JR<U>MA6B_JUF5C`=5D;CC_'>/ENGFD,KXF6CdK:B%A5E5A,5<CIK[GKLPB4F;CaA<HFB@8X@aF;KE:H:S8HK^GOEDBd=25';9GUC^I&FQ=5E`EMDRGIH.:]H2G-Aa<UGJFaIIC5E.L%LPG#A(<3<)6a:&@KC,BSP/I2J>B3BcB>F0K=O.C`=bJ9:UK_Ga>PCVD$FZ6BLXGF=#KS:BKdJ^D#D8B`>-:GBI=4I'IQFIRaFTL.DP=)FZG<GT=)43EDHDJ6Z.A4P#@.D;GdEEQ28AK/J*@@=[50",
-"C%8_JFA(>bMJM%IE=Q>$C.J^C(>E7c@NE*C]D(D+A$9XC^GL@1E.@=7&<*BEB)L[AA@.@WC9D8N0=5LKK(JYG8F2CLCBG]CKA;J+JFDJ;5EI<:@VEcF,<HD'@GA_LGEJD^CHM><>5@D:<9<=H-OZD^G4BM57H%B$R5;B1RARCBE#:<BGN:NCF6F'>`A^CR@3EPF,@a>L<TAS@$C1CI:CFGI9KUJ,:,BTI7EDC$AZGd:'F<D-=6=VCQ6NGWJNEH8PBE<H>9FBJ<M$=DD*>[>XH.;WFJ:S29;@9BA1HUD&8+C+I@@(CRC:B.97I0K,:c>P;4AcL)J*8.K(E<BFA2FQFAE3H8G>B6D4CS<8IcM^;]H/MY8HB7KWAKCA>B@0E'FdBUG4S4@-4GP:;PARB$7E;3>^J+DHG[D:@<@aEcJdG):BI@8]K1D%K$FK@KC,@bA5>9EWA^F&G7=`@`K-ID@.Q$C7DPE5I-N9CVCD>XFV@)B(7JA9D*B%>)HLBRH*OC>TD8CO=UABP#>XD'@;JVF1;#=aE-L;GYJMIUBR@aDPD]EbC@D;A#D;J7E+9PHbE,CS@)I@E3:,KJCD>/=<DD8FGd:2A'J,>=G&:=BRICJR<1H'CPBBCM@,:2=9G1E>D/HRGL;AHEK_HEI;<6DTI0<5IMM$C_AaNTK[F57UBcEMGSIE>`:E8>D(D,D<66<.FVE<>9I0DKF[K]IW<b<LBLC-I<Dd@CAXH99P<0FXEG<^GaCJB&>]:.8]A]CdC]<>HTD:KdH9G+AVP.C[I)<$<5M,C$B.BWEFBcIBD$:]KaF`C5GK90FbB>AX@H;A<L;/E`JPF`IY@F:*AFB#HTCE>9;8CDB(A'6dJ2K5E%>]Fc<9AHDcGI>A;7A>G`;NAM4$EX<FFVC;G@3PECE.CNENGOG3>^EbH(EP;*Bd:bC/CDLBC=EGGYBUA3H^<<CGI8;@>N@AH[<RSL>U@P<&<PI'D5KLJLEVG1>ZD0;,F1DF8.E2<;FUGUBaK4C$F>F1@3F]:C@PB+<T7[M%DC7`CaFbA6G>JbH9CdKO@`:SFK@*FXK[J)CRB]<RD/EYEP;Z=;J;;%H:FAIRH&@,I/C^D)M)=Y9QAACFCZB`8];7J5@HGO>%:XC-CcD7FNG/@a>PA;F/AR9P;b<SC(B#B$B67bEYD.HZ3)C:IMBADcEZAFJ@3ABCO[71F.=&CX<dDdI0>K:3<.DJE7D`:><FBL<$IEB6HUD:>#IGGBG'J9@T=T:dK/C+JWA+B3J&L$A$@5M4=Z>I@T:E8HD'B/FM@7K:>0C+;:>P:-FEAML,>NCIE*Bb>cG*OQI$A3>0CZH0D@L4=VD*=2F0CUBa>T<=HJE1B[B@;D@45*>9NPG-MWA,>CIT@FCRJdA/IB>'=*A>BZHO<cF/CO@[H=J-DMF79^:T;_I'@]@8E)GbE6>-GKHEFIP(B^BJ@JK#C=>_IJGGG3@RG<I9>0@&J[MV@(D&<aD'>2I@QGCPK+;BFLK/<ZH*>WF%EMA=LM<=@,>IPXD9BY@::VG&@[O<K.=5;0CS@;NDI_<NG29ID#A-:[HbK6GG<OEE@&BRGKGVA4FcA2F*EHH:G@NWE+>7E>B1BD;)J^6>L1F&G2ETD%KFF;;L='D7HbEIF^HBH_IYA.<-A/D';4<aBQG[@2FWGZA=D3B;>L<Q=aB=KC;P=bJF>$A=<'S):I=)8:DHGXH'C_EEA'>:B,FcO<8KHZB^L/GZIO5`J%CXGdI^@<=4<];HG'KID$B(EQB4L'>RC+K/G-@0HVF6>X@/O5A9CF=IEa=/IRFHA3E>FZG8D&HJ>'DB90D.>HHCASFVJ,BOB%A#D4ETF8>#FZ<VBMKSGCFOGUN6Aa9%9=D<F)G:EJC4@+CPKGDYOVH,=E96@`D4E`Ec@ZFb:XKJH7G#HHAAC`E_D5O5:]IEO-<NCaEPCKAAG0H8@Y<0CRB$C>7B9;8(KTBNT^N6EC<7JPBURMI#C3<#>>K#J`HL<]J8>NBEC9I+OYDE@,IBG3DMI,G-><I@C(A);7U2A_K;IW:>@=DIEFDD",
-"=FH^D-DY8XGXJ_@$FWCaBW;&<EDMI]CbLPDGFN9>F)KUHL6ZI(G(DLLVEFIMD_J:FAGXLI@aB(F<CcH2='CLHEJ5T^>)GW<T6bB*=*G&HBDTA5>_F==6N+=;D*9`5JH`JCM,F'OKB3@5<[96I)FGD,I0A5;ZN+;_JW@[A=>BCLN56S94G1G*DQ<J>c0,F.9Q:89BC,=4AVOKM&<'@+J9>,<2=2K(AHBcK#E[D6<=B&6`AU=,CXLKV[@C:[69AZCIC45S;aDJ=@:>=1I.OX9[HKH@B&CRAcL8ICL@ELJb@$=):GOJO*A9CFBF5PK1*`<d=LJ<FDC3ADD/;.M/J^@H>=8`=;J-K#FJG[I+>1IBF&@8IcCdF:<AGb;ZFS9RLY>=DG>[>MKTF>PL:d1YAXJZJO>@RXR/>YCKM&D`F)K,=TP6F]R`DAI<=#G$Ca;<8]E7GCAC@0;:J$L<L@BL:ED38TBZK5I&N4:-F+N[77C/A^Dc@ZGGC<;)GD<W>]PaL7EGBcB@1.BIE3IVK-Ba:T@9=B;cNAE1J&@1;;=&K>4MA:Cb@2L;4NA7:+D*>G<4@MHZH*K$T^:J=GHMHWFSLUHc:aQ9L+FL;VT)A@EMI@P$I&J;LSK`@#5-=+JOA$HLPc;AH1Eb9`KdG9I:E-:J>NI]F7CR:<JaLNO90bDO4B;UP:;`IA8A6+@)IV:[FcB]K>G9EM5R8H=GHO>=C7ATMQ65B=CJQ&JBP$>Q:IE_F3K#JJE-LKCNDaTTPY>1CUR(7YDCG3GJG(B%<(<UACT1<HEPD#AT8OEQHSE`@ZG1=MC`=b<NE/8'E)EVC8AJA2B%<C=%<`CaK,EcHNIGHGDYAVK^H$DAJ>FQ;'K6G7>bU>=W6L=a:/R*F4B*KUBDB/B,GB<63]@RBLO/>_@N=&=ZCZ<UD<A+G`CZ@^BXFVHYK>NV<,@6@L:3I:Ec<]HFH3;QN+BJE%A3HM<*L7AP2-H:B0@P;OLK@=0QF49YC#IMJa@4:5QD><AX<c8;EVA^J2EcB-=$@EI'L9<WC'=+;[=->-<(=%:O=bKb;@A,C2>KF,IS<5L6>5>c>;@W;)J`K#BMITH&;F@>=:F^J.FI;FMF=YCVH&AOCJM.@2D5<6I-B5H$:JJQKWKUB+@M<CIDD&<+FI>=78<X>WC_@)H#9(58Gb>EM*MIGHLD=M=RP;C[K%I<C6IODU:XA]M5E3D/F9J6EU=FR7IY>dJBJO@YGL<a:RB`>/K5KND;71DJALD]D@J+FZ:8FWKN8JEdN#;>PEG:7ORYFP@^<3KbE4M4B=M&S3:N:TG=2<;1Q+>ND8MX<ZHGFBD2B$H;C;NB5FEBF./D>:A0C&<.==GEEXH.>@CaN.G@<PI6:Y@>IP=-;5909L=7=P@CH;6L=-I6P-I%LV7TJcM#F,>`AFF$7[D>C_<E=OG<MSQ@95L.JWL=JdK8HSEaJH6>NIN'DAK/9GL_7`9;C,BFQ7B^ES8GG%BU:I@5R5LAJ>G.AF>]O#;-COH3<-DG;P92GIS:EWI7E'E9M18O8IH*2ZFPI^98GY@c6LEFELB:K/J]J3A5K8@'EH:.<Y7^6QB$K2R+@ND<>=9LL0=2<9HRBA;Q<1I(H^>-<_FCC7F+E%7'EPICECI1MJKQO.@>DdKCG<AM5&@3Q'BR4$IZK0D9LXK]-BE6>X7SI`<9E_7RJL7/JW>SD.ADADL_;&MCLPB<EP@,1DF5F'C=B<FBC%DML;</J:J'=5HIM)E=I;KGE*9)A`FWMcT(E%LM@:GDJNIB=*SaGTPMQ(GcPI<->,F>DM=:LY9,=G@R;Z9V=[IWOX<^OS9^8SC<:YGVHcASN>DY<aF2;GD$G=@]AYJ)H;>]G.A`F<>FP>F'F-G5;JEB8EIdG>@)A<D%D3@AB7:BJ0KGD1IdFEG>KE=/C9EDK4A4=EL[C5H4:#@1B759A=B$=3H*>KHNIEE>:SB_;Y;WA@ITD=7NHJE@Q$C.A>MFK09UI&ADA&M6=4IVD29VB5JMKD7]5#H7LLBYNdLR:]M4H)=T>FDNA#N[AMCDL@CW9cB6",
-"B*A&@aF5N-HT<RKB:d9SL4EBN`P;GDB]@bB6@:F=@cG[G`HJJ3>^<-EX9M;CKL;dK:M&J>K_D$9SGD9M<,NIFFB*HI=VCKED;-<HE9ICB%K#Fd8a@JAT@cKU:'C_N68dGLE%@%B/:OA5E3CQLDCTI/ILA-94A`DXCd=(BIF=;UH>HYKc@$B-GYL^<[DYH.BR/S@SBcJ/FNGDI0FSFN=KK]=HFIABD+F@@DDOALBL>W>aF2@QB5B=GVE;='F`=+B1D-EWAOCM@^;T0XD3J=KHVIGaGAB5GAK@<,CQC-G>>K:-DaD=A#E_G]@G@)>aFT<MCIM'8UJ=FIFY>[IQA:A(D'Bd<UD2D%A4BY;I@FB6I9@W@$BdIFHNM)BPD(@GE;F3EPF$FOI#E*K0G6M$Ib>CI8EVB-K)A=D'C(EQ=RHDDT>#LN<>J7=QG4Q*3Z<6<bAOD(Gb=d@LN6>.>O=aJ&IU)`FI<PL0L-Hd@-C+NQG:>-DU<FC+I;F$F2E5<cCFM=E+:#8`B^I<FJ=_B>@3HEM$A2C^CW=LA5LB9GEJD<GZ<d9XDR5=<ZEBBSDXA.O8E6CbEXA9=9GR@7@KE:>cS`D/BLK%@MCDDYA)IJI;@W@OIOBQKVDCFSD3;UF3<R=XGQF@<NF(C)B2@GD$D2>/GWH4D*DYE/C;DN<&F%FAAYFXCRDFIcG=A%E&E(F&KICM7OEV@MI;E.I^K[>.CT=bA8E9I8EEI-DY;OFC=cC,KU<7>UD*G/BdAbALB0K6G<AX@&E#E8H6C->+AIHJFHEUCMB_=;A>H.C-DUHX='A1;R5Q>^MbGRCLCdJ8A9HXB$=#@M9a>K@^Bc06>9CYHK@>=cF`DF=0L]F$;7==>HHXT5IF>(AUAHJ:K5BFHVDED&IHEUBZFYD,H^FP>RAdL=CX;8@ZHQHHDXE2DQI2C(C$E[DOAEA@A*K=B/GZA<@KG8=:GH<6D;DG@^DAFT@*HMBN9Z@X;-EdI';`C1B=CAFYEUADB.<V=/><IKGZ>3GN:CG.JDDU>4B4<RDTAQ<LHZHW;4EH<CH1C<7EF&E4ECD^K0A9G9L#UN7V>;FI=;HQ>,KIKFE5EYDF7d@ME8A`>BQ>=bI4@8DY><BO=5>$@>=MF_@;FBJ4>RAB=DA:C<IcBYFTHC>)ATHFFTF,DFCFN.F&M7IV4LG/@OFEC0AZBa>):<C1D69)C::X<9E[>2PCG[K2ITBV>&B[FdBZDFKD9WGA>XB-CCL@BGC6HAD(>GCBF&:aC^G7@;;a*-KHKAI1M+=#:M;AEbHLCZBGFLF1IVFD<)@C@FEF;cBOFFBNE%GJFOI)AHFaJdCH:36;@D@,:*B'D$DSHcA`=U@QL5;:FRD=G,C@>bC9D>F2B3>3GMF8>@K+B+ITIDJOJACBCSFIH.Dc9ZE-FA;UE)Q>7-F)J8C#F+E<@a=I=D>%:0BMI_B]GEFS@c9YG)B+ANF&;TJRF;AP3SJ.E2AU@8GYJ9J]=KN9F0C`D`<U>:+QM=FJ=KIFKE>#@CC&D`=@<:B<I%=N@8ASNaQ8:`CI7VENN9BB@KBMC:@dEWB/@AF3;EB[=EB:I<E);L>LCZDWBc81I9ET@2E<K]<^Q0F]AQ>UA3JJ<A=IB9BJB6=O<DBJAPDSJ'>WIL;PAIBK;M;'95GaHS@$S/L<9d>NJ8JC3;C)D_H6H3@:D0;9BUCE>GK*A-=^GVHE@a=U@*=<HHOVL@JdK*B)N3F]AOF3>XCLD,L$D%@Z<3=VCG9^<,>IBW<<BA<GF>H1L*CIF+HI91ANBZK,;cB2AOE#=[A3HDBEH9;NK(LD@IC$I<CQILF,8RCMMWB4E_F-AKHIE=8c@NIMNGA]A6B.J=H:>$C.BAE^MGC0K(I3=/G-<7>C44GM</FX;8=2GEE-L8OQB@FVA%E@@aFF=[AYM^G*G_DW=c>XGXKS;<I/GD@H<DE1KZC^H_B)A8BWA`MJ@1D1D@CUBAI)KLD0GGE-<cI:C^B2G]@7BGF)@GRQF0NZI)GI:E@=GdGK@V>YD6AJF/B2@[A*G%K)DRCOAZ9@AbJ3H4J*",
-":+C#O5G*<CM#G`;MP2G)GaFE>0H_NcG;<GGX<;BPJNKc>2GCF8@*CKDB@KEH>ZD]IOK'@/Bd<N9`M-=/G`>_C%>U8LE1E:;HBaM.:*MGAN>MAXO_IWC;FP=JBP90I(L1B:=UHPJ5EQJQF%F>L+C'C-A7M/@OCMG/CMMcAD@PIOGMG7DSG5DOF=C*C.C4G=<&E8F>J^<JE3GTDAI;>UG7A4GZHI<SK.PMI9>.DMHNG*EY>V<EM,E$;>DAI@OUI^@d:'H+H7MY<ZF)C<<+AcJJKREHDVAH>EIbA/=>H6A&@.EOCZF*A3>;D7BLGJD-K8B(;#>d6_>0;a>CG,C_AFA&LLB#=/@`L6@<>'F,B]KX@CG(GV>>@<HJD<A&=*A:OGI><0=:E9FIQ_E[GaCD=NBTGWK/E&IPG6>'AGK9EK>-PI;V=FIEFd<I:%A0A2F:G>@ACDECD3F+CBBLA&6dG7:3DL<cH[Cb@FG3KaLKHLDaERC@;G:]=&G0=QA$;);=@5EVC2A[<VDGE'@@FZEc=&D[EMBOBC>QB6@ODGG3FBB)M-;ZJ2GUD:=$=PT):%>PG4FBD)A5H)DHGP>#G9B#<XD+C5EbGY;ID^C(CDEZE&ETI,=%7cDFF&:_>AFQDZ=DG+L8E^C_=E=&C,=cJ(Q0>R@BC7@2@4E5E2F8BGG>I2<9GKG#;$H*D#D`AIK$;S>TBUE<C<CWHKF3E,EEA*EQ@W=bC^GY>,BEB.HLHFDXDQB5>EIOK(FBB`BTA3LDH5B4I)>&CZGMGNHXBPJ^DKG+H8@BBOK`I<GK>@HQ;DD>JDM-=0HcJW=L<CH9,b@IMTA=EQ:6HGBDCE@bF)JcJ0D(>AB%JLGDE]I7;bC::Q;X<S=FC4E(IaE<H7LWD>GQ@RD>>&A_H]<F@E<aB@<<J1L7B3F>@SGP@dO[G&@YA+B>LQC8EM:W>1@(@_DYIdE,>#F9NcFDAW:NEVP>=&>^AYH'C&AKLLC+KG=1GGFN>.BCE2FOD4EFC[D'EKGII[@BLdH9DH;*C%<LIHGb>4;)LdI$G)FdRWA2>2;,>6B2::@IC*9RK^Ba>cAQG-DADbBcGdE^BWC<DRF=@YCM=7AdGBHBA[CaB5E]DLA5A,G3Ec=]RZG[@%H*B,AXBTNS9)I%A.>:IOEEGM>,GV0HH(A>B)@_G37IB/GbE#C%<bCCGH@(A<))F=E[F;J<B=ALK1F66NB^IQ>)I(G>VSA,'#P+@SAPC4EcDT@JFdE.:]EMJCD(F8BTDUH^:$M-;(F3@0=G;LEIK#EN>cCQG'<+AMEVCGK@JLB,CKG@IR:^DcME=AAEE9@%D<8CB=AJG$C_K>F>L<HAH(L^>0>S9ELQJBHdC1>B<)RMJX4]::FA:):^BUIAN@A:G4F>=7<`=DB@A2CQ@cNNH0GCF&E9<%DKCH@JN;B0F_=ZI+H,K)>/E<>MDSB>H#LF=,D]8Y:J:&EOIHNVAIBDBE<[GXA;=PGAG59ILcJaMG9V>8<8JGFBG2LQAN>)@EIa9S>WI7>54M>+AE:2DMCcGdAR>DD'DPA@DF=*NT2);MD@OcC];`:#8,E[CFI(AVES@*9Y=M;=9];2LUEG5]ADGP@.G[AP:6BGFC<dD->8IQJ=LO<0C8<I<)QFAC6<HFA@AH@`B(=@B]D6AECSK'AN@0@OA(EAId:-I]EI8X>8>LE49VBPM,D66_Dc8^CCIPIUHI8;C2>0>6<'EUEO@HDA:;>,;JL>@.>T8%CB<P@MBHH[LDG;9HE5J1GWBP;H:(<7FY;8DFRM>W@2H)J3@,=]=RO7Q=J#A]H`>dA*7C:EF[FULW@<LMM9:=5S:Y<*9GE<=N:KD;EAAVG6>3BVNAAWD9J=A[4d>1C>B.=YJ;IaG8<CHSFQ8DN6HA6(EWE^PaL,J=<U>.E]D4J;HY@7LdH6B]JCG9@5D`LPCIFQC3JSKIK&<=D>>0NKG+SCBA<*<GB=VFBdPHBOJEJNMcDYNAOaB3A0HdDC9YHX<^>Y@_H]>8DSIR<B51;EA8@=;5BZ:8BLEI@ZWP9C@=L@NU@/HKILLAI^",
-"=PBY<T;$EWE^>,F)D.QPBRB6:M:*Q:@Q:;5KO[Kb:)GREbQ#F;MN@LA@B$A[B.GPA,PLG;C1PdI3HZO4E1:bHNCMERJaIcD_IYAI37HGK;>H4H<@:UD4G-AJFKJV2E8#C4BIM6=/C%KAK@=aEY=<JP:$=bA,J@HXC6DM<CC)FPA1K1P)F_@9G6GHISMO79=#H7BQ@0>H>_FX6$HV4WDRI>ADFLH[>[:LGVIZ:A@#HB;5;%G_R==S:0A8CLG[@aMXA%CKA]@-B_C&C3=H4=A.;>A.G(;<C)>2=(5TM&DbG#AIKd@-I`G/K]GB5C1+AXH7@^<dB&;ADE=5OH:WC);@GF;7G]>OFJ;:S9AI2H:cMN;`;b>*EHM7I=>=B0HJ8)E-KB9T>BAL@456A:=7H9E/A%J)I^;_D4:bO$84LF@'I;J3<VI<PPCP7)B,M>E45<:^F&8aHV>FBR4TA$66E<>0<`E,9,>6GIA;A/HC1)@SDW;JFcI)BcAS7`;D=>MO:a9B@%ASHDF(DKI9:H6`JJ@<PSH,I>6aH<</<GE`9+=)O-=<A&G=GANEOV76QJHHFTKG;%K8A,HI<ILOG^M%SBIWKBGbGXE%FA@FMM;9<;G%>RMVA4Q7H#<=JPH1:-JL@EGcG]A&C3HI99<VDFF<DbG$DS@R;[LXDTCPJ5H1PMHWIMMOGaD)<2OXBDHOILC4GW=cK6H-J<B;::Q#=<LN>WCCFN>HF#J1D$=UI$SS:[CJEPI^BRJB</:QIM<*BN9FE`>MFR=#HNG0AE@5CdH,@QH<NGKCKLI/BKGbFM@PCRMDEbI`8CD%JI=JA:GN:W<)CX9NL,E`>@;Y9N9:OQBR@5H[1[B>A(B&GS<SFWHA;_IBETBSF-B&IBKH2aJ):7K5EME4ROIQT]EWB2<QGHLQF:Bb:d>cB$F)ETT5AO@#Cb7d;%I.<9AVIFEEM=NW@#J*=XGG8XBQ>LHY;Z;UB/@ODd:(HLDRE`CZG*7]CCAFP5@_<O>8<&L4G2JEGVE]H6;YM/:XFMPc=@G<IT<]MV@bF)F4I+87J)N-<Y<CF/8M<5>BVR:*>A>R=1CcIM;IB2;A>7<(H&<PM6APAQB[G(B[C_=V>OAFN$AGM`D$<XK[:9DRC@8S=-KF<)B^JC<]:V<+D#A3<GE@;NJCLIIP9=E6H5G<A$DdK&P[AZ<UM,<ZGJ;5;]=dLR=,G9B5=::(A@DDGPG*7*M9A[E)KcHQC)P%7OKOP/Q)EIOBA==UCC6MM=@0<FH2H&AH>B7[KV:XIUI/:NBED^:MKCD3KVC%HH;OESBB8BB'>%<B@EAaAcKAH>=QK)EF9F>[EIK<LOKFDC6^EHELAN<5B.@dFQDCM_B0E)J`R4<KSCFMP+C>D:B88NI<>:HTD6C%JJM@@=CAC%E-LE9BLb=(=Q;GADD]>NP)DKEBTC9$G2I+;^A-HF8U=4L:H-AED>J#E*G4NGK:7GC.J)BCF]K+EXHEH7F+ABH:G5>(@A@@J(HMIEC9F1CDFXFc=ZFK=0JZ@<;)JRE(C/GCGPHZDZO1ECN3@RHUGAK';=<,FCC=A%=I;K>aF0<8Q:ICK'7/EDF4@AG<FBK_IA@<:DGE:3AT@=DXC]H7:[8RG*B1<5H^@=GV<<@CB^>#@WA@=19OP6BMH:JJ>GJ-DLE2A#A:@=G*A0D6BC>5I;GU@7@dCDL$E%HcF;C,52>KCPHCL`G#I@KNHR9&DFKKBM@T@BEJA_C[HIG.=+FJC7F9J;FEI%D/@S2:@K@1<bH;B2ILF0=C7^AAI_;>NPFdF1>494L.A%E<A`DLF@@-E4MMK&E.EKHV>M<[@SDNE5C.B7BcJCAJBBHSGHH<CdD&HZG2E0GdEM@<@JA*CIA6B%>%<#GDA>JGCMBIJ8IGFY:AGJL]DLJ%GHGSP1=.>DA,@IDAC[EYBRG3@4G2G#KDG(DUI3HH@^G8F'>%>K>R<QEG;%IILRJ-@bA=APGO<dG/9YG&GSHXBL>8=5BD;[@MBa@/JXA<G<@dANC>H)Eb=IF%G6GML&BBE`C/F#F^FQ@8EOGLCLB=",
-"<SH(J^E3K=GIAK@[A/B]F@C>>9C+C/D:DSG`J5D>@FC,COF>Q$IdIHGUDVJ_GdIIF'ETA0E[H&<B=VH:A:@#EUBUCGBVD8K2B%Ic@T>R=@H_@1B8F;EKGQHQFaBcP*>3E9;BE@H9Ea<b>8;O>KG7F0FXG`HVCC9JJ'FCC`H#I=BWCXE9>)=X<%M#C%CbCDHaF<F^F1;RBFF4I4H#ESH4:.;QGTB$A%BSBcGL;Z:'AEGBCVAX>;;Y>QBHG7J#I2@EF;BUBcG5D'<TE]CcA=HN;YG0C49CH'EBA]F3>c/,JUB0CN>V@MG6<[COF6J(G#B6N:CEKHH/=[M.8]AZDUCC9dAa=D=YJGBWFWB1G-D&>XA(E'F0EZA(E-FCHLAHE`BIIA=9B8BGG(E%GXFBDOAVKM>3J&F)>8E(BGC[C<GXEF>2B`B[G]EdM*HTDW;8B#F2;2D+G'EVA:DICZ@7H`GRDD66@)>[=%@BD6A8DDCEIF:(F*DC@X=H<&>;E,UZB%CHJXJ`JMD:IPK8MKH5=(=E@)GQC'@<GNC4@ILM=PC0AbaHH5;GK,A/>/>-B=LABXGHAB=AACDb9JH-D)A.DA=7E]IA;DD0BWIJD]N@P6:,CDIaH-DJEYH-IDFYBAJ#=^C*>VFA@;;%A5D,J4<=1XDcFSP/GUA2DdD^A%>,GGBUE8BOB$<M>]L<B5KTOEDEHZF'B@E8Cd@<<0C&HB@DGQ@J@DFaG]:>BJ@NBGE$@PHHD7@+C-E+:GAQEFJS@aB(F->*MT@^FPE8Ab@<A>BTJ&<&@3C7EO>OLQG-GU@(GO@U=`DEHYK.E7JI=%F=F/CZF&BJFIGOAcIPC1FO>`E55-A.J$DEAN6QCXA2FXCAE^I)EYE-C>>%BBE_AX;`@XO_Ad>0E&BDG)I+@c9HIbB@E'G(=,O8=)<<4MG;CE=_EVH;J@>'K(F-=,B'OK><9/JCK858M-F`HBB0>TA9K2A2=EHCCD:MCQB#J@F&EYG'@@B^>NCIA7EGDO<H=U;OF,DSF5B36KCBQ3D.=W@UCKB]GVEUI5GEBF<VD@J1JNG;BZ9FF-<&IA>^@&F8>EBMB1I)B9>QG_E4N/P4N_B2@#:-GCJ/:3@(I;Q+LDA;@`JP><C_>>D<L.GOK.@7>5B':N@(>-;IGE>QB9CFAB;bK5Kc<aF7I8C7H@J[G6JH>KMZ=NBWI2IG@aFM@$BNM6ML>LG$GUH1I+E^L:>CAZEH<=AU>*<<CLHFE9CK>7>7EL@KC4>FA3H2B2@'HU=-CVABANETC<ECH1I1<YO.M/:@@U@AB7EPD)GJJ#E[ARIKG8FBK@<BI%IKBKGE@c>X>@G4C;ESI(<R:bM<CRJ6LW9I9EN<H>DX@&E7I<K%@;E9>*I63JB<FLI0>@E0<HATBHF5F(@NB&KEE4GLDcA0@UFR=MIbI0F3AGH#>&BFJCC-CcL,<5I4C&JDK[J#B4FNH39II+=A:T@aC:BMIKB^ASC8@d>_I/HQ>J=86WL9DJIZFCI)H.Ad6L<2FKB&DZ>DJ_E8AHGcA7G`<.GQHEH3E`@CCWG:GdDLA.@(@RGOFW=RJ9INB@C=9HA]@`@$:V=cE`HRHO;(M)E:GHM1G@CF><DYCaIGG'BXE+@OGYK)HPKPEcAX>MFPGTI$@KCCK/H8G_AQA(LP;Q=UC;I.G:9RMXHZDQ@#I6@B>)CT@RJMH:@UIPFWJ-B_FTJDFXETB%H$<8GB9b>_USC#J5CcWHHEIHH,>7>A@5AN8'B@FO=J@7<`NSD%FAIWAQ=b@9BGB:DD=8KPK0ATD;@TE>B9E/<:K&AQAOA9DV;>>4FS@1F'JTD7<=@NBE8L@BDMAWK*I$GHHH<d>bG=D#:`BEF7D7JUEO<<FN>a<HDcA'B5CV9UG^@#9*JR@6=`3IE/IcD1K5FIC&@)D3G)G<@1I9JVHcA0ETGR@:BaC2>GF.@ICXE-KP;G@*<(>[@RD,CRF,>19<B,B7@4C6BPEcC$AWKbG5C:H-I^D`>,@WAGBM=IK.E*>OFcF&B9@dF&B5COE2@'C5HW;2L';*C_B2Ec",
-"4HF2>R@^GC@dB[FLDHG[@dAFF9I1IWGD@N@#;PCdE@GBCQGWC#AZC2==F4<@>QCM<[H.C<>#CMA28@>_G<E;C6GUFcK9<YN@A]GEL1CAA#FS@:G2I;E2FS:QB]<)AJ@0CNC8AHE9DUEL@dC_=YD$G_JCHL@MK0G-DPA=KE>2FI@'API*>*B:L2HZ>N=<@FE,B&H5C=AJ@QCAE0DOJ1BQGOE@I'>LH/@P@LDYIbGLA3JYF8HEH0F_A]N0E]F3<,E#IZG=G+E7=_=>>DAQEYEQ@D>U@4:.F];5FRDTKHG(DZC+@>B(BAF%H#DKCLG8FOF+@OCQ@b>Y=RASD#A0FVC=E+@NHXA]FW>TE_=CDLB7IXFHA'E7B_@_C@FI<VK[BRCY>XG-A`H7D7AJE5E<3=>4A#EA:)=PGNJ7D>80D/H&N3ALLUITA1CV9@<TISA1CGJTBO@,<VCSD`6cBcDH>MFDE.:L>_F&B-A]A2Fa>TG%F4JaA#@3C$FKKCD)CLA`G.=YN*D6ACD%J*D<G+D7E`9&;Y=P</FYFbCD<7A$B&C5@N@>DMETEJK8@@>KJ%@6@*H`BK@1BcI0AJI+D8>c<6Ad<5M8AYD1ICF5P8=PEC9aEYB+DE@AB7A`J:G,A;I`BLHQK-G/H;C(HDF`GGK4HbDZJ4J==/8H=TBQ>)B-KKA*4%E$=cMFGSEXJ-FDI3HF<=BCHR>8E,G9F=I[D6H3H,BO<=@#=NIIBcH;J$<6DJCQF`AEH.A9G4EF;QE)DAG3F`>S>6@=D(F&F8:3FNCGJdD3BHFPKUCPFbFIILAFDUGYKOAPA(DY;bJ(H05A8NB1JHAOHcJ_C'D;6@RWCDC3@]HAEJ>J<ZJZPMA2E@Mb90GG9BA$=_CTF(O&C#HWF-B&EdA3HT=Q9R@5B`CWD1@*N,D3HDN#=EB:F]AcHKD7@#>WA8@+KC:KIB@:=#=3<AG'EH:ACHAA<;@>;DDGK5A[<J==2Q8<DCH0JHBSD0=/G(>8C/DT=8:&7:B#=WA@:cEE@7D<8>EQ<dB>GR5:EVF_9ML,KGUE5@=/H*==KD>1EU@CLMIEBD>3@`OO;;<@Y7MOG+D7C]:D<=9[G_J@LX:BCX@1F&G&I]>9=ZC$>G>.J>>:IOHIEMJ/E&G/Kc@UI[NPBOB<;&IN<5JWB_DMDV>ICFHNEJCWHXDL<OABCTCPHdM@:WAFFD9OI&Lc5]G*6:L^N]K3FSEI>/I)FZ>NKcKI3_C%:TOaL6=QALEUAZDM@%OBCaA(86<PASA7G[9YI5JG=@D>89B-AZE(H#F2NADW=[J6@bM:K-;LUdEdEWC9D)7>DYK2BDB:G'II;^K9ADJ2:XL&9cKRM1K7@6:S=.M0FEN:LKDFB4;T<]I%D1BXC6H<C-<'<[A(J6:-<`A`B.LIH`S`C3>*BCFI@*@3E+@aGVCdO%E*<)MG:9MNJ7<97@DA>TDF<ZI+F`FBIYL0@=7K9]C`@P@MBGA]O-7@I/9D<ML1DUNBE:DPC'G0@AG@A8C9D+I2DV@SM$M#@2CT=&9_D955B$:#7NNQI=9LG*GMJ=@+G*9%98GEM5<J=JAIGd6MD'HAIDIUB'9JKRD3DHM;GFGNDS<XNRH6P,>#>(<F;<>bF#FLCV@<I<8GN3<:J39*DUORF.;]HX@KJ_@<@)DdF#GcMIQF:cJ17DBMA>JGL-U`L4H7C630@K@TLa<6M1<<<dDVI7AOQ`D2GLHFF,E8@dD>G>B;D)B<JW@.CNA2L#B(@,>ZMNJ+C]7=D$=&>FCIJ3N+EX>)@4@OE)DOGCFPDQKWBDHCH-H:HD=#=-85BMF_EPGL95P`F*GS:ABR3&>IJ3A+I@97DaMVG0@[DAANHA=0Fb9bFZ8LM<M`R'B4H^LS84A1A(JE:(J:J&;Y7R:%HOR]A<83H[;A@<;`K-:)8WB;B=B>N@@-KMFdFSL>;<K;Cb;.HVMXEIGAB*D#6KH=L%DD9PA;FWJI@3MR>=GICPB0C)M*H:M+BP<MO0L>:VF4Eb;_=d7$D;8*AZD_G;7S>,DPP2D+PXD8@>J%E@@8F.69",
-"BBJN=3:NKMABEZ;aN:;INZ:>D>HDHXJ+<'7(D;GOF#658/O1>AP-C(CQG/M)<G>6G$FG9`GJ@LH(JMNTFLMRCW6JFQC<CFH&:a@M;AEVH-;[DdUPDG;bG8C$9:A`FWIS9>GH8BGDI@KcH1J[Hc:2>#D$IA<&PBIXBWH5J+K`8TA`=1IQU^BD4>@6<*G9NY5HIQ:S@:GE>aICB5IV;a>ZNa:WLQCN7$<P@$9^B>F^BJ>*FYE:C1@=H<F=OWUFD^Q(IZG'>;MADUFZB/MZA69KA)HcEX;N>&<(H3LMNJGDT>C$C:LUAS>X;><M=AO1DB9*E$IR:OC`P`5RD&@CD0FSC'9YA=H[DZC-;#J+C/F>GcTC=VD@EX88<.5U@0L^F0HH53:cA(8L=YLa<QIb>%@;JGNIBCSI75O@9b=&ABKEF+<GFW6[BJDAL=D5FXOZP9.8P[D$>SJ[:WGD:@IK=LGNA5;GJ*7GK(HYD7A67&S0JWEaI274I/GBO#=K6SKJ9N@H>I;@9R@IQ%I.;N;3AJG0:@>)C77*;9:V9(<KNVH7B7AG@2A;7`</6UKWP)<aGJD3A_J^UBF'N5BN8JG+<DKJF,L66X<DCa>MJd<cD*EGDOP#G^B6L,F.@5C=C4L5Ec;LJ5I[8_:YCJCDEdBZALA#EOBVF=G_BA8=:*HbCGCcJ,KDQHFHE4=#;5F5:dH0A&;@D'E(6`LGM5EPN9JRD9;#I]CS7*U(<OD7@)9B;TBRJ(BAHU::@3:/@`@+@M@4AOC$F'RGHAC2D&E2K4C9FKK`C^F@GB@)G(F3C^=bDNEDGYC0NT@&C2:1JZ@WB*GB9QF;G6;(ACG.GUCQE4W>ENO->&<9GFCYJ479@ZD59(D>@8A9<cL/G;BL:5C)E2D89<O4=_DW@KNCF3=]H(PJD]D#MF;+@-CJN7BR=NH-E3D2GIDPFWFQGY=4:L:3JAS/P%HXCNC,KC5<9;=]H-HaSE:68PCb=@=XC-@9D]=$K'@JHMI&JLJFE6=NMO>AE`>>D)>SF<82CNIbC)=(ECIFANB1>XG9HRNV;KO6>0E$=7=_@^HA=&D+JaB_>5JTH2@C>NJY>]B)D/C6Sb@:FPDTG6HL:EC@HOJO@2@X@KFc=%CDDU9_L$H=<IC@>D:/AMG4B&@ZHKC)MHF`KN;-AOHLE6;CF-V77`FNHZE7D9EXB=HBF&KPENNDFYG-G'D;=64cC'E8<&;VAUO`>]A3=G@*FLE3G%GQIWI7H0DbNFF<;bAMH`=.6UJG@ZFN>II.@(<P=LH_B`:/C`<<>8DXD3=NIJC=>`AKJ&EYB4C]@<HTAa@H@KA'=d:X@UGcF/H.D,E^H@D:EWEQH:JCD'3B>XCDH9=<A0>)IZ:VBMD^HUH<A>F[B;K`@aJ4J#D'B$;MNb<.:,>%KP;cEHG>A:P]N)@%7EAT@NF$ANB-A`FbD=G#9,@&AYF0G*DCJ^AYFa>1B)EO:OK_DTK:A_FZK/DTH^@9;C=:A`B*GcE@D^<><FB2;V@5GLJQA-OCB/@^J`BGB&M*AV@VA6EMEPE8>PES=YJML&IVDLGCEOFZF,KJI^>VB9NZKF>WC`A$=<>(HdB$C4I0A_EbK9F>A&>%>]CMATDaA5;`B-I>@/C)ETGWFFEZ:bDcI@HD>S=VM0I=IBGa=R1ADMHC>=CW=+C0M+HGBEIQBHC)DDBF<SEFJ$=EH5AaC=>EI]H1I9CJA9KJ>LJKC0D.@.;*<GGV@$A>BCB*B1F=C'K,A8FHCX6-DR>HIUARE&GQI`@-=@CaFMGALSE]FM@=E=K%<RERA%F2=RDJJ4C&JbA+BUKW<@CaI6@>F(@;D@E^L7J2CZ;RBDE/E*Cc>QC2KDG[C5A+I4E0AM@^B6A=G`G,EKFNF-B_F]@$B,AL>`BaHLC_EC>LDD>'A)A4;=GV@#KUC<C'E=D[B]P=CHBQBcN=DJ>#GV=L=UJKC9DOC@DAB*I4JNFCGYLJA:KAC<95CHD6CaBGIYCKCbF;FT<HA(@Y;B<CC^TSB:@0IQ:bEHE(<dGa4MM4=.H1I`H^LC<37ZF`",
-"GIL6ESH$@6;LCWKSA&E[:J;]=-N,I4L'@UI47FI)B_ASEbESEG=WF>MHGOB4GZE6C7IZF'FZF>A^N*CJ>SGSJNB'BGB(BVBKAHHO>W@;D*YAI/DND-F=H8B0CO@LDaD9M/@NAIAI><A<L:DBFP@SCd>LE/DIE4C<J=E4A`E[A=>=FN@ARR:/63HM>8B-I1BSE7COH;D>>CFI<dKV>GDLB8J2=7Ad@VEIG,:OE7I->c@d=ICdL(KXE*F+K7@,DLF+G#AAASF9<4K7BWAHC3EO<,FPFYBWC&CE8PD5IC=9@8CK6LB1C(A0BRF.A/C&GB@/GbARG7EWCPBC>YB:I@C0IO<2>3NW=>A'B,@VG]F7A68]C`ECJ2<=7TL&>'ADE#A.BQJ4IJEWGHATDWB=F,<BB]@RE^CZGMAJ=BBa=aF9@GATMWJa@CI)L)G[KUFPD9<ZLDDZJQAF<%GW<G>W>O<4E-K=J(D+;49HC&EB;]FMA#F6C2ACE/L$I8E^@#;`8$KcC1E-<T91GDCQL)>TG[F8HcC9GFE@BWEXF;I%JGBRFBAd<a>WI5B(<_E>;$C@F0=P9>DWOI@QD'>LI2I=GUG0G/=C<-@*@Y@6G,;)F5H$B4=LA5A2:GCCH3BBAHIOJYJ6J#E/E>B+D*GQHNH$@XLQF:JHH&H1LbMbI*D%FE@]CF>%@4BMG.7ZKNF6F;BaB380U'Ca;#@R@2<8E&A1HL>VCFK1B/A':1D8@,J=L$JS@dD>DK;Q;)IBCcL'IVBcI'D0HA<SDC8=<CFUC(EZ@<K<@KG^O,<CJPE.DZN@@W<'I%<6BRRGBDD%<.IcL=G'8XGH@>E*AQ:#GX@09^H6C3@I9E@[;=E1B+AHB[ANCKD6;KFUB+I5<2D55]E>@/A,I$D_B9>F=PEbBD=MI>:58IIXF+A]@TD_A)B3GdBYEcCKA4K>=)@>CJ@RB`<0DRKDG1J2J3MM;_AXAA1L<Z@`7.:/I5FCL+CT:]CTAB@XJQEY<F>[IKMBF;Fb=O@Q>RE/K59-CE@9DFE-7%B&>D@.G)HAE)HMId@6C6F4EP>:L7:=G@I.H#6aD=ETDYF,EaNNIKI#HdB+BE;bGHH:>GD%BTI+B8AAJbBaC$;:E$CJA.F'B#IEBPFaE>AIHAD0AGKZFXH#H'EcKMD0FQDN@AC2G-<;95B7A^=IDS:7J'I/QbGBE1<-MOH1=%;QIHJ3@89/M`C^@+@J<K@)AT8A@8L9C,9cG3C@@aF`E%B(GFEMCIEQD8BRB[@MA@9`=L>9F,D=J;F$GBAS=B@>A*ANCHD/I,ERHXE+A9B;8$@SB3DU=&N/C=IP>L@-KYH&E=D1F#:AC*>7=3EDBGGE<6D9HTA.B&G:=W;3C@C0>I>#ABA(:d>IHRLFB^;$AEF$I8B.AKAXFIAV>/=3BP;8B)COC+HQ>(LCE8A:<XD:H5D*9T>6F'@_A-ERIZIA>@A'J,D>JIKJ=VCRFVFFD$@#>I:HCZA/E<IGH%GD<BG#F8KSBVD6=/BYL;KY=UARD<J'BC6I:bKY8KCIC&B<H,A*D)GcC)KCIAA>B8@'G>K^B0HB=I;7<E;`<dB=93A1GHI3<MF^J(C,B&GV=XBSBWHH;BN[EdAXC=DA=K<T<N=&F*J$Cd@1I/JDA+B]J,F'DM@XILH<G`D;H<:QA<EcIOE0EaE-BNG3C$@VR5C@@JF/=$D2AI9EB+=WAKH[@]FTK5C3A/<S;(J(DY@9FBE4EVF7D;B3BS:@I^GLCW@E>RET>0G_D4J^<=B<G>=E=J@BUN@M:+@S=@=GHFE>G/C:@YDSAI=`=HDaCD=>H$C8E;IOK2IYF%G+A:A:>I@#@_BB=K<Y@L@-B.B)F7ASG,C9J#J&BNHZ<;9<D<@`DGDCA4>@@`A]@3H^;3B0EdB,K#F>AT=.=QCU=GDb@bI$BF@]D]DCOKFV<@DQAPBMF=D%A-E3D@H=D^=U=/<PEK>H>YEM<7<M>98P>OIbPRI$@OFJ7QFRH6F_<_7O;ZDFIL@dJ1H]INF+@GCE>'IWL.HBF-G)FKI=I6CP>2>JC#J.",
-">NDAF'A0J]BFG'<EBTL4HM>0E;DS>(N9C/A'C$JD@8FHFCF+C/8`=JEc@<BAALBJE:A8EII%>9HYGIALE&;H@KEaDNK_H$B<D(E)D(I6H8CIEUHM@KLQ>9D[J4@W>K>UC2=<L3B,F%@`@KLHEO@1=IBGEN=4AUHKJ+DIAUJ5B$H8L_@PM.Bb@SA]@FGOBAD*E7@JD=H.C;B3E8<5H1GPM]B(;1I&D(8]>=CK>aGQJ2=<E.F:H1DA;3A*N4>RI)F$Q-E=P5E(MQ<Y@$F>=O=YHKF'7RAXEMJPG)E;<V<WEPK(A_E*FGK_GBC/>'Q8J7A1BW7[8aHAD/>]GLBGD<>+@SH,B9KB=5FQ</6A>#:]G,DM5FRKB<;@>&H8@TB]NDL#GHD,OBBbBNL,F3@DFNIU;:A,C_=CAL:.A[F%8/BYH-F4L,GJJ=<NDA=RE.G.IAF/E8GXI_IVDAH'4HEO3A>J<XDdI=N1GAC$IVG=C;B%J#;PNdG0:4HdK^:_G(@#I[>576BJG&@+FQP@H@=VESDTCb=AKXOYN*;CACHdC;E.J*D:M2=9>389IbGPI-B:>N:`=(;+D/>0K.E_MHKcICFLH^D@5cGQM^DD;TENC<AdASO,G>J>CMF(@dA<GTP]@1B4HR9^D)N08TC#L(8#D7H%>dHF9`B6HLM,C'L/:ER<@&A5;R6S@OJRDFQ)Q*=&B*@P:%B3;+HcBR:RC+HO>,A0@Q=.:aJ`ONNa<:HFE`D-F@L3AdG(EZDPDaNR;.@V5YF2B;M>AA84C_N$;%AOEZM+8Q>WNa8Y4dO.9D;9D4K@:JH>BU9T@cJEN'=#7):E>6HOF]DCIDD9>=:'='88<9>(<L95Bb;LHQFdHbA.S3E3:0F*7SC7>AH6;aDE;5D47ZCaN6GL=96HMLBQ>'G]DaH:A<P-H,CSK8C>=Z:XP8D*1.9]:5A=D6<A7GDDEB:V;JEJF&Ba<_G2BHFONTBGN;D*B[A7FE<35a9-M/CN5DBPEZ;KC[71HL:TFWB3G'C5M=<N=<9CGMAP9`<MJ5J[@AAB8G;;GUG1BYGOC'ASR'F$F6GHICC5;,>7Ga<[Fb:;M9J'G';$8G=(;dF)IY;(GD@(NEG8<4BL>a;.M*7-;_OOD=@>9a@5HB7MCXH9=)DaO#I:7d5*@SA,FGI+DTA$FR;T<bJRF<AT<WL2F&<&P*FO<8HbM+=*C<FXG^>J@$=B=`:BBB:'@VA:N#G3DAGBM3=*C/FBGIJaD[M+N)P9J&I=FdD-6):<H]E$AX>6T1N)KaFUI><bC[>4K=E_EJON=2IVAYADBXB3GJ=Q/P=3LWACB[O[E.:;DAC@@bAYC8GPDHJ$EWE[P_C4NcI#DKB)D7:5C(9.J-;I=)ID6MG9ISA)NKHSKWH(<.L@M`B82(G8MFNEE#I;D&GKE%S%<CQUFEL6C_@dIK@FCC>.FWLXR0LE<]EYDF@2@-A'SY@+<N=XCWFV8/MNH1NI;L<`AHVC82M=:DOS;BCUK%GUEVCE:6>_F>CYLW7OGRB/@,FJ0NNFF`JEIZFA7]JNJNA>E$Na,bHMDLAQ:b:1IHC194C1LAED>c@W=c&HH[AZC.A]HH:]K@HQ@CE3BNBPOD>1R45'K>C4N%@V@M<HB_L1AO=`GCK[F,1QG8JXJ&<[>.EAMZQ$H;A+GGO1CHGKM(8%F6JJ>1IE;+9-<C>LCcS5DT0=D<I'HRPU@QP%N:IUBZAIFP@#L@HbF<B>>CIIF4@%G.A6LJ8T53J+E<2AJ&B4H(J]5a>:;K;*EdP4D3DJ6WKNH`DU6,H;7OJ6M`SJJaHOG%EB:%=)_8D^JY9];*AW8ZI=D2F4AXD[E4;&<PD;WEEAE>QZ8U>(F2Ed=RLCM%KQ=%CRC$7$52WFG(DN<<:@>O6'G#@BK5Ca:$L=;6A%@]E3J,>c6DE<B2L^;:M#GD9HL^>Q8AL=O(EOCB:O7(7Y;C;+HMJPHc1$@_G*H(3,JX>'JTA2AEC/H<8[YbAN<3L3C/G>M%>ZF]<[DG6E<`A$HCJ`4]F%EOSY>@D4KLF/PIA,AEHC;QF>",
-"9%P,Q$L.B(>+6VBBM@DMG,DFB0Jd=HG(B^K:H@CQEMM=>):3:5BA7W<8G4=+GbD#EZEI>$DD6ZB6N]D.H0I;N'D;ARFEB;D,E_HKF,Q0B;DR=8>*=BE6H5I*=EIb>>4`E`B`ECF1C-N$;<9IOa<:3]26B+:<HK;cFQO9FCKUF6=2I.K9<HQBT+MC6RIC4RATGaAQB=PGJCC_E0L+HRA_KIHNG9EEK=@#9bK*F;GANO>RD(A[@aCB>Y@<8&F5;5;JLZH7=29cMTACM<JXN[H<C`=25(A<4-I,;CM-FULAKa=>B6F-6DKCF)<RJ0J2L3O/@8AWJQFS><NcA_/IFcAd6MLB;#=)D`G_=[J&E-MR9PBGC77GJdG[IC>+B_EUL<Qc:[FR<A;XBQI-K[:.ADL)E;8OO%G9LdH4C+K%@]8OJ'F$M+O1@L:;@<G:G&7'EY<HO47CFD9[G+H>DQI@HBH@=II+QXB8JZCE<YE$D>KY8]GAG/H$6U7dFLG8L]A]B`IQE<O=H&E1;BFdLNLM;SKdCJIVA2>I<`JRJMNBA_;/BZJb>:F3O2A0MT:]=W:O=J7,>E@O>c=GB73+GZNAObO0E#=Q:T>8;LITKPIHE4LAGUA[CU>NC:G3N65BG(JTD1@(CAG<>3C6F[BGG/APELG1MVGGF2LcD1N'AAFR<IF`CN91K&<0FWI/L$H4AXE$MY=;<W<$<LEIC^WS@*;KCC<@G8F->bE%Lc:6EHH.C3DS>-HIBMBcG$AKB7;08%Ad:a9@I<BaIV@VD2I4=EB9J4H8PSL);MMbA6<SELO;GKF7DF=S>;DE5,;,>XP(JNL)AQIR@WB@N#KJL@HCI>;KAa@<Jc@;I[;]=,@]@L>TCcC(=&DA@JF.C@EE@JGOLR>0A3A`D/BYR@L(HRERI>AcJdE,N$HS<3K7E&:7A[>&M$DO>+:R=*A_FC@/A(C_<3DbHcD>8,>G@'<P9):FJ0FTD&>V=U:=N>M/ITH0B*@R:LJJBT9>==<*A[B*79H+8^<_D<BZC#<N@@2=BTI5F];TLWIJ=.I9<5D5LJ@&<T<DK]JABPCT<FG=@&J[A$A2DHD#SBA&K`I/=KKdCaI3McAaA:=FHLEW:HN2E>3UBH>NJ(A.M3D/D@<X>YN4OS9[JME%<3F^F1E2BD@6>D@RCA;HLJA&=]AcE]@AA8E(CdJX:WFH<7FO>AKKPJC89_KVIMJABQ:S=C<J<MQABTMO@[IdCPL)J]JGGXF7G&=(9d=RB0Xc;6>3G6<5@LABBcAAEa@b:aBaA,G6D/JPS_E);PB`MT@YMFJ&HOJ-@0DC;bJ7A+=Z=^I*C3@MES<QM*C%;1GO;UDC;D>QAJGV9*ELC5DH@5@a9bJKAY=5H&@]JL;X>Q@UHWGDHB>$LP:X9;IJJ,CRJ^@0;LAF<I=-<FD5CUH:ECG7<2F`8PF$L.@^LFCN<=M#A:CTF(>_CCE:=ZBa>I=AL7@,=>FJ@Z8WDbNH:cG-K+A[N*K'F$O8H*J5FDDO@-D*BT8GC2K1A[I>J]B;=JBU=a6,@1HN=ZBVNdCHH^I%A9K_E9KQMIH8PG=FKF=_B>2`@R7:K%CN=WK7LK9U:E;MF]OGH=;a8I:PDaQKIU@+KL@%;a;><$IBD;J4B[EQEXB/Ga<BC+GQI%;9<c=T;KFGIDDV<>ADCFA>JaD,9(B^K+FBEaH7;/H%BOG+EZ:'EHH$H8HH@IHUC8L/8a>b>4B@H4IYF7D>FA@K>SM<C5F#5LB6GXL><;LDB]FdI)I=<@J)L&:R=E;YI=<>EWFSE$5K@H;^D0CD>.A8H6NP@B@RE6C9;,=1H.R=BHG`H5B^E/D-C=C*J7KHG+9#=K7WN_=_<%MaA@F0>8@b9HHN;b<<@PG,B:D1ONBLR3@QB8CKBKL*8RK`:/:8K46UE_FWOKAQFK9-C9EWDTGJA/9]=AB#9M8#D1QDC1HcH%F.CKFQH@=UN*F6ECAKL&CbF]=BF9<^AZ</O0I<=;E8;_@AEdCA918@HAC<A&99>#G2E/>YA#DI=RL-GGC;EB;LJQ=4FKEY;QJ`",
-"DF=3C&>C=#A,;$81;N:9K/@N:7J79(E4IOB=O*F+>*DPF(DA;>D^DIN5F*KMFSA9I7BSASAdE4>$>1E:H<GBF*;N>8CL>a@>C*>2KWEL7IF'JIB7H,KT36<dKX=A@5KBKYC4SaMA<Z@&6[@]E`G0@NNK>8K^R+KaK1GFH2;AAO86@%H(J1GVLKKHUQA,M5HQD1I)BSE-DRE0:aC+G-BA8C<WD(L,Fd;%B$I[CW92E$J)JHNB:6=_:2IPD1F]4Q=QO/CF@)>TB9IR3R>C@TK=KcE7J=HMB&:[=';&=8>D;YCDC$>LE.F'=6A6GSKVG+;HL4GNI6CJA[@J>@>,:-K7W,KT:W>+@S<H;P:WE.EX@CBDLW@1DQHLH.H)==HXCZCQ@cBb=G<*CABQF@HcC%>5J[>(SaM@FSI3:BC/A5B)MMF_CPB=LUIVF6E%EV=HAGD6=X;%9FDD@WJ:EHHWDUMA=JK<EX<KED@OEdF.6T;GGb:`@BD_L#IZHQ;D<2N<>(@R>A:'7A;WEU<;DV<*@bK$<+E:9)L=HZO^BBO4J&A4C:B]E<GJ.bBOEAABJHA>D>E/J#<:C>VFKT=/F`NH9#I&BGBbPM>CIaJ,M*A@JJE>AJ66C*@%HODYETG2OQ;,:.A@=A<_J+LI:;EDAYNRO1<CMNEI<#EBG_>N@NLcCW@1A)AUL;=Q>ZG2G+<1:<J3B/DZ>5J@DGFV7RH76bE'K+J(8/E'HcG0L;:[HLEdC^=5B7NYBT:*BN;ZNFK/;IIQDTLEAFHNHME)C1E9Bc=`EEJZDYB0A-E<F]L[<1<8I'RAR[FZK)E+;a<AM6DF;[HYDXDF6VB.6C>P=JIbLB@dL[FB:.LWB_E4D0EA;VD[LUFIK%=[AMDI>GG8<W:4H4EZE6G<QcH/C*<0:FFSI:D[<X>09bEK67;GGAK=>%IV7[7ME,H0J8HbER=.H]I'C>8ZHC=JH%=ZJ-J3D4E3BB@:IOJ%:C@NANB2H`AM>MF8H7M^KDBcI_@L>+@1J]H(K#C:E#DdHQJOF&E;KF<T6]C=H7<QA[IR9Y9SOE@QLa;c6CG_E3GG>/J6>UHbEXDd>HKGEU>IB_K2>*BGD(EV=*>cDJH`DGFV;.HNA+F]KNGOG(;Z=HM(A2>/B;E3AR>#B]NPFEH'P#G%CM9+>#=cF+CQH/K*N^9$AAC2@]>#E-EV90J5>;>PIZF9LV9[=92[G8Ha:*I*=RC:CLECBdHbNOC>G=F(E]A-85A,:@H;K#Ad;ZGV=,H#=^EGI8FMK(CTK9B&@(G9>S<EA4:9HSJXD(AECAGB@DAEA]K2C7>.JCK`@JJL<S;ZHZH4:DK7Cc;TMW74I,>ZKd>2O=F;L7=UI5=6ADG&KKK;.[F<D$@dJ1DRG+F)FXF'D$<TB:8dJbC&BbF/F<:E>^K@GPGVK0K=EYKPDBH*G`E+L:BYETAHI^<EIGJ/C%8/N#@UJ>F:B[AXC];MD';8><J5I#GYLEK);C@LH5KH<KJ[P5F/K79KDdBED);cD=FWHDJ3KCCQJY@MABJ=>-@K<XC36HMHFQ=;GIO`I]JS;EG'<a<KKH5^FdCaKQFFBS@RH@=<HO;*;$K';AH=C(=3BY;[:0O]=%E2G&K;BSGGB7G(G@BDO:CZKIF[D=<RM4>*;REN>F@5@GF8;#EBH(GNG6Ic=8>2L-JcC]@J@5<EB>=,LNJJBA@06cCZ;IIG@TLJA@A+HWC[C,EKG<;>DFCD9aCbGTI,F,C/=1:PFYDWJABGFKL,7bGY@4G8C0LdCGG>MJ>CC09bJWG:F(EN<VC(:P@6J23TJM:F;bD-GYD<Ab>ID3KS=@JQILG(IaNPQ=E/2$:7K4<KG9Kb3;;(D1G1CR:LGLBBI*AcF%C1>%FF>BAPAO9UC@A,HMC$CCFGH;K7E>C5;CM'I^E'KG><INP,K9:K8[;0M2AKJ`E>M/=3M#>RK^7_CGF7=YJd=bKbCQXKDLK`A_B9H8:$L<:,I(<LK#FAF8G+<,FE<M;(8S8cNFG/E9=OJ,A/F4BNMWE07;C2F4DCJ.=T<<<BC$J'SN:d",
-"=GM/J$M_EO>`I4F$<VA^<J;DM1F%>OC1F[N3PZAYE,=<EaIb<46c8LMEBbBXKBKJ8<C/IA9cIC7.6ULXH+;ZHDM4@/J59.@KF`FI@DI13NNbEKC#91A5J<H<>H:E<9BaH&NP>$FdLEKH@.5/SKObONLM0ML';A>-87:#9I>EH_:]I8KF9WL#H[B8EbN;K'NE<6CC=#EdGD<29&C_FMIEM&BM@/B;Ga;8B;DdIQC=@UH$;PCbI&70<:9$D%AMB/48N(@05cG6P]GEK<HTIDC]G,>::(HD@PE)43B1A&@8G`CR<FDK76MZ:M:K>47>K->V<_=8F=LbBWDC9]A(D)JS8@C9DD;KB,66N+A]H0E2DZA[:4HOE/KE6OD4N+;IIKBA4QK'>K@>=RA>8AL6IG9DK6<P:OG^;IHBFQKE6-MCGYMLGIF,JD=)HcC+EC<<C_>QB'J8IJ9JD>O^9U=WE)A-E/GYOM@FHH9<A_@:A'NY:BB4I9R*C$L^>P>2QQF+9#JRM3AY7a>(S#I)H]I1@T<bA#BSJ,AZ7/MJDA<0F$F]8EDML8L-Q2KHE)F396Hc@-9)A<BOMAG*V)BK=[AB9V8RF6KK9DR2>8E;;bE,>^H6C><WNEL.5S8NCOC#GV9<PX=*HJE&FZK+;&QXCQ;;@9L<M.>(<K5]79W9N,B2F0G@F^2,D(J]DQ;/C#HTM=GNM$5WE06*O/G]H6D]D,I7CS9Y2MBXJ,,=GE=@Md>LSM9E=DI7GKFK=G3D:KGM;:=1IN8]P9G=G7>[>NAb2CHEJTD*BD=.P$B]L)<AJ+QbG>Q(E^2.HCEQE,D^K5E=HJC'@KB8@AM&JLIA;[PbHIC;N[ARJ<C5HECdH2J&G^CZS-C&;P4CH6DZO`>>8b4EG(FRIdCDE8=Q4[J-E6@^O^UQD.NI8ZA/<cK1V'@KBSCJ@^=DK09V=`=Y7'BRNdDR9;RFA+6#R<QT<:7^L$E-N-T@PGI]G,AYU=COB29-<,H1K>E%M-T8Qa0`bMO^E*:-D<M^>YA:KMR)B0;M@#D)T*TQD5AZ..OS=YA%K>6R7ORDCWEc1b[QD2<3AT59AA=,;[=>G,N[1SG7@*A#G4E/GX62D`MEA.AMF:BUK$K>>%GD/OG9N8N0M#H(5<@M^]F$M0DOJFA`LG_UA'G=D7E0BNDV@@I+@7N(R(PNE1<G@2E0C^DODBCQI8;2>XI8KH-MKHE[ETP`LGMQDME#FHGAV,@T2$KFEbETJY<&Z0EaG6I[.B5U+@S&21L$HMIL0PJ&@UF<9M<&G'-)<R5-5LCLC=G$D:GO.W2OAP>@A44a>`D4:cAKD--':F7#H.@]I8C-@UT-J<35X^=-D-<EOU>WE+NH:*3YKYFU@Q8M3a14@=<YHCDBIb@0C&;5B*8QL*CL>H@c=AEaBMAZBaJaM8I2:&B[E'NN7`EHJ@;<DUK9D)KJO1.`D$>(.^IU<`C@8%<NQA=H8LP#A(F/DNA;CI5G<a;UFED[MFG3C<Xa4)S)P'>8J:G(>dB<C%@OLB:NM)CA3<D52aB=LAD@:IEF6NFJMdD:7ND6F@ELB^<5C7=N8H5FTP0O;9FD4RE-F-9YB^B;CWCT;PNSH5DdM&ATIbJc8BCG=Q:(D_Q9FXH*8<0UMN2'BOCLB'G)@]4E:13#JWA9I^@;IWN,AOC+=O6J;^KGT_O'GIG9B8FPUZ@XG1D`</2>J4@=BLEbJ;:9CV8*@FA4=.JK=>HIB5EEFH;'<;D3C<G7IQOGF%E[C:S5J7FR8a>EJHPYB1E#C59M<8CM=GL&PVKW=UEROI>T1JDdNXIBEOVcN5KKF$M,:6=6OXL]H5N1HAKSA6;P;[LLCWK/9ACELI<JBG8*@-M4N^KdMaMMI$FFDX@@H:E;Sa<0IADd7ID&0DA4E8>@JZIMBQ;.6V=0Ha6MBKD[EGCO=)=(CcC5E,F-;2D+K0BE<b:U<8QKE]PcNDG)@6L^I)JSB/F9EW=;CHNG;NAdD=FLCHGAJBIRB6E$K/HQBM4(BL:dL(H7B-KD7=9-ACB:EEQ(G8@b=OG2P2C_OGRd",
-":@A3I8R7<0O.8PB%=7:ZHCE&DCHMF6K:=AFCAGHSL.;&GLA3JWD/I`<1IaIJ<<BdGMFB=bDMM3RG94E7F>H=<QJQ=AGY>NHQH1D1L0L)MWFEC3MN>SMZAEDBA^a<L8;9@-D6F(HRN)B@B`L9DI:.EMETE6=<5RBJDZET:c=<;7<]N>C3FLG19R@TBJCc8&MNDLFA7)PIK&=YIO=G=]FdJ$COH0>9GZM>A5MbC5KJ:aHUA[@RE[F]O#I#E]6dM5C:637,JBIEAHMHBK:'3@B9L9C_;)@KN<DABaHc@dA]7JHU6(E/HFKD;*C6@9=,>V@P@#:XNG@28DA6<S@_Q8;:C_CF@_9Z>Q;'AALC=J;7HKAaH,IMF_B-FP<FE9Db:8J;P9M=BWE@C2JBFGF:L3>;LbM^F5BGC*=3EHB;ITJ9IcJO=OM$DHOWMDO%BMH@<F>)E]MLK/9`E&H1>bNG<>N(E>E5E^>L</JAG69SB-@&Q=C(BHJGC#9LFHA4M0JU<LE9PDD[<:;`@<9dGcDT<U@(A=G,JXCFCNPS@T;U6ACSH254:[DA=>F+MM8YH=ED9J:WI)BT>W:EG@K;FFI/C%9TEIFSE)=^P&@>F<F69CB+D':<H8O/AJNL;aGF:IP@B><RA4DW<X>=C):):<899=:DFEE.B:LW>ZH2MAA`P7B:9V<ZF,CAC-AC8)CF;0J.>3B$@[HR=GF,DRE_F8CcC0=.J&G:8>A/FYBF@O>`D.C8HCH8O,BO:aJ>76<LA3AM=$F$DOAcI.CCBFA793H9G-R)A;EWCdA,G9:PNGK_Jc@EJXBWBA8UHBO3LQK-N^IS:.J)@dQSCCBC8'H7@bH+>5K6M-<%;%@/@,JZC)@_QKGVB)9-I>JMD4FBJ`RGF69Y;1OL8KDYHW<KJ0P)DH99P9;0>W8^DQ-Q8CQ3F`E+<aI;D[Db<(I5>SD6=IECM.;aKBA8;+G)><G[MS@[<:XEEA<;BbHFBOJJQ>HSCD8$GF9]9T;JBV8OG2G`;ZE76/@<C@K,B9A3K#C7H[O3H.@N<_E7PGARCXE7=a88H*DbBU<3E&3I<CN]N7I7L_>JFG<T9WCT>S=R9AC-BK9OPM>8E'LFJI9IN_F'DAG/JND;CVP&A7AXO.BH43@TBYF@4RHGPMKVH8M59A8B=];0=cFbCCG)DEI>A1@H=2;R8]DBDQF:DW7dGR@LI0T4F(7XKDF&<P:MCIERQW9BCKGa@OC0@@BH;15`8Y@OINH9ANA8E';@BP:C9c:CDd93MEDSKFC1I6COG`J[DU=J5a=B<NF`60CJF:@cFNCXE8=7A;@6H4F#D*L^A$NVINC2EB=:@Z<*H,;[;c=WC%DAC4=WN=Ca7LCAHNQ%AbAZGTGXHU8.6LJ`BPGcF=CZDDGN:V9Z8Y=72%@6K$B^K9I)<E6/90KK@MBCD=F2KRK4A[AcJbCQ//KWC_N>K/KbO_IYLbK$>Z;M@7GU4.B=V`I;IN;Z</B)@:LX6WE_C-F=P@8$C=H^HQCI;7>DDE=WF2@XCPKH:T3]M_AG@$:%C`@/DO;8:VCZI;N,A]@'D:>+L<JY=&@$MAM`D`D1:>7*:X6^HZD;7`JW@UHHA(B[<D>$P=83F[DR9G4TO+8F7`H7NDD,J1=<Cb<8K4B<C$BcMc6Z>S9[GMC+E,<@D^H'KTE;9CQ0NA@DD9@H;A3+=7APC)<*@KOYA_ME:8Q)GQ<b8'O#H>IKIGPINaHTJ_AR8-A`D@G^;K8CIIE@G;E*NYBYM#MQ7(Dd>Z9Z3$J+CB=7I_6+E1@$G$<&<%GCC$KJD$RQG9<MC$7^N_B5M5C9H[9KE+LD@c6]B[;H@b=BBJ>/ADD`K2>^B#L:JDS.LQNB7EB)E^['8&8PJ1J.@_B5J1>EUDC]B=CU@ZH(JUFaB+@AI2J/DcE39cI,COJ8JLH7;<FTKSAFM&BYV7BB;+F,JJD093:_G'KZFC<;9-CAGCCMM7F.:EB>>2DL@QJV8T9@EcDTC*H.EDKD4VDP8;B`IVAN=8J#K/@YK4Q)<AK'H.9&B#98G.IFI2EJHGC6",
-"B.C&=2>KJFG,A.BdAWNK@SA3I3B,L&;8D'<.DX7bABF'>H6bD=7IC3DG9>BdD*Jb88ELGYL)FW6-C[E0I9E<B)<4;BBYE'8MH@F-C[E5B>KX<SJ]6U@/GW<+GFJaH2>)H;949:8HB`9b;6BcE>KSK>G>PZ9^K*F[JWC49T@IOA@4C=H$C,@S@4@^;B9#GIHGJ/A_9@C7C_@.;(EZ7%H%F)EBBA@I<4C-I*A5E5JOHG;^CUBJ==>WDCC.J)Gc4H=d=(K/7[KF<9@.FB>QKdIA9HAKGS:HGD@N<@9ND/A]FVG5I3AP7XKOI,B1D'B39+I`>VA$A@9ODZFZEIO7H.HVG8Da:JA%9`<O=Y438LObO76NEHLaE-PUIPL(J-FXD(=IKD8)HFT1N1C8>;<XC9LS:V:J7`I^GMMWU1>6EQ>@Gc:1=Y@#C6HUIZBWBaK+E*@+OO=_<Q<10WEd=DKIIG9Q@D@CD3JU>[9.@XA+>K</>ECRJPIIH5EX;QEJH>MX7H9b<XC88ZE,PcE]BIW4JD:8A)LUCN@,F%CbD.=TF3;.FR<KNF@cL^@J:`IIGSATL[E-A2HbHaALER7)AODUJ5C$G9CKBX6A=,9+5IIECFA5CX9[;QC$65A+5F=ILDCU98C5>OBWFGC,P'73:NFTF8LXF5(cH=DBBDCYGTII:F5VM+A]=@A:9B>6M*B&;6JIH5QCCdIRPA=3@^FF@=F8A/CDF'</BKGNF@A9P]OQA-C`CF9N@1=0J,8KHZNHH'=<DNK/A$G;>/9:M)JB8S9_EIC]F;EaAUE)<XE1H=JB;O>FA[F_K(LNG09-C9D[K]CX;8CFBMHcA;LOFSK[JXCBMcL+:bC$82HGCJG)R0BY:D7GEUK3=U6/<[BT96B]:OKEH)O]@5J-HKD2G(Lb=#9JC^@-TANVBZ@a<`>:L1@aA.L7F@DdN0C;DJ6:KD=K>1=V>KD#HOCNK^Cb<5F,G'@$A6IAFRLFK&>ZB-F4GND(E`F`@W<MMF8:FWC4>bC%D4<D9FFN9`C(3KD9GUEb@<B`;(FWM2B=M_G&L9M4G0K$MAK<EOD@D_H%FYJ%9Z8MLbK5;=BPFT>PEXE0L`95I[@6MPJOIZBaANH[PSD0IWC7BSK4B6F>IR5dL,L(C2C&FTG#>bH%O]GTM-=LJY;ECYDZC;9O;Q9>K&K[<4>5A,L1:[3Y7KH*J`KTR#AIE<A9O+88C>5Q4,L]8L>%P,MH<WJ6@c91BGBU4YA0EMG1CSCKA+D/G(7VG)IDI%NUG[BL<(A6FK=R<RG2DHD+6c<:@3M+<(JDA&FC>GJ'KWRMEF<`:_CA8XIc@GB#H8I::23DAJI`J#=(EJD@AJJa<%7@3;U7>.DDLABZ8^LA;4=CC`N$9I:-H/G8J0M%R>=YL)E1EBG9DYB7N/6IM>M3COL-@IRLK/<.=ABF=4DSM<CP6VD`M0@9ECLAN%L4>5JNCSKIIVAWHI<.IGHC>$E2ASEV:I=JI%6(C;@`<dFVB<6(AAG$@`EYHcE1@;HT>5>KOcK+E`B1O5G=HK>PB'D5C%JX4JIWG9JMFY8(O^1/K:<'CH::@SHR=RGMKQEZF1K>BC63:[GEE$CDLW3LH:;4B`@_LP='A3EPG`I'6d@$4`I.CAG,A4;<>:F`Q[QSKBJ66@R*8$LWG35><_=SB$G-C<B7PGA%>0:P:)E+D'EBG#HFC<A/;JCDGb=KN>=dCNC(<C4_BIPWJKF+K$A:ELF*DUO04/G:D$B>L6J+6WEMHE>GJ:C;:0G$>PDbAU>HA%B2LML#65R/=:AIEDEd7,<@>4XZ;NWcT'>UB[6IE*;&9T1c>/DF1PKFJ6FUIMC0FL@TIaDVNC7SP>NGFMGD<*D8INEH@DH':_F;>7<LLBRO7,FR;IH%><E1AHJ]2JP+@-G[G]ASB$LY8>A+G)C:A-JAAICZBYH`13-a>bB5LN=SI;E1:LU.U`:X>'FSAJ6NISPX9ANc7KM`NEG(:ZT4IaHTQWG.EY>GH5K$SSG><ZIQ<#JPLW@'=SF^F'>JR,IO=YF&H=A%FA5CFQDM",
-"0V:UJ#9Oc7/)A+Bd5HAUJGLLAZ;$6TVXK$N2CKKU02BFHN2+JFV[NLF3:.6<@J=WS[8#=AM>K&IM:LE:O6^U8PJNEP;AD0=VDaN+JV8WQ^0WKTdd0cFKB=C;L2TGE+3CAc:dB$;bI`IXEIK%U_@:C(I[E.:5E^AA4+C5B/JLD]>-D>BAKWG_PGDF0cS18^F>1:D+>aE.6,GY.K55CZO&E,9TBIDGFHD2F2AaJVXa27E$T5;QD'/OH*D&C@>BJ%DLDUA@1NF[N+NSKdF`C*<)AT5PGJ<7OQA5@DLEIJB<D8Ac/P<*@<892)QDOK-[P5=D@3C73d;CFZGc>dNbEa5RFVONG3<5@)BLJBIID):O92I^<-6D:RH]>BBG<PIR8YQ^8WEcN'Fb<P@(IH:3P^Q7>PJDS0KTK)R1:C:5CWOG='A$BHC[9G@042R&G)QHGF>BS=>75[HKJd7)8-BX7:=4FTL=FTD6A$FcCJ3]V$D4>R6VFGFZH4EbOKC#F=QI:#F#T4>_KJ6ZJ.4ET/S]N5E%OUBEP>R0AEBQML9;BMCCB^KY5WG9:;>'7S9OQaD)1bB8FTLLO)A+5#A)B]D,QNE)9b8=Jd9O8^;W>-8,M;HAIFU8;[QbC8NW7#Gc46HL=dN*BCQ2E`J<D+J5=VIQRON_CMQ=7(M.=74GLLHL2R7(7S4_>K9<KbEd5@LCKJEdB$O&I96$GPBMS67#G+46:OCVAK@OD1F)C&T35+P.BSLXJ#<WG,;BCB4<J)U#M]MY=-=RFT0'SBN,TUH+Qa>EA4IX/0E2FE7YA]RK;b7@AULX=_=`9ZC`R*@*1].XP@HcT'L)RXDXF5=(3J6BCUT2/-HcV'E>@EIMMNU(C`D/G05M<XI%CD=;@;F:C<K,P7Q%-O80H^A9<3O5F@@MI^F'<cD$@5NY;&M6B(9HDbRV93C'-]@`=INJEHFUEYOa@J4JQP:=DSB$Y3WR=^CZIEA,BRI@L3NEMY@YOcI(>QRC8;DWGQOIG]IM<4>9.<DVKP79Kc@.K)H2>IL'EV7,LS>`FZC`>4BVF/2ICSB+>7=V;SCGJ^;:LLKT/ZHKSIHPB'KON`W+HGM4K<B59YQ:D%<FALNAMGQ(GcBc>PH]DG<KL7E&I*@B4S:SD/9RV::#D+J31KB(=9R`C$>KI#D&;SSLG5PH@'JHCUA^I7BG:<6*F`AJP0CVEGGF<+>7DB7-GZI%<`@YGDU#ERB*HR=P5YKdFMB>7WJDI7BOHYCXAYAM1@HHH$C3D36FEM;NDLDJCCIBCVB.CL;&Q=<V9%FGK:J<Gb>CMO@X>_SJNR>9I_<2>,FX<TA$BHKAK/B2<QC[I;JWP4FMK7>_>Q0V=[@]JWC)E6E6AX60O08(75G#F0K*@=@XB4BU<>HBL'54H:F&NUAOI$9ASLAYJ4F.E#JLETL;EDJN:IH-;NBDF$KV<ONZG(KGJ<S&JQ<Q75O5BFJH@MN$Ea7PP>H1C.K9:;AAGbEY=dBIDUHLBG9>GW<7J-H[>F:]HY<HCVD@R`J@5GIcF4D@HdE(<(AN9EBN7PDSJMN0L,N+:XNc8$:L@&I4F/M:K=J:IA7;I-:[=cL&Q@OG=5E)H^B,@FEX=2@'>A>OFP::@L=4IQFMKPKA@^@^J8AYB09-6N:B>OE$>PIWPPGQ@JH*IP8GEG@P=5K]J@=BC<M]A.IWJJ>^@^M1N+=bDR>VC(7>@_EJC8I7>)>8BI6TFNJ*7QA+JTETQE@:Jd7];;MbJBF<JSIS<@G$2CJ*MCGNF8=CF7I$CR>E<b@^L#CXFPC><(J]FU=P9.MEF4:EM,G$<,<cL=6FHQ;88:>EG_H#A9=SG18cKQDZI7I@BNH/:;BOBLFKE=@EBQG2KVE1;$EUJTJ-NcI^=NM-MG2a>B8DNQAR8(8UBBF]:WH/@a<7JA<7APME9,GA@<A1D6C$LY:MHQ;X=X>:A]<dHbHaFS<YC%E^AN9:E6:WB$5:H6D,=$L@CL:VAEIBC1=L9WL@DCC_>IM]CcK;<U>ALM:K8@5'O'K1DF=5I&=ZD[C2BZ9;<&C;>L=A",
-"L4GVB-H%>9LWF:KAJ,=HK1FEEdF(<1=#>BL-I(L9P&C$F,BJ@EF0GIIQ@=G`8dHF:<BXNFG2F>LBA5>CI]9OD<;3D[96>PIWGRHQ;%OE;EK5CNISE&J,;#NUGCI_DOJDF5<T=$D3HNE7J+J*F8OJE7J*C`Fd@=IG7VAWERF#@:>;KJ=LG]ACF_:EM,@:G4E`@;H2=HI6@.:*EXL*Q/BVFTEEL^C%CPDG3`HaAU@EA]KLJ=Bc:Y<NM4>D:8HdFJJ7<)G(>)@YFdB,@EK+9d>@@U;)=3B0HF7;M3>a@THFGFC)I1<YJ]9SBKEGH0GLH=;JH2<6>-<,9MLU:PD/B$9@71BF<RM_G_A2CGD[B5Kc9<CGFXE@@QK3DUK,>6D9IO<T7dAU>3@VG,OIPR5dQbCY:@I&AFD`<>J3JP:PEL;L='LVG/H[CHHKNPF`;E8H<4H]>1I:K-KHD+N#AO>N@U:AD%NWH]FDPNB.LF8D7'CS>(CCO2C<J+GSI]8H<GH8RWD:;1G+6'E6DS:A=HC_D3<@6SMYJ8EMKYJ<GQH>OJB4D,JO6IE;Q]B:<4@EIWEGI=C>A:@&F@;LGcGZ@%HFD(N@DXHTFPGN<c=dF`F`L*F<I4IUM:<dG3H_3S9[B>C9F7K$>TL`C7@<DUNcGPE0GB9T=<GQ@B@HADB/K(=V7bE_>`DGAEB-GHIAJNJFJ]CL>H;3H7C@D)KAPCM7K8A@;cR1=/:.JR6=;dKVFPC)C=;(EWC%G77KKY4UDa@0:C6];%M/JJP&96:P:RH<>>;W<QB7I3749HC:>LGU>_ILDSI29XC5;YCcK+BU@F<R=CLNH]<X>9OTH)8.>.=Z81Ba;-H(>a>4O2B2GWOd7P>U6H;2FPIEH';UKDI)F]A`<OAD>XGEHZKZ:N>H>Z<>AH>^@5B7Jc;C@4ITLV8,9Y;O@=F]@KHI>0F^F%8VFK;Y9&=&B1I#CWBB8JL:DG@[8L8_DP=RL_@JNBBBAFBJA5F#A<CYG6J-=+;F4987E%D1LbCS>aK<M(L4F/>NG+D(FEF1O)IZA@;$@WBJBR70E9:H@RI^B_@W=J=RLYE_AVJHIXD-8B9BKLL`N]DBCdC+6H@KG.KOJ0@D8;M+L/N`HWF^=$A0J5DZ=dITH:L^QSH+MaB8B-IIK#FAF28AA+AU<*KMN^8A9:8X>J@Z>7GK>8BRA>HXI-J]5`E9=-B%G9GL<`CBF=AKI)9-<ZPNNdA)@SJX@6I5K2FVN(A0FLHO<O@NMC>;B=L%O%H7A(FTGQ;L:^EVIBB=JMG:O5AFLCJC;:96IDIVKNJR@<Bb5M8KDA=XB5@1@1H#@cF)Q.GT1$7SC:CN;&G)G8=bN;<8</<>KcEF9NB#Qd=.EFNdFMK9B`6HMMG.ERQ*;9G@J8KZ=6F=A)A6O:LVB7EOF,D+E[A0<;=4A(ET>$L&IX8`9[HQG*HL:B;KN05/KBH2L/C0LEF0B:EBCU:7<VP$CICcG4B8AIIX;#FE9Z8;DCC_JLQAG8MHF4KJ>&<FIXHI@A52C@BIMFEHD@N&I8@6CcDUC#9LF<C:HHIFEXE-FW:/I;F_B,8BGUE;>(4=BLG`CWAJL,D-A;8VJ:QC8WF5D&JC:=9ZHOAVG'CQG;E;G=B.=;A[A.HJJFIYAPL_McFK@G;aI&C/>9Da>$KHA.>^KJP[ASA=5=<*M^Q=:SF:H-LQO0>QBRH8@SIWE'==F=KZM+C2OcS<=X8TN.N7O(FKF*F+>`L8H^@cG1P;C$B5<_NGLEA-CPC*IKF'DKGFN(BR<V>GJ%M%DaHCA/EIC1I)JH>CD=;cG@I#N.9ACdANC;F+E7I*7CM1R'M(JF<`@>=5L(9[;:=2IVDVH7FUBAG]I(@9=]EV;K:Q70;8C%85EaE@N*E9='H5:-@/9N@YHWF^U;>aH&A6JD8IDG=*FBB;=TLc>SIWN/AEJV<14;G1@,:+@&K.>*L=J=NaKE;-J`;C>DNDM8HKITR9MLKAO4C<GdKLC-;9KYH*F<DL88GI:<><H1=ZD]@V@7:c94DDM:H5@%D:F8F'9]LYH/G(",
-"B_D7@-K9B-EH;*JLB0D:CUE9DV@,<C>RIJE,;$B.>PECBH<*G5GYG%5cFCFbRTIIG8;:F(;7<6GAI`A.6SMcC/JD>FDNM3AaF6GXHOJd9&AAE9@`PEA`>N@:DMG:9)I]CT;(KZJ]=.IHC(ETFbF-C*@=D:L8;K;QL[>D<4CVAO>-O(E+OMG=HUC6LQ>A8_:Q>$=4CT=5K'PFG9J.=<M0F.:aB*CHAAF#M+:(K5D_@@BbI6LE:M=HD@GN>_JcH1=CC=8PE;D(OUB1@Q;U@cO`D1MR7J@BJZ8IJ+L9F+<E@PE1=-K0;a:0G$F9N*@*D_8[:<K/I:IbMaDHF@IEL6B%H8OWJ%F;4G;#MY=aB-H(<HBQELO0<==_G&@;B0F/F;7*=M=aI`;0NBF5;7G2H6ICM+Bd>AHND6J)IcGI;,6AHK;3J.D2JQ;5P`E;8AB,:484D(EX>aEUHFNP>#G9=WAX8+:E<1M6Ea@BB9IRES>cC(D#@5A<IH4[CaL&CB:Y:R<>8ZB98QJ(B%D8E0L(@C=,G3E7:@J8D<E$@3Id9'>IECE9CB=*8RALB)BZ<M@:@JC$H#GV8K;;K8G'8^J'5DC6J5A%KHG9L3:D>FI8B=AF=9FRALJ6N*K1JIL3;>AHCONZ;]:]I%LLJ6F`=_=CF[E@=PG.=[DT<@>+<+F5IRE>A`:#F=DBGWE%V5@a<'EME(=%F%2PF&4DHG;d=UAEAS7NE1FJCS:[29D#CB@+R@@_@D@6B5CFH,B4ABIO;7A4:GFZC+L>;cLGF]Ac>BEPCM@'FKA%BCC_6WH=I3Cb5.:GJ,>%ELD'J<;:AULOIB@WC@;XO+A[B95/K+@6MdEd;:>+:`PYL1EK4FB'9DI<EBQGF27cV8A$I4=dV3AZAIJ+8L99G4C>45D3F2KC7;>0<,FWC0A8<Y=bLQ<a;#LV;7BYCA;(LMIEDUF9F.;R<59S@:NZ683WAV;D;7F65*LF4]NMEE:3H*IFDBJ3C1L2J.G5;73IEF9'CYC-A7FL8)L$7:EA4=H^CME9HOG;=9B%KC@]N%IEH];W6N:6L/J)B#;112Z4<4ZaN:1N@7L#KJOOIW4+GN<d4:CIO=ME8<HS6#XWI@A6O9@.6EBYV_A]4Y0;OHJCLL<7HBF^BdNcH,S)G&1,E,CKC1D:AaNQBE71=b<GELELKCAXLcA@<[<6F9TL>:4.MEAIH`K;K@I<J4H_P9IOE;K0ODGGAK;_VBH:D73$:'K9M'5B>W;JI$F;CU5TFK84TX64C*A&58>/;0JN@J@;C$E^C.KTB>>=N(DcDGTHI<F3A9ARLNDCS[@(Z%E4@c>B:9L*JK<[I<7V57DFGVAKHSD.<]BDObL@MUD1W7I;<bGW>W8GWZ>QMGB<1CI&HaKa8d<&@/P`PSAQH4C>G[V-K%67:0R*H=@2I>V-BS@;O38%DJ<E48MDD@<@7860FWI5JSXARLQ58THSW#9)A&:N>HN,O,5PN[@J1^MdDPGSB^=:DSJRFZ80OCA#>2P`;^ECP,Q4=<LMBbG_7bE5GT;T2&;>S@8>F7@:>CQ@396OEMI5AIF>G(J[7CQ4Fc<b;,A2B=E>Ac6RH/6=H+D#KGHNG^9G=`E&<_B=8.4[Qc7@<N<Y@YB13ZA2Q&QGK<BA7HKVCaKJ2::>F]H>K&C/BKMEKXK&Q.B5K_;OSGLCB^2DRbB>O*D6D)8RJZ8.8c7;T4BTKXKO8FE[3;FX;H@NI<5V9%SZ0#<NKP9>B#K4FJJOAR=RDYA(DP:XB86[PU9K;#F+<LM'B]P5S]NBCMI*K[AIP[4PA^MC6EQ5H3:9B*BcEO8L3)Q$2_6CKM@3FPH8GSGVTZ9TQ@R4@bE$8^FIK%@.N/4IJY;aHR:ND`1R*9DRR^0c*36*6Q@bKS.LPS2^2#3M9T<S:88SWBWF9.90L^D+5O(5/#D(T#DV/b18OaMO-a61G.@d5=.a59Q1ZFAD3'-c;N9=)H5*9<74N2N%O`_#T=IdQ]>L-T'd,.@EFGH2[VX]NMO.<OG:_5O*8:64;YODV9T_Q@GQ=VPbH)I%R9Fa",
-"79<A@FO(M^<dP0D82TK*H0=8I+Y7UBT2KAK`<*+VUOYGK$K23b.>9UP1Q;S2HFLbCP;_IbP<Q'PR7-2&*c@-M.J5:KP0RQR,:0DWN]H880FJ:H9>@NC=A8Q5OAQD;6N)_5BZ,dCVP:ERANBQGEDT>AJ5_VdddH=6.>C+O-4]-92<F5@>50FTZ)EN8E5RF(W7V*:#-Q63T4P39_;a@bK*Td>><OP1</MTU=F_>BH@:_O*90F:-S1GP<@R8;>8H&6(VMRIA[U5G_B0F,S7O$BXE/6DPVE9M77A5:BCT+R7R;TS0^:I:GODJ)P(NTW5EJJ>HK:Y3OU*6`0WB0JM8S2>5`NRILP.PAB#H;6DHF5%1PAbI(JR=d5:19BWSVCE9)WMOM8<G`LUV7N(B`8&N43IRS:%PO=GRZD6RLRV=J3#JT1-6_@@OPGDO*2(RW5<T91@:WH'R3Cb7C@(SWO@91A`IO2SMULS=cP</.BD=#:PIZ4JPbH/>XIN2KS5,_:$5IHDV>649;QSIAP&>L6)V>=05$>3I6OA95JDGE5I1'Q'N0/;59OCS7.RGBVABb:SP+Q.N,M2A21c/VDA(_D:@NCUTKS_GOVMP+OTULXVL`RV:$HTF,=<KL8/4BR>6SAaPbJY1^5SSbJ(6PRFNW67PRN'UDDZU6PF4cO@BIBL5dA'C9BMO'4I6&SAV]TLS]Q_7F<D>XG>PYD-KNTPBI8XN`E&18V1646`D]6)HU4R39NAQTI*PZ8P<*6ZPW6V92@UO7ILJK5'B#D8Q@S-@QZ.MU5bL0R7T<GE@JLFGFC9:[J=MV7DD]OEH.UA;&K.L;4R@6ANR7DLE84$R<C*MC4VD[JOM29cI#>BAQP1=H6.6`9QN,CUHBA67N9HFZ;XL97=T9MS@S:(;:BK@>:+9/E[SC7;70O-7@O@P#G_SE4W2FM,7J=212NG<dRQ4(@cJ5>1<KS%S50TE+Q(5`L:OLHXQ[OQ3&2M818E:XR/PBBS@bOTHRCKQFO#DQN#CUNW8Z5#N13V:I@O5[Q^4Z6WI^FMJ>B]S'Oc<1JPR:LLIBIGLR4^L&B(5+<U7[BZ@'MA6F@^PX6'8WS*T=HDD>N#JZ=2CD:ZJV5TG1R=<#9WA9L558L86/>ZF:==MECCIEMQS0:^QSF65H7.E/9WAQ=O=V7'RJ8/QXGDPMSCQ+Yb84=D6^SURSAE<9J-B)SF6)TN;87U7$<&@5R18HS)KK>LH,DNRVAC4I7>R3T+DMC%L>:/:I55M5=M4)MTHT4)GKANNE<-O(55C,4bO4<7KI8YTGR0CaB4O@4%U^8HCQD+MX:IMTMYF@O@S&ROOW4'35O;2>3J3aQ=6TP56D6+;1P7H'CDSB2WC`CDK8NEMZ6EIPQ9:%7HE44LT+O-Q*A<4,;@Fc1`JVNM2V:':S9O8_@NS'265/Pd@4HN4&IZ39<OT*N3O4NXF)5PR2P<AbF#7Y3O7H4bDF3P44CbP<RB3X@YRA;8;]GdR`8$5*J=QX=;FO44:57@BXP17,O.40D=9S@V66FQG3Q:8)OMTbL<P+5.RDQI>56@6*>+H+=I45A`K+<WQ>JNPYFcAbZC78J@D4RZQH;';J4N;YP#O7JN13>S3H7X9]P_6WA_IFJDNKE@OE=C@+;CR8BH;BO2P2;Q3G8[8F;XD@LdJ];CNNJYO/7-RN40KS56P[<-I^9OT5S+DaQ1N9FQG577LbA[FQ=3N[M)PKOLGIJ%J=:`6UAL<;>:=<RL5#4P7`Ed3AURNd3`RD4_B;77PY:,KE<*:UQ3LY@'P(;MQ/:X@*A`@;6)FG<:@]O+F:3a564D9.SZRZ8c>@H2K>;U58Nc>B<+I2S1JMF_O(:RPA;Q9[BO5L>%3.H=Q8=H73EBI2MZ:;AIS#Dc@.:]Qb1M62F[Jc=PI*5H3GIS<RM*6/NcCL8^=Q6Z6GM&HGG2D`R/F8J]HI>JP^C,NJ5O:KBXN+=1HOQ1;(CLC&M=P>8A5O[+LZR$P+O;OR60=,A[7#>)NZ7O=$HY:_O84aPY6%6SFMR@QTEQHX:_S#BAQc3U6CS>",
-"R.O:@,BC=d:ERYLSBNHV6@ROO,3dSR:MR=9_Ja;SIT:ZSTQ7G%B6=>Q21J7&PI><=^AA8IL#:(OL7L9ECKF[<B4`LENBJ8Q;8#6&9^P]<NLYPJ8.PW7(@J3(:)4GG#Q65/P=RKICU'H:=W1Y3BBZP#E(G4Q$8>ONRO>$5-E[7_E'O#G$MC4bR]4&9E7ZRIGM83NWEI:JR`NcM/5#55=`F,L2AQQSOTNCA^FR7FD/G7B5R2MLD75NNU8bF*BXD$>(K+;3>&PB7SIZ7]7%TI=@D:0`7GS-J75>R4J@4cHc=9N(NF6*S+6+L/G4R6<CT*=C6(J#4_OdOX3PL_[bPYQ*8)IKL>3[AVSA4:4F4J3aP[O,GcJ&2`P>5P@-E+R0P`G2A<9EHNHSQ4IM5;KFQCF*O9J%RP:>G]J1;[TM@<S-MC3_R9G.U'BRBI;.I[<9QCM=KC5'5O>$=E6;M]<77HEK:TJS9^O]4F5V<AO]D6><TNPBRDMX@XO,;]CEM_=(JII#OG9I>$7A:$J%@:MV@'P$F&R(PBPa49A3:GB<N^R1G)ON65OSA^NR:6RC602.H/QYQV>@Q<5@@H;cF-MD4cCL>d3XLJO5H7Fb5@;-Q[RMP%9T@RP[M)G(<)9<Q9BVP_RQH3;YL9HZRX=bA_>6M'CHNVBQ4JFR8Q7IFQJLJZ128RUYL#CK;'<T9DFN3ZQ#MUG=F17#P_KFS2<D>16ZB@Na7XR(OK;DMI^(<;GR>#C3HZ4/HF>-49:N:dB/RSPdO2474AOb5FMRF*IGL1G3:.9;3YM`PUT,6d=.M+45PdN0BF:Z6)G(AdXRPRL0J777N+QGQbKC::;AIT=^NGGPNSK<@*8&RK5UGB:94*IbN`I_QPP=@=Bd7TR<JGOBO6E.QWHSISPI>'64QL39=3Q^Md<E<FD+PLS)8O64N]OE6AU]DLQbBNQWJ2@M=dL*FA<W8;P#5_RcC7JH64F3>cS:FMTNGG@FFaR14BE>CT7c9J7D>Q<$BSR(9Q8TI)L6P=5J3GBWS1G<Na4<R4C0OFS4K>HbK:SJNX:dB5>GNFK(RK8A4HCC7aOc2WKUO*6A:$T,LdPM@=61KIDc.6DQKWTW6)7OB^N_Q0<F2TOQP^Q,HVS'O4JI4A_*5':QQZ;QE]6POa6A6AIcU-O5CDMUJcDS7QON6/Q[G/<SEHEB4Z:;>NQHPJ=R:R5BF8FKBROG5A:@;5DdJPR&9MA#FP<UGMR>JRR05`;cIU@)L:A7P/OWQ6L$K85^@/8;3.MII5HZE4PEN.PY3ZM:OcKI@:7$I,BEP[9aB'B1F:704)L/JcA-;.O)MV=_4;7AP9NL6MT(8,K)S+OLQ9A45E95FT4.>#P;C]E6Ka9(6-Td7&LF71JF;LM#L0EWB49OQ.476GCI535A=LE-@-617.=OA)OA9*4IQ6GXME7`I=C$M3NbMZQ;I^Q@=98XG4>]O6PEG=>W6[@.:XO/>F@CR:=@:INaN$ANSJ;NR6CY.G6SGGB#6E8(5UP]LK<$H=J/R(P^S1R8O%R#@:^LHY3D;(6;BO:XQ_NZ;HRTH]Mb4aE5<XR==/PP8%@FFI3^>)CM2N<0RYRKPG4dB<9;>FQ23EL>M]95N_CII>EY;Q6XBMD7@-JEA+TH6&;QISA1Ib:GQW8<ORM95R6I7J6T5%O_8$GD3+P2QKO(2$B>S6='4+7E<D;4S]3TE5Pd8-E_5;<UGCDH9ZRN7L392QN3B9N;F_N(3%>HL7@#J[B%B/5VG9@-G6P/Pc4SQ`6:5)=J3NA'6K0451T&PG6,Q:=5M]9M61N24#GD:[4'E%40775$3*N=JD8=GPI,9(D%;QBDJ)F5P4NcG/Da2J7CO'@&OMPb8EG^;N;PBG6XS)9/UPD+;DG>OV8%>6H;D:B%4Y8DCD/IFb8X=aQ[F6;8T83cDRNDM+ORO<MVRP]0T:6-944-=YAFM@JBC-J[1Z@a8&9`28<<E6RO:>1'EK319[B`6+@7I)PbP@KWIEG&7T;)7aDRL[7YOMBP>Q9TR;4b<aK58d>U75QQ=<:bIYB^F+5`",
-"Sd>77D9M7d7M47589WP,B2E^J^PME]=Q3S6_SD965-Ga4G69Q$H8GYH+6ZR&>U3XCMG@8;N#<QF-3aOL5:N3SEDT6D5(8T5G:-B+QCG$GXPbO1OSF65WSEGV464-4D5WER965dQ4R_H%C1KL=*F07/Sa:&S<9'=5HY3KI%7N9:5GTGJ;:XJ[7VOG3GALFP<IRABTDM6Y8S7JOQ>dO0JV5BL=C(8XH)7aJ$B=TJGd<9=JQ7I'9cQK2V>R><G*A-CMQ+9@OUQ+@%9X@IDI5FIS<7LBO6AA>aZ<@7AKR$4S:ZGID`58Ha7NC:5KI&4(5'8`L8QD<PD3DT;:8/C@=5D%5.M@PVS)NJS$3N:.K9;,3b6-9RBD:@51=U:;85P:4Z5U2WJOJ(:JJGDRBO3KV2Q(26;HMZ979F3[A=O)O/D_Q2Q25b2^7V2KPR>WA^S-4]3cIcS-J24VB.ROK^</=SId7GC3RBQ*7S;2:.N$Mc9aA:4&77;[1@AHM-STGEOWQ>OF5^G`P[SB2XL=8124R_UIA&F8RLM)4SMN4LQ(8IP7G6BV7UR[KY3AR'E3KZ<*LWT:2EKJN.R940A>CL6GSD4HAQ3`L;:DFb@0NA@V@-I$J+6aQ+N977L/PAIC<B5VQDM]QbPV:&=.GcNY=#WPKC:0P4P+948)2RQ'5#BY1dHIN'4K6BZ=.dMdAZ7I86LY;IC`MO1cTc:7R674E6O,PKO:@5X)C5H<8PD5ECHP<]H[Q8;1Q,UO4,NCS=6ZAG444YB8C=7Z6OBd6'RQ3=3c4%A0R,:.JHF#AO4GX9CNJ'MRP7:bEL2KH1M/DECb6`Q)3S<-<P5WK,HSO,Jd<a3`ADA5M1;JMNG2T8N#8VL@6_6GJCC)=G7YH>MQ:+2HLd=YH:J0<bAa9CISG4:HL`OE@[UWHaFE2(PZ>K84OPLIO,78Q*<GGSA'>QT899C4S%1L6GL_N62cEMR>Q+R'7SI*1_JRQ=JO>+Bc>H3VR^2,>K@1W`A6@C>HN(7OM,9MQ,4A[GN:;GI4N'IT;]0-Rd=KC`C;Q&<TN5IW8ND0@<;B@,N0486.D8;1B-:&;.BWM^5;L[[;CJTR5]==4bQ<5MP8R8BCAcJOG*AGUHI,Q[O3CIG@A[SW:0DCL5LMO,CGR467P/Ja8(GNFb8CRZ22KVACMO@BQ(JQ7<RQ4V<c;&5bQ/99I>H.@T8*XA7;S3IL:8<GN81ZNRI^9LAc;OQBCPP3C+AEBbN+R;9:K25[6J2XQ-Q>P37ZQ*QB49N2592.4@8RE6GHN,LQ1K0'UAMCPTN-P1C(3]3VH,2CD5OEO9O]<%2P6F98H_FX=J+RVH/;N)@GTP8=L1LA9Y65SM@&525'N'3`4@S=EcJ>.#42;HHY9Z>@N#E89#6YPUD4@/ODMFF]C]=,KU5KQ74>V92*YP9PJ$@MLAHK<9.2V49^3=3GSW=LRDAO7L(:;5<D65Ia1d1]T67TMb3BQR;CORDVL]Y#W]QOPSG'0VUC65<dU3Q529RI4bIKR$5CVFM&H*0_B&X<>^DaQCMNKL<)S<PEJE5;>D8>5b=T@E1(V1@_MGR%DCU=;^P59-K@G//AJ.8$H;JT@B:DScH@C:9Y31@8P'0CU8F<D[>DTaSAWBU,IPPG93FKH94EUX:308BZV-MBHG2dD,E71)Q82]99@DA_K*M'J8J)@I55UbVQAADPR(E,FT4OI6E$;.OQD8O9KAI;B-QSURFRSEP4Q9:WCGMa8*EQ,b9a6IOZ8[8$4A<ECK<E@-J261IXL7IWR->>N3;YTMO'TG35S#AQN-SFL6<;+V6-GMJ18<G,FZO8M'PCM-9UA8K^J;>P6Q=Q7U2a23H=H5>[N&MX6RLXQ2GM5X.Y:UL49`J316TRPcO6;<HXE[J_G;>7MQR6FP4FI1EZL[84@99[Q<<MP]Ld3->$I)6:P.;WR@2DHO5J<#6D;U3Y4[B*F%PZ7VRGSQNR79C%K359LWTT0[T+>O5UPPC%E379I.G'9;O<5BLO..1RF5V#OMH.3VPQGGE8EC4(RUEEIWKJ68QD5%ND",
-";I9AB6P3B6A^E'O9HWC7V<GEDTKJ=MGXKR49LA6&4.QL*b47PQ<*SIQ0F&N`;T<(ScUQATQT@^A&U-8aFTE+DTH3=,K9O[L,764V;_O.C>N<5:4;:&:3S-9*HaM&:9QLHd>);`5)N/PER&7_SCQUPREISA9H3E8YI]QGAH8JK#K1O@FAC.FBD]MRH88+9I6^HI@3=7HYO&8*LZ>P:QJ%HYKX3c3&MEH_7*B6;PS2N>R]:0ICR-@2MQFBI0L.E5I8BPR46H7#O<ALD7Q1GcL[5EQHJ'51RV:5JF52PD5`<_A[6:6I48P&QSP'J+Q_GFQ0<Y9@5@;YHWO,6TQ6JZ68OUB]FB7OHbKU7@>FJV78E#5cMFSRR4BbCaOT79F6Q)<YMb:KAZOR4JM$37P278S8>$IZM0QEMaA*ETFHR`Q85AM^Bd9QA*4_;$@3>bM6B$@=N8::AaNKFH9JD[>R>TG59WD4>E68OK4[9,7<9$P#9A6>JJH+N+8YBXGEL_NZ7ZGW608'L*3`S/9<4bG`>B>L7c8;B8Q2Q&>ASTQGPO5_IE8.L'91KTR7N47#M9H(LI5(6OOLIRJAG,5:;;JaO2MCPIJ)P:;2K=9,G`Gc8)NH4O4ON67PAP:TLPQBN9I4PFHICK6R5QL&F%G1AWP3=_M;>HECPBK#8=BZAcHI7-G4IX:AQ8;NAR90@K6Z=ZS)4EBE85CXK)H-KTQS5JQ<K$7DF-ARDFI0=RF_QL:>HJBKF/8(HOP(8I8NQ^;LU)8UP9RFR2=US[OBHGGDNWM.IZ5^:EE<@X<-9SPW7=K7<J7aOUSPOB3YC.ISQ'Q.J5=GF`;Q7B5Z5RHGIZA[S1QM<F:M66=)DM6@M4A74<8(6067>0JOG_6[9(A/5IOF68@*4/;CQ_C,H-=)P<:)<6RD5_6Q9b;ZIJ:A>M8K8.@[IWCb8.P`P0FUS>H7Q0309_72UD95MJKPP6E5O%EDGA@)@UE_LGDcFY5;<AOQ7VQ'MYKdN0H/JMH4P_F.8LPX7L5d8LD@N-7@QJNCNV;TG3H*4K7%C=P#C1B8>+6a:3:WS6R.@*PX5=4&<QG/8P5DG`D$M-;%9><X4Z8V@*C26=LK=:5b:J=87KQ8=cQcM>=(OQI5@DBZD[;'RdB&>&AcD47aI+Q58XN)B#QABH;(L=R2OJ:UB4O1O6HOBUO_DY8-6N82N+5bCWOc:T3>:Q<'E;HTI7;=@%KbOGHXQE5`K&M_:K6.BFNQP/77K:P_3(=Q@Z88D$H>PaBEJS8#6P=->@QF>M>8D0Md:>GV5(S*=;9DDVLdLJ6VM%7.C.C%816&7KH]9(ObLc6[6VB;OHM<5FP$N5N&R><cQY<;5H6bL(:$NABQDER&O(BDC6RNQ'6`N2=GF97X=B:%D4K+;IMUH/Q&G6N8L1D5HRQP<X6b7/P=OW6SH0J:N25;3BH*B/@5Q>QL@:;V;5:C6`36E0MH20N_;5K,89FZ;#<YD[M2FY9'53A7FP=-A;48;EQ%D8J)5;8)AVP]O`QZAWH%65P2;7;PJM5*PEI;7SA;BF7<HDO^9CL*7@IT2B=AC[QLJ;9-3TNa84ID7#DQ>(A'5':FRE@.LbM'B2:Y8>MH7S:2@FLd;TMON.<b;MFSNLN@H+6TOKRWPc5Y;K=L=;CTN)DEEHR'NGD%O`C`;SM;<]:)8+JVN4DDF3<27-ATQ6Gc6JQ6P06_CRI>HJ5@=Y5KE9P75VK#PRD/<8CP@;P[;4O/KMR/Pa7YPHJ_@X8GB,:BNa:/73IBL_>UAaGVI:<6ON8'E3=7>S8aS#@K6WNc>RKNB5=T=3BFP3R#D/7INL:DD/829@FCML9<H1HTQaKD77P/<I7O94SQ65=N2B<F9SG#FcO163FO=ULPBDQ0>d8B4OELR6CFB6HBC'JcJPON@(7GRRP<KdO]8DQd@$PT7]74OL7AJ3O&7Q@RAE6aF#LB<_4.@@6(C9@B:NPSD#7dG^NS=&J28L859=J26BK5KELKPXHFJ9PA6YK^7b4J7UR'98O/M85=9QQQPQ9PP37RN-RMJ4<@742d",
-"N4G&MHOYFIF7H1E@<cO=D;NB;J634-QMN#4MO955;,4WG%PV7UM<R6@F7]Q%LUA%Ec6&P&M=AV4+F.OLF_D*6XM;GDNaI(Q#NR<XO]RTN];Y>:::O$6.8R7NHT<A@[3U5%MGP+55D+D`A%MV:)7dDNP$6U<H>b5G5B@bEZPRJA7[P%8*7H;]6;BUMQFUR&I#HTRA=)LC:%5]<*DP8.MRF=4UL&=LMN5d7.FI@^N2B=M>9P7R7-I]@dHNC'S;I0>.O@7DN+:D=QP>9OM@@<ULQDK#6.5IR,B/A,QQ<3@cAD6ZD(GFAE@@L9BPR4BX6KOC<d7aP+NZS9K6E-:,6QO[::P1=EOULZCNP#Ka5d;1E9:;5KGa7MPRL95bN[BdP76EJ,8@@VM3>NH9Ec<MQBGQ@+K6F47*>YFF8#NPKN@X;YOF46O9B4@NP`6`@_M)5:FLGbCQQSL63cC5OJP-JU6UI1B#OK>F7NL,N]DZE'D#P2O0FOK8L$HFOVNaPEA*@Q:JNC7%FJ:3CU:8;9>N:_OOM>69CQKCB'J@>6:FP2Q52#6P=YGH=R>F6bN-OL8+9&P]8GB3C.=QMIP17FIS5^PKS&Fc8+62EC3%;KR(TN=<RN7]IW=G9_FUC%CdA[DK7L6&<9M,4MM6C`@0NI6`Q&<1PTAX66P77<LOLPPI94Ab6a67Q]L=8,PTDCA:B47#B]B(CXS1NdQ,FYEC8RN77_9G;_NLBBKbO/H;5HO<@ZA(4RE:D%=JQO815<9AP9HA=$9T5bQ`Ja>/N)47MEKM;R8M6+E%6^Q#QPM6FZHN7=;5E`9`8(GSFN@`PO6J:^OQ84Fd7-R_KRA,E^O'A)67Q(9*O)R'::5@Q'K(LM7U9279P-T#7&<bQ3F)P[8KPDO;C]C6H[O`N_B.D+ELFE:UM:<PP+HH=98@8YR>P$>AJA;-C8P2C.8&T)EZK'RF2+@Y:HQJLL<U:PK+R2887,G(F4G[O6:$M>MV:'II;*FP:A@W6M86M<J>AVGN=)LVGS5U=9R_>GG6F#4D@59[9*4[DPO)E^P4DK5]QQ:1P-RCC9J0POO]ITLGK:FG;T9$939GNKQ*3PKOL-A)BQ7$@Q<)E;@N@*B;56G_>`LX4_<[8SN/45LBMVP`65H%G.7O7X7L9P8cNc7Q5@JFMdQFJ56/5ARIIJIU93BVH[Q87C8[;c;d5`QFGVP@9(I)B$7QFEIY5cHcNW5`Q$>Z8;6)@/;[;;GHBOL>K)7DP^9dJ-5XKIO/FDA9Oc7AL^9P867cAdE&CS50KKHFD55,H=OQ@K:8EPMML06C6UJDO::TKNFTMPL#8_7$;MH&M04%I5A9B[R8D`A/=JN39_S175L_75=`OL:_L7H0QT8SME4,P[M/O+77MQCAR.HNQ,:W7b:L5*<0P'NZGI784'Q/6a:'5'B%E1H+IJ:X>$5)<14JKOPRQFP`DZJKPKF#KaD.5.O]J:O<R6K/<_;bSO78<B>bI;NN4HC:Q@@IC/70<#8,Gd7=2-6N;_J+H_K64UADLJMLMZMQA.IZ9V=*M&@LDG8:5O66GQJO5PP-A`OVQ_A.64R8H*PQ<.QNCO=QB:8FKE5N<,IR8<E#6/GZO;EOG>PS97J.C);1LUO86J:[G/5PI^1H8)RPNX>YDTLb;@:[G3FHOcR<ML7]KQ<GGFB65$2`O`=MA`J$4@;,<AP#<55[B_CKI+6*6EO0OH:VI/NMB:G=5I6E<d5U9'@*E5CQB`QAF>P$98Nd5MSF@9N/6a14D79APZDHNU8RPQHONFQ.CL58M^8.ECGAN#4^R17&4+B&N%7-L44aM'F'58E67;5cK%H#LJST>P87@T4^P%P+BCNdE,RRL2OWF%639GO22^O;@ZIU6/8==D<.AOEPCDER:8:(P6@PDX7I945bK6LYBQH(N_L:PYIO7GEHK7MONEO(6,:.>O69PYJ,O2GH9]60><Oa6#=D7&DRQ:O>7@QTFaPLPaFF=$6&N08(Q[3DG1<^;C8%BVE+L>Q&FbDbAWK>6UK:F)NX49RFM86YQV<,5#PBP6O05FPB",
-"7GF6BD:.S%HaKMN3Hd@5P;MX:6F4P/NG8$ITB>G-4GO^9F6'>^7CE7AIE@QRDE;$FIPd7N>+3F6cA'=791N1>'DGC_N3FPEKR6F^G-T:GAD87*EX8S8;BEA<IV8D;dO^B3RL5D48L_5552GO4W7JAJ5$3bFJJ;>1O+DQPW7:E[O(D5K;N<GGO;QY@ZAID^5]P[LR5'L.EG<*F,RV@-IFJPH[D^P$38J/A':X6RCBGNK-<X9RCd4aGZ@GFN7T8:6MMRJQU`O@LLN6Q<H8<3J8:-N%5'OK985TDK4YR,L9PSQ3CP7a8S=(6W4K8S7_HdP(9IQ3EaHHJH6=79F3N*7LFZ6TOO4HJ#9SPTAd;'IYE]4QJWLTD5SG<T;P33IJQ_>`J@S$<%E-Q2BcG0>UC`Q&=$33L:3[J/PUE,C3EAQ[J.RB@4Q:2IHQS/P$4WNJ6/:2;43TC+O7U)Pa;L:<CQLW8H7N3D7AI(N1JAJX<IEVELGRGL9+C=8QS`UILA:^6&U#:R7$6$==C$8F6H8J7:PS6J3YLF@DH9I)7&CK6&564(JRCIP3Q:S88:8SR*QKS,L0N#H<RR4ZA,LTI>89N(FZAWI+EU6N=5K+9,LIQ;@6Q:PVETI^Nc@=RFHXLcPH7$40MF4$<,@3FM7Y7J:8N88-I:=Z8AP<IMFTC+O%>cMb@PPUHUDQI,:6Q1EXFEJ<M:;)595.7THDEO5&:WA5=;PIDJ:V5$@/2XNRCP7958@&Rb5NMSGPOc>75,5NF,;%PKN=O&ID4V3&7(3GSBL:96J^Ia5OQ;:UT>4AN+TU9R7Q>;::G`9+=UH#4VI(P:>`/SA65WGBF7QJ@BLH1OC37PC1C9T#S*M=A98S>.E/D&@b6.88LTIGN9>X@/FJH1=QJ(D:3U3)H9V=PR;D7>C2D844<a:A:/95I%;a8TK`JJ4%N9P1NSJ/RcP`Q_8O4$PG<`A@RcO=7PHPK#L6QE6]R2H3W$0VA;V+O$<8H<@XO*D$F$PJ5H7;3Q8YFb8':NQ>VWG>P'O;C[R]NbU+2&8<U99)6a>LF56^9A<9LaBb3V7C7[T1@YD-K.R=O,N#U,SSW2T^NUI%M^947]:VSGA16;G@8FTHOK>(2]5>BWQ&BQ2&@[MQ0QDS;;794]KLOMA1<^O*AZ>QFb5@G,P.P7Q(HGS;@BQ8K(N+K'@1PXEGR54CI(D&79DX.HF`>QJEJ34KJ]E%5<2]>A=O4NOSPV>1R[@GPVP=O=4`S[6EH9AB;GDIE^7a0Z3ROX4+B&9G7WETIIFWBN:DND3aN3RY5[5U7S9X4^8(H#8)B^IUA^R%NTS.I$B>5$MRMaRY3Z=JN9T<B)@,94OcE^5`=)S^G,4aD%R+C$M/3IN=PV6YOD>a9:KN@5;ZP.@H6*K/7X9)8c7;0<4ZGD8K6S=O:9AVOV>B8bBNLT683&Qa85DHPV7#E&HA;OHX:4GG>PN2BX>_1CFdQ%F*DENB::IDC:<<JM:&PCKCU%S:3RD@2VR;4.@2R+GN7USJPR<F4;ScOC5#ECO>9T7;7LG'R'CW8RE5.a>NK7=JRFOYE;C-:G1NPVRT8cKUMA9BA)5bBQN:Q+=(C&R+N=KQ=A;49J@6P'HHE<5*7_5DR&5/8DF/A@N-M'@AG8E9Qa5JO9@QFHQ&8;5>Qc<26Y66O/9J7F6*:>C0N+QA7QFYU04:NZKV7JCAG'IPI07VN0B@@RKJMAP^;7PMA+D%>$FNB*Q67S;PL`LN6-APN6PQN=;K;,NXHVC0=IJR7.;d:QQ*D0O:GO<R=GLd=76CI+>#2QN,L=7D9(@77R7*>7K0G3H,KcB'L#>A=E:'5A<14+R&5^OZS'>-;^G':DF&4$L.<]I[QS6UIKHXJWGOJ`O1PaJC86>NQA77Jd@FP$GHB;PT5TR76PS6NKP(97SOLL3B50Q`NBBT5(@O8[9_78EJF)K`DEOJG,3G:X<JB9N9Da4W5=58:7BA6M:-LL<@7b5W8MDAH#Hd=6@BJTHUOM6D6C7WM8Q,=_B*<K7#L89aJ-6&64O$DB@D7+8AKT6[M2H@",
-"D4Q48545MVBKK760O&E%8SCR=@A#PRB#ASPIU%<aP%E$8QRFO@P<QB8$OIN=>A=2P2P+6@M(:@DVRW8a6#LUGC::M1>WKXAVN8Gc6=B^:8JSJGRa:G7cIT3>N*LN97I_B:;5AM8D=K7`C%=;3FO[PD6U8aQBB7B19HMMQ5P%HEC/8]AMKG88DSAD6NOY6*R'OZFO6UFC;-E&2*P=;A69FXJMR2JS@=HSO7NNL4K#K&A6JWD/F:8.J(99OdKK=OQ@;XF*LcARFVF,BK>#7-Q*NBN1HW618GMRC:D@7WOcL7Q=Q4<43S=B7K>(C9@&6Z7+7Q7E8#8NLNP`4::0<F6c<8O^8U5$58<)N%9>5W7/D[@Y9.QNBN83;LF3R)DF:SB;;N@7>458AT7HK4N)B/Hc:,@C@0G0R.5cOAMZG&P]B&>&P%33QPG7QMH#PS>I95C(8<L-CE8AMLP9=H8DDOP&FGI`7ADTK*H:8*G`P@8bMD7FLD@5::;<B^Hc9%F8K+<Z7P37PL@<T,CL6>3a<Z;XD*7->(>5=)<P8#P5:G7A8KCHJBL$7B7#I^PQ78D29/CdMI=>P1HY9dKF7aK#ILLH8)E[:ND73;QP9YCA5SP,=$L<7QJ4Q4M443K6KOB<=NODA.6cD5:@QV<)FdO#C,3MK^7)R&7]8APM8NPANGQ4Q2F@94P2O/Cc95P7OWIOF<OPAY@U@]9+BFO_>]7PM^;C=3GVM8I/4VCNH=AJ63O;5_M/<R9,A,CC6;=]:65V6OHTGG:%8ANBH`QTH,6Z6`@1NB:]7c7BH6PZ@(=S<@Lb6_JNI-6PNUQQQVN+Eb;`M)DPJI6]O&N.P^9`9Y4SCJBJ6%8TH)E&;#HT6#P+P_Fd6/DQ4,N@GGBGL*7QM+8]4^>@7W4XQNN,7^@OF;5;6$B7:0Q)E3:%;OD08A;ZFZJK=[HF9K;M>VOK5=:F8+5-ONP>7S=-:OKLENE5K<E1A2GC7LO@=9F%<'@LB(P8@TEA95C+46P:70SE<E9R4`M76OKFPHK8<[KZ6NCA6PM0;&;V=*I&HM6JN&JFJM@VJ'D/MU4P5]Qc:9OTN/LV=(S';J:BO;D.G8M:MF=H9VR_QYDCLQCMCEM7IN8RL%GWEGO_L#4@8CMBOGPb88GT62N)OHG46OLO84IS4YC05>7YKL<2DPN;9[@[O`:59%@6J:E)6378D_O3<]8N=PQc;_MI@Y71MQOaMB;KJ':/LHS=5,;8JYPTPX6L:EH#R;9I='9'@/6_8*P75WOEGdD<79E=;;87Q^;Y>17;LbB`A1>1J/7-7YPX7B:V<UOC77P17ZQ(4K5;FSR:6a<=J)OW=JO>9+;,FbN%KH>]7IGAQNJR:OS35XC`PAF(O0F'7ZPd>dP)BJ@=BZ7<9UP7J=E&9$AZ4YL>5b=ALP8JGON@;TLTM7H)RILEBZDG<.@379E<8-Q;;A@(NGDWP;PIH&NY>6<J;8CU=(NGN7CF9TC&@a4DC-C^PGG3EJ5[9QC'PZG[LTN=Dc<@P=:+:FOSLDF^K.A7>UPWK>F=AL<:8:4;G;PS;@P@<*R47ZP,5K;/MG@%O:E46,4`J/HcAb>U9YM_<b7OB0IE:U=A@5KXJ8OG>D7/L1Id>06'M[96N'BO92N+D-NFPO5_;-PF:=93LO9X7H7O7N=dD]NJ8GAG;9F5RE<=L+7J6A7XM8MOS[=<P8A]<[PM7;7X6DKR:DO^P(A[7,7#L];M7U<6L5C]>KON;T::L_JbPUDJ77R8PM>M@HC=@M;C9MFY@-G+@VTMQ$JUG;:BH:6$4NL6P8E,9=@N6KG'6G3bO$O$PRO]DJMJGdD&D`M3RZETHH726'LX6/FG5*M)H->IQ:GHF2E<6IJ3G,6:A/LXNM9%M&2@F@Jc6JCWJS>X;168HV4ZBIJ>@LK(EG7$QB;*;GJPPP8VL*S]GVKT>C3*J]6';b>U6AFcK*L>B#Q*D,HY7JL5L1BNIL9LB>J3<$P;JH=d:,Q9HQ8(>^AU99HCC'>:Q+OWAH76J0B45XEQP+8aL&2XP-QS:MJ(P<8Z;Q<.",
-">7BZNY:F2dG>9/3VQUMa8)=OB'G.L-Q8;(6L=A8:MDOC>A=N@EM0REN(7Y6S5@4A>]CCLc5OG`>5I*86:5;PMH6a>9IG@O9MQ8FL;9IK7IA7M67ZEM4/NU6V:1G<6$I6N/P*9ZB5KL7/M1<J4,EWPTE=9B>P9LA[6@N#CGJ>BcP@LcNBAX>N4,Mb=3FCNQ>46aOO6D6^:/P&>D:9M`7=D#7F=AQRPW7NCLJSNC5UN+AIK;S69XDB;A8160>SO]9A5aK'80<@DZCSMR<,I;<6PN9HLME-N9BB81>;P87PAPS1@/6KO6C(FOG<OZ7b;AO5ITE-:D76PCQ:6NH7OS=BL(L/PD8&<K9T80N_F>58I]N*F(73Gd9M;*NTO[8MFbCdNE@Z4PG&P/=[<@8TS=LVB+;13%QX9bG5M]M.HI;>GPG[59B23$7ZJd:CM>F-62=]4QRL:XIR9.7,9SD1E&6)4=:<RIHZ=DP0>[:CNd7U=H>RE2:XR>B<5^M]7>6:G*;$K&JHP876R[GdCPK-M5FK<I9XNB6DP,GI87=GL9E.9&=S<X;d3aLC5.6+64P&Q6O/;;;*EQNC7PG5IEL59:KU90<XGLDR7J71GD;>Aa>DK0MMRAF+FXHaN4:W;(S=NW>FITE(615%84JFCLJ-8MJ.AT8ODMOUF9=;LB7;KbHPL&4'Q$8PA.S_O6ABGIA(P8:6E_9FJO;;T-;-@9=4F[H99#>_P-9^=T9IMH>4NQAEP$7d:46(7)L+GL7:<0KAM*7&E@5XIbGDN79,BDRK843b3HDSO]D<=ELc=YO>6.<-7PJd:.SC<JKbQB9QL4H>:06':c:ROM>$M>:GN@=BEROE8KD,;#9KBcQDJ67C<NJ1K]PT6CH,E:9aPOL+=17;HS<ZNd>1JVPJ6^I(>cFANWMCB0<OEKHMQ]K0>H<(S:7cP68DP5O3AJ7]CODU9B<Q@(7W2H6+;S@4A.OQO>P/7Q8GP9N[PRHG;dOZ=GC#>0L&PX7,6`6>>DL;>^OVQTB4K&R)J/FHN'D[;YH3PY4:R+D[@b6IA;QM8IQMHAHBN#DWE*K,<H>E@H@bDSPEJWF;PB5bMOH^GDK`LF6BF3MA9c6cMM4WONNPD45ACFKVF_JS@U7%K.6BE`>=:P7.GY7Z866]6MB^G[CO6VH$LU7+B58BQd=0K5:S:0DQ7-@:2NA&P-IF>>KQ:DI&=`=:@@;U<:>H43K*D_8+O0HbPILIK7@4H:A_MP6*L%=DTRENQ_=L<Q=WK7<TN9I$S+RB:%R>8[53K):HQHTG>a7#JX<VI3:SQ-P96BR=9ZOEOW7R4EF#3JIJG2J`728W=@<[PM<0N)PZJ/6%9'E#:F;BA>513dBDQaP[O5O0GDQ#6,75=UOAI_J%6-EOCL9VDcN/P-8Y=N7^8;LS<SJ9K76_>#N8LWC`MaM>OI59Q8FIJ.DYN=<8K.Q#@@H:SaEdL&O8Dd:F6-@G8cN8<NEOHRR4N$:2PV2B;YR(O4JJ5bPd9W;UP06$CYN%HWH3>TNDO_Q+4RNQQ)Ca<8<a6;5Z<,7Y7);@768LG<OC@8BWA[73>:B5KR9_F(<W194NK.NZ0I>*O_NH>V9JQO<OOR>6GA72@L1A=>JD5=7@PDI-N/L.QaFV9GE8M4;D7/=cD'8QA;8^>RC4R2:HP.S]G1IB4ZK@CYEBNX:-Q^=7BT<:KQ<)C&7]=`NF6#=)7+QRNN>U9]N-IBK#4GLHA-<%8)DNO3B+J=JEP>8_4OE#<0:BB#5R5#P(P/EUH+NB;[Q]7*6V8*P,4`J_=P7JH=5HJ,ESF*H+Ga:X6D:@;(6D<H5N4K=9O,AUMSQ8Jc;TOKR&;QE0OLEIQ$G6KE97M/AN<+IPDD6/6.ANGbQH6^6IGR>8H:D;F*=)4bO)Q;J%EO>ZF_GWR>AB5Y8NM0R`;]Q0ERL(<@LXFPQ`4D<8Kd=[42776%D08V4NG>QOQ#;`996X;+L:<%B'>$@..;A>ObJB3-@0N=RI>Z>JBZ4VN[>PKY@SB=FcL'I_;@7>P'Ia986]J0Mb3bJ6LXJ*B]>+",
-"2M2F6Z57BYG+SINFPBK+4M8YD3@@Q@N]M]93QS0;DOG1K>=V;77-6>LR4O6E6EJYK.NdKMQ^NKLH=VLcMRA+R]I6J[H@E(=#RZ@M8@E6=<9)AC9;59@$8*7/6^MY56S)9V77J:Q1E8L%LU93L36]O^:181Q+O8>V9'888T<,5FA,4D4WR->7N*KN6(NDKCE,7QF#@>NEP<8@KM9/;H<<5V6DDOFW<8BVMDD/4[;EG54B>POQ6dU$8.BSSD9+S74.O6S<RYN52)6BO,A,9=UA4U=8M>6D3^Mc2F>)Q@JJ4b6^4XMT:4B$FcG5V98*>`5968Qa4COC7HCa4WPHBV=c8[B4LaRN>VO-6D:2;;>QOOI_CUXJNbGVLK8(L8MX8BBR<GSYB^N[MLSGP8@GDY8WPV2MG#LTL_G>Ob:+CF6GRB8'Q4;&P^:dQSFFD8RQICA85E91F@IJ3SP%9Q8<CHAbR8NG7+MXSNION%N8BUR-DSP#<I32PVJGAZE`@+5UAI;I93;(4SBa<PMX74TL>I99NNSNQZN2UTKLPOB*U17.4/IBQUEHA=KK4(R[;7O3>[<`TB;GOF=RA$NMET7A>-F_1LTaIc1I;JF14Z<3G+5-DaSBF>D=MMV$7(RKL#G&1):YM06&B>6(M[7N6`E'0KOYTN83Q.4&O,K)=9:(>45FBQP5Ra7%R&D=J[MUE-C2K=A93bAX:E5$>[SA673`QWE/QI25CP;-;C6*6C9^H72.4[JJ;99582D,=1C_H/K)9):,Q7@PB$DJS;R2BWNAJ6>d7c6)HcQQHAAc4==#E24_3AT+B299>)Gb9VQ8E*JAP[56O3>ZIVN`=0B0@_H85,P+3Z=%N`8$I@4SR=6`5P7<=A6%Ja4:9=BBLU65FcHIJZ4;SEC45*MN<3U+>WG<J.E'MN6^4_T0;65Y9M7UHH=C>;7$NbDULDOdLWN:B^6a2:SC4UF5Hb<=JaS]G'69ETJ@=[59FE@,MA9_<KQ&P:P:=(4c2cR78[J>RLOLFD8WQL7=N1N_6cC>N]772E4P=bBcMW6_GINCMKK]C*EYS&66HHBUR(7(EG>;Q_6Z5<>#FDFIOMEdO.QCN=BBG/J(44Pc5:5AO3S]:46,N_;2LU>I>;:d:+K>@)EZHc/Y4ONZ;/N`EWORPBC+NOP%8CH8K,C'56@BNdN]5.BDQ4G55H8VHQCV61E&D^IMN86M5XQ(C)<I:A8N<#O95KAHD1J`H,>_K@B99`8M;SJ.=WKT;+96MN>AO^6SOb>A9=4QM^66OS0@='9B64;ZK(M;CWA)KUK(9`KG:UQ[:3L4L4Q-L6B&MSQ.5[82A(;[R2@[:991Pd7LGEDcP&9+O@G&7cQF<VRZJSO7>)EX;_AQHCFWA:6%5M7*I,JBJMQ(MIQ)GU<-K'D'69K;BNO%ET6RKB8)7G=/9X6:NZEH8Z6a8KPRPO>_BRLcJ_I2P1;+O[<d<GQKRS;@J(B@LRBa;/8A8%P6H6FA=$KOP2B/DONU50Q+31BVP5R#J863M)5,<;OD;.:8=%QBQ6PLC26`5RP/;#LDNYNZM'B4P+H]9ZM0<FD[AW<^IPNEDG9$KCL9C&;WHS8<F=F4R>PO7-:28(McI)Q@8@66P.=W8D7_9FN@C7B1LM5P9I6a:YJ$G]FBQ975M$P^RSA`K.Q=IU9:DF6P=S1*K97_D6A.N=O`<ZLFC(OCDWJX;JPL8^P9K/=B8aRUO7OI7*97FdAC;[B&N;:HG(:`BV;,P^6MP2Q&A8O:E<AKKSK65J7871QRJaD0C3>_HCE.D8P9Q.PN>CN+MbHMP14*F%I:8#>WE/HG@17d;@76@%>MP)QDB'=2@JGQJbJ+<J426+<PJB6aL*GI6XFYQNNVL+E)<<M)K7L37WJX@'E)6ZAWJAB;BAP)6KI%3VNBDSNcO$6+Kc623QP)9U9XA$:aLTGT;dCC66NM:H609;EE:DA:N*;0::>M58F'Q/;9DJNKT4L%;NO4NH>SHO7YPFD[ECNKBF@.98J5P/DQ6[EdIO3KK@5Q6B72=>DBMQE3;N:X;<J@",
-"N<AJLD6SLaD+PcL/E5A^PUC0726-6L2@MJ=>OSHMP]OY8ZPO;#OOM,J5=$P&:/QCI-7/7HD*9FNU@$:/KXEJ46BZH):^:9IG<J79OOETFEJ.I9KSK84DL_90<'5V:9P>L,B6DLIUQ%S,@1=6I+PQ6@HRO>PMCC8RS_EZ@G92D@Q36@78OW>AG3M^Q<@BIEGSKP7:ARPC8D@L<L9==#:QFaO77`6XO#LYLTGU8AO7PaM<C6<I8(C'G%92@3B9>bMU7d=C4`Q.9,JZG)6AIX=Y<,AH8F9FA@4+6J5[:7N(6EK#:1=@C[:^6G@(HC6(:E8(=HGKL49U>5McE/KP44OcN6C)HE@29dD@65EaQ&F*:VE(QI3_74RV5V<XT1;@;Q=68IE'NIQT>8Cd=DKPQ3<65O8/L65_KMPK>D3bHHKEJ35[G/4)@QG:8'O,QIM>7/MK66L>PEI`=^O4;8P7EEPBI43I7LM3Ic;&O1IAM3CR5:;:6ZPA8>8cKcPZ:Q;INdFBOWD`MU:TJ[>;D.>SM@@ZEDOV=KF1;53I9aPW<`A:JJPE8PL(NTB*L'C7D)E`5'7%HbJ[M1MAP85NNZOUP1AA9+O)6JTONQFN7KDT@_QE@T=>K3:[K:J4D;HPGO8$MY6D7/AAOF6[7GB6<3G]9@8@4:JD9@EY@H6MG7GXM35Y8@9OCYK>7W9;9QUW75EV9dRUQL80ER=L@;>)<1HMM,I-;)9*:%MZ3.60=1N$C4FRHNJE:;D-@;:R8OK@<E>`L^IJ:(MLB1N$I+E^F9RF7BF2OUGHA>LMBSMHP^9*9R;*K#G'E'JL:$L=:OP3N76*Q16(6SQ,>KP-PHH_7aE)5VF>N5IP@+N7<CLABSL4OUFPJ]KLPG<FP@M.OIDRG0<<@6HD67A2F/J=5[6`Ld@LPOP8MYK6PZK1N34^O3>,FDO39Y258(H.5UP,Ka:$ARHG<5S7=)>KLONADU7D:&7-9EO;P8>KO0JAQLOTHNRQ7FFL6F=_G;P;@NM6:OJUKSN&FM8,H6L_OB<T9+:[M+@<=)@>C6;070BB:=@:;I=;4-=7EF@b@a6IDYNJRWA1:[:UI7RBO<M#7KW:80@)9QF-;2>RP2<<7DM$>=QEQ5J7749:7aM^B>BCMLIB7VJ&HaOUQ^CDO=4S=AN[>B:^F6Pd=]=]SEQM8MN*K_Bd83F3P'9ID/P7GENQMQ74P5@*J'Qd=S>P7`O26KO[6/6CE78=@'U,OcK+N6C7:Q:Y9<><F`I]@YM)>HG/A^1WFAQ<O)J%P^=WNQOO6=EXQ'=>K$:+6NIR@^9E:d@YDQ:YM%D7MaLGI'QLR0:MPK<0GUGALC=A6CTOA&O7P17&8P<XKXG:4;>T@ZKLEM;OBQ7+>.FOOD6ZOQPTQ0HD;MGP=.;L8Y356QG(MCOb7*=9RHLAA#H%DKN^IR7*6HP]AFMbFI>A6bEZ>IBX959+>NH16T55OY;DC46KB1QLHWO1>[<(N<;]P_Qc5+Rd8G:O9F4M@GJ,I=;+2]PUB'>CF)K9DZ9X7NMSSPQQR9DE:,LBI%J,F+COJR8#QPP0AT7`;Y88CN51C3F>5_R(HB5,:.DTO68DF#LdJ2OMH66DLaE3J'Aa8J807Q4OADJO>B6;6U:OMTP::%B2J<=-@<6R@b8D<_J,@WK_BdB2@&BM9&<6@#GRL#>`JIP3:SG69+=dMW8'9&O+;48=H-M8;57[F26`N#=$;)LdL1I9PH:JH_<CN=S,6YACN[O:E$6c6:6#NM7%:[>S89<YE-KMJ[7'J_9>J^A2QH:VM8=W9$2SG)5]<SN->)76M,K>5/5/P-;*;8POA9P+:><(D#J<7OO(M^<MB.O-J*BY8666C%N<:B85MA7LF66L>OO591JBCS=9OH4:9PB-5_LH8[8<9PEFRUOA:09U2UDGEG3Q7cLJQ-:O9JM4F^<BGI>XF[O)I'=J45CI8@C>;3O<DB6>43<WHS;(3E8<C<OV=IKU>8AaMcF-G&C`KMQSAL7X7OJ4I[6;5U;9:A<TO1B=SW60>,<PM9F><P9GE&9=ER9O",
-"H1606QIV@:K&H7<79dT`8U7J7+E<BJA.EEO:Q=H=;]>JF#D+<XN27XI3P`NW6Y6>=W>DMc7R6IA.@aR<P+9_J,6a;dJT8_2COMO97F;';06Y@.78K+>QAN8PDEP.P_7(J#8JD&O'S`83G:6KDO>#N785BbLDOF:aB3B64Z6&FG7C8/CD<^Q58aGNQ$52:OBXO.:1PVQ3PGBc7R8$EbKI<LDWAA5;KE6:</G`5>=2H:@EN1I)5Q5_:[Fa9A809]PY>(KM8%8J7)6@GJI$8#MLJ=<(>#Lc4:8:7Q:4O%PaI571HMC#9cN%9]L0GR7850QRM0K@H17:Q(G:6BMaD^A&LDSOGB9]KAT2:]:X:HN7I7H*6PF]@0QTO69$@96%O`>/@5;UQM7>>K7PJDC'NQ8B5HIC@*J;MM7Z5M==K5LXDUCP8&BR@@L^GTI7RY@@9,NcBFG%6LP/N_C+9'7:8CN&MAH,@b7&79K_NB96K38(;94`<PD8B%Nb8KCQE>>Y8<FBS_A)MLDFD4C@R)7(<ND@<JLVU(NEAT6cOJU:PEBFHB5SFWM@8M9@6(=[:EIM6657:DR0FNO;NC@2G265IW8]FPJ'N_BP8(=@H@B=@2OK754_KL639P=7@I:VM1CAICQQJHAcA(AP:39J9P>7<2A=GE7O@%9)I=UJFWNQ80>#D,M&@9O+486SKLPLIQ9YPPCOOURFQ9GEJ@:;;SD;P&SbRZETO%;F8X6`J]B#JWG-H866I]S+7Q>@OCP.H_R>:JO`E9A#@:5)595VL)@G818;<W<;9W8'MQL^Q9>8;,IW>*I(P-5-4=7>S@L%OJA]4/C`:TIA54J8DZAH6JMHGJ=186G.DY6<B5:=7>IVLAPWN#6^4O:0KU8VL'>^O%:JC0S+5UN`FSKCMVK3C+PUJLCFL+O%D@65LF7*:ZP<85;MU-M#;T=ONOJSK*LXLBB;5YP@;7768ZJ84'PQ59B<:HRDObNO>FR3P=99AN8(4-=JG%C(90E5K:8HC@Q';96OB1657d6IN-A<Q3F+@^@:P`OPE.@(9^=*9E85QH7(Qb6AGGH$LWA:Q,OK7XAUI-M'QdG)@867=VOVISE.:^D<P&MI@_B:L@>8FO7@POHG<IQ3=H4TCP>3O2@KI#0HI29)FPP=6dD-NBP)I/=S@dQ:J-6B458TN64]7HB;AF<#8bDa61:&O5QWOEF]FJIZ=]GTPW5F30N[@98HCS>c8KE$7QE&BIK86'BAB1@9L$7(;:<<919JK6>J9V7JKM@:PKAC:Y56HD8JLJIdKTN7IaFU:=NZQJPIP`RBLAJ68.E1<FINDT<LB<7=K,O8766+UL7V68HFAM38>7R-OGO=DE@#I$=4<<S&7J=`5@RP>:R.F4Cc6YEBKBJQ7<89>a5T:SD/:QLWN[4<ESF3L3:W:75d6:63PcKIS4I%716]A4J'IAAG8CE#8]JJB77JFV4dKROaO;2;L9Q3IYDbNKM:IX56MX943XORIJP4<=C58@@E7Q;bO2B^PUJ*OS6<5^K*5&6DQ'P3NN;/EZ=(IQB6B&O28cId;QOKI,6(H*J<O.K;;dB]K_3L8WC1M%ADR%I`47=WOJL0I-N1OHJB>@FLO`8c1KIA3/=%5C<LC_Fc6(>XO9LaJ=C,OV5NO,5&B%:@6=I)P^D$A4:WJc5:F7NII:CUDY7KMTPR6_M'P978HLN(K%QQMFNdI3<'5JF15A6EE,N:7>77K<>2;FEHR2;:3,R94b9R4RN@R_>2RG4QO3JL@KQ2E63;6%HIDYR-4L6R@05(9ET51E:[SR6W1HE#=#S,Q<@cE46VVX@S@O4N3E<-G-OBRLM_7JFP7#<RIVC$86M(6VMW8aEK5K3_O&K4N;D4@&S)QRH+RcO67FG0PC@#;<O1I[ObOLBB6Z4:OO5,SDGOQQM#MB5FKW:H@)>5QVB$Pb:$B%WRH0N-:YL`>)N69TN3HcO;Od8MQMLAMCK`5,2AOMBTL<MTA1Qa59DVMC>N@7S9QUL%@DDdLD;25'71EANTB&8WM;J)5B:;BHP)N@CFSJ>F",
-"R*;*J0C$@GPIObI[KCNRI0I&92SGS^P8@S5JPbN9A<=_T5<MO$LU7'MSDHC::283C[F;FH4OE6OJ3S6.Q2V>4'M2C<=B=_7HHIA>4%>/R34L6JEG4'R';[8HB95U4GOJJ>K'=E37O9K%SB4ZOEC]@59U9aPA@CLBCZANIN4D9AD:6V63M,RM@D88P1578O5T=c8X;aL6G&6DFdEd9VMMHJO`GVN&::=+C#6F5B67L+JdPbN]554@=MLNB<HVL]@S8#6JE&:[9&RP>c@(9N786-<DS=5;Q(6HNJCPSPH]FLH-8MHbQ>3_CXCXKG9*V&5%CM@_BCOF@`J@EX;`7`BHKb66RO<5T'5XG6OHHRQFF-Q@M[FDLM9$O:8;9,Fc8R@14[=URD4>;B7KR2M]FMS&:Z=IQ27+39R1<RK.7&5:M2E36]D<R&7T2YE@Ga5RLEL0P25cH`R5B_@E7HK*7EOYRSO1G;4HF]GQJDJ(9c:`C*98HE4c::6T@T6IL9C=M/L@GAN&AaCR7d</74:DL<M(QA<Y@38FK2<(Q$E`PGDUF2P1=6PaEZPAJ&BDJ^>F:D7]I3RDN+MMN;7R4-:ON+DR7SJdFK=[DZPdF7Q^R;O:N)BX;R:Q7B8/;87QOKH5=C=M>X6T5&NBC&9492B'9N84MM7F=GQ`:_9=7[8cD9M.I'68DBE[H%D^QP9BEV<D;aL%T63)4$=CJS>.O-6ZJ]6C6;GQO+ILQa8C;V9^77;_NRD<OO6'=7PSP$O;FcPEP,KIQ%NXADM)PYDQB==V8$:,H/7.<d8GN]=(B6J/CX2[P-9^;TN>G;P];%GZQ,7A8,P3P'8[5b9%6$C#NTOENW5VPZKEK=7>NAR,F]R.B[O*FT=IOVE95K9EA885C8L8O'9T9*B_KQ7;GdS[K7I.PBDFG+MC7_OT;86ML_NYLJJ25Z>`;8KHL+GNGMN(NNP);9PJH5PRI0O<Q':.JA8=F1K#Q^QOJW8`57PQLIPT2]D6F-F.CB=SNGISEHNMOV7'>[H_9P9BNG9DP9GQ5/9FN0;5=<O<C#5>AXBXN(B-766JA_P0<1M_7DIJQ#QB6I>^9RP/D#FdP.=)DF7E@8LaRI4_BD:0JEP_FOAKO.L3<&<8A$HbDF6[K18FDRA/IHJ8J<>,7WM;PaNOG:PEQJOXQHJB6#N$L)BLLI<R<M7=2`8GPU9>Bd67=&@ZISA3DRI/EYK)MQ<:=9P]G-66B)M3ML8W7H63HDRENc=T@T5JHMCHO67(NXF=SAO#81@.G1NRRKCX@@7_H'G8E)M#Q6BEC[QWP4@RB]>%6M;^G@:5L#O^@HL'A1J2J[P<<NO_<WPJ6PP$DJGA6MO`P%P(9MLPJPI>HAQ6HJ7LOE8LCX@OF/D*H':-8UN#8@H,/C>OE^K%B45O9P=+68NWN(9XB'O(H39GO@:RNNGLIBNKR:AIKKONBZ;dQGB/N=L:B17]D:MaDHJS7TS@A5C<5SJA6,;G>CGXN^OXF*8'CJL_MC7ST&7UK8DR=bKSO<N)J]6#8%G^5a6(N1=aO)HDD;N8E:Hc60GTJ8NCI/PVR3PXP[3`DE7572A,QA;]Bd6.B49AD5908;@N8`9:MWO59SP^LRFQP668@,Aa7G@FKV;EK$898O;_Q/H;N63N4L5U:7;LN%@C@G4XK`IU@:9CG@MKMKBFQ)BbN/P2F39)P8KIMZGTMdJT<[5,<G8b:D6ZOAJ[J=9;F5OSFSQ:84KFKMF+>,F0;%F*<^J=IJOT8LF9L.>-G0I>;Y62G,8EA/8(6a66DW;W9E73645;1N>3EHN,A/L6D'72<&O/HKH5DZ@2RE:%>7;PK'FGRUH+F@G#OOOIC%Gc@IB3;cQAP-;HFSJ$KS5M:-KY7&4ZG0Pd;88L94GNM9LTHW>*GHM(FF;&G*6]L,628CPCM54bP$6BN<G#B'6=@KG07aNW>8P2>VOH8V@b@^N,K&Q,Q(OTOHD$P0;d:S>FNI:aHF6FT::64Y8`8LMQ6N76P4LI73I;OAA8OMHZB-7/40K>PV3]H`8<9QEZ=[4DLLEZ",
-"946>726cFXK88R649dC$KXC)FH<cDEA<F6MDPGGGF3;4M*PMNJ4;EPP=8`PYNVFU8`;BQJA:Q:9AK@@'B0QMCTA&P955J[876UD>M0A5>3O87a>(LV8VD$=)8067@/84=E5;65;3@T=W9V9@MQ8Q7DA&DdOB@.O@Q$;IM.O-@LQ(H25`M0;16->6FCEL>H4U63L#G=NXC:O56KB'9(N/8UAaHZE(PGC4>6<,J_9ARRQ>E^P-7WI:K`;@J.H7K6NW@0A'3M7aL4FL5WJ_I1>^GV<NKWF:PN6<5ZPK>:P)9BO/9XO@@E9[8RMYL$Q9O$L:O;TCH7R%MC<RFH:;M+8OAA;9Jb9.CdOA6V<%Oa<L<F:cJM;BKQOCCUD,AJQ-NL=RF@8S:IMK9T<ZIcT0IY7=C:7-<LQ,A+H)4[;ALbN6F*6>;-@78LN2NT8BF(O$H#M:DE@0;5N46NMNH/PZD-EXR,6RPSJTO`6R=ZQOO08+FMCSNS7X9ICWJ_7d7)NT8(88MC=QA35M@c8DAP81;@7aC_MF<%A<;HP5RWLT=5CKD3N&>/7>;6G4OSN_7ZKAJ'HH<Z<4A1B4AJDR3]G*5;N^:DM(CLLPM6B4H_CM=AG>K%@2T.R/CR6FP=IGLWKbK'I,8IK9IY8WKPO,LQP':GG&@M:bL>Q_5d@1D*UO9XEa4$E^IU6#>>T^O>K06>K]7+HUH/6]5RN,LPQ@LWGDOc:K;<G4M,;(=%:(OP;K41<@NI99M0C68]EEM=5dHA7)A28/E.A'E<O&O3LLDBL)CH9/;FOLL7SAF+C9R+7LOO;A6VNZN,R(>S7QA3KXFQCV5^>*A$C-I<9(F&HUA7D@9<T=79EU6c2G76G*N7M]PN45GRO&QRC9;;Q'IU9c87QHESF(A_DS:b5_7IN:8S6/N'H<@<8]LV</Cc879S>RPAO-9RCT@DO1;#Q<CQDXCTJ1=8:HA2O3A`N_39;ZKFS.4C<aNcDO;>D&G-PQECOI89JHCKASK&BcOJ8.PXL>L_:UO,<AHE>1:7Q)<KBTH(4R::KIG1CXM.OFKEP;7.KTRV@EM=BP8d8I=FA96WMHCYDa9453M&P+::B#5JG47,>=NA7T8,NLM5Q=JTBWOT6-8W54<&9`7;9]OY@IJ[=Q6/9>LF72<BL[I4D(P=B*8V6^<b6TG1G/OC@b8&P'@J:(<UJ>NVMKAN1MI]7BMOBF7^F*L4IKLN6Q8@=#F_PR54<WLB8<B<I&Fa5R:N:+;@HG:9:D9)B@=G6MJYP:M);P;M@MQ7Od9dOX:=DY73AV9JP+JGE;9/<H@9N69O8JN1N>=UEGO'A;EK8;84HbP$@,81EcD]854FA,J:D6CAE7<VPARFMX6FNc375(N&>G=b=aMcG17VCXR_8IS7N8BdH&CT7A4CBLB+5.;,OVN97BC$7>L^M%8;IT5&8@>$FD>3J0D:PLM8I%H`P26(O5H)E9N06P>];39;4,CUQOS/D*:Y4UL@F+<U9.6/Ac917KQ3<T@]N3LdQIJ==)MJR;E3E67V99609MMJE2P8>GA59NB`;$B)O@CQPEMJNA6c7/7VBRHb81C27C4*H.=2;L>3A/<F6:<>B*8P7%>bI`@5;(<>9bQ18HAJ8>F;KW:-;WGd;(;=Q9I%@J7[5XH@2(C*5K<FSMO#:;>@K#HAGb5-68OTH.:CN'8_N)E;5P8FK1O;CCJYHAJBN[;->RMRL#;PODE<FLJ-8*6`P`C:9*8*HcJY7'K:5BQ,CWC<@><)G`=dDK=YNX7A>dN;3KNG@/=,Ic7=C[AS;^Q-K#MKE<D$7_B=A^5&:J:#PGOY6<9#O+OSQaO9:5>24*6AQWDPJKA@M^L3>>DKP'8QQS5&IaN1GLFZF:7EN2POOV:<COLT4P>3;dP;728#<7=C7YP,DQJMMWKdQcJJ8]KQH^R<P0GP8c;N98I:I;9K@DS19O7]I5G$K'<VI@C+NL<$9Q76O4J4=.6D8C9U8B;,=7@88P;#9&8TSR3Q6]6IOQII5M9*6=Fd=.MED9EO;$DP:W9YG_7_F&JdQU7,9K",
-"Oc@7L49<BQ=bG4M(8)A/C7P36DDOM-6^>&K_F;OFQ)H6C1<AMFAdOPP,PFN]=;GBLBC0<6Ob8RKNL)7T6)RN6.Ab9$L#P9M)R[A^U(CPCD;C:`5a<a95N0N;@*NEMUJ<R(AD6-KU9(C03aQFBDEZN0BMD3B-RNBICBEHP@N^PR7G4CI_P@EXM:5ZO*838;:JJELE=Y7(KF7=@%N1=2RB>7MWMSR9L=O@8TL`NCH)7JCMOD5*7C8Y<)<5<-9&CT@-K2K/Q>N%JRR)I167JI2]H%=GNd8DGA8cCcL^:6AP>Q9W8XP@KPBW8C<+8MAFF0>0;EF=KFO#6GBFE.4<9^@-A46INVO/6+FKA+6R=#Q-OC8+EKC:6#D9L@O0EP7/Mb9Q=&Q=7X6.L.EL8%C-K0T_PdCYGL9D6<P#>,8&=9QN@bQ=IH;QDFILONGIL`PGNF5OF`BH;TO=O-O&@ZMdJa9(>JFB7cP;DA7R6+L37GId;bN)RbOc@2OOW/EECS8N9^C7Q<6ANZN7G<P)O%U0E>B@D@M7<)BDDCC%6,@#C8>JD3MJ@;C>S9O=@UKQP@:(5*5]O,5J6aC(P7D1C<8YNNMR;Y39JI61;%L/BZPRP^OcN5>=OMQ);J5O>7=%Q5C*<+6&A.<+91D_C<7#I%J6CROEPRN/IPQ]GL6CI-F23T7<>W8=PS8F=GPCNXB^7R9cF.HYO#9d6&;)6d69MaD1B35dL^K(D<MXOMD<9%AcB-<3L4O*5G4aOJ69LJN3OOC0L]O/5(J:<cJ(F'F=RK8YMdL/<5:=M`5G<4LY<2GWLbN4KNNADL>NKY6M8ZIAMcD@E]OHJ[F>FN:><b=:N[@[<(C65YFBF+OJC[QUIW4A@Y8`F9S8<Q7F6FA4F'L4B.P8P.<-6*IdX;G`D37U8LOBAH@D=GNMK.CdP<>*7OCQP4O2B.B$R65b8X8Z5C:dD9QP8%BbE:QY8QF_P+<I=5CaM%8:;-P.@LO#PTN[N$K,8bMFI1;I8TK0I-M6IXQ-OM6*Q%JKAKB35157H/B<5b66M5AKQHIVID6JN7P_9UPYHKNaHDR&Fd9OFRPM<1J>5Y88RF8%88RYIHD=N>9OQM8SPO4J5]D%A-;bP_HWIZ>bNZ6ZPYQES8RP7JCOBPH56d;:7->9O55KQLGDIcO6F4L)G)NW4b6XE`R&P07_HQ9KF7LXLTCIEGSd3K0WB&TMP#HQRI5*N)=b5Y;0TK2QB3N(O_BN4M4d5G7X@FR,2^BXKM:47HN^HAPZH8@R@d48TKRTB)6C6K7+PbD5HOTCK+8$B]<>TGGXEL9[5NA99PO;5SNLNB8GMW.D7+EPHMQ,I9@AF)KZE_4-6R7IDCGPM%B%2=ITO+>DP9A7F8ObI8I+O;LT4PRXR-GSObF`5RU5GLGQ8OJ&P0HO8#Q<PbNcN[9,I$QU=[4,4N@ZJ78DL6M1@PQ0MZ86S0O&36MD>NQ&FLS0FL<#DT;2RQNCF]6cM,7.3+S26MFMJY8%P)5JR56-8IM#NAK@LKN9R>QHR7;/OXHUKOM05OF&D5QTA;6Z:DNOD75XCI=8>0S^8V=RRYNEEN4EE]H:H(5CRVT@7bD@<&6bU;5(D#R+6IJ-TH<G64E;9MLV7VK$5F9ZDLR9MYT]<:8*PSBQQb:%K:=N6,9J4`566ZR[P-@LLIAY5Q3a5c;,CB9I65JRB@7JESFbNZ9&>H['RC8]QIPF;%S=P9AIF^99ECOL6CE%6&>b;X:+N2N0BMF,DRM*:Q<KNN<KBTGdDQF:IPNNFODA6=:Q8@4XFMCdQ;9#MW@(NNAVO#M^>NB/Q$C(R<IU7b9a>/5;3bM-O3J*C`N]>VJ`7EBBK=6:4X4IKWF*6dPbP^QcJ1A>JZERD=58GNCI>M4WP,QE7NS[R-2,8R@DSWRL@_S_3*/`Q`C>6#ONH8NX:-4V6>6.;MNc@18H8.R,HSDL7PONEBC[=[FIH=PG=27*I#DGRQNBF<6'3KQ&EBE&B.649;>cS+617TE`7#<OP.8JLNL]KVQ,5TP-:_7V@2ADI2S-PXG-M%6_O55K",
-"PX=*K%6R<.5&79Q,NJOSOINDEW7.9M<%@JD%6OT7H.;_E05_L%E,=7^LRE60N,I:F^N,N^BDM.7CFUAI@/BXHcCDCD;=L^:T7%=d5dIV;d3:;=<53U</M@>7L:OT@b7D6CJ2L&:(R+LODTA<GG=BJP9bQ8BFDcBRH4H/>]CX9$=[8*6d8C7R@&Q9O,N-PEL+;a:R7I;c2L:>N<:G5]IdH`P(K<C,MKJLE`E:81PLR>7,R)N<5]QT:d4:@c>HK`FO<5NV72:[E>6HABJHO1M19F<0C06CGHI^<`<)8YGM50Q3<K@>9BD&N1=IN]HKPCG&QAE7C#NdEEG.5XNK4c78I:=P93OFLE=::54>>)5[L[P7KbI2NaM(4NL=G.KA:C53EKR'L@OG=:GP@bBBO#>(P)='GB5_7DKZMBP=Q0POP@<-J><G=#N;DOF^KA>=FQ@^93Q0>ZR&R%7ML94bN[AB<UBSO6B_HB7(N]AHR&EPI8:Q8T<$7'9a8cFO<#8,;E<7Cd6S7;9@MaO^94IB7]RDLAL;J7R%:-PdC]<JGKHBOB9IHRB^@2M:5G>J9%Q%5HA@@4AC5WR*<NMaICK,KZ9;DBA*31A:OH6W8MB(<<OIJJD]OHNbFERI<aA7GL8%L2Lc6UMN7>5.QF>7>38&8cEc;XO>8::RJ1F7Q78F9AOYP_B'NZ:#:_>18R;UGXH[BK4/6LCAOV8IOG<'KWR,H>F,8G@HEUQ+@,M:Dc:#NXN':.D`E5FNFJ=;H77[H8K^76;=C&CF5)C-N`O76dE3@dPW<bMJ5NP27GO#I0@==DH&O46=7TD:LVIbQDH4L(BHP]<_:XRWQA7DMIAOJ#RV6XHAA(C>R);+K9AI:)7T6HCFM`OKJ1E`Q<>_CQF[M,:/85P8F58SGMD3;cDUOW<6R0:_A`6NO-OL6JNb9VHM80R_7`O263Ac>S:NE#PNN:6aK)@]9>PPHO:49+EW6@K8EaSH=&KS:0N.74ITO;>=NZHD54F[O,;1=T;H52OSJMF%O9OcG>;/NZ4^5J8MAZK^9VI%P<5H@8=>7E8E6J<EAZN[7+J7NXANOL9/97K4P0LBN44W9C@W8;6`QN51FDD'BWBdCJ71K66C<QI87%HE@29XFAF[K&LEQ8FOQ,NT:O6D>,M]NGR)O.A0B^2Z<(8^8/9C6P98PL=/5+P];-NV8ACd=Q=2;6MK@6AI7.N^P(6E8K;bKD@0PN<(@0GOH6<K8cOEOP7aNTD2IEHdKE65C07%RA@dJ7S.D895D_D>HTP*M#Q>D.=O5OHAO.9UM'CbS>9%ObA]<BN7EZ<7F#E6P*68O^MM8,8N=B9D;WF(4PEN;85K9S8dBPAGMa::Kb=16%QWRQ7)9K6M:UP-K4>RKIB.Q&NL;QH1A<G58<O&8QK_KcDYF$8F6/OJJ5G2LaNdHD6_L<J6>09=8)J4>LDDMB6#6;<V;9F(6O74GI@6>:PWMb;SJML29A9:A:P/G5AR92BW8.8R>S;^IMSYOcB[7E:0BS9@:+7T5PIEKJBYEZ7)Q/K_C<O%NF>^;XDP9[OJKMH@O-K$<SD*NNGG;+75:.5GK=7$4WE,8cL@C-9BLa79GI@#8.A1F8O9H96d9_71I>9+OX5S8$LN@3<47GG/@dGGNCFVE)4cRT9aF[0BR'FMI(B-QQD*Q4E,A*CTN9@a5U<T<:K3O.9VO.5*OK;2K&>4<[NS5-;_7JMa9'8TObId>U<8CM8;PO7%C=:YF4L47`:I@W6]L+CJJL<-68QT@>6:9dE]AEJXN]3SOU9<G@O%MLE`6-P.>RP==,O2FaLUM18M=AO0I1H>JHL.JQRB<bP8Nc:05(H;E5@%4R6MN5<;GBP^8^8YL:5RIPGVF^8/CYMA9M;L5$K9<XN89$E/7`A@9JR]L^EAOcC1:#A]9LBOEA5ID-GZM:MWE&9YQ6K/8=K^HD5;<XP47@IN@F2AH1P*8cVOI/Q:G2<W@395@DFQ687-:%J'NE8DPSKAO&4b7F@bNTHV=27A<#6JG-=LO<9K<2PVAQ<66[=-44QCL;IM@->4",
-"<UMRJ91/QIK:G[43;PMJJDE_8O6WM44.7F;WKdLaL]9U9`K0>>@9>$;X=4E+H8<$@DPM<`<dO_E>K`Q9HFCDI67PO`5IK>NS8O=G=L@CJBL3FO;%:+P.478+9^QWG*@*OBPDF75W2bOAMBCA>_TJOLK;CTP6AOP0PW<JG9O9HdIKG1GHLNI39-9'IY;*9/FZJR:A@37*Jb;KN6L<<KA$O8=PP`9D<P6_<2<N9dKZ85>d5WN+8VG(7CJYKFOOO>1QB&C)I,HV6PL,N_D1O]E3B#KQEDK+L(J2C<>`A2@*<H@J6S@$8D=Y=ZMB7+<48#F^M8FQE`DO6+PK9B=@<NGBIGB(EPN0IX;Z<bC0D$=S7$74>+9bD[H6MUFDI6RRCU<76R6282F)ISL';.S'2DQBL[7>Q@N;FJJ'@XO(9DFV4+8CKbH3F^:^O*M3HX9R6`ME4*E;8%:$=C9%O)<VNNK.P;CMO5@BR_B]LTN#5EE-N(6&H>6O:J>[;TK_H_P:B=9+>cL>FN;29dCWL78=M1O.8a7CH6O5<ZA8M]P1:WB/ILNZ<'L-P>CUNDOLI.JOB<B^NI1GAc:Z9<<IB`EFNZ6cSc724T:ZJ=<6AdIEP9NVMC7<7.7H7_7E:YN3FQ6X79CD90HQ73P4NZ7VP*>C4_BaQON,:`Q$H>P)NZCU8R=4F@PbC0I+MI8C:$O2;O5R9&78>WTD7<DB6a5X=.5TGFN@JMNV5RF(=OMSABD[:JL;7G99<WKQFWG*6W6W7b6^ARA9B<NJIQP+O_R(D=<+6`4TH181FNN$84J.HT@=NQ=TQHO)EBPXRDGB76GO4(H%KZSQR>:9BAMJCZ:'Ka5N9ZIb>38P=U687.<SKTA6;AIBM`;&P64VOCO6@POL@=;^>E@I>P>[:COaF0M5=I7%DUGER5@$:77$OZ:[I,3U81>NPSO27U=`M$F><^9DN4JU8RBIL(J;QPOJH=KO<`=<PaFBNTPK9d>8L+D-P<5:CW7<EZ:9>U6GFTO9N]MDA:C[8<9Q7EF);V>/Q794B)8,:9JI79MR<a86O+Sa8>C.I$Q&DNM[:BLYCDC=AC8DF9CZ8dHDE5>674N#;;H;=a6_KZHM7P9c87PRNI:(<CO`NCQP=&71CFLSFQB89/P)7`9:75P2N(HW@O7@@]6TDSHW>dLJFAO@I[OdI8;W7<9NRH=MBbP1:@47U;4AM_BRQ_M(D=:2>7<)FPHI8$R)J+>5M)9L5WMI=^:OOSANI_MAJU8'=Y=U;_<08U819FN%L77aIEK#P8C<Q_L=4aG*6TRaDdA)9FA6CSDD:25BIPBGAIDX:JFZO_EQCRBHE1I56@O>GV;I=a<<PM7NQ$ER7C9$E4N9NUOGGRLP9&9DSXQCMZG-JXA3R#BBO>5L5*8#QQ9D7;A6K%N:JN<a7'OC@V=Y;ZO-<B6;MZD.Ld77<'L>73EA:9N1LIIMI:CZ9[O7LVE.;1=36#CUM:D9EV5d42GU7^JT84<V;TPNC[=]OD30>P6,<7IRGKMR9-IKQ2L2H_>XHA:@KZ>^F<J5F>MR=TF1OKHTPd@=K+6'GON^<QD$E+E<<6L/M5;C8JD*M=IT=9Q[B'<$A4@QIdF(R1IJBb9U<O6CQ$I<@5JSGY4-<'8c>*KV:%9X:GR^R_OIOL8E=UJWR,<A7R6,O=P9J76K@ENPO$4LEA=.;2Q#82A&JLCY8V2-CA:89F4TMC<[4#J&:BR*MENP>0S1PVP[;:OPQ69c6296<a<ARQ@@8D6A=BO+EFO]H5N$5R6aU'8F8b5*M1C+Q.A)L77-HN8G:&8R;]N)NVG>E=857<MIITDCD(B>=OG%=SN%R;EB>AMQ7>:dN+OCHH3^S(C_6UIVOM:MH'6$6aDHLLO<EH<:5]FOAVP@<T5X;A=GHLH%GC=3I3:#B)5H6MPJC#>CS4ABQFP8M+7@N7<@OG=:P^K%KE8+KNIbH=K$Q*53J+QO:A9QCH9)6@F]G%;D:9M]=EL>9+R4JHPZ2BNDE0HaRKE/AHNFQ';IGDJOG.;2FEH;4]85NLI18#8O5I>R",
-"LBO:G_9M=IQWE2<TN.<R@VPaGT735<8$K[805U6:L/S6B]5^N2HK8UC3BP54;H58NW8(CYMV:D@+I6PX:9<^MERBRHOcBR9Y@:<.9JDTRR:9;U;98*LQ:%O]H<O/3M7&UT:B4:CF;6E$HH>bGQ:<PF90:381IMO>P==a@&ASA@@KO=I>JW5a@-R&44PGN^Q9B;N87K6FLS;=CJ:YJbD)CDBQLX6&LO@aGFDN==JYEANB><E8P'GJEHD,<.7RN`P,9APDPVE0FFEVDI>2N666SR5[Q+J*PbK,MW91F^5&JE8%Pb7ZBRJ]54QAO-5<M2O_8/4RAM6M@H@D>#;8<AS94TF15VR]P#JPBaIQC8I_R;>%@CILAXIY6JL9J_7#EDR3>c79KbG$718BI=8S<ZK>8-:H=FL95X<YP;J;9$OMDU812F=[H5K%D9ALP+L;P*KGM'L98SU;A*7'@W6ZN.4dP&PF:C6<B8Ja7.85='L[CKQ25'8cMQA=Q8I5O[6/ALGU5@G14LPOG4PB48::U)P$J`P97XGA;a=<AT>0<^9]PE7(QKB#P:6.99K+MS7,O4M2PQDWA/@V;#GEBVJEEDOB6I:0707-<FO(:KDDQ;:*E%;NCBNFQdDJ4c7FDXPCK4DEDU6&O(R#>PJ+SPSc51J:PZQRKSP'RW4bL&5(R#41FE5ERFQNJK5Y4F93:6=#F6HN6/H4>&N1DH5XR1H35W@HA`@FP`:9A):G@8Q):49I4bTWMZ7SQU=$E$H]Q-7$=,63:$SV9^MGN4>bC6B(LG5P;WE)9;7:PHOZ5GDL3M;N=&;_I(=#7US>NPK@A@:08WP8C+R)PMNBC:B0R2L/NTK]9*EYABA;GR:SJT4RD5Rc:HNc8>9G6LNU4GC#5CR/D%9^M/LQA*PCJd3$H.R28&>$7LS>E9RO8a<ZPPEPR`B5KIJX5&:89BCM7]:+F543JT3aPA3A49MGR>=EGYQUT#R0C+2bI=8W5O9dHERB55ETA&F>6IN=5aECNa4G8NI08DMGJ$E2ED4:E&=MS1C=RJQ%B@;1>a6dI&3]@7D8G+QcS]Ia5XD_@bBLR^Q<A8@OR$S)D#O#;TBTE=:%N(DRF.=*3SKT7>@X4QQaAP>T=[O'4#OQ42Bd8*8ZN$Y:46B$L<R$K^8OE#HB79M%VDQb;FR2S363F-<6O^J=IKR^C:M34V7_@-LLQdR1J(8^5K4$OQ@1NaPcCUPES0I:K9H>4cL'A&ET6#R'QQ;YMY@E@H@:J:QaLa=X7,SGO/NI>W:-0T5)@<RLPP3EH)9.9TMD8BB(L+6.>I4a:RRH4DE]9)O`D/5V:(E=<@:c>&NaDY;AG5M;BM@SG-8C6%JaS;Q%:*R.<M11E0O=9OK3Q6PdM^=3>254NJH-7FK_IHO$HbS&;B=R5>Q%5]8QL[IICK9GQQ7(R^MJFR</IUJV@Q@5KD68=BH%@<847(RL;NG6QS5PL1LINcM3P1GUL)6,ROH6=.K@PPO;PI:AQS5`NJ:E@O@S6FA67XJG>^OT<BO]@XS(84B^7Y3^@+L16;F+M+AG:YE)FSK,6aDaSS=@F.E.GA6dM%J&P,Q$PIP1Q,MR7,;&Oc8KMLN18Q7P7R4V>6@]7#L=N$IIQFL*K36S6bPPPJ6aD3LRDV;UGb>[=>B7K]GIMZ<Q4SP^N>I$@,=>7]6A9_@bL`8.MS:+M)Q4<R:K8#;LEF5cB:I9<%=94PNDCZ8%6UI[:=:G8YJCR(>V=*MN;aE^5*8dD;H^HCNU7VQ&8CKO8T@_E;EPRDHdI<5652BGP,:.:(L<G4Q'4MJ28$52<&QVFO7LP=OMP47@Ga4ICBO+ERN5>,JX5`6=P6EZ=DM]9BAU<aH$76;IOTD;LCI5L*P_L5;QP'FAQ]6E9@HNL>OdKHM`Ea9*OU8dQG7;=>A`:0BM=0PG=5F6N4S7IbB[7,603]6^9MH<M,4_7DPVL)J96S=dR97$Na8R6c7@OOQ7NF@CK-NRI2M[;J;`HFA%=9I26G7a8.AP7UA/8(A[7IC/P*N1F>D29KE3D@8PR2AU:=OW",
-"D*>O;VN4IJ=/MF=/7'L29CD=>AP_@_A/7c7-<XCa97;7M1QRL08TCZ@RK$8CHN=7E'947dN+A_9W76N8:@QKHN5TB^B75`NA88JQE@8SP_GS;*@969J/6AT#7*5PLBA/O=6,FXH$:+N>I)7N<KM9ENJFG;5F7&DDKNQQQ@:SN(LQGbF4708A8^@dDZNK5CK)HO=$Q6Q4<b;.7-I_I.3*:U6;LHSE7H;N=OL3G_6OJQPRP+@#8HEb=$G$<%JB9NHGL=9cH77aHJAZ<<:A;HIR>D:BNYQ/Q3C&6K>W9F6_=LJMNVEKKBGAP%GD6Z:/QRMA:@7G:]7NN6I@M:47;DML7DMTA@=#5PQ,3NDMC=8D8'M(ME@dN/9/A-<UN]OU<,Q1<a6O4TJ0LN7#6RG@>M=:::H@G$8#JA;[:[G%7/>6>4FFG8KD8%NO5:MF=L;M:LQ5O@=CO'H7NW<1Lb7=KE92BVN@@$:G7POQ;aHSOM=.53DC5aO$6PN&T484;>F3786K62AA72CD@D<3N];cIX<9DQQ&J<P0>6Da>7N,D+@AR,8F7`SQR'Q=K]@[GWD+;1RA6/B<>c9WDS=C4SKIO;I_N5Hc<*8R7BO,N3=dD58LGU:T;&8^70BIB<97ARC1L_OQ:UC'8M;J5L7#9,PGDT<-7=@TOcAL>V5Z9Z>X@,5`DBN'I1BX6KJ&K6DRBNL^MUR;S-5TO^B/748/Q)M.C@@dLF78H^9ZM/G,4ALS95MAFT>#;W>F;+>ONB8X8:P/Jb@SNR7PPH8KLcOB3Q<[BN7YE$RI;03b;C4*9U;>9P8+E)88D]:,>`AJL-9O>;6SLHP8;3L/=RQIRX;J8%PPA-Fd90N[Q4BJO281OT<FLVNL<G;777N_=@2V@cQJBZF0=/O37QP6=X7^9IE4>6<D8=9):C6;K1K'K386BBM_BYAQS.I97@P5ACNUBL7N@9O]9>G>H3P`<aGM>+:H;bL>F-JVK%BHDb5+:`L+>`NcGC8-<ALV:*MBH>T;LWB8BD5BN&GR>;9D;cBd8R6UGdJB@'@=C)79>V==CTI#;7<D=/IdO&B(B;62898FBY;+9/J,A(BE7*PGS`NTFBNJJYB*>V:*M:;M7O8KPE51QVKEPM7*A95JKQS0>>K<IELRKK@%P+7DLB:'MZ9O8RI05Q@'<0<Q:)6KJRM71F84H'ELREI/5B8TFCFQ8#;-9O<JB0>=>/9NDZ;KO/7)>6DZOHJWAH1dL$OaBI<1I6O75`P9>LP%R(H;OE@3P1C#QTNK:G<-9%L.>VGO73CYO>H#G[O:;8Q04F7PPZDPJ2L%<)7D>b;2P^OXB^6E:JJ.A#74L;=67AM/DAO3AC7%9$O:;Q378PP-5YM=8*6UH4<(Q7P(M/M;D^B$E.LF8^H4>d7Y<cM;><EC<NH5P6KC<cR[IbQFJG8-8/LY5KB*BJ:,E8=>N4=>MKP9MV9'7C<8LaOFG8BTE1;,78<[F]H59@E;A1BJ86QMK/J%IIP1IX3321N4JI:J8:;7OY=N<'OOB07K9$A=Ha>WO,J%OTJINJ@XJTO8T*7XC;;S8[<,C^@$8GGK<K6^HQIX96O]L;N`A(9d>KC&K]Q^8E:K9DJ5>IHI9S9.J(7N9c6d=<Q:OO>^F]BFOJII3^=6OCM]@,TbOcK0Q-M-M@JGL4I%PCNX99<^:cG6@CSX@84AFDIXO8OFAJP6ND78F+CKN&QRAY<:E7K.LOFA:$746d9`>'C7<%5W>Q@`G>O%@8=8JI7T@<=05bOQ>]OL8:;#N*6*MWS8B%KMDXPEMFLVF,;O9;HB<;9.D%;C9(1`KXOU9<JZ8FFYLA=*66QJ:aOU=#9SJ];VIIIQP:G<M%6(:&=AKVN><dBMGVC)7>GDHWQ$E8@+BGBB9[M2:=9]L;Q@G5DNE<QVG.A/8JA*NKSb>[I^5)7T46NYEJ3cQ;HdEXG8P1@W6IIUJd8>93>Q8_6'R.@TGUOTPF9AFBE4E4I&O3L^5U6cL@L>I#:$:29.9aLE<4OI8$7`MP5-6-88<ID;MU82KEUGEU@8LW=]B'M=",
-"O&PH;;B;N8OWI:POESMPIVNU8@=K;RBCB07^K#I*8'K7QdO;G*MLOP694>B3G=F3F:ESJNQ*@P8c769X7_9L<_O$4%9KJ+74J-NM>5H2O'59DKS(C)O`N^NI>ZE:D@AE@KT.8>=:E+LJR#LZN%9%70Q1:d:IHY6BBZ>1BILb7'2-<K5JDBFc55N3F_JH9,J*NL:9;1P*DO5GB$C^BPA);1F]6YBQJQJ'8&N:HWNGO1:ECOB-;WE94#9MNDQ^>HS0TC@.BXF]8LFEMIEaRF>8<S773dP&C8H_C]H)7BD8OP@O;P4M:-:O;-B69$;/;QA+Q2P,<<>3CY@>MO4UP0A[I/B2OJQ]>`:H>F84;3EK9NO[9'7*N=4TKU:W<'6NIF:PNK<T8B7;M0>H6,L:N0FU<A9VIPOCDDNH=BOM@GNS7F>G<;=3E=8%NBQ*=ALDN.O*KEIR615KJ.A%;[7aJTMXNTB<6@7L;J=@<PIN<#GW<7F,Q$:QL+N>==OA=GLHHNL%PFP>OBJCHYMN8aO=6%P'A/8@E4;;POM/B.BQ91FA9LNVM19;MET69TC_6IEGN@:J:VNN5ZE,OC9=6=P(O'969WLA6PA97PODK(C#7M<188B`MIO292LOIBCTMH6ZJ<A_=d:Y=HHCO+Q[8/C>D_4K;`H'9&K#M*4H@27PMP7,7WBJAER]5,FQ:3AEKQA2P@FF4)>HG)DB8ZGI7F@IC_I(9;E,@_:`QFF%O568PAO#D/PY7/Q_D`7T=&6U8;I(<[7*M*69PR@(<#E`C-EDNX657E4;4>@2B(KB>4<JPY7WD&M:>@F28'MM7LO57Y@D<=9MHCRKA99XMYN.DIN]N]EA=&5CO#>_7Q8dMdOdP6597ZD1E0C=DaN(:O6ZM#O&P:H`M7N&<)P%9ZP1L&6(OdPXB1D#O#PA==NT:$I(M@D0E06BJ*MN70M*>K6[8QK1OaC.McI.739B8QQNH/O,:FOE8(:@QD:N4c@=LJ9(F9AQ7LP59[LcO;CUJ46EAYBHOWPG:XCXI,7YAa4CO4APAE4>MVM9MdQ%7@413/AM6.GJ9FM]L3FR<'9^NM7(@65#>`>K6`E&L8=XF-A@KMQI=^E#OUFD8OPEO=@@43>6O(JB=.7[O=QML39R<KNP6$I$8IFWJK7&@%:::->QCZ85JN9Q;GE1;[RC<<N:LTOWE:8DAI@9Q(JI5U9.>-<C=9IC:*;Q6;I#5'Oc92AG<06cJ)G)3>92K$OJ8SNSP0A$R85-7.=Z@5G+P(K%OS=VC)OOL<I.Ka=R9=;XRWO]H-R8MdM$:dI2ML;#NQ:CAVPP6;=%NTLAJ+>`J&B(M$O<D[E/@,M_F:NIF_:H6F7JOTKVCP47;/5[</:c6DQ`EOI*<.5_JaM>4V5EG`8^O>6QG#CRGR>BNKD4PK92KNB0Q6MS<Y9@F<5L6P3QH5AUD'5AR5G+K[ON:JBV@QO90SFT9JO8JcP>PJED=^6^G98c<@4bG(C8PG;IA/AJ7C;0M6JML4I98PO&J3>UCC7-A9NE:a6ZF:<=GRIc8M@`9<<:B]5NN/8+B3RM;D7)I;:HF<>658IC;C@c8<PSHMIBQ2CFR%@%H>IS@V;U95DO7SD/7W5a8LBI:ROR:>B9<E7$L;5.B4O:8HP/3UN5Nd;<F85$>;<`L>QFOTC(M3J;N2MHO:MCPA7*8FPUHRG);<J)NBKB:+>.M<5.PKNZ56PN:+8ZI/B*L*6*Q89Z=YK5DWR(60MUPcBSN3M&5*=FL1QK79<ZFR:CA3:MD&>QMZ=OA[:N=&NK5_FBA_8@G&6RP[6)Q^5'G`DF<`DVQGB_S)G3>I4GD#@K:R5+=1AWFZ>LGG=DH-NF>HP$ObJ%.YDL8]N+JA==B`PV4M6DK)I)9IG-R1AQA#9=:1BJ:M;bQ#O)<)L]8DB46M=KTF808SQJ8-62<4:KC(PHL87#K&41P'GDLZ;cDPP';]4_M<<5>BE*H>MF:66;56K0BR67L,NI=P@=5bGTO%@XP3I%3J=G6d96@%:>FEP,;7C+=(:8N>G=S6JC:3P`7KN*",
-"KJ6:6(4IQ*;DP<K[N-94H,K^Q7>RLMP$QZI,7%LQ9+924#8YO/IZ826%7GGFQ*M09VPKJR7J>^7&@T@6F:3b5.8+E*IN39NA@H3bSAQS7dO9DYQ]8-P8QKG6FLO<S-4^GT4@F$GP3^:58BST:)8a4=D2J7DSK]<O:]C-5$O;O8CBV'<,@^@)D$N'L#8d=`ABJbJ@9/78CBM(AFEEI_=@4RD*8%I-Id7E:0Q-BO62N=Q%8[RZMH>06V7)5-D1M<Q9GWQY27O`723LDF=8EIC:N%Rb4Y5c:SNK<5E-NE>TQK4FRaNGN4A)H13`=]:]Q4>66aJDPHR/9/N`5.:$9VD^:YSd7OA7<QEFN=KbADP22N728,E;I654O&Ra<MD#>X<NM4NVFP6;NRS6A6McE_3HD<2YAD9&D[9aLP3)A+F(HM5aB^RdNFQ/4,6&4Y488072OaH@5>5_@DQ&O5<BH0PDT(:U4+5W8XMV7J5JEI4/EX5Y8PO_Q<LSMH6$G`<^3T40;J1'R>R7PEQ/5GD6F18,CHB2PPFS7ZPP6H>U;HL9716OHTN1@;GJ:>NW@ZPW;0JT6J>39aPV3_J$2TI82dR[MEV7GaM6F=J`887FDL0,C-PGS#Gd;KJPPdIFF.PIO*4+M`IKO.K5>9IW7>IQ=IECO':34D1PP1B:U6D4C&T1MYCYFbM)5IPHIQQU<5;:R4A+N.GQ6<B5;3T/O;C&6096>FQDPS:HDb57Q'M*CYE<L<996PC28QAHLY65SL<O41NHBO8a;,KZ=K<,9ZE>>+F,<:QQI7P7489'M]3X83E,5>QIQ8IE51NZN(BG71O)=UETT]QEP@K%SFBHP-9XI]QaRV>9I+H0R73_F06a3[7;O_8,I#K;F)<JRaL_HKEGQ`:c<(:_R$;+I.NN5I;>72@4IBO5PQ;RKXKQO]DCG.7MNE6):]M*8+=%PXQWFRBYQ_<IJOH16GO97'PW@;A#8XP%6#EC:WDS7NHK5GKLSK:aALO$CHMU62D@C7/)CcP;R376D;:R=WH)M9N`MZGABRJRM1Hc9cJNF,7%KOKK=>=S6a<DCbC2CVMIO<Q0I]H(L&879%CKO;GV5L53E;8/HRKU84H<8VLFI:C/>@5QP>LdOW<MLU61K0J;PJ:9J]9II)E)<>:(80;GR[8#7-Q/J^8OE9JY<X<:5EIC</6+BY><PNO:7G<9G&3K9dC1HQOHD^R+4bQ=FOU;7.M,H^@>OHE%Na6AKBNHD69;KHNaP>K;4O7AM'B9OQ6Q<5=WP@BFOH<67_8UCZOAHKQQT9=&7b6<QCLLI9HC:+E7AEUW=bF:P@8,L_I<H[MNK(7KE&A0@;8b;;;LLVJIQ*PCId5@O'FYJcFM7(P>CN9-:VPY428`J.>/IbH47->LIC2Y;'Oa@2;3JQPRE;8ND9M_Q[CVO%5U5:G+P&A:J(S562KM:7F]7ZKDPZE_QcN@6FC57MK,6=CS3(O#87LcG,KDPP>5<B5F;Q6SC15Q:NLUDFP'9KK;7/C-CUE%G'4-I1HcNDP0PV@TDJ6%L94d6B:0OaF.KO8'BK@ENV61<)KNO9;^O$JZ;H<B5@MW;>H%OC6@>2O3BH>HA)4bQ$B&N[NS8aI%5IM:>WIMB&>[N$;9H65QN/;]:(P190GUM5M;O#PYFb9]G<SRMV6>L>F3KMLMDC6J998=8`A@GEH>M^>IKOA9M(OMG[66@,LBLFJB7`;NO@QK7S<Q;/P.N1@.:APEE&9cB=::=1>)J`BB<.>ZNPFMP0;>>7O`F>60</I14-69P/9=PYH28G5_8BCO8<Q1>166T'G[HdFdDHI@QTQb:`<GC+FNN@5&FPA78bLF5UDF7PK_C8PbHCNN>7F=73P]JIC2BcHW@,GaDGNCN%QXAT8X836UQO=(6TL@>CQW:L<U6Y:Q=+F-K`4c4_D*NPF]PQK/=RC#<66<C(9Z@JFLNQ<NO%G_I.6WARB3OcAER;K2:7;T60O:;SQdGNKU6MOLL^@N:X7>K1A(7PME8+:.7<ET:#68LM7*N$80@bA(M`O43TG36CQ.",
-"N$KRN#M-R/NTC&I->a65P4L&C_P6:HCKHU<0>U9[F`73CLA&L`LVF#A&Ec@7EFO=N22V8K6;L8I@9c978GK/OOJ$62HAHbL*I<9E8W7J;D5d7<M@I-GO=[7+ICO8I'7:=E>43]=)I86*HVH#:@4`4,O/7<R*<IJ%@V5dI(O-DTCJQV@$AbHWQ'EOHU9SD<38HZMDF7A[9cKL5#:'7KLUK%H/77L3NdC(QO>NPCB+ALP)EIBHFcGZM<FXO&HA:a569RP.<B827X7G9.G7NB7&;'=^N]6TMYP59ZS>5^=>SN8c7$HJ@GFM9NN@C.9LFT8aLUG;MJKA97;%6bNK<G897BNQFEO3Q_B$7E;/3Y@'=DLABL78:d<3799)PJ=2Gb6;9NN`M`K6><;A;@K9N0IVM)D,@MP+>,3Q4T6JF*P':_KU>-Q1Q>A+JUBLGT8N:.B3<$N;=A5JE#Q*JZJSEI=H@K9YGR18M;G;CSA<P#Q2908)L>M[MI9%C9:55WFU>@OS@7F^7)9JP%O(K<<W@.8H4TJ(<*4NA<GR<;9^@bKI7GR'=9OY2:9>F&PLDJ=0R)4*Q@OAK8DFA+I^B5GCRPMdPL>6><KJCT:,3LI#NaJ#7QA<7=BbFP7N:N;`>&OH:H59KDOENJPb@)PIE_@U87N5>VHS7c:T8DI>NX:OP/9UNZD&H`K'8,;^>CH#=B8BDaJ35<PA=QOK<C=^KS6CFJLSCWKM9W:L:4KY;X9B<86cO%N[OcC]6d@@AL>'R4KcLOCO@L7F6PH9JcK/>)6L6[G$M9:.N^5ZF]=bNCG_L=:T8M8::A<':M6T7]OW7BB<JLNZK$D6M3MGH>JB5IC3:$DL8H>_DPFMNLAL:NU(J;CVBVF5JBQ=MN8bOaP5C@<AOU=^NV9HN7ES@$P)K5B_8HE;EEB+NMO%M>E+Aa<V7@Qa7O5(@EGQ>RBaO0=397QDF%;9C`M>CJNHD,92R8L5<WLX9JD68XRK@.T,L=NEI'<$D-KaR<QEA<D;GDL)7F7.=`C27A7E<47c<(M*52LANEJD90K85dQUKSR98^K$AJO)8:D2:XL'M,@^K.7LNTQ/C*@-8M57LLOb7-8<OaJc>JU)O^K&8$D6NX<M>BO/:4L0:-:,@&G/9YT_JH;^C;N<H2EW8bD[T_=2A9K7M'PDES9-8SPM>*OY8,8d8O8#KV:9R::FP)7YN;E[KF6TJ.3V8@RIK5777BKB:G9%M/>4=$I6B,L#H(QH6,DGH^967DO-Ca6;OJ9+:bJ=P+L;=+T@8PG2K67ZN*G%MWLZQT7-N<:FILNbMA>*O$5V7OD'N_K=FbNMO.KBD7G':1MN@X7CAIGFB5KAQO6;<6P<M35@SBR%@YN'CF7AQ_Q+>3B@62C]45JO<5A4;/NY:/9`I7KbENDbPM@+;=MM7382S3CW<P@7Q/5Z:II/6BM^Oc=I;<=/;JL9I1>5:<G`CBEL9LM/@.MZIYF95b7*O%DZ<X83;ZQ+OJR)PR8,G%L0N`PH<%BG55IZOJGY8;N-5SL/9]9LE-B>9DFSLcRI7>MB=[G6<EI<A`<'6/J/D1N2J%A-<UHA60FU8;<[>:<%JIIXFUGUQ0<^MCCWJS:2ORJ[7YLYRE7WG*E<CF6XAB576&Md8-=MGJE%<=EMMQ:M:QN/BTCSN86dF43HNSPD949B;U6.AU=UJ$;AR;MPQ1E=K&;@;DNROb7,F;:G=/B[D_PD<(NVPdOEFBN-='AELF;aD%G3E)QRF+CYA(N`KZJ(E0A)=0LFBd8/QO8IRI8GF%Ba3_:/:-4Q3cO/8*8VMUK`5X4RRJ;*8QN*74C]B@CXN4J2=N6a9BDI=;62O97<Oc6:K/Bb>Y7%>AG'EI:2:YPdENOJD^K@:d8$NP678^:KAOK4DXMcHV7_7<MUN2FZ;I9]49MYNLOR5IJ26TKd9J9GJ_=+:B1,DGFBAUL/6UHSB7M.4$:]N;I(9b>UMRJ7BZ739:8N@-B;FILUIINF7MP7J5JBKLAMJ#D0>7RB8E61Ha7MPb=bL5<&8K=E<EMD@L8@GR6`G1F;",
-"=:F+A`=FB-QFK4<1N7=bG>LB7&8DN':V9MHBD_5WN@<9NaQEE-<S9UE,D'J%9UIJF`A+6@MK6FOEQXP2H=LKA67,O@B-KVG'GXQ^7POLD_LZFaQ+4I5;;PGUBI;[R1;C@]8CQ4B67O4G9RGb>3OTH38DOOL.C.J+EN8FBEN(6^NL4^C1MTOG90:N8=>VG=@>LJ>&JI>6QW8@7%NGDTEDH'85;TM.J^Q)>PP(PZ;)N0E*6dEIG%3F73E74+7b</O=>)<TP>7J5<OdKFPP7LD<=ILL9a9ENa9L:/I>6K4FOdK24bJ>H)OHK_9UK9HA9H6;OSOKGa8cDC7-I&GBM0L>H;>K5=NL@/QPIE>PHVMB9J=@:48_8$7+JO90P,F+@]M;L=IUM2C^GY;ROWGC6LNGHT5QATC3FWFQKBS0=,B@6aQPH9O,<MOH>C7DD@7)K-EX@3@(EG9663O.74P%M[>_@4D38cP&QZL=IbCFB066F0GWOHFdJ5K$6(I2H+J%Cc>#AGBA<HB1B/A`RHQ+;-B&HGAP@;A%9]R(N]P+Rc9/NaLAQbMM7'8/MdMT6HP2K(C794N=O,@Z7_:TO,QNH.M77)MYG+4&8SK3J<@IJYI6>IDLMVR9:KS9M,@;MGRU7:N1KaDY7Z:SG>8)NUQ)5D9/>^<68BOPFOJL<`=BI+MH:;9/PM7+9=RK;DFWHAIP:1L%M)Q)P_8A5RGLD7=FOVMaLKJ#N8DAN.L9PG:1FY5DB7EN6KHMGc=%GKQ-ME53<VNA4J6Z;d8(LRNAKTOUR1EdM7O,G%LKS'H^J<L-NPBR@#5Z@DN5>bJ26O898FH968R*HFOP9)AL86HbEW5.;]B6Nc6(85<-BZGdP:=XPV9,B4P8QRE:KP97@L@/8)MDG;G'L=>;C;=MK8GD@26%R5P-=7>:A^GHR*GKP&M57_@_G8O)9;AFQ-O[FC:DM$M/G/7[7(:6ORM(6YFUNFC%8-FUBIF7897aR3ANC1Q%@%Ob6_8)C06XMd9AL`U&BN:CM4S>7_Sa7YDQM4A<:RP;NTQZFV4>PS7RM>QDA#;U8;DT=.LZA;>aE$8bP_M=;J8MR16c:99.Q8QT6RGOFDL^OVQ@8b7ED*FMNPM/MHG[P)N,PUPBNEOBP;8OE/G)OI9L5284E];HFWM*N(FbA5O&B,64649WE#P6K'B/E[B.>*K3G4P6NWJ%P6=IR0QG<bFN7bQR5c7(895$;46HCB@-LPHD4SMV3bQ0@GA09'DKG@>UHW9DPM8ZLK<`HM5;LQPLQ@<,MJ4L@+M&6aR*;_G8NM4`P(:SN^E-;(F^H^JI=6<WA`M8R<60D,R)91>^J[O88O6HD>O^64;MH:N37P@;D_>`B5L%6N7_9<AIO%:28KL68C5IO+8L=XD0PIB,9CC(P<B]LV6YO#>PDa4:JAS#6[RB:0I6M-5`BJK&OU<UQ*4c::6`9,P(O;@SO,I)D(H[:^6/M47NPXM==87`QE:%<W;;N^=L=YEAPNN3PYOW:/61P8EGN;QPJV=PQAEEGML]IAPFLDLRCGRNOd5b>N7ZBd9:EcB#8#P=FT;_OW5FA,@V:CHE='6[5b<45)86I*@=D2KJ:T3GQ7KL=0P=2MN-;L:KC/:A@DFERT4`C3;E3'SA;M@0</SU7:HD4>O$RVL+PN5LAQ=75+;OS>OcQ(4,OD>QA.QPF3SW<MG^R(2WP&>7QE@a:TPT8<=W>T=MB;QdSbB[9aI*L'>#N8CN9XC/7.PN=$=*A_PD@HPMO_F^2`J84P29>FA#QN47M<RF863@I2K=8G6MG>71J%KdS[NdN'9$RD-RE:5TFGO+9GO<NINZMQNOKW:@M68PJU<9<(6/8+LPN:K6BOP9IUBH5T52SJ;6IaO@>H6:MF<(A#PL5P6CQ[C2S-Q-OULOOP3&<-D,>5DKH.4JP3<=9-<_=>Q@D8O0@EBLDQ>aMNGL>[5_DL5M@;E:M*7PP;6*PZI_1X;)9Y<d8$:aE43SIc2b9)MbNRG]T'5_KAE*<G5^8'E&M,JaKXNI51D1JW3M5A4JJ;Kd=`KM",
-"<=4Y;8RL6Q8(C%S/96M)GS<aL.8OGI>^E`=`I6EW6+3K3]Ma5]G&4MD9TATJD/;2526BE'77QP>/H&9K;O@$HXPKF4F_B_<':$7BPI=WMZS(<=E&6P4bS-O'6,71O-A9P16*B<NT=A=/<GPE7Q@^O,FcNJ8)RXESN,D&;#D48*TJ@7E/L^;J4XRYE>:]U(6#J_B<5CR&OCPR5X8P7VA,MH6&:>IA>>=_Q27YQ&FLA,M)JXEEE0NC@^GOM.PZH&6PSLN`4,OE6_Q3N`=]25IdSOSJ6]B[CI@HPVPU=4S5BaO8;]9JPFAFK&41I-4YJ#C&OFAE8bC(Qb::N#NY5AM@RDLDH>MA7S3O8@74QAD9N'P<F.@A8609P&Q1N0G:K5K6P':-5E:7=L7A;]P2DW7%P]N69'J7P7G.E4Q24PJ->66^J>7ZGAOXJ98W784)9aM*:7OFBA0^T+S3B1MdFYC:A;4_QZFFI';UC65-6FP,M.:J@)2^7&:IAF<KGZP79N6:4_:HD&O<8+H-HcADP+=4P-Q3;FBd>Y;K<14XIKQ3=ZB%F;6@HbF4>RI*3ZP2:IF&P.AUD1OVF2;QO_6KNIP.EbQMG>O4D57-;7:,8@;E6=AR9YJ(Q1>)PVEWB(JUL@IEEA:4JK6=N2LdP27cNbJSH-L+M'ONAZNc4AP4Q:PUBEN[LO;*G*A'A]@/OZOP5;H0M6@+K><L4=8HNaQ0FBB45AJ.O]6CMdL)8UKaCVO<H[P-A_5;:*7MKOPZNIAZK6HdE(=WJdNbOF4BM-I2EZEE6KFC7%;:9b=>JQ8cM:ARHUN7ME7RL[RP@-PC6V65LW5MI0Q#I:6^E38;K:Ld=,R$Q#=4PER3@*KMS,Q3=7:`QKKXIPPAP%9+8LOBOX7+<IGWAA<=42;0B,O+JGJHBWAW8%OW8JQ=6*B&81I29/Q<:<F]I.:$A5;J76IP4;M=;6H`DFJcBFCM3*GU7cGLO>GOR'M+FNOFI^@ON->/Q^K'4dN&PJ7SK&8CAJ@J45;@8&P6LME^I-EdC&I@M'MPD+;AL4B1;9J+S39%J'E$RBJ9KSO<7dOO6POIM+8[MXLNOJ8*=a6LC_4aPLE^9*PdJA=KK_HQF)O@QYI08@B-C=N*I%<#@R<,JHF&8`A<H-@LK`65N%DaD*I]M`6IMNN9N^W&BAF&PCFZ7_=#9`N$7XNH8@NC7O6^NX:@==7NQ8:9A(7ZORR&QCLY6b6KNB8$K(I<Gb@$O7=ZPGM'@DMFQOP5LDQK='7SBQIR=bFLQQN*JOKM;YEbJKOJN<B0:JU:Nc=E@E9:<IMGP)O0QTFZ;+OD8$NPE]AK7;OJ>LO69%JaR1PCE_KY@`8F>YRY6VP>>4N3DX826@>&8EH7L_LVDVI/G*G5C[J]KY7LKbA3GGMFEU8*NN<]O:G^4E847ZN*FRJ^=OF=D;H*L8O;C6R7;UR&9@H/MD8]D7@%;EI752O.:6C&:%I[H&4TP-@&LS648>E>F$FYC@:.CCHLG_;VLNO.R&S$Q]4+6TA[OGNH@>G69O4TR;@E>c9MH95VQP7*J<NY;@9BLQH*O/N=M-K/:6:JO:S59497:VP79TP*@bLP5LG%OL<-8A8.J49I75EMLPQ9HFD%>I6dOQ>4LT><ECJNM(CbGVLWC4DbCHN_H%P38P9P1M7%>5N<R$N'Ka59A@O7PPODH_OO95AIPF>bP5819*KU=I6BQ8J`G8ND8-D#QIAILINRP0K:8(NBT7GJJVQ#QE5FO3P+:P8N9FMQGOAG;B81<UI(I:O`4EC`FH6V<^P-H;P`<97cR/M>7V:CA2FG:@NL6B6O9YEQ@'N76BFLFSFQJ<NSC;D[81B4J8F4C$8N=K;65dH;C'NbF17U>RA4BREYI&7)D>666GO7HTPS5W6NLV9bE::CM3NFA&;UOX9WDKB'MaL38GOEAD@6H49BK/B3I/A>Pa7Z9^La7#8CL2PCN<G:BB1>8-6OL$8bM1G.G.Ib=.JCK.:C5UO2LG>*C%B3:aM9:7PJD=P%7O:@J372PGG4Ma8dAcPZA'I+A3L=",
-"EJ;,5AAAC,N86PO$BI9.=6P<QRL-L^>HQUO+C=O0A4Oc9H31C=A>L78c7ZK$6S>%B6MXO%L]8E8T:XA`O$G9:CFB7MP#M(3cMXH9F5C]ONH2EM:Q8-LdJ:OH>L83C7JWD-QYBD=TF5C>8>K:C4K96.5.9%M*@7=365P><^P#9Q7#>%;.97NP58FHJ1EAI3KcAG1MHE4bN%DF9)8J958'O<G:R>NcN4:WD[9,<CP==#=E:a899FCYJQCE6Z<<QU7.BP9VMKH%863`LRQGP[Aa@3FE7dPRLaNb9Q3>MVM<I_P1Ia8;;aA77CH+L>=cJN=)9:=G<^:ZGE8+K-QJNB@7CD>IQ`8;8LCCGUAHN8M+5LK-GCL#:YN@<A66P-7EQ.MBNJ=->%L<7FM]A3L<G^5K5c6L>#L%<AM;T0M:>9M(Q:HHMRS'=>Ed5[O+8UC+:>H66@BY<D:A8RJXI@RX4:N^K)JY8:6H8;B'=:;T;/@]7YO/AWG;O1;16(OZC3=7KIQD8cL:L)I9BI>THGLU>-R>S)9cF_QA6a@T=%2F>Q8b;+LGN=>X>RU0OGKD>>:'D)6^6CK;:OF_M1D7HVGE=_K'O4JO>ZBD4^8Z6b5dMEFE<4NbK7IJIM7>8RKM6JKX78;^@^6_KE8*DKI&MY@_@$90M_=OIOJ+I9MdNKB&5+>`=QI]KIO95d2FBGL-IbM,>c9:KU86;WQ(L280E27E=TV=FQD:BUSP8[GWH08DH;5UOTHQ<M6CBYD*I_P&>^81O7;46FLUKc9`N87=Q)P,O+G2<I@);[Q-BKL:J25_DK=H:CI=E;7HF4Rc@9HWQ[CUN/D&=1:)<%N^446[:3TO9'CS6c<';PJCQV@;6CMV>4H08->]Q,B.6:5JPa:C8NLL8+Q=O&6=DTMQ785NI4DZ:PL8M8<$FWI4LNMA:CP<FM7OH$EY7`8A9WDaLLAaSCKWKG@dN=PD<PBYE7@8HY:)7-EAD7G+NVC.I#BU<ES$F3P:6c@:7#966V5W4[EF9>NHA$Q8M.;]6R;7:[PR:&A=H9>^L<AXPJPQB[L0<C8NN97DP,SdE(6$@+B&<G9dG3>C=3AS>c6O84=WII<17(:6M/=ECNGHKOKD@082I[JUNDM-=,GY;963=G8'LA5NFFP1A[@'<WF=;CHBMD<ZJ85<9)JWL8D-Ed7%PPO6N_NB<V6PI#RSE'L-L<<,Q7ND82F[I'7d3&ANB,DLR8=ANW4WR.78M,NM4&:3:FAAHQDUC1>FA(J1@:65E`J37ME18,K]H,B1E:89>67=:$I&4N9[LV@_QP@):&45>Z53>6NCNF9^J-P0NANT86LK437#H;6F;.:D8@TAO%JPCdJY:MBXM`FN;09[JPF)LPCa;[>7LDG3O5B4J&=8;256:*7TDD=E@/9c977/>7DBQ7N/8QHbOLEK7+5NFYFAC@F5N9NWM7NQOTMG8*OQ::86NO8->Y@a@Y6X4UB'LD7PN=7C9A5IN#<H@681I16Q4K:H:;IGJM80LONS:J@SNG4&P6PO972bMb9W9=>SOY=.;YAdFPPH9DI'9,;_O]OA=;@FB:GN;bM9;&6TO'K,M`M,=U8-P#R<KCK_MOFNOSN)7^D4K7N0@+44E@@.R79LP/IZA7>GOUNK7`IP<45-RIF=QSB7F7IV5OMPQCE6=<B97JQ#3TA^Q0A[8M6F;^DA7A:EH4OUAa5+I9:56NIQD+P,OMDPK7OZM)OC8;H<@N8IHNDGASEG9/;-D4PO4CIb8;D5>5<KPA7=NSK7O$LLDN9`Q-GPNTA#JH9Y8Q:E8c:9P6<2JE:J=a9OSdC2G$N=;W:8O_MC:*EINS8/K]K4Q'I:N>I6B&CK53E$8]8BO#@3905#<'M.:,B4P191O;7-DD:`QWD)LbC2I@Ca7F;07VNRO99>M$;%7'J6HT=IK+KV6_H+HMM]@TICR+HF6-53K2K59ZL$DU6)CFI=6LM]K9EI8-PV5T6GM*D%K_D-=(B7J=P,MBK_NBOH@b@'8MA+MIOJR`@TJG:ZRL7bQOQ7:BJAA#NB@GS->$FY",
-"L%H)L)DMJWHcG'I`N@>YJR>Y70J7E.AGCUK'N]8*>E>N@COMBdRB64;LS+F=87NEIPNPP@QBL8HYI/O6;.C8RZ;FI(R`GGN*=+8N70Q9KFI=JMFU5T9$A$<*QTNUNbPPK>8@OYH4Mb>=I@786GT-JcR&DA:PQL;AD<=VDTAW5GN:G67JMbOM@(PRO'75NQNcO56UO:7E509-:.5U8K9$O3IOM5G#9.O:K8BbED>*I2=>M/L,D3K)M@NRHJPU@<<;NQHLQ6J4L49d6@Ob<=PPA=A^6LQa6PQ,KYP#R;P:8.CDNT6`;DN:Nc;15J81<VOAPKDCJ+K8836*KB;<IR9Y<7M8;BL&E(K]N^RT5-:%:/=PJd;'KVO3NR:WS18<R1:PO.Q#5VNUG6K%A1P<;MI57QFaN@HaQB67@(:'Q9;X78<1Q*Ac3^PCCL;^B4:<K'EE=HCbGWL&I3P7BV90MJJaP-IEM/>CDFN;A&;WI(@1ISA^LXP;C/Q.8JK7MKH^PWHC@_;O8DDUSIOcL<M+ON:GFXH0M`=0I>6]5JEBTFIB5<9>QC<-IBC`44@<H@McNTD)JFL@EcG]F[EZL;P1JU;6OQ;.8Z6CF=7>8+9TO<PBN8RB7&<AS0Bb7YE+@@ICIHPH5KQ]>6K8HIJLK:=;NQ9[O[Q5K6M29]P,6MJJ7<7(7H:cC;>FL0OQQ,OJC^Q[QX:=>%PSH,IH9IA-LaBBP/C6P4>CCA5NI75QG^4S=:PV4dFE;%L-OBN[9c@d=4;;DO8d9/K(P.=NSI;.S78WD0M%AaO/J^:ID0BP5FJK7:IYP:I+BPD:5+6QGZ8R6c3=='B1B]LN8DBGDX6DQU7I:<5dO:O=8*R6O]==LVGIOM2%N*5^>IMPH76/6=DDJ%58R#KCI+HIH%@D8$HX=OHQO6@[OHI@S<OdH$BRPOB$:AH4Md<$I9:#6)5W@156C-7[II<VNGI8F=>#N8MTJVPTG+D'L:<99@Q+E-OKCWP$PAN`HO@<Q;Hd7>:)P'O'7^DY6985I6B38%LV7*R';AC+:2T$4R8CJ67]S9=d5[4LI=BdIFJQAZI(AE9-4a3P9F9dRQ4N@FG/N7EBP%EOS/P;DdT'4LTTK<OIS64MH&Ba=L5<OU5SET3EF2>3@7GL@1A#<YMEPUF2H+I7B*6[A*LU:`>OM-@^SCB;V6MK9:=PR<O=NI57F$5]>7M<K@MKP,I26<OH9A5U5R6V4Y7c:%BIT8A,L7J6GS2MP'GL6):+=BCb73L@S_NRN8DOOR9FKb2K8OKTP;3B=GI`JHMHT0;$Od4%R56MB-H_5#G>N=K*DAP^Q$L_BN5BM9JW4TIGK/9EH2<@9GI80'A>T#4S>J=[R^M@Q;;+8GN#9-McCX7dR6;:4BKB8bNK9EL'R0MSQ@NFR<Qa7>:+QMDd>O6R7AG29JA^GOR^1PP7<65EJ3OCDJ3)K'66S4>MK9BHRa:HG,J^QO9R6b[L=9>5EXE,4KDbOC7GM_A>6RPIODE6M`:5:bR7DC<8;XPZ4-AER95&T2@LQ)5YQ+=WO66K9bIA6`Q&>B4E>,0/:KTHE>6KHQ6>HIO8985E:_5(:N6L>87KF<7B7OWG=_:YG%9BQDD1HT>XO+=QU9L(9aB>K3A8C$>GBCC23M7d<(P`;;3FQ06(P2ObR8IQNU:=J3EIHFRK4NB4PPQd<7R>4E:KEY5b998]6N:+P>J:679`6[ARNU5L:GRVNa5#Q(C5D5@dF8UDM`F4I;O^FK9*P@<7P8J7QHKA=DR@9<IWK=5%2*CZG[XTCU7KI3;/F;NA5.Q%4*QA40J:;a4G:+:1IF9d14Q#<-Q<D[O/RJM=Q@A*;,OURILQDVQO<6;0675,JNKdH#MGQGEL;PG4J,KEITO[K&K[OE5UKELW5c;#OMQVO0>/PSFL6:O5L]O$>KAR;K7RI]@SPS5/NJOTSQ5d5;N(<:ObCW7Q4,4OB+PEGWC#R,D+G1Nc8/7_=-H'BS684S96M3<F5&>1J4:W7(;2OdB48^7#A(8FIZHC;9P+LHAFTE6JP7IY5b<F5T@O",
-"Aa;_BED<PKR;F268I'6-L%E^HHR&9CA^IKR&7.Q-5G;+<C6EAUN47ZDDC$J5=J7`:c:>87;*@+L+GT<CI&IN:K@IGOS5R6JHJGDTK/:1JT;`INGKQFN9Q&OUP:I@=FE]67M/M%BCNCEMP#8.<$;J7WJQ8'F'>AQH:A7;<S6/42L*52J264Q`5cP+MKB#K&MdK;QPD$OED1IS5U:X=4:FC&P$HY:MM>M'Hd-bOTP^LB:4MWIRAL;cH@P4>=7<O$D%M`BZMV9E9HHVOV>ZI(D+6#C1=GA(Q;8IL+QIURA,@GQ@KUOaF-AS8>N#H3M^L)R1DBRWCNJ18$<<>>QdPXB8AF:HOWJA6F1-PW:S;&=2M$A5<<MG3d7.:VDC;GPU7/B/D`7`9.MW7VAA7[6QF,O46<Q_@.M4;8C]C`6+M@<JGAKQ@*B1BYO=J'Od6YOH8/@IGJJ#H.M^4cI[O&7cK:85A:@:EIF=A.H@@3M[5.@[HFRAT9NPHc4PB%NN8>;(=[F+P#ONFZN@H0I^7<PU9YP(P#1.P%P6OH6R7K7_9%64Gd97K%FK9J8^>I;&E=Q[;H5P=,QS:DM3E%7R<'MIQDN78_A>C/8Q5X:4ORHV;CAJI`:6HGO>OK=YM7MVO6978>=38#FQDAKEH]J5M,6%JFEP=B6^IE6$E`5bN^D@JDM46EAJQK>MJ)J4USL3LbR7OSP#H6K>I*S'M*KHN6GT2[JIA^E:81BA@d=J<-M=O_;YNAPA85H;I1:>MV@#I@@>O2K28.8G8NA%;'G/@3Aa3TAE>@OJ9+F#C<M/J3RVHEL[3MBU6;RU=O7HNH<IIQC2F,@J<KK,RFMD7.H'6CJ^KI4>R6QTK:J(J87FO0<RP*H%J]A+:dO89%NY79A7IQR%S-P1H'IE6XKD</:)5ZD`LBP&3IMY4ZJO<cK2>@M/PG>SGML8IA6J7$IA:';5RD72PH6Z8W9IA#E=R<=,B58(L;QEJ%H#;G7&9N>(E_IF>T9ECM95<49JG^OJ6Z6'J_N7CSKcJHWLE^D8P:R>8`9:<bN_@-BBOIORIRAZE%H67^>.Q^@I9N<*O;C+ObPP75AGPUGMGb>XT5P*O6P_G-OKJHPXS8E<P&HPJW51@76O>a@V8:GLBc7[A<PDKH<]I)HJ9<UJ9_:3P+B.D9>TLd4*Hb;KB`=E;5:LRKB#AdKKP>P%:dJ[M:L_M_ESPM;[;/8>:7=Y8^7YOCK8M':EK<=08^F;@+I&6H6c79P@N4F,K7N8N`J]9F77AKFH:MO6O/:X7OO-6)LB@<ADK_Q,O@OHHFOLBc64M,9E5:CFG8ODD>M=GHK@I;=-E+EQO#P&;4=5>d8K::NX;DMYN2>@NE6H8M:OB:LdA[3:G-ODQVQ^Q0A56Y>8DG4X6RBPK6AdCdIYFX8_8dIU72>GL%KD=6C4>6HR<I:4N_FVM(G,J;OV;'8AP]@$E^O8>BJUBBJ=IWP&7VK4I4C#@'L/@VA<OAN:E(8RQ<JVEFN3ACO3L%P4M_8RQ$EaE7@<TZ8/<[=57`KVD(MZRBIL;2>*AA:.<6>I5@:-@FEA>$>U8IC]R[@aMB;$;E5TAGB8PYQB:EN<=,N;OD51O58*<K6.K54`ED7)719*ORLHN,7%MS;W6^AL4SCY6LBY;6KQN(SW;#F35$KC;%7N6EPE<*PYQ<6d6IHM7*FYIYA2MVP&K/LSH#4UP5@3L+99;XAMA[MBS3LbPHL$N57/J7<0K$M`5`5[88<)B*@T<=KF>dJ4F3D#9(<4CMO67dH>KRO^G$QKI'9`9@I3NR<>6^9;MaM:D9PUNY88>D<7<KMNLZ7I8D9Y900)7_7.KZ1OKSQbN5ID8D55IW6YB,HS:UL_NIP7:0C_B_P[@'C^80BCJXAUN@PHB(<LMV=a98J8B]O6M)JD=@:*PAC<B*R^J(LW>,;X7dN@E)M(=Y=17H@18M7$@_2%AC9`6;H+:$>K8`R_L`F0N/8c;E;P4FAbH*NN::J0@OOKLWA>NZ7J7:@PPV86KLO77c;OO4<TNX:IMO:F82<(H%>577QMB@@d",
-"KB9.55<]>OK]K87V>BU@ODL+QG6$8,>B;J@CP1A'OJO>F$H1F[;CINR_;L8bF&@$;^J8<WLH8ZLSH'@LMb7GEJA,;E=Y7XANIA78=<;`4NP^:/N[:#=YD`JZI'TVO57N7cP`9=7.BJP6HTL:CV3VBGLFDTEGQ<8.MX7PDYMSM/=D646QA^=[9T;#GWH`9-H$D2@+6T;;<aD,<Y8A92NOJHK55U6HM^EU7cD^DU8GP.B,LZNB>^FUJD5d9$E9C^OAN&B:3OJ5Ma@`@)I&35S&A;:O8YO2F#64<B7)E/A'3UC%C0GPO89Y>WIU7X>'N3;Y<SK#C=8*;HHHLOA^7cDRP4DIC9O)H#RbLEC1L-MOG7A1I=K&9d=`NE8XP5D6KN7M;Q89SP:>7OFZH;8>H(7'@27ET$L1NE7>N8PZ=%C*P.7Y;L7BC4:-P`A-Q*O(@ZC3EVU@;IC=7Z8VN'>+8*F)4JKa=%M3<:MYOF8]>U6;H+L[=)F=NXCX@):(8cLb4@N3;;@:F.AbPBB:PW576SPA668-K+P09TQ.OQ3)81>8DR7_N$7^K6ACKP@,MIP<7<:aLRTZBRDPC.RL;35a:D7d6YG65;Q%8_:$9aO_;F@+AIEDM/7>6IE8NM5^N'B#JPI(=0N5HQ95E&@HE3O:NA9H9BPdJ'=K=74';KAKC9:S9%M(G1=FQT<$P2AU3BOBF#S7P;:.NTKG7W=FO=984-N68@8.;@P&MVBS;K:%>+><EGM5@B@/HEOWN9Oc7`JA@+5*=LB9MMBMPOM;G/6:A66FA27]7H6]Lb:1C=R]M[6V>]LK@$7$N7Fc;#9ZM);JA172JS7UKGANQJNL;I=CE#C=8^3*GX96R(=56]AAMWK3QaMM7^OBO^@G9^@/P(P3G<JaPIO`AUH:I>AG8:B9=NB4G78N@#3NPCLGDIP^CZ<3OEI,;)E[OM6&@,88D2;.FV6Z7OL/O^6`O6GD;*EEN,I_KWME=<7'N%8]:M868VOa6DGQ6XLJ<XQ%8F7.OKONB=8)<:DFE.;5E0AMGOB(;NMDG]DKO8;;J1O3MT4XI`C)EX;V@D<`QY3@D)=#8XH/HYRCA@GYILBD7GO*HVAJCE:;OBM@:C=G9KP9:WOP:&8*:TM$5KBSMJ67879OH0IH9&7@C-OE9QCY5IP^6JCOCDG$L4MUOPP`AS5^FR602N777UCWOdE><BH>OO;(62M$6@6:>T<OPG75HBA_FH=dP599B^B)P.MK8K9ID328D`I.OO:GOB;N7`<6NQJSBIN=>=CMN2ID7,PHNRE=MdN_N5E+C5NcR]7PC64O@_D>HX608<D'N:Q/Q.QAOOCXLd>,H864A2;3LXBbD`Jd<Y6(:3MRP>A3OF6BA2M[E_52PGP=9%9;I0LVDN@Y<9QR>56.6*O9B)QLDK8WPB@W7DF4FSE26PFL9WA=DQ:L9WDSEdNUN+7CKIOELH6=R981AK9cEZRRL$>8F(>a9ABVJ7EW:6O`91C,@(B9J%6%6::;<[N1>T=86]F8JXNLF,8_:5AK>YA;Ld9CO$6[K8DK7(M:=)@T:E5bF8Q/7YPGI+KGJ6MPN&LT<C4^LF6[E@858IRUPBNC9#3[C*DNN&M:E:7'5c8EA;;QC(G;K=HTQ0>09KB-O,L<5E6dC,K)S)RB@*;SF(:/:[9;5XJ*6KO7IS7FJWO(6[LFEE7&MPPZHY4/D]@QL36VMC8+CAF=Id:_LIQ_K)<`P/R%M2JJDR6>MO8>3+C8MENVDDP45F5_R(D+MQOQOGB-GWPI:3;aN(K06^Qb6`O`N-J/ABJSJ8<U6N;&F.QGO8D>A_7^8LPVN<GL@3OO4aA.B96@829SEPQKA=4JCUOEK+>NJZ@M<F8bI*L&7ZN&H,D-9b<RK'4QOHO-8+D0F]64KbDG8Z:W3<N9DK=7K@67Q0K4PJ:I:(6,RFA,8NC^D+6WMV>];0J&9C4KMM9XR_IIBA=#M6OGGa:XJMD6:A2GP,8]SG:T99B_M@Q87dG46/N=IEM>R%80A%:W8AD'<'L0N>P0N+F$5^B'NMKM3_6B",
-"AEP)I[:S5<<^:-94@F7+;&I8K;OZM<:6FNOC8J;;9-8-H]OXBG@.F55P;X@3R%J=F*H1JXE_NIFKG>6HBER2>XO.:_74F]IS9cKa>9KVC]BL4D5_K.6*GVL.PJOEO#MC84NTD5@+6)G5BY=GJCPRFU<ER+P/9B5ZK0Q6HCP+4SGcGXK2QLH<P7Q%9VA+>C5a7,3cFbGb5(3E;=OKIUK3;DHb8d7^HF74:>JRHRJ:9Q7=LJDEDBD*J#DZK*:DO@O,H.:cD,N]J7='NUGRH@EZM#<_916$BXB67HN_8A8`OZ:5C[7P77;TIFJ4JC<^P#9VM*R;E23`HM9B9_2NPZ=%C6>A8T5EG@LA8APM:=SC6@N.DI98O;@<O^I36KPFO`P*FZMD9_B:N)K.4^9F@58N306ZGO>-4T7WFZ5LP1H]KEPME_J#B_IW<Q:P5CHE@/MJ:HR.H#E%5<MRL6RDH^J;L0OZ7`8:B]G'5YR/5VP]4UBR:(Q-MMR)4<8XD]4M;+5&1:6;=&8^O$AWS>CMFYN;6V5,5F5AS#4H<ROTK=3.OKKX=3J=QdPY4_R;:dM%SH:'MQG5I0HbFHA29B:>64=LG%8)9:5/>)Q=HHR[6AKE5U59Fa;XKT>JFdL59]45OGPI8`5#S&DbO3H`OGF;R.:bS6NaPT:O;VMQ;<=U;&@_6`CL6JC*MJR;LB>'RR4SH7CP47K(7FQ#9.5XTDMaO.OLAbM)G#20:57YN+C(3BD/7DL4>);N=#:KKTPGE/O+49;CNdK)DHQ53RR=P@F&;ZR.CTB]KJJA9=<2@b;a:>LbS_>d7354MX5AHLGV7'RF4ARK>3=ID5DG>LRB5#J^4/FbL#QV<JS7>9G@KXMWO<RE=8=O</OR8)QF<SM13&NU>bFDS+PbD+2NF:@'F633G^<EJaBa@OP0M1>+7aDU4]4@>E;H48E;R`C.HAQ`86T/;V=ZPBKE:`KEQ$Cc6AG>1d1USYGQSEOHT83<>%>&>X3S@$NK8*R7IAHKR0,/4bM>=2A;P@65EYR+A2D#4P>F9T3_6^8TFWFa;;M`NVNS8CE5F54dNA;5LRQXU-4=@QLTD^BZ6&Q@BW7&9[4TG0N`@]>^PT;^<1H7R#MMOHB'S,C=V(N>>UAJ;EAZL`P&G7:X1T5;8b7.EI9XPJ2P8QCK6ZBEOJ5YQASYRL;RBbO.6):DF%M3=2F_HEJ.JE6,QF479:ScH$43LcK`<4=HFF3_42=)6@LKPG9+M[86:3JZE(G0J*FYGJQb6b@Q3/JJJ6LSC&GB:Q9NOaPPQ=OZS27$O[A[S*L_E9Q4QFJ.6C4VA-PG>$H+E+J#A+W[<WAQD&Q&JZKBMR8II]NdE^AY=RQ4I'L^PC<DAXQ+HRQJ:C*dH,:-QDOSPQ9U<LP,>P@W45J(<4PMKQ>@IBFH2LHE=-7^FED9F.RBBG<97OOVC1=*8J8_MRO<:PTCN&K47VG<K07'D`9dRBK'NX58A`R8N6C6O1GIP5>Q>88M=#F*FbNb:Y5-M*=[EQ96I5=NQ%A=Z9R-G6A.7>;Y9NPEF';A4P5[8(FG6P64=S3P8HCP;I:W7J;(REQJQ&7*:LO>:H:RF5MC<UKNI3MKEDH2F-7^57R/M$6ULdK6Q>@&9a:a9^I1=S3LP,9:QC6O5Z7cA_Qc;+9VQ5F.:AC05F=K4bOM;K8LEI89=4JAIVPQH&>dQ^CdD]ObEL@_L$GZB8=a:+Jb>F5N=%OUL7G5H0L%G5ETN/I-<U72KaD*OZ5JB9I4B3NSM^6:40AEPII$DW+Z4#4OH.O2O4B4:]R*BRMN;.D2K2PCL87=9AW12dEDDbGT6/RMF4JTC]8U8^F2Q(K(JE8POdLb>O<(ASI+JQIJN07D6HOIIbCZ>E6>BAJ1:]C_OZ:78=E<BD<(5$5PJOQ-8[B7R-6.:U=KCa;GOW='WMN`LbB&7&7U9+PSEAOW:H@,:NPI8_8R754QK[C_KN7UB&>]P*NGM#;<6HLSE5:TD'M_@NP+Ga7*9+PO67:C7:PJOY:;7-K%CGA878KN>FNQEB7PF7G'MM6I",
-"759S@.@94S7>P>5S>QE`7#76E7<b7':-ON806>CG@7I&9MN&B0H<9&AcE'4`BAFBP*KS7A9<@+A584O'Nb/+N;P&KB3+9$=&7=<cMa9cP@ECFL6I<=P/=>;Q9b5FJ%:/L1-T=@:=<MO&N,H[98JWDUP[J)=^O;PEM&6I4-I@5PB^LdR@>6I@F9A.DJ8F9S5I;$P2PQ8;NF>PD%0S5TG^SRK;O98*@RF@9@=<7I7@B#=5:%D)9#5)>LIbDVA*6+H2MZB,O)QOD25Z5VR;=X;+NPG6U9G[OV@M8;5@M_P;D_HAA;JV>39^IRA'O45HN#C7NF<*Q2GAL&J5H3E,6IH(N7;-A8NMA^QDHA<[<4=1>T<(@WP/P5>Z9:K+59BD@YP0D_N`JSMW:=Q(E985;NL$=U4K=%@`GH7PC*GV7A9LRC2.4HNGL`80@a<M8'=K:XP443LR>59GDN@V8RE/DcO*8@75@UR76*HFG4=CN8LLNMH^8^9H@OGTO'65J>Q@J,<,9(PW7JGGKHHA=*7.P%-DOQFI6;NUKVNT8>@%EXIYP+9SGSP&MJ<'=Q94:,@2P&B/Qd56D37_DD:K;'EM@;K_CX7`I/61F5GH9NFKE:L9N88LPd3T3M9I=M99Ab6/PPD*718<Q7N=F`FB<UQEP,5+LUOd5N<B9[DQ8F;EM'O2S%>+N_=:;Z5NOZMJD@6cGTPRD89dRQIPK26/<FA<@8F::)O+GYDFC;M%:_B+Q);4>aO6A.PIJVS6N/81N3=EJ>OdNFDFPXK=K3CUKKF:JLIcNNP]5IK*:_<1CWLQ<IDIL;L);aG`F6I77QAYB/DU45P7>J8KMR8F6;6FGDCN8WN@K#A_CcOA5=CP8JF+=OF[B/D>7;>$;PT[H`CEOGQ>LTFPLUO@NW98@WE3M6M]7aPXB<O8RSOW6bBKM%.4I6O;8#N>HdQ$7@8:GU=FIE6[B5OPM>F#M@9C@Z<VO#4>K66cA>5SCY=U;bRdR1AK717ZA;<(H9RSI*E)5IM;K$9/HHHD=77;JH;>B&9(GaD7K=C+:XPII<K2DJ9<O^8c6W@V8aFFE84F6J;YJZBaO87JJQ<>BE7`9SI-D9B+MLL,I4R^J,OK306A84>'5RP<;OPVBT=a=2P1C<;2N%;=<TOYADM8K^B.N$N:IF@;PEO(JaHXI%K[M7DYM%9@N`A0PCC*:d;<6KA_K1<B;-O5R9QE5'QII=Jb8:J07aS26K:#6>8LO<8';T62O'6RHNN]MRMFCJL>8UBNAF97F4OUCF4P;R7C:6G-@29YNK5UKdPJMEO`M>D/6H7-OaLW9;PCNaM9Hb;X=CNcDO0[8cQ-AAN;FOMb6W<#J/5D<#50BLO_LNMTRSE^FH;$KCER5RK:AW8OC>C(<S=Y=C8=<U7X86J;K8=CQ)CA:^N0FE9`5,PILc7QP9=SAZE:3BD8P=M]:9OXL#N7Ld:3MIG=<c5VHEN>KVJK7;;JH:6HKE7YEV;%H^;260DCD9QNPQA6LHF<9TP>CZ6YGE<+>;UAP(L)<B9M9/L3J;8:G';;:HP:A=HCKO2C=6M,9LBCPMN$F(L>2^LC6LEbD<9#PK8bOX8+H=5L94F_Oa8/:%DUI]LU5cLEL(LH9/OEHbBG:;5G=+8.CT;dF=>9E99VQKMJB4L_CF<WAIAZN08bL]G>D(F,B77*E5197W6aKd9^9EFOAIH[J3Nc5*>BPA;d=:P#K,C-9;8SK4M[;84.;1JOK5N<DNGQ7@FIKU8N6[5YAUP0KOQOI&PdK&9dDWS]:UQ^Cd<UC9H+=@5.<@9ZL.7S3*OdMc3:IUB2L%MRA>:J<L8DQ]9aH<B$APN[F[CT@YR9PCLcMaObS&QTI2P]Q<;3QUQHIDPD93:HF,@:H1>O@`79M9@dM$>PC`GMPG8LNR1+5VK^RH76OS:KNXQ:<_C6857(7(BJO39*=Q;=9:Q(@1C7KSLX8$5,9dDJJ_MD@NNQBdLVA`F`99EaOY73LR<4PN@&B#K>Q%G:9P7b:2A+@R=QMaMR9cM]PZ2.>aL8K]7`6`C-N/K&7FIU",
-"LSJ27_>OCA7DI_@XH<E4PI9<DRR,H(>=NG=I76;1H)T&;46D9)=aFER9<[O1O*7'D3NY<&9#6HLbN]@:6060KF@>P]NKB/@98SN=LTEC@X9/CCP/J>P&8NHKNK9+<DC7P0AVE*AOBOL@>GLNR0DOO#7P2JG=OcG&:;AAQ7L,;c:QQO=*HL>);%E[AEN9R4D#6MMO=KHBNXP(R%F'D*L,H0K@JKN@@(7J<a:@D'KPD_IF;)5BO<FRQA:NC17&MM:3NdGMB3Cb;=7aD[9(NWGM:Q:(5a6S798CQ-=+73;T8%QX>'=DM$P0B,<GK7F<AQLU;)OFTHLZPTGU8+OdN-;8GTM;NFMRK<N^MWP79G>F5,6`L65)OGNO:PEP@/B-E/RJP_8.:BIHO7Qa=/S(<.DA>W8/CJC)OW>45^N;P'9MF,>XMAIRL^RD>-EIC>DDN6:U<57^B8M9H5LALKGOIBLa8I8*C/LFF56)8-6OM=71M`N[>791:+MUM.OVMC=-IbP>HBHP3c6aPF8c:<2ZM(57B1G.ATN2@MNNA>MLAS7`6^8WOSQX5F@5BaJM8b;PKAQ@97DZ8.HN@ZE-9DD=E3D57]B,OJMMJM5B=K;36@R@86F(6><UC);MAJM-BJPI876$O$K:9Z8*B3BcH:E/K*RBOT;$9Z8W6U6^>X<_P^755@90:'6)NVD%6F<%6'R4=d9+O#4WNXT'NNH88CK;7VO*@%M7=AHVBTK[JdD[B1P_DFPLO&P_G8A=8YN=>G6cR'<&P7O.;F;@84QMJ;=YG27_I-N3ICP(JVHS2><^LRBODPOUQC<]=:L>KaHYFF6PPGOKC%IaHPNG=22@IcN(GM8^<TC@O>9FHJQ@M@JLDMA#PR8a9M<'AE95</5SCYO0;T6K;JDWL8QCP'B-L:Q&F%=M@8;'P29F=*C^8EA/>JJYA-NAA76d:3ON5N8&>A54N=BX@N=R3RHM84<=5YC-5^JIAaKB@:9>97C@QI9QO1;HP5ID@2IG8_2ZC2GB32;S75Q3HY><=cBL@NP*8C6'L>Nc4+6UAFRDB7NQF%9POL6/P.9[>X515J8:@d;I6N=8>J:`HRIT<*;T6<RF=160O2<NNHF;;<J,4^Ib6JMM3#M[8WIbLD=9F8LZ<4>J8/D6K@P>@C3P8.J3N'A(OAM^POO7<560L-E>MP5Y8F7GPDOR@DG0LF6>;]7:MJN_E5KJMC;IS[@4E8PVFTIVOKO@816cP%PV9@H>7#P3NRA%7R8JP+8*C#A;P+H4OELNOQ;R66K=JZ=[78<a8SOa9a7K=U9+L]H0ENGHDOQ,CY5:NIJ4N9:@B;SR8=N$<>MB@&L`AJ:IPLH;>Z8:F0@UMX7%MF<N<NE-94<#:88=B/O#NMO)@)5KQcB,DD56CP8#P9E)6ONJ6*=:PI7VC.6>B'C(L`C0;N5V;cIA:a3UFLRKJA7C@`CO;)QcAB98AY7VF,:FPQ4R@<:C7GCN8]CGD`EbA4MWFU;R7DR_<35YN5S)9^2$6GKL95HO89K$JDN3M&J[L866ASPM815D4H66E(M>:)D]8=8+PGMDE3S7P`OB=388NR6TONFV6377I%MD8#;1C-67N:4F>4L1EN9TCM:KFa4&<ACVH&M]K)J19R;MP=Ib6]PCA`=FFTK:4L54H)L/<V3NP)EBHWR;>/L_BOPAQ(A.I1J]5JQ07F<@A;3(M]816KMG<UQ*A;3XP+JKKd:cE6DWJ$I5:0PS=RH-B>OQD[:*PT8=JPNFMWC]NX;-P,A1<9;*O6JKNRQ`PUR'>.=^HSBA5+;37X5VO]@L5K9F52N6C'9(QW8;PC6bM,G,8cA[:3>.A^31=IU(PS:+@86$5GL^:JO05Q@b7,;/J,5BN>@6OAHL<XI`K$PT7[NcO/<)8:T'<P9%M:D<36C@K8M[D]G<<PG(PXO+GbL9AG@[=-N05/B[>b:8;1J#6-S@8@;&E8RP7[DZPIO[>.C[88@aP`O;B;7<:'GK455)8IH8Q.6%428dFO6O7Z9)/R:(4A33H/:)D<=MJZMVG/=C3X:[Rc4M",
-"8_R74R<':dPR9,D7K9A95BJK2GFMQcE0QHAZP^S':dQ;3>FGC^=8KY274^R#@9S1=49PF4DBHW;-FI3RNG=2:EPW=7@UCNIJ8124N,7cO9P_K5P)DP82MT;YC49AM1JDOaQ_B2S4;dN;4IB`BVHKMO5bO;9A:P>048P(7NH%NNAIU/K:OQH%5IVV;d3`J`7Z60TT=8=5@#KZ2R<$4aHK;dJCG];65M8(MaK4C6PUBVP+QMTF1FL,Q&;H;<V8>P;MK`4TL*R9Q@QHN*ERCOB4;,PD74O+16P+9WDC4GL=O_K`2aEN6&Ad8CN`90I-3=5.O>PY@9Q.<LN,PSDKN38&6(=96&8RBDS,CT;3C[2EG$JM356DD&82@<L$>cRW6JC@9H*@;41L977F4PDTTaN-7-IRMIU(=97U@)V&;&A5PDLJ2T:Y2.9RJ7TXJB:@QF8M5(=U4<B0F_9%1dPSPMOFBJ=aS*BX:WM8C(5T>HB%P@S361M*81833&S[G0NEJ40UE4RP43MT5b>aG>8+5*L$R(=_F%SY>9C<2CK_CP2)K63GN_K%E)Q:JbOR3d5^S$P5ORK8N.>dKLHaQREF5N8TP:K<Q>;3>85;KB<4P[P5PED;=VH_7*B&OS6%BBLXFTKd4%Q:J#7'BI;C6ZFUC[@_E`B=QcE`:ZC':[FNQ:AF@M59A3;T7.842=5@Q[E;PA694)G.TU9IP=7.SFC/OVR#;7T.J`M5VH81L>>DTAF3NU:FT7B;P<86S+L@FZKKCDR67'5L8=Q$=;@/5FM8DRB26:7S>MJ+JMJ]JUA>7W<6QcGQ;UNb:-RdP=5]OVNHCVMP705(Q]O8RH8WL#CU85P30LO55$6H6VNZOMPZNJW1MO>H4N:@8GCQ=UAOPPN#89K]CIGQAJRNMaFIK0JH:KQKDIMV<JC&OF>;A#PWR/BcFKNNO;C3C:RaPM6OM76IKUL(JQN[5E>C7N7`F,>1I-M=I=A@M]Q/OTFC;c<_HIM_PC;9GP5WBR=#C8Id:/CT5;JD<$:I5d;><#P<LT>D58J7PB7aBC>23GKOC_Oa=*PRBDGGE[EUCFBJ@JBYPO8$7S5A=OE23`1IEN6[PP6H6>63PJQ$PC64L$5_PGO^:aM/5H>TU0:KNN@5H3=-E^GIE37QA*7UE5P(I@70KSOaEVB768BN=A4I7OPRMcYK:2CUC.N`NEI-9E8'9050L.5<:9NG7DQ4N182>[9'OSP/@<4I<LB8P-7THWK];3R,2AQC7#7QI>NVNPKKP4P&FE<B5'7b@FQRA.A_PGGF8d87Q1P]Q+P`OW8LMCTB72PPSYLVD'CDA7Q/P*Q@CUG5G5A=AZBUSNN[7.;IO$9%C&7#MP=M@F4NK7B/:;8SD-M[F+E'KLQ;LHG]CaCC6$OIP%OLM_@3;_OB5B@U;>C(G6K9KL7LBO>W8*Q3OX73:.BbPM7]>F@L5#P5BbAH;'E768ITO+F^IG=&51C2=@9>95B5C]LG7HI38N8IJC7Q<7<[NEL<DUAJ>S9ZP`OW:WAOE/4TQGMFEMAB8/8R;MPI7K<C36=[8`B1K,6HP$NKOOM`875X<$I[<%M'MFG*CdM%GP7F9B=F8171:^84AL@@9&9*81P%=DD+3M:@LaCAH<614<7)Fa7JFQP%=^J43UHLF3;-PJN]N$BWE79>>W:H;-KJP2HRDCALPHAX8S;39aN9KcOLNE6.P7<+B1P;JbKEI8DM5'A=R=O98-J@FZ756.BbF'DQ>OAWP*;Y;JA;O^3HR]>QSFLb5PO.>BMRCJMEH&L;H)H8IHH$;SPdO]I0P8JU87EL9b9%R_BRPMK3N(;`R<FT6DOaPE88Aa<#IU7b:5AY6IQ]D/5aI36*C>KOQSH-MO:0I0CT7>:0DEO=I1OF<3SN6&HcA<:KD1N*L]6Z71MC5aJXPLOG:-88RECKL7Q+8)AY7U7^6BP_<JL,:1E]=b9)J@I8N4M`AYN.>F=V:IQBC>D@D2/9L.PSL*;a8H:2D%=N=1B+8&QF7a7Q;JN&7EN+;2P#AN7@N[71G%5G;[7_CVQ,",
-"B'>K4>;QOP@(IdN7LH9b7<709O95B=O^J>5DF+@LPM<)8HPD@0DP:FNEI<D#P41[O5P)76I2M^ELDU5*EdKK:1M#FE79L$C>4Z9+R&GRP6Ad9>SSPL;#DUO*H=R/:'K$9%McACH8D2CaB3I4N1KQOZO`OF7%P&PG7W5:K)7FFVB0B$J5@#F69ANQ7&LMO>@OJ&8T@#7U7aC88PPZFRMJQ:EPO$M*LUIMP78WP`DUO+;;MIN0N,MMBUE`<WR28'@UL(J2K59I5EQb5(R4OCNU9)6CB1R3F*;M7JANEA:V8'HGJ:Q`L*KBK,AOHaQ-G<M88%C(G8MQ;-:OJ*:H9ZA'O^KdNUSDLHF=N4HXA;L#4^JK8(JAA]K:BQOGLZJ,749KO/77OW<-6-8A@>N0E58*7I5KM4D.B^N.JF6_6&D-6685Fc;J5C7DF.BUPM8`8SINRd:'75M0A2P9MZI*NXO[75FPPKF)R5M#7AFJFAO*FBAGMSD0@a4<:LLHPBG6;/@ZNYJI47PR89P>EF3d6bLN>C8*A1:,:`K;P7NRK<LTO.A<M%L):/IJS.;^31A16aHM5WP3;PPF8ZH)L*J5P^8>898+5WDb=BM4G>OCC*Q<F@N6DKJ`PT7]:+F%I9<CKJALQ-ETHD7cI8J16AF4Q-9@IDLKAWL&<KIUMdN/8,;Y7MDa@<4]EOA7P0AV@E;.NPG6RDQdN,MSH3E*=LL^CM7cMNN1<170NZ7#;[UcLcB)OECJL7NPKYOKE&QD9O9,:8ORG_HSO*G#R95G9SGHH[7^A`H%8K8c<TG0H1;V;X9O@`H6@%NLH/8]BVNI4X8.I35X9*JRF@G:PR8%8a5)=N7dD`KX7dMXLJT%AROKHHDcPKF^CcLS5MA-PAP4F5M(4VDWPd9(:UOPPCKQC)51K%Q.FTD%6DI]L%CV7TIP<C:`=>6W6XLNNVP66'HUO2R+G6A0=XQ;I(DKI2@HBaGK>QU9PVKV;XBQFUPVRI;A6X8:3DF)C:H7G$5+6C=)7dO3;TL2NL898SGB5A=7AD7.Q#;]MF:*Q/:0;_K*Q'9.GFM;OE>PIL:=L;ML7GFWI%2>:6JIP3@bLXHDI[4$BI7PI3V;BELYH27/7PL8N3;[PY@<;VN6P>9DH>GQCX8QNE2:8aE+>>NXHFN-F6:2>$ALM5FFK-:aG(>XH'P*@H9E6ROYBW9&;2>0K>G,@5F@6*L@=9NZEa@5P1L/4^8cGPJYOWPdGQJMQ)9(8bBI<W@XP%JA2b>MLN@B6KO(QHBDM_GQ3K53B=:ZL`PEEXOd>_C3J=E6R*Q#OPO%JLN9EIIIR-6-Dd@cI,S]96FQ:UK%:I:Z60KRJUP*:.C^OGHCA184C:7,8LKAP(@,OYG.NHQW<+C8A)</@MOQO>B19]8A2+G+FNC1H(>(>T52<LOb6UMKJ7:KQ9HEFb>+8A<,NC7GPFH^N#5UE`NXM<J2E_=$Q>5cR94QJ-L27.ONQ>>[63T>K]A$=JMcOW7.7(6M9BU37O>=HG:]7*KWD:I*OT7#;8N3O3C;O13L986NKRJJ:-7K8`G:L2CWP9K<CC6/PcD'<&7)7]Q<P#IC7c9QB^PMM;8V9F81MZO'BWP@;AOGB>NRCVHJPQ;.7S9dD`QGNQBKHSK1QQ<J93S#S4K=I^I1285>K65P:ENBGI=EIBG3C%A[P87>>IOYELH9TLB$85NF=YOJN4PWP8L]@19@>@7WS'8,>9<D<RC=9DME8UDd8[KLE_N6PU>)OO6E;4:&I-936)O/7R><J/FbN&H'9`:<Ea8/:MG:I.HXAL8M05HBIc=AIHT(LBM<NBP$6UN7DV>1L3I4Oc@+:<JFKF8FPOQdBAALN5PWFFOKD_87E*8.Q5>VFdJH6OQ2@+R]4A@6=<A=6MPJN'AL@NG+3_O_>77[H`JJ;)K,4BO3JP@P;Z8%KALFJ;>F5a<=GEPJMc=D>K<[Nb9#QdO[GbBZP]@b8*=&5^EMJ>:X628(P)IRQK8=8#6.O/MTDSPTJ/ObKUO1A2OcC<6d<E;UD6<1917FF*K`R.BI9@A/",
-"AOOF9PH46Q:NGTGBI%M_65:+CFG<SZPLPH6Q7$MZE.<.@=B[:MQR78JZL4P'Q$54:$4673G_N_5M627AC#>18JDG8]N)>.M[@:JOMM:5O9B/7ID[M,RECNO7>5=38VD`=`=$QL77J-6O7I<-AFM:J$8K.BI_MX8cK9AKNbPSLYOY=0N^=DC,4.J::8A&F9P0GB@=NAE16QOJO+PX>'<XC*H268CWH3P(CFH;6%JI8'I@62375;A,>[O%F/KALKS=@]HCLYBHI,PCCPJ=B/J%D(NF<,<$EWOM>ZQJ:,GYB47IJ$P%J)6POT4ZKV>7L%QdMM=0D2I-D+6+<c6W<@8<G/=RL^81728DP'DFE4FCPQNTO>P#=GRW5QH+BW>4D'4U8-BLCAKFR(H/924(9SJX7LG)>8I@E<Q2Q-M98E8'=)GQEQ>*C&8;<RK5DY5[3aCRMNLbOIE0I_MAJbB^6.B5K5R5;%:+7'O_H_;08-9M9EQ0EQO1:;FU6175O&RL6ZN@O#GEQ(J1R,<.9LBY4C8VA$;KMG776R5O9JNROS8*/QK#OV6'L,46Ad6^8.OEGSOL8FFK@9KJ<1AYNHFdB#IEJ64P4TPII'N+8b4>@[P)6HOC<0R;@4F25T>dL/6.9GDC;4@JM8J/<9QTK,KBR/=dMdO:J(CJLOIATC;Y<)L0;1OM=cMC7=JEDRP+<T;%6IQ'M^8%NN9<A54cO<G;H&:dOaQ]R4DC5@BJFL:16@5$B@7Z6Z=]Q/8dED7=I^MEF`P#;[NB7RN[GKA7C=I:J>MZAPH;QPM)97I=Q#>3I2EdF#P>CLC3J,LMLL5B8MG13=:d6c<.K9HUDI9_MLBTN<AMCC>ZGOIB>RQ>5)PcNHJ22_DEABI;LR8W7b<1:#M>K_N'7EBb7`6ENbCP9QQdOT45O7A'Bd;,MWBF>K:Y6QC;P6:$8(6_5'M6N`821YL.PB6+LMK53I8K8_O$O6P&68J,SXLNNVBbJ[8I<VOSDR<A@%B5AAIb6]IJ>CA)DaR[56B[;]DC5Q6FNa<G=MQ'J*@EObCK6,P&>d8WQQ3_>)LWK45+QbHRB34(62:/:`HA7VFT=*7MOLQ'8YOaA@=RC#B(L0FG6=FBQE3Z=S8)I7OJN-Nc<SORNP:C>'6:7A7P5OFbR*2^E@239ZKK<XOV9ED0EKD6L1C+C2P]MBI/>`DLQ_Pb98PQE,49RTELJDIP@H7@;#KXQ^3F5*GBB%M99TCQR1E^D+HNN/B.:U5b6P9=DcE<7#=S6/N9<)9^@RMJPD5]LW7-7VNU;)D9RPM+7d=-Md7LOE5C@HLaMMEI=Q7X8X:DO<BRNT>`OCGQRc@9;`B;45HGGB8>2BN2PF9BMMNF@JPPO*NUP&Q.6SMSEONLD7Db<G8):8P;<KL]OW5+7TEY87S6<P69P-H_7N4)89B/4J6$8FMdCBECPd@4CC;B46E28M5H>S/34%8XJN=HP'H./M@L4250=:785#9&OC9>T5I`3MG'S&4-7:MGH=Q14cS0Q@<R1P3U52@;:;>.NRO#SA;MQ2A(3E7H44PZRE=8D^=G2+H2=GQ_5D9NN7=)P*EbCQ@'@a>6>TC:R;R-8E<'6^7-D)EEOJ<2<QA<5)JR@63W3NIbScFPEGK)H(B^C#TU5%B+7Y4JNA4Q@L>^7Y8K7:@I<W6bPCQRUCE[OQ9L7_QR=77SWMKO;C83OF8>PYKXGR;SF_PT2R5MK09I9@AON[JHC@O]S`GIC=Q$90AH=W6_6HQ:M@;DM+8XV/KBNOO#JUSB8_OY52R(7SG50/G97PIT5+K<V%;726>_@8;c8TF1N/7ICd9%5F=L1U@I<DMEHV8DJT>[5(5X9O80FSD'3Y3_D*1ZH&Q`H7G]@=4N5cT/DQO,7TH9;>BaLL7M5Q7Z4GDCV>TPI&7DO*RUO<2Z3VO5:[5c@VRa0&263^QH:[C;<.>DIQD1MJ<Z@-QdNYC.*aLTRY:J6$VaLW7IJ5N/8Y5`>T8-<(JY@4PT6UCD5WG-G0=cR=9Q:`=*@YER3aS7984V@03MLcUdJ7SG:4BX",
-"8U55D[6%V^4>J%F5ITKE>dMbGLEST<PHPJB.=ABC53B&NNGUJ#KbA^EZ96:YT$5:SNENMHFMNLU>E;FP6XA@P$4Y9I@Z6.S_5<FVMH76B/2NE8FL@@83=3N`QQTON-022<QWG_7<EB4>:`I>:,3DA/+OD/P5SD4a3aBGHY15:&4[C_4^N2N1L2KCJV>W;J;YGbOEP;6OK%42V#O;:b@CR[L0;(@L6`K77X7.5)KDEL7DA5PTHB/,@32P;6=JJ]JDG^KLG06dDIL^NHJW9'JNPU5%PBFY<)C+3GV*RdNOKb@ZDGM5OJPM>WR48EHM13K#N_C3:$V$Q#7@EKHZ@_C>>R8*9NO[>V@ODOP5LIG7N882R=3T>%A'P^CW3XS(KHC^5A;8T`SaITE.O7BU65B-P>4RT'5WMMPNN5;]4]O46=MTG4CdIKC;:WFC1aN8E6H<NWO5OaJ79W:6R:5)QE7`O;Lb6LTZ3]G4;N9F4U:Z;_I*=SMc>F=-G+8[C(5AEGKH>]JM<XKW=;R#P32J8LQA7b:6ON6[6`7(AU>d8cA=7JC'O:78<<4HJ[GNG+A.7a<FIdJTHdRM4X83C*JX>2P*Q<5&AR5*B&DM3^>%E,P0<`2988L*HRF58Y7JFI:7HWPQO>D-6Q8C@1PcO5I+69@%DH@$9&6^M'SE>@GDOD@YO`4MMOQ7:-T^L(Q`S,AaA'Q_PbS=@XFL33MWG]JZL=KGH7:CS:79=/7EOJQ5A2>c84QR><6VR&Q#R`GBP2<TPFL[IXB]MT@V6<R7O=QL8QD6I5QKIc7UH/AaMGMK5`6&RX74La:&P+5'J0A86_QK9R5&D4EF8`IC3'RJ<]H)P)OYESMF:_OMNC@5M6GIB8O9@9Sb@`G=Jc7(C0@/ATN*F$B^H=8F;W9%C*6FD'O_=HK)F*7O6=Q$JJ3d@6O=B8;*987K=$76G>IT4SV#6=5EF-:*E]A_LXTGPDND5`MLE4H,G7O_D=E>J.OQ8)P1Ad8H8I=b4Q7:>V=a81B0A6@6>LL@NcP<@&7ADdR.N4IUK&X(6bDCD>C<9&>58F76ANJ+5=9JJL>NEaDO=GLJ=dDdPXMVD+SD5VK$P:B5=TQ8Q3JF><95@APUR`J`JTP5QH2>SO7%929`JXIaBVG07UP5=DI59PGKB)H=NZJ5NHU*OcDC9A=F:=RT<>;5G/JW9ZNOIO6344A2R/RK>M8cQW9-I792P`@VPO5@GNMZ4`J'>5FY7<HQ43P47EH:NWMM4ZP1;YJEH4KWG3N;4]L@T<S;Q6H.N(;LR`G4FOPRKH8MO'7<5<8ZBR7'B>QT=T6=O@<8H&P'@+5GF6M8QK;N:V7SI&GBLKO_3TJ*@C96;U=ZLOQ4N,C@M_QX;OP_A+E>F&EPSER9O_=Z=TPA5->762K->V9&NO=5=<7cA-QbHIM#=1LRHLI,B^J6Q:>T>`G6>/NFIH4@6L;4F[6J=bP39*NOGI4=LXAM5bP]2HRWFV>2M/S`:;>KG+B.;GLMPG=T;T5)MTPUM&J>H/NWMVC,QL7L9DM76Y8EDGK97HL2</O.@L;N4FI`IGPQK&=FHZF/4@;%@YS'5H7:QdO;6RJ^I5=bF)A7<YN+R$=7OG=BD%RYOWN19/:>R3DH9^P<8VGE6T;F4bHY4HJ/J]J9>ZPc;Y69@KQG@T929BDBA3R]G_IFA5F=8UO4JIQGOF6'R@:/6Q8MCV7QBZQ#>PA:G7P%PLNI7/7&L'JADN=-R>88OBQ8PCQ(556UL0I]5DD>QBGUO/50A2INF:DU</BDDC:,BRF[R`4cKBPI:;F7;1R]N%GEP==5KJ@T>_MDO/N.7H>3O-Q8BE3NOS767R3;HZQGMCK`L>FLO$>#;MO/CBO3CYE%R2=MAcJ@;->B8F5JPdS8NB6<;+B/9-EAOD7';:;UPYO+C3J>E4H5A.N&M:8Q;ZLO8R9WF0M`7FG-;@:PSS6[=*JcA$GYE^4D:GH'E>83G/R9I/QBO4QNA9GAH^JZR[B/6RC19^D#L_C7=MGbL8O=7dIVKV;DE^686=GN6L7C72=I4PLJ",
-"D&FAR#O8;W>J9.LK:P<TK1;J4%R77-J/6dP_;OQ3MGP(R(:cQ*@9=L8^EA8IDGMP>*SN6RF[BSLP608/PFF.5T>`DW8]IHK4R*J]9,9&QdQa7.J-Q25`P)C16><(O`7X8]>cBS5/6$4ISJHMOTPHJBLNECP>M`PdDP@`NbM_@,;0OQO$GZ6JQ7GFBGA(J66U>(B]PJKdOGP=MbN%I;I99IF>Ma<@@'Q=T1;*OX=5LQ415[<UM=QXLa6^5-B27L<IN4;6;*IPF*LD=<J_BJ>E64KbH5:A>67bNPJ;F*O/7IB$:U9V=d<<M@KW7D9DB1J77PI_Q@66M#Q(RAI@@ZQ>NUD,HSQC93BaH47P:>I]J>H;:/2AG6E1PNP_;V7YM+;H7,G66QGZ9O6_8]N(<4B+H-L1<CRd5ZA&7OSWR:82NBQc<.K8>CV(Q4L2O4K[QZF1JIFAF[8aF^93E#HN<^@@:a4@56J@:N9]R>B/I3A;4H8W<Q;dPBA@@8F[L>I'@CN>Kc:dPUPH9.4<RL7E6`<GAE8#H@>7R4T4EYPBQ[O_MTF)>9K(7JCCBPM,@S6(JJO-Oa>]O^8NA&T#D3<RL6TOPPAIP$5c8NEA;PP.8;:8R;6>;PGCQG95L'68Q,J5C3L(E>P@:U>A8ABF7)6KM%GU9]Q_72I#=-K,@58/95>^BA<PAA7]P$OcECM>7J;39cP$<TI*O5LG247J@9S/C+K.IV52PcP.>-3Q4_N4PA@FH=KS7_AAPY4aRNNTGNM%8bH;AN8bLTHB5887J$T&8aGL7(OZ<;77A;NQ8;<M4.GV=FJ$5Z7+6;EGGT9EMDQ`MSLQLHRC<#C1OVEBN.P;ANLIM98`HZ9XDZC>=>4/KVDE@DHCBN;dQB=ZRPB4KE8`7C6XLZ96FdOS>Z9aJ=P_DRNHPdH,G%8UK%D%6+:/@HB]S#RANWBQ8IP]HROJP[:A6]::70D*6_=`@OC_CFOR@*LPJ49D>SDM>5H,ObI'H87ONF<+8D9)8IO9964WM/FT8Z6DKB7];S:AF)PNO]Oc:SMS8LIED(B;6J5$JYP+96Nb78DOD4K5=,6<H,69;`>^EYMT:HB_EYH08%709=K@SLP5@KM01<D-='A`NRL+9(4FREO'4&FE:'I'C^;VH6>PS*@=BE:/>@Q>DOP-=1R;;`826-8(AN<b>DCd<HFE8.E,@/>BIdP#7I9$>LB`>+5B8Y8]8D3;7c>14BQUNdN8L1H39>9SNB>9HVS$8MP8Ob9(I5:TF:=C=JMINPTRQ5FMJD=-Ma:c;,C2O&9I=GAYI%6SL;IG586;PdQ,;^NBQ@80PZFR=KPS5=8G>-M_@7K.HW3B8cQF94L$L#5-CA4UF.F_=M6J>NQ&;IPH3OOVB.ID>B469NOdFb6,<M63JYSMN%>+B3G/;H7TBcR^6H;]C#6N6KFJ7):HN`E-5@IbJ>PBN&B.6U8<H&NF9NC2E6@4NEK`:Z9]R3C.7XBUJ@ND717RF#CP8>638Y5=B;M/4YM[6#O<:,79NOM46_5APLN[HQPDIdBM6c8=H&66GAA75LEI74Q$A.Q'EB8*7]G&=U4dQKFP6543B`CW9c:2C$IFQ'RP8T6QS`=(>UA0=ZD(=,I:50F>BPQ><(N#=Q<JQ[6BK39@BdL&4@OCM48VHU;SHM90=JNVD7A+I-DRP7>GGX8^6YDU7E:/JAO#D6;.P/7H5cALO'O36c88Q4=XLdQW5VO15J7'<8R06^7VBFC.EDQW6DEYB67LNOC#T#L'MQAT=1KH6`PcGHFQ:XPR>GF)6cPJ:8@163<`E[EMJ^NcLR;L>DA>9CEG5cP69865COPW5@7^BL7O8BH#O`POQ[B78.@%E3Db975ZPG;ARVL@8VBBLAQ(66EYJ%8RJNA7FGAY8I827W>U99B/@GN9>6NU9XF.CDNTHA8HL(OMRF:aQS;98/5OG]7[1IBBC5O#P#N1<YP&J^:G5=S0Q'D$Q;NB6PKSI)AX</;@E9P+U0SX<,6.I68Q@RSRE4N6C_QQC4MMR5P]56MM4Q80AI:bG#61<J@P",
-"4BK-Eb8%I></HZ6H=]727N2M41BSOSA<A)7[P4F:@D:LP1O1=LE7QO8,BWO8FNK+6C5WP;Nd=WRJ5c=H6H5U:XN2L6<U<.PJO<QED)>98HB*I@R<ORNBOBP4=B8U6]Q<U,7G7,C><IQ68'K[6SQ#6IHQA75M69OPLC5>D5Kb6X3L8@M]2Y66Q9R)DdMP5A8HA;FM=^GdLbAR9CGKB_8F8;2RO'7aI3L87XL$=/HH6MH0EJ8(O>LZH,<>91;Y78S&P*5MR@NEFICF9DO<80OWSX<AEZPJ>E=)Jc69FI3IGLD7FRA]R,Q>DNIA:9LVIZQ'6#L;FKPGA7OR@aO3M/>->AH[I$P9THS`B[6P4O6NARDIKZRSJ.9bQFQ,>+P)I+O$>W9V6>BUBL537T5c85EA<>80JN<VI<6Z>G>P;:J'<(@IH+Bb:M7cNHGRPQ;MH0AD:0MLPGKWQCP#<:FQ97NZO9K+63G9>-3P7Z5*97DAO^M48dE_M]QaQ.954#MO;3N.<FK`=_N%=*6%=*Q]<F4_6G5#::@7<VB)C:H_@DR4;>FbA+=K>B7JJ3R1;O>V=36P/Z6>J5FKR[L^7GH>K9CN6D:_A9>d:7O9@N1b7^>M>b5/;`L76BQW6J<57aK0B@L-@KJXIc5-:KBd6>F%E64TM`N_KM8F6cC)9VQ#G&B2=GQV5WO9=<3_RG2JGUQTQYAAFHIK6<B`7MICE(D`8L:D75K@5/IbPb8/MF:&BSQGK0J#O2UIJ37I=`6#B64SQ1MFP<:&N$M]9ZOXS'O;PA=POFG]=<6]3^37AP=D7/8)Hc=KKP9]B'PKNaS9S-<M<QDO6M9I7-J+AL<d7P4_8JR,LdOJTR@D4-B4A)R@NP8T=D7$K5=S9>4D6`7G8AJE6]9<BCRGM47B5>R_95;]4)H)2U888bI8H=R`0*G*;5>9</8ID+3YU,6TN=Sa4RN'Sb4M75BGMMMVG;S:C75R1K6T414JM.71IBS8TVAYHL4+4:=-;dU==F=&:FQZ1#3Z:MN53DP8<SA49cO]B1N18GBFIR44<%K.424D6-CL6<O=PW8L5Y6REPS@4MH85ST5GMCM814`NE3*HDT+9WAL4c<RM>:J30E0AX5.;76#E@=&:dBIV==]P>:5G6BKIa=,DVSPP997Q94MB`K&S::bT+M@;5D]N:OT@@K$Q]J:E4Q)9T:^2_<$M07S8H5PF9>,K3;HD[DSR4;.K_8F7(G33Q<Q<>MV7Y=@/V:d6ROKFNAEHE3M2_:OK[6XM9:XIJ1ERHN9;@2K3.19;A=A5X@Z7QR;;39O@/MMK`4J>GF;CS0.60TNOYU@<I1D1;TGH9F4N/O8=<b8UAF<2,<R4'DGUBSBK];H:TNZ@P0/C`;.:K1*1GR4/11X7TVJ1@0@0[M(;>ObO(;VLPRGU4LB.LH,MK</J'[)/-2+T=CN@=90D[=`@d29P$HG6YO3Aa0UG`<]J.XPF^1&NT;>EPP+5W3QU37#G(BKOLJ[7:A/DI8LF(B1OJ6GAPBHO,9+6$:(U.P2UaOQR.6#18IF1Z9.6$E*OLHG3)>I;,9QJ33L>0KL=^5;J68VJ7B/9/ACO.2,JB2U1KING@5T:#6dDJ=4NEG^A[7*=IP5NcGMG+Ac1]7K;./IJU:/5-SKAR/RU78Z4NNJW&4A:B<0-5278cBI3R>72`7EVU6BJ<9]1RH*;*=3EX1MEPKCUUIA4,IXT5MG.>4JJ25):%9E7Y@JJ/4VP]U9LG@IP]6D5O5^KGHNCOT'KLHK3WQ%B/DIL98XQM;3A#<_445Q0W_,J:7X>&N68HT,JGQ<P>EF>2K^3PG$H37*<+D52+4MU,Q@M,CDF4=XB^8YM:9-EQScU62+PFEAH.8<M-2PO`8c<FKY<cGTL/2dVa<7N;8JM*AJ1J3<OU:,JI4LD=RDS&5a:aJbJ[K@I-H-J'333JI6-cHP2PD5I^BDHEEB;[9(@`21GL8KN<804D9=4YA,=#76488+Na:[1^RRP'4*6#86F#=AQcMbAEC+EC@]8LD<<_@b1c;N;#1_N):D6+@I",
-"HJ7DM)R65<PEMO8IGE2b1L:35UNX7`O,2d6_U'Ed3VCF0:N6;<:`TH9V:G=T<@O:A>J)EDQ5-158B&7ZKTKLBG1MKJE5O,P8QG,YDL1C9]K4PIGW3%K7K.Q,8(;FDTTPQ-8$QNKPR_6/HXJ)4)]3U+G8M4O#7)QaFbVHQ*6J0SGYF_FCDD7H6'.:7>75MLF0M4N-EdCIE%BXKE@cQBJ4M)2]S'P&DX46LQ3N=)6O6EI(PbP8:C2HPM9(M[2TM%ARA77E6-6)GK4:HB>$S%D:R5Q18D@18Q4JB^4M5UE$1^R73ABVBd;.S*JP;>OV9`=`O8>/P]A$CT:Z:0@9I/4PCM@+O:CO5UQ^S,8;8Y8NGH<QOARA>QNcLZ6S6GBE5C=a5:B-M`2=6b9^BC2NN0DAD#Q[BBBP@3=YP$EA5IQM=CQLE)PP4:61T;R.C,QR0EABF<8cM^DY473`1VG&RKEU6GB*/OLO9A:&M^S@K-@7K;TRJ<E(H@F68G7Y>6L&92A#96>:KGP7CA5LG+F$SO6V=LRIPaM`T-TG=;YHA8R(T-O;6/KAD%LKN34988C'Q2F3Ad>3<N;I=T9FF%3E9GIICcHFF%K(IbOV:%<-5`30PYNbA,P0@;4I1W5S3BF9MX7b2I5I=F7BMN:W4[@ITFD*@&4DDb54KQ4UQ=RRIZF-4L5^2:E-;L5R7C<X64T*76Ac<&7G@INZ:HL.6BM<SRP%A#J,ST;dO*A<L#9WR8H]LOJ@;.GdQ0>DC<8-J8;_KZT7=:<cI'IGL:>a6*<L:<G7LX2R>#9,N.:URHN<;79&NX3]5SD)SFSJ98O4K>GPNZ@J6Q5ZS`S0TGJ,3'4ZQ-83:=LM5_5EB[8NPP>.;P6%/ZU@7.;K:<J/R)R6JK@)C`8[:/X]4ODcE.6$4c>'J95KL6I.LaI)J'4%R]5H3DMP<cO8MNJ@IKY34BR5Q`O95YB:@L<[J[>'JE>$LREd>$HDK=OSE'<9B=>'6'<bC#J.EbP<G_DU@d5@4@3NJ9@U<`TG4J5G@-6B2`D+7D:#;L:N3=5_M3Ha>5@.ICO0Q+5#A48TJ8NXN.OY3=6IBO428(S16#5b9]6U90N<>DAN7A6V3IQJ9X6$56T5S7B@1^NO<H<ZM'C@B:E[8GQ.I)P&B%;AK'FMM*7aMY:_J$SJ=38%9*O_QT<#>@;>B.JO8V4#S/8OPMM,T_S'504+RP7d2UJ+R4DL<C9NQ]8_QJ4)955ZS<K#D,6&8#CaN88%39Q/>TALRA5T@E9;L->A.aDK;/=R8M9%SbN=JI2S;a3D6@D#8WP%J_AQL&FXP<59LI=aR2QOM-=[MZ5@@Z@Z2-6&<(8/Q7XEEBI0G0NZ5N8L<U4TI5LJT*;0CZF,:`O/SDM7Ja@M@/RAM#<SC3I>EMRQF45^RM9/H)4+@O4V99:(9G6;QB8<5YBV9'S0LUAZ:*5,LJRDSH@`5KRb:+8T<I=BD[M+I#AQBH6=Q&:<EW;O387`<RB:<`C1H]A<5T71GPR-9F<_81N;O'6+8CL^6H=R9aD@9NR-;:SCEYS4I#4CB6M'Pa8+PP9TGbP'<dNJ6G:F=R9UI595IOLV=45:A,87E`RQT=OR1PE[K,IN8AOWK^2I@(8QL(2cM@:*;_5dRA>I4K:R>BT0>E8+>`QWJSN'LIC)5073PFO5/T4;D2@ML:4PP@<1J+K;7M6OB`1ODBSSO)SaOOLTFQ=]K25ROYB2OTP;E&64QE53;K9`3-4[QVW%QQ=#9(Mb673G:J9MFASZL@8`@9FI8TOcL7APP=D$=$H1T&H&B2GbE1RZD^F4>.FGS<4b5_:d7241JC70MP;/;XAXPaF6S-HSK75CLFP)@QAB<9L<:2>Q:+D/<O3bBV7)U[EFP;D>NT7I4(:c@DQ@B'7`R&@S898KT4P99GSA>@@ZIFLCKQGIQ3>67<E>>LX9P=M_AcR`OL5[8RQ#O'7XR^8XCOJD;VI_H88B3,85OI7SO[N]R86.5%7H7=FTPIFP22OV;NR)DYS3C>=PBOK4<M9YBRI;>Y62QA57G*Q<F`FD",
-"5_82OYN=QRSR:(Q<:&5VB^O809:_KEAWPEBYI]5#HTRX7FA_PVD<O6MCQ5@>92FV88JPH16;E;4>PAM#9^73N&7-M1RF<>CAK;UGE<5N2aM_7I3B8GGLA8MS:;7PARFd73LD:d8RT$G,<P3C=(L[@CDPD<O3CFQK<HQCI66@/<K_6HJaQZ8&;CA&CcB/O546IVN^RX6`LUB04V@XP,A(P`F@8(J-63B(<*:^C(QE>`K[L$Q06I>>C0JYF`3@WGA$=A;Q@3LK9VK1EC58B5NLS0AAJI>EI=FQIAT=<_C#<WO<S1AD3+Q[IW7;Ub7^>#DG:S3YQ@P>D27FPH7<SEOWG26WMX6a5H7>K6;>5dJa3/J,OPT-:6RQDDOV4)I`6RR.Bd7;P:43T,O9NP31>+8IQ9G_Q$Oa6PNcI05051=]/<MMO8C7;7PRA#AXGR989_N6P;U.RX@SQL4:7;<A82R'DU@T9,A'NU8;2R8X;+DVRNJ5MKPc@&S%5`6#7]MJ9#8D6+Q=<U>@3]85FJG=5dF04-=JT;I_BC>A3CCV@-=VCSH^B5=XR#PP6%7X.#RJ7%QVI38c5DG)K,CK6-J49KRHI,9'L]5;NK@WM:6V>KLQ6+O#5GS#7EIZ31L/2ROE@1IQ;+B$F)9FJD7`W6B$C_A22<G^9=4;JT7%9_6UH=:]3S>cR$HMJ.HZ:,7L9FJ:S=Ma23N/BB7KWd6_;P=G:5C+E`MdSN7$Lb6QTCM^2882LY6SA^7^F&4Z;P<G8$:2SXRD4CKTES>0</T14(LOF994N_=*@X85SR@%M^8ZB_@0H-EFGH<6T*:C<741-)REO5E64FPM7QQ<G56H=8TCBcE2ME5XO8L(N:>2E-PIA*K-4ZS:K15Z/d;:43PXG:3RRJN_5RP8@F>)D:MC;%Ab42P8;@3==_;>MLH+5#<Z@#MLQ#M:GVS;HE9YAQ9SBSB/@a6RB^E05>9-3'HL7`=1:8:#D-LQP`D^71Ob4DRN8^<3LL5)M1A&8R4_7TQ94ER+;;=645SKH8;+:YNZ564MB,DPI)9*L+C]QIC6HSF0GOB48_@)NPCS5%=06#7%E3AJA_ICA-;<PQ3Q88CbPWSA7&FY9^7FX(6$:T8A:)S#7[4QE168E>64QWJFBS:&5I6EO7G4@,6-CW6;FI4$N#NA4C3NG86PN+QG;L:EJC:YM<IV5L7WT;SDQQ8W4B8T;89TQR2BM5FJO$@(*_B<K,FULAB;41M9GBNEBUQ;5C45C74,K/NOLFIbO2GJ;YQ,9$L'F9L*2&>DC8SJ5D>AGa>044O@Q+K8OSN<>-JS30EK:P4&NH@@PaHX4X51N^MQKZP=GJHFS6>aC-;BAK;P>,LG9b6QK.:d<C93:75C6D;OR]Q3SPEDO%99>@O_4,AULEA84HA58];<O0S:3ZS4EB7>3.JLQT4RNUHD4ZEMHaFcK`E`LWN6HNBIL2JTT5;J8:TXO[P13aQ.2[7ZPPC^34J'9.5<A]8B8X<1L2PQ@@=`6F6RWC5#8'5>9`A'9[:b1J5R;A6DL,GQS`;*B'5]Q>R>9<>NJMENSF@HB:H7:#86IJG#S/C[GU15NY<8L-R0KcMRQ=IKG<828X5W3)3FG;>b8ZPOQSQ=*42BB8H;Sb285d8SF2M2GbH16YB&7';WFN9a6[JTJc:V8/ODCb5=@=S'9`B@SEJ$3TR[6D3(:#NVI*S=T6OLB6Pd2_6W9NB'SRC`I/Ha5W3ZPR<XFCRDCG5#BWICEG<Q@U6`<YP&N;2%VC<XF=6+;NGL@`=3L$T;S,DON<>JM<JZ@QF4LPP,@IA'N.HHF%R=42QPKUMS5>7J<@@XSc=_@WPUN#GcN@OBOPS5;]B=M+NOBC7R8'F.M9V,5JDWDG@<;@E@C@L)A%6B6^AG9M6PE_FMIT7_:S6RWY4,70568d7WJTSVA%526C6ME;DD@R;]P=5>CEKW6PJBP3RJU(Q66IB@BUSHKTPNH%4NP0>>R]>GK'S9Q-O:N(6-:*86KF6a1R7#7+Pc2#UX=GOO(5=)7_IQ7b6.<,4aD'8,LF:1",
-"ICO-1`JW@Z=Y@'=^;32[73EGNR8F9L<>GTF;K^85FdFb2S<6FDL*6LPPN%P2E`SG2b/[9#R_F4GU=8I*7+:IEH<CA5TcAS=a6cIUI29>>K3J;299EQ<dDD>%M6A9;ANTM->G7:URP=B,9MP%P/CHQPI]MPU_Q8A0OUR*7RN=4dOOL7IW9_5#75N&E67,S.<ROZF8Q_I)P[PH/cF5KMRL6@4V754AH/O@:/89T+K<:aFQScM'N8<*N%I>9P2K<H6XR`4bDS66V)2T;+7>::IKSXISV-4I9@5S=5>D4&=9><4^1G8d5=SPU)G/F=P*06<&L-PKNNB':822P`RRV4BIJ5I49*<'J-=07O98SH=$8KDI:.OaB]V30-7[#$S74`K$0UM5FcIWCI=2NY.RYVE/9QUF84L@SS7[6T598Y7ZSHOS6#1SU8K$4'.@U;4>BKOKSWHK<8E>@$PVJ6QK2T<@;-XH2JL(<)JD7SES;BJ8:YWbC7NXB=C_JB9-<.4;8S8772Q1.6@4RQL^<+@XPTA^4SUQJB>E8GBHGV:aTIL0OLKNA-AS;-QXKEG`5>L,H%6[@(D[LTN/5C7dXZ9FRODSUc4:M8EA&>I$HIV&E<1G6-I#AX:HC/ENMcPKO=HHGTINP-K*F)T5:50X43.NX<6DL73dP50M@C96=_K6DE1VHX2YBN4P6)9LJB@.7a3H/V3=4]UGW(7331=Q465^TX23RU6+8V>KH8SIX+DbIK7_9Y70E&NR>V;1GBF0G=PZOZABS1R_AQ.)#'QZ9ZMQ3E8P-c8M4X(C(0608.7,6=AK;b3S:K0D5A=15(#$9#&V2d4M888_'1/E5E:T6'271'-%3]798^1G:U'X$^924O6]1&.[5.1N6F2c9@859F-,67'@0%6R%H6](38&/:.+_0]*dd_:`)_0_9`Q`Ea#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#D#4-N[`=F_(O#$JUW2Z12TT`4W0.4<AI@a;:BHC`=SCFCU@>@WM5G&G%O6;7A:H0ND:BBSL`@>AE>G=LCLAFA>=J7%;b6EE=L$@L<QCK@F//<'V#2C4QN766E)0&CC7X>';OD'K36L>ZDE@'B9ENB]B58P=WCE58ANLB<P>KM7CP<(AXBB8/EI>`5,Bc6O>^J3D#=*<_CcAZD)>WE8<;AIA7EdAGD>7]8T2NL.Y)3$O,Q:FA/2@82B@]B/C@I7FMF&FUC$9GF_DW=:M*@94dFD;S>CE=>><`Ed>VD9FADS@SF;4RFR7b5T2,-LEAHKI*>^:)GK:'La;,8[/B;MQHC0;3BLB82A@HGN>UA#EHKOCS:@ADA,C9:)M8B8HGA:7CGXD.JQ>]:HO_453UD.<TS7D=4]E*KE;14S;AFK2T;]6dBdE76TE#AO4=B'CaREMU5>2`UAN&7U1:A%@AAO7DM^@UKWC0AaBUBS<YMH>$AGEKNcFWGbBXG`DCB1>)BQBVL[KPD:A0ED4'@M4LB(BEF8BHD0EOD6@^E4ASBP8MBXH2B+9FA3<ED%D7<MD:BQA&>P@U7a@c;7@TB>E=;3<*IH<>E/:0B@FS>[D1C6>ACd<^A8E%A-C];H;LHGEb:0C&BD>4BMCAB^@$JSASE#BHC/HcJbBH4R;G9dCW<P;XP5A:B@@TF@B.=bB>CCBW@GF2A=@`BR;b=,C.CFAMA&A>CQETC1@=@7A#@V=<A$F4B6CWF@>ZDJD/CGA0F;DL@Q>+>EA'>)FGBXCcC1CLC$ACBNB8@@@=@V@.>IBKA4D+A.A7B1AR=7>SBGDNBMA4BUBBA>@'BPI5C.B,DBC=B0@TGRE$@OF@CdA1@`B8>Z@BBJBUCR@+C5;::9HcKdB$;aCbIFFW;)H_F0/V9BF)0^B5E.",
-"CECb;V;[B<6-KCF1G-R^@CANIdJd/NE:J.A(=7>1>1BN9AI$9d7&EE-(AC>R1W9>G#>T=:>-NRB052E366D>;]@O>N;IGH<1H]ETKBCaDT>1C)C,J:8_F[>c=0M[FV@R@N8G>TLSBU5c3MB.F#32D&0#A:N91^G[1*@9A)H<5OF^E>DDEY>QI]@FJ$=$4$5dY+H=K>L5;U.N<5GCB59SA,81<X>K@.@C7&B2GODYBTB1IN33C9L,A6JGHaA47a>0>-I);#H)KS#FN2JZ7ZF(CRAZE1':H&:4DEE<@a92;+GT7_D>A8@+H&+(A6>TT]7QA>LHO(JYC*FbE9&'80JTDNJ3=D8.>HTMJ1MU@5M45NBS=]JJB_E8C-98KO:E2$B@:-=M0X;bFdD(BcB]EWF%@.:L3O8$]4034BC<K4PA/ED)I(I`DL=3FVBXA<A=@cED@.A4BX7U5=5dB&CHD*7#ELDM@,B,2_BS=G@J=`AaD'<Q=OMSA3;<<DG+F4CKP)CH3BQSG`EW;N@%E0BGD]IcCUCQF0F<ANEMAL93A9DZ7XBBQ'A&I1LH7/=2C4.EBDFK>]FKEUB-LD8(@4J[J>:[<cK,DEB=M2G+F640D`AEE3F@=0C[3$50CYJdMXQWH)0M48CU@_@ZFUC=C4@KCSC=CQA6>Y=[A`C(@7>W<^DL@UDPDS=+>ICSD-D&C.A,A)BPFcH<CBA0A4A<B;AQA3E:B5B$@&AU>5A;>(@bC^CdFUBAAaE1D#A'<'@TCEB(AZDDC-A.@LH#B*<IA-AFE1@+E1=%AGBW@[=bDdBRCL>7BLB#CNETA#D3BbAH@U@4EBA$AO@dDRCHB8Bb>A<$FIJb@H>L;S=9K4GWED;^=I>`@GI%B`DaEO<ECWJ-@SA.GTD=FKAKG*@bI;H1<UDYA#@3AS@J8^BEE@@)@'EOCbBGC9=DB(9>HCA2:-<_BF;:>J@BB&E8ARAR>E<,A0F[CQF5>Z=dAAE2E6ASDQFA@;A_@;D>BZD5A[G%DC<GMJ>R:)CD@LDGD,@0ALBW<I>a<aE)<Y<9@Z@`@NA%D/C2;%D37aPVMb8V;%AJE#HRDS:D>GFVFYBVB+BKB@C6CSAKC(C_@d>+B+9X=:AV>V>OBO>3E.C'>`Ad>;>5B,@NJ#CaC*F=B'EZC4B6D9C8EDAP=%A%AH>PB<AAC>D-HFCTA%BCB%A%=J>N@AB(BcAVCMBYA-E/AZBcAB@`D=D;@=>6A[AOBWB&EHCEB1CdB,CDA`DcBED3DLCZA,B1DA@3>CC]D&CAAXCJ=cFAE8FB<;>R:@J3LB;9D]<RM_=VBKE#BOAcD6BSD-D`Eb4$CL6;8bAM>0=4BL7RC:C7@`>G9$=NECE2N5CRE.DQF1D8A9F>D@B_CUC#9#=WD4=M=GC*C<E0CQDDB7C6>6@>BMB>E%LBH/@OC;D98GF-F:J`Db@PI:EP:DHJAbAEFEA5D$BJ>UD^D)EUA[CLBIAYC+B3BPD1@bA:>bD<EUE8A9C5E^F2>N@4>UL<5b@.Jd=3>#9)3HH7;A3VB3GGG,=FNC<C>bA;.K87O9APIF:cEXKWHMJ'>a3Y3>;_6=<,Ba>3>7P97ZB1IN<^8MHTJJ9>4;4AJC5NI#:JG7HOB^H'8MB)FC7'>5A-A%26E(9:HFEQH'BU4%4'3H@>GBEX=LD@@_CIH1@<SZI%>`S9H-8L:[N%H08`MKHK>$7X9I9P6YE5C`MI<dEP-;@3K1OIHW/1MRT<KN2_J1;K:#;7>42c;OH,E38`KB:AD]A4IFD+EdI%AIAJAdK6QCDPR#BADXCJ0[G1IKD4;UE,3+5WHVF$8GFZBWA[2<4<IM850(O#5ZFPB^D.@aEX>>96Y0@6FK>9E7I(DPH#Id/_;=HS3)K5AM+>8(N@E0CU8NJ#E%DCAO=XGU6.9+HRL85VHXIbJ*BG/=H#>YD4E.E9<QF]/`+#E-TUZT9XF,I7FS>K>:>HFEAND1B1C&CIC@BG@'EIA&C7>9AI@(>MA4B-C1@;C(B/AND[B-C<BPBJ@+AaD<@ZB>DCAZB>CR@dC-B@",
-"@CC1>MDCJ(B2HbBO>TBSD0@CCCD4@=AV@WDa@HD7BBA'@#B,E<=YD6AEAHKKD';_CFB/G4A%GHBIB:A6BOASAaA5B6A[D5D%E0C*KQCFE8>FD%B_ALB4<JAMJ=E7<9EY>,>GATFX=_FU6Z@dA4FKC(FZC_0JK5RVC@>ICd0M=08XNa;HNMI)8BF4=35#9#>T30A<EP=-85HYESR/H8:&>%;RTN=`=/8,K&=ZLD>[=>GBLYF(=D82@YA'A<G6=D4MB9=UI*D<F:JT7[AM8-GH>IMC7K@UC7@IPI>B@RJ7C1@]EAD$8ZBc4FDZ8]G4>L6C@V<R8%A:H-D1AOEZ=MLdQZDG,/43H:R*JM3CG@CD;,BGEd9NF;D%B<7AGB@.B^BFA.M&H=E[<*F^FC@a;]@V=3DSJ]F$B%E)5#:%4CI$B^MJCN3RKE=,E>9O4O7=77<2C(A575Cc;'C#F(J4M)>(>NC$C]63D-=<D:CM@8AHBR3ZC-EVN$;FCcAZD&J';1I2J4AEKY;cDSCI0XCE@T<;=(B`<<:[9#E@B>DaF;DJPKC<SJK:6G9*8EF%F54[<QKN=$D5G.E3B&D&C`A:C#CS@SHbD_A4E-;&='A,<VF,BR=DDKC.D@FZE:C4@CD5H_=PC&A+CbCdBTB:B(@%EUD]A3@&;.A.A>B$>,C1EYB<F,=*>YA5Gc@PAN>EDRDAC3E'>0@GBVM*CYDVBJD.>SB*C(CYABA^>1BXA'A9CO@:AQB'@:BC>EC'BUF$@4@=COFaCXCc@)C=:'G=>KA8I0D.97>PJ+DS6;La*]G;@:GXGJBYA_=*DFA/DG7ODO.KBSB#J==*<MH<E+EC>.:U50A:I[C)>,D+01;RDS=#<V:*CcL#SbD+GHGXES;PGL@NBB@1C9E:=9D0>5H<<LA#@03QC7/6C^D@E58d9>FUA'=N5@A)A$<FB9:M:A@%H@B7<Z<6C5=@:#G7F;>=LYDNDVB$IH:#<GB6E.E>H.DLG7C0=HD`Bc5EL2X7<P7A.#P504:J9_I;BTD$GLE99DK$<-5PHG3cD+5aXR7RE7G#83H:9aFd9U:NFI84F&E/=(@SFH@+B&E_618[O2@%P4R[DJC]:A<X9+DHPZI_4)CHGBO)BH2Z;/9TAbA2H1@ZPA;'0RB%9TEN+CBMA.1[DQA6GEC;A>DaBR:6GPHKB9D)@KQ@;DDd7ZHc>25080A>>aGcDVE&PORAG3/Z1V01LIT,H;1&KE=:D#IAEVJ3FABH@R=+>]2]K.<TG]DCB9=.:8AaG=@3>5CV@X9G>+D_=WL.3GGH=^L$WI5GBZ=3:EB+<^;F/`7Q026^2M>`=cD8=/C)E,GMA7.=BSK/EPDAJ4<V>-IE;8P9O4NFI'@cAP=dBJSaB7CCH#:[=PE)AMK)D.1G>]G_>.<I9bB^<@<D,WEZE1HLAcD>KDDHU=KJ4N.S>8U)LL3$.4<bC)@OAM>ZD5EZC0D@E9@[A9F+@I@,H5E-C$@cD'A:G$Aa>CD9B*B*A.B&>E>C@W@FA;AE;G=GE]@TE_>4ANAGCKGQ@.Ed:a@EH=C5BHC:C`<=BHFFC7E'A*BR@JC$CJ@>FSB#H2@GCODN=IB0AaB7B$@bIR=,;,D+BUH;CYANBTBY>-B5>ED';;>>=DD@E==&C>DO;BC:9YO&KM9B>NHQGSCE<5;RFNGR$ADaDLI:GYD>CbJbA(D)D>>1@d[I=W;.J_Y:@9=T=+F.EW3[-)Gb>IVT)CBN<#>PK*=LE7D_6'Ad;>AINE:.8/;-I8C;J#BS/BC-FFC+>T;=BK7QA^LdCK+I=)C-B4H@80F8;&>S-PF6S#<.EGBXDLBY>DBSACKFC;5GE7DI@<HbIRC*O%F+FLD5H+F4GVF1@$E,4,@)C:E:HA;-H-5T4+T9<8;ABH/GDK7cBcFDE9=P,HN@>W8D;QG];P3L>A@C91-)MNDX8VJ0:#DN>2=^:'1_7/1A/.S1BUI*D,6J=OC'I;I3/RD&JYRZKaDKB>GOCF;`ELQ(=_<Z>DE)Ca:AH);`6(4DK693M`B(9:EW=V<RE)Ab",
-"4dK9UIBKDHB*B9FI<Y>UQS>J>XE%:bHbO=BY<8@]FaA*=&@d.`B@NMM+<;WTNb=Y1S1d=6W9.P@F=),A>NBbC2IUC%7%HZ=18]EC<[A<:U=L;ML$<QC2AMIC:XAED'@/><GLC<6c<S9:EHK/6IF4CDGMCQK&DRHUC[G,;ZC3HbC7=`E$GY:5@%;>CV@DI8DQEXD'FZ6&;Z7HG&>Y6X<SA`20@CJ%72FVN4E:>J4-A04]==LHIZG4DEC8B$G_DAI/;:@JANCcO>CQTX:Z4cF#@8>:KcJ2>^5VC2CB80DAB2=QBEB/ATC6G`=&DG>W>BA#E%DKAcA0A1E$A>C[C5>#;WB>ALD0C3DN@#C8AdC<A_DI@^GPD&C2B%BCD]@2EHBLA3CN<XBRBQD>CCA9BHCbB-A.E2A=CGAOC;AXA9>+CTAFBc=ABOBXB/CE@MB)MWC5AZ@2C`CH@@F8DCA7HAD`BOBXD[AQAXCGD$CVDSCRE&85DQFbCVAJH8J<9_=*CX520J9_BQ55D%I:G0<=<>JJAI8Q9IF#KJ2QNT@QA%>BG4Fa;5;Q4,D(:KA$=%<*25F66.T<FOEG:F;.A6=LHJ:::<CDPa;2R-G+6DGT>I;:G,HH;2CO<;@#E3@<HZA)H/<#A::*;1=+2CE$B9L%@@=AD@A0MdHa;RI7GbF5=L;UJW9&EGG07$<IJ.Ha@aAcD[Ha9SG;+PFHR0N&<4K;QEHd6[1/8dD^GM'<DP5SC0EMC80QN27UK#T8BXBW922NG5STF>6EV4BYDJ9.>.H5@TI77d80EdIK4)K,CX2]Q&4*BXEV@aCC7Q:B8+A/GQ@[F`BD>]G3M=K,G68.I^E;I3FOECCI=/H);+,7;]E<A70BGU;]A(G+<]EKEPB@G2MO@JR=9U9,CTBA>5C>A$,/<;=#AB3YBJC9L:EAQ@-a*UIaP>4-3b:,K$V&4A9HC75BDY=NB[F'DKDC.;>W@SE@>4=O7&CY<&C<I9=_=6DPH]IMBODC>:D=8LU@HF5cLH>cC&FR<DD-B`I`7$C#:;A#DAI#J`CQ3^Ba;OEGAUMK95:KEbF5=2AaDN=[8&IKD[13AYA7;^G=J^0-G8A_IP=WT7D*F005CA@+CdBMBIK1>DD>C)LL[E9SEc99CaALCUC;5'@:HGK1>GI52X1)JHPY>DFIFPF@>TC7@OCTDDB@@QM=C'E'EM=-<OB)<aG,CS<N>'C;B.C3DBCc;SD'FR>_Dd=VCFGEBG@@=$>^FHBQ>2=0<DA;D4C'<,CYE/BCCY<H=,A<D'>/@YE3C>E#D6@]>.BU=bJ9A+@LDJKb>5@'EZA;CH>d>+C4;B@5B5B%BVDTA4FI=LE8A&H3>RACCDF&D6D%=_B:;7MVI3;&<A<H9XCbIOH>G9@<79E,B29PDDCQC&D$EGABD-AT9CE7HEC@G9C[@`BEDRCIC#>]@ZD$@)EU>ND]=BB9=<D@D7DRB2BX>BCFF4@=AI=]H9D4HQCP<;C#A1=TD5B$AQ=cA3=YD3@JD%A#E9=1@1;b=c@ZA3CEF)GHA.B3C1>^E]B$A_H%B*BCB/C-F_>`DSBI>L@TE1F^B@B@BOA<B.BP>4:]M2GN>`=)KbII8LC1;K:6AH@W>&ESE5ECE9J&FPT8F,A3>Y):0U5cHcBWH37X2#I];26:3CC;9.DZV^9`Jb64C4Q;D$>;@/61KW@&4b1QG[5XE]AXBLG=HZE0B)<^=[8FAF8@BKGWG)>3D;C6AO8>:QK;;CA;CaJ$:664EL@_G9AP@7E@60:_DYGTCVC_9BP38AH(;LH>E(89;OC=D#I3A<DLHdQ-K_2-2D4B/@L8ROI#:):RKQI3CUD7JKBPA%D.><FJDOC%BK3C9'@E@aB'DU=YC3BaCXB.B)F=EEGXCGC0AbAC@AFBB/>&GPFQFYB%=Y@I;G>$H0=0B+C%ELB]F^E5E+@7E#ALBc=GE(@RB,E<7cE2JGG1JHC)F]FTDTDDC>CFDCC8CVB&FaCdANFLC2@$>`=dFRBBBN@HE':>CUEXD%CGC@C%>$@*AZDYEFQ;7H:%F=A#",
-"8-I%GI40;/9R>;D8E'<>/,9^QYIRA2>#44=G>-S7@N9QRHC6V3ISJ*GJ5.VcCMHTA#G>E(7%C8>N0^>G=bO0G;;,,b9)2MA#H8CRNCD<B6GD;KJ'M852F8H.GW@7CMC.>BM)5S<T8->O0&7Z@3AFBMB@='EcF,G-2TDQE>5=>D=5I7J,B`G,H^<CG0:_=-;GD;Cc<3DL,%1UE7Q<U5,23LD0N,UGFPMJA1A/D+/ZAGCTD6FIAM;%G=<M68FdGN=.:UAQ=NCbA$AJ@TBOAZD+<KIG;;@LBQIEM,D2BD>24PC6BE=0;06<8ZG/D(E6:0A9DTA7FQJ#F/60@FC/@1>[IWBOBEA1C2BRG-<5F5C)A[=E>H=^GNMJ9JJVR%CGAF41A4<L;9@HCcI>B%BWD]L7APH#DPEWC$C%ONB^QN7F6TH->$NZJF@d1&;:=-FH@X36;a<UA8GTGPI<3;3ZOQ21Dd9>CG5(KG7GI^E82ZEI=4AG4b<WSdK*ILLG:0@)Vc32C#>((:;(E(CHGNN0K7>8.18M.VE%B_G:ALEODDE7@QNQFWG=TEBPF_G+JM:3>3DNM%A15=159.>YFBFD<d@CF$F`5A5,EIC5A_@<;=H87`DD9#L;2:BJ>;G1E4BERIA$aUT(.<1+5#I(K>H`=41C=WE`;0BRA]F1B]@QB*BO@cC%A>@&F2MBGT@^;/EYE'=<@KALA@I$BdB&CT>O:WBH>GEHFHCVCP@DCQAF=9B9D^E96_C_>KBW>^C#@LD%A%FBFUC4BM=&CX;MB<AJADF9BKA^@^CX@+E8<ZB[D1<;D*F0B+EAF7C/E>A5B3>W>dEDC5BWA=C2@YD4@S<3@1EaA'FEIKC2K6G<=D:_@1D9L_>b6^ESC]>N>7GFB)F#CJDMCUB6>`G+@ZB0>]E=FDB>D7B4E4D7=>D;>YBYDFCKA$BOB)>^D$C+Eb@WD7BEA8=EC8B2CIBE@5A5F#A<DdC^B/BaB@;5BUEBA$C'>O>9A0EVDK@^DWB9A]A%@VB`B/HFD-C#Bc@+J,=-<9B#APB_B$>QB-BN@KCV>(D/=TB)DED8C[A_D$BO<RCM9cILOE:a=5A:D&G)=UDH4N:3G:80G`=,E;CB@)='>GF2GB<bK=2>.a@%>%A:>U@GJ*B;A%AW=bBJGFC`=VF0@b8/,d9KD;IcQF>EAIE,3ML-A1=b7PK7M7B;BbB6A#=SBI=VB@:PFDJ#DK>FAXD>84=]N+ABH+FE=9E->+<P>,@RHHCD9E@2ES@S@:;LBbH7F'>2BO@YBD<RDa4VEU8ZBGD#>CCT;AI#J3BT7%W1B(;;9:9B86B$/V6+<*K;AdE8H6<W7(JBA%9@K7U%Q+8LF4BZN/Ab@GFGAGC)9KAW:,</4`;C2DMBDMDHI#:HF7<>51BaJ,F32%AD9/;3E.GM30J<<<B7F]Q%G#>GB(/M=#JSE_GaJHGP<:DS>LB</P=SBIDc@]B,K7>Y>8JVBXL1DF@L@%=%C]4P>[H]/_:#8AL>9UFODAH0CWKXIUNKFQ>7.9IWT)HN-S9_:O88CE4@B-6EEWGRF7N5>YI7:1JYI=:Z.=5QK4G-HTBD:;G39M<Y8(CYR<:$MK=bGS6N*dQ*H4GNQF;%I&:D8Q:%E^5*6FCX9[G<CSEB@LC]R4EXAU3Q:HF*@EC6F<CZC<.G8`C44<C3A359Kd55C,I,=MIND^DLN#=SESO#BQCIO%>_9KFA91>;1/9_=NF[CKGTGGDRZQP92#1E5'+..2F+SXP,=_-IH'FTHV=$FWCXE4O1C.BZ4aLKG=F=;_DGA-K9CH988QBS7&E^K&D2H#:a:T<S4E9W0/JMESKZR;C)=1<%7JA0C4;:D.@1;JCS3'BY>BCOUdB3:;6$DcA2=W<BA=BM8X/T9I@P8CB[J#A=TD;,D'IC:GG;D3B0Tb@RBdK7A]E>KH/#;]AM8];c;.>PC/M1@]D,FJA[VPK+CL.6-^/M/Q:,O5Xa@TDFHSBNBO@OCSCHD;=P<9:3>UAa<3=_;1BS=#C'EB9d@=D(@CEDAJ>B='B-HZI#B]FW",
-"@L=TC9@9>9D;BJAS=6AV:I@TA$@FE^BcKaC(BZ>dDb@J9@@3AN>RB&EUDLAP>;KSB[8_BVA0E-D<B`<^>YB:C==1F-D&CKDJBD<7B8II=]E)D0CR=3=*F)A'A5>XDRB[AcBU:=;XLUKV<M<>;=D+LbC]F`;D8F;CDVAPGUC%BNI->K:-E9>N>WH'D4B,F-CbES>;7=DEG;Ac=/B@BRF;:QM+:89(G5=GC@KC<RGN>BE[E<A==KADA^B(GLB66'@2>`C8BTJ>A,@'B:A#>19PB<=^A%=]>#8R=a@#8MB`K<A<C1ABG/:<L%CRDI<7B9@$B19VAJ91DaCJD&F)MAF>CI>DBaA)AFDX9U>VMdL.6_@QCQ:Z7=S:@175HTUX=0<@<6BMCCKc6aINAB@84L:[80BJ>2DAG-8Q38Da=@GGIaF<0;E6=;@=A(8QJ)=DF,G>(C@->BAd=I4F3Z>@KG>Y1[C-@c>^F40>@(6#AV=`=^>JFHA1F8<H7A3U:dLW:1AP9)S3E.87J%==H0;==>EQ9/8%C[1#BFHY=4=66`G=:5RSCQ>ND1IGDbCb9=@U6RRER(@V/M231dEAM6T3<b5ZH=6YA_3)E%D2CcL'9N)VDaCW;T1H4[@#MV=OC*F9BbEIAA>V=L@<F]E;P&ICGR;*-Q5TBOFP<6C)>BCHI4GQK=B&>$>4BHB)=`D]>GH2JJL.D]@[CTM6I2H&AD>OGJ6Z@,.$B>@`:L71IUE-B+G:<`E.E_C2CHA#CMKTOY>UGB1bEFAV=02<CYATBB:@@E@3ACBEXX<X5G<==V7.9QJ>MN=aB:9NB<S+C-AC@<F^G#SM/[E46^FX=MF:7BMT6HEOG/:2,CDI:NR[V)EM9)AX7WM<B93dC`9aA*HH=TG*@Z>`8/<`2E=+D>>_@_D);RJ/<L8/C5>G51=X=TG%B0BKENC35,;J<$K58XA)CDRML-96H0AHEN<DB@E5B%:BCb20FXNN>WE`;CDd;NOJIJ>@C<I9BDBABFD^@6L,KQC3,06Q0J5JP1Y_3VA8H&>T=:>NAGIHI,8R<59$@MED6T:O;5H`9>>7L+<E9WB7C=EFE&E47d=8LaT)GdK$D0;>FE8@=OMIFL>]4I=38468=15<KWGTQ#HK>dH6E;>$478RCI9_DVK`F0@GJEU89^/S9X>:F8GNC%4Y<]C/Q17OR)EABSAIE.5L='QP7;D1F:GE;A8/DV2_;A=G@<GQ@&C;/-@TMEM^A:/21DJ,S7M<:,CCCAN:A'>2FUC-CdAHN/=a@;A4IJE%=*COI)D'Ka=J4^DCGV@6;>DK<P@-@RH8FJBT<^9YBB0X8/BI>G>:KKBEA0D]<T2)9UC)H_>JDU9HE%<IIOK6CI>ECOAaAHC[IS=GI6FPEENM=E>8F@6S=KJ6I>0H+WCJG]DSCRF4HaF;-QB2:4A[E+9>1A=dFdASD'A$>aB-:Y:K4,FMX/QaK&;94Q:^817T<U;/AO@VEFC;CQCH--@@@)8,D.1DN<GI;E5+G]RbE'E6L0S8R3:;=E:dTV>=8@BY>:>CB;DM>@A#LYCR8VCB:.3%:0AKB3IJA+E5<cB=@=IYR_;C=71LDG=2A(>3:V.%=`D,>RE,Cd9$B0SKCWC$@LD+B-A8D:<IE+<P=*@7EU3*DDEA;KGGA::L8YCUBKDI@TCb9;8'3HM/W;2F<OO/RZ9a:XA$Da>>E=C6D+BHA1@YADG%E>>AF)8.92@XA.A6@7AdE'AVA-@S@GB>FJBNC$CGC,=^;(=NB,G.I=A.E8Bd8ZE>C5=`=OFVF(C,D,A[@%@+AP>$A+>ECFE_D,ANA-BG@4>`JADCE8CYA@Fd>`@bA4@EE[AV=>A=CQ@6@UA&CMFTC3C8B$B+A_A#E@<5BV>IB<CLA<B3<:HAH0B7;MN8<NB&@`;Z9@>OH3CWA3@%D2C%BEA]=[A2=#8AAE9(@=CH=W:/B=CCE$D]>bFRC4;P@.:(K7C:=(E$=#AcC7>:@NF4EC=^;%BaA]=;B@B&CGD@F2E%>0FFE8AHC1=&BA:RAAB@B8Cc@';E@EB7",
-"B%C-DX>0A+A*ABCI@DFPFWC%E4B.AKBDA*DXF.<OH(D'E$C8DX>4=`D5B/E(@WD)<N98B(H-LI<_9'JJOd;<D+Ab;ZA8B=DIC^CPB2@J@TE:BS>7B+C+DZA4E.AOCUC8@ZCO@S@b@8C'CdB8A;AR>7BFD(B/CGAQC<@2C*BaD8DFA%@_DPC,F3C=ASCGA->YCTEJA1A]B0=IBEA;B6BTDEAWAJ@]@]BN=UEbC7CbAdBBF%AF@GANB)CXA]B)AYB<C#C.A0CB@1AOD^BY@NBICDBNA^C4@1G)J7=1=Z@OHIJH:V==AGC[HbC[D1@ZC5CVCH>V@9=[@$C9;3=N<WB[@8B.Bd=^DMDW=DE/C4@C>:A1HFE2C]E5>_D.C;CCC%E<A[B6@CBa>LD2DLDNE9B`HXBQC5B/DaB+9TAI@_AQAYEUCVAYA=FcDV:9D-C&FTC'AU=>A5C%@AB%I)C%D`B:B_AYAZGMD;D,EQCC@*@#H+C.BD@ME.B0B+BK=::DIWKE>*E7;=BLG`B<CP2<F'15D>DOAdC`DP:J.HHSN;4C<X@QC39F4Y=A=2=IHRE49IQB;>E`@3PI81<;6cA2J^E5E%CSET85@_NP8*LE29>b<&C/HWHD6/E_L#<X>LGa9,GD>1EBJY;JBNAd1[@SXDE%`K:ODMG(:>NYCK@7A@E[GTF09NHFB*8%7IHBHH84>+CG4(D3JL;7>=BNH'FLJ)E#JAM1FE;I-,Z]NY:+/#3aBNB';`AZ@#K&BZD6E-@IA-I4>.>FJdP#J<A9C]DIK7>)>>CTBbBXC2BY@H@^;A>a=)JKDPD;D)=VAX@.;(>aDBDN8a>+9)@R@'C$;@EK=2>;CAH;D-<MB*:H=PCaC$B^GdFa<-DA;LEb;[<QF8EKC-ABGTAV=;DIE&F>D3AaBJARAR>9>dE9=E@=9d@W>GD$@NCR<YD9F4MOC#7'>.DRKNC'7GAFL[<#G`DPGCC+IOC&@C=,G;;2E$A87*6'AA>8DRE^DE=#A(B9BG1/AaGUE)P8<b=6=*JNH%F%B/8Y<X>MGD0^8:*1:D1)B.AaA]Bc>)CSD)HVDQ57BQEB>;DTHX=4BEAP<@PBFIB(>OAQM*@NBGO.G3E,DHCcF^AKAdKAB9A^:<7R>+A^B*A[@a>09$C@GFFKAMA@G6BAS.@35W:<@%V=7,7(;2A_D[>^@HQFBZ:=DVDbE7AVK<:/<L<Y=QGJ3[6TKQ@*EQ1:9$D[AW=d;>B0<`>B<WCN@c8P@ZHKCC<d3;H8=@;XL68d4PM7=QF-.8C`BWG-@8J3FV89F-I%>%EPDa<)C5DIDZ>-IR@5A>KO:&7$C$5ECV@=CDC6IXDJG,68A@CbE,>V@0@ZCTAGMXA87BAS=TE4EJEEA9BR898P1>O^T+OZOD6.7E;Y>%A2I,E6CHA)EcBLB5CPB)B$BZBZB6<C@UBBA.BdCVA'C>BPERFIEDC6B$CNF_B@BTB&B$BMB;A6BWC.CED<C%ACAPC;AP=3A1BKF/BRFSB+C$A^ELCDCF>QBYD$BbCTA:AMD]DXF+CQD2A]D$C:C7C_BDAI@GC,DZ@bBJD$DFA1@AAOBVB]AVB/Cc@IC`B_BYA_AOB,@V@-@>DGH+I+<#@+G6>=#$F^J6Ab:#:;K]D5B(BH08AHJ>Jc>S1R7.79B]KTF06+P.DVMBCO41J*:(NF:R;$D6FY=bQ*B'2@8:D3FIJ^Q-AL3-D,C*7b@Z=HL+=YKcPd=dE*LX>Q>P;dBE7_CJFR5JL;ET=[M/HA/7-&Ed5;BBCL:$G=CDC=DWGZBWK^HR7H9WMLG#C-D;CWC`3@BaA$BHCb90EF2F0DAMM1PXNV.M+.I3Q(DHBVCXBIC@@8D&CBB5ARB7>2CFC]A&AOA[BYA`D-BUALD*BOCOBNB-D.A]D_@'D<B0BXBQD&AVB7A1E%B<B6CB@X@AC<CYDBA`BPAJC&C_GOC,A'C5DFBOCPD:A]B&D'A:CRD-@1CGCQB<>5C9CKBZDK>ID`H#BID*AEBPCWA]A6CHB=DJBbE&BLCDC6CZBZCOC#DEC9E]<8",
-">@HMB'EICJ>b=GEVBV6M@dY:GcDJL,D.>-7]K&@c@)=MF1@[:MH8D:D2Hd;d:%BKBCA[C,G7D;G-3^H43dCQ<1GG><0DM+F4E'7X;#6,1J8SEG3$=OD>EBD5J<E5M)4EC(J.D36aG18/=[HF8:G*GMC8EDF2E+A8H/HTB7DbDc;6<`AHL$N+CY@;7XHM9A7KA+@X=Z/`/<>8E+G-EBB/KLBaIVH'6P17J9N^D'4^1bK,A8B);]D(Ca=PCAD'BPA5FS=&B,AG;0@dD)DHA<AD>KD;FTD2BX>9=GB->#BDF'DE@@F4=XCRC[D[A7G-D/AP@MA-C9>_E&C;C1D;>CCEB.ERCFA/=GDL@S@TCAANDG@&AZBTBD=2B0B,D.<#B*B^A[AQ>5B2QSCMBID8C4C;@SFVF,@3I$DL>F@<D7@PBFC5C3D#B.D#=M7;FJM:B3B]CEHB@T=>L85-;II[D[5<D(D@H,;cL$@M3>.WD*EA8G@:L,4SHU6R8QDb@TCU1'>$0+2c9NL64U4D.%MWGGNM7>J7;@=<KA9,BKK0JJSY>.ES8LD'<aB@DPB$FBDO>EB4>>BGD5D_GR3%W*@IAQT#7^<4</0DC+H#>VGHG8G%RB3*H.D.D/E(E/9(AXE%MLG>HJBS:TAHA@DO9+B*)),5EXSHX]WOUQFR*U(;C6>/=EH:CTFGCYD2BJ>X@9GVCPBTCdI@=JC2>1G5B4@0A6A9@WG[F^DTC<F:8U>97$AO<+H^A6D<J$A$B,CB;Y@P<&>MFTC$=^C8>.BXG=ATE(>^AECBD7>)DJ<2>dEI=7=OC]I+B]C;BKB]CAF2B7BK@+DV>2B@DbF'BN>X;'G2DW:_@ABI@@>T;]A`C1GHCACWF^C&G`I6;c8c@-AE<T9d>_O=",
-};
-/* clang-format on */
+static const rbmv_pursuit *rbmvi_classic_model(const rbmvi_classic *classic) {
+    return classic->teacher ? &classic->teacher->model : classic->desc->model;
+}
 
-#endif
+static int rbmvi_wide_side(const rbmv_pursuit_desc *desc) {
+    return rbmvi_window_side(desc, 1) + (RBMVI_JUMP_CELLS - 1) * RBMV_SALIENCY_PITCH;
+}
 
+static void rbmvi_classic_layout(rbmvi_classic *classic, rbmvi_block *block) {
+    const rbmv_pursuit_desc *desc = &classic->desc->model->desc;
+    classic->before = rbmvi_look_take(block, desc);
+    classic->before_wide = rbmvi_block_floats(block, (size_t)rbmvi_wide_side(desc) * (size_t)rbmvi_wide_side(desc));
+    classic->appearance = (rbmvi_appearance *)rbmvi_block_take(block, 1, sizeof(rbmvi_appearance));
+    classic->study.width = classic->study.height = RBMVI_STUDY_SIDE;
+    classic->study.count = classic->teacher ? rbmvi_cycle(desc) + 1 : 0;
+    for (int i = 0; i < classic->study.count; i++)
+        classic->study.frames[i] = (unsigned char *)rbmvi_block_take(block, RBMVI_STUDY_SIDE, RBMVI_STUDY_SIDE);
+}
 
-/* A weight is two digits in base 64, counted from '#' and leaving out the question mark, which could start a
- * trigraph, and the backslash. 2048 stands for zero, and each tensor has a step of its own. */
-#define RBMVI_BUILTIN_ZERO 2048
+static void rbmvi_classic_forget(rbmvi_classic *classic) {
+    const rbmvi_reel reel = {&classic->study, 1};
+    if (classic->teacher)
+        rbmvi_teacher_start(classic->teacher, classic->desc->model, reel, classic->desc->seed);
+}
 
-static int rbmvi_builtin_digit(char c) { return c - '#' - (c > '?') - (c > '\\'); }
+/* Checks every pixel that this frame's work may read, so that a frame which is refused changes nothing. */
+static int rbmvi_classic_admit(const rbmvi_eye *eye, rbmvi_offset gaze) {
+    enum { side = RBMVI_STUDY_SIDE + RBMVI_JUMP_CELLS * RBMV_SALIENCY_PITCH };
+    float row[side];
+    for (int y = 0; rbmvi_layouts[eye->frame->format].sample_size == 4 && y < side; y++)
+        *eye->sane &= rbmvi_window_read(eye->frame, gaze.x - side / 2, gaze.y - side / 2 + y, side, 1, row);
+    return *eye->sane;
+}
 
-RBMV_API rbmv_status rbmv_pursuit_builtin(rbmv_context *context, rbmv_pursuit **model) {
-    rbmv_pursuit_desc desc = rbmv_pursuit_defaults();
-    const char *const *line = rbmvi_builtin_weights, *digits = *line;
-    rbmvi_manifest manifest;
-    RBMVI_REQUIRE_OUT(context, model);
-    for (int i = 0; i < RBMVI_COUNT(rbmvi_builtin_settings); i++)
-        RBMVI_TRY(rbmv_pursuit_set(context, &desc, rbmvi_builtin_settings[i][0], rbmvi_builtin_settings[i][1]));
-    RBMVI_TRY(rbmvi_pursuit_blank(context, &desc, model));
-    rbmvi_pursuit_manifest(*model, &manifest);
-    for (int t = 0; t < RBMVI_COUNT(rbmvi_builtin_steps); t++) {
-        const rbmv_matrix values = manifest.tensors[t].values;
-        for (int r = 0; r < values.rows; r++) {
-            for (int c = 0; c < values.columns; c++, digits += 2) {
-                int level;
-                digits = *digits ? digits : *++line;
-                level = 64 * rbmvi_builtin_digit(digits[0]) + rbmvi_builtin_digit(digits[1]);
-                *rbmvi_tensor_at(&manifest.tensors[t], r, c) =
-                    rbmvi_builtin_steps[t] * (float)(level - RBMVI_BUILTIN_ZERO);
+/* The pixels round the gaze, in `pixels`, or else in room that is taken from the eye. */
+static float *rbmvi_classic_look(rbmvi_eye *eye, const rbmvi_classic *classic, int side, float *pixels) {
+    const rbmvi_offset gaze = classic->state.gaze;
+    pixels = pixels ? pixels : rbmvi_block_floats(&eye->worker.spare, (size_t)side * (size_t)side);
+    rbmvi_window_read(eye->frame, gaze.x - side / 2, gaze.y - side / 2, side, side, pixels);
+    return pixels;
+}
+
+/* Keeps what lies round the gaze, to learn from when the cycle ends. */
+static void rbmvi_classic_record(rbmvi_eye eye, const rbmvi_classic *classic) {
+    const float *pixels = classic->teacher ? rbmvi_classic_look(&eye, classic, RBMVI_STUDY_SIDE, NULL) : NULL;
+    for (int i = 0; pixels && i < RBMVI_STUDY_SIDE * RBMVI_STUDY_SIDE; i++)
+        classic->study.frames[classic->state.age][i] = (unsigned char)rbmvi_clampf(pixels[i] + 0.5f, 0, 255);
+}
+
+static void rbmvi_classic_begin_cycle(rbmvi_eye eye, rbmvi_classic *classic) {
+    const rbmv_pursuit_desc *desc = &classic->desc->model->desc;
+    classic->state.age = 0;
+    rbmvi_classic_look(&eye, classic, rbmvi_look_side(desc), classic->before);
+    if (classic->desc->jump)
+        rbmvi_classic_look(&eye, classic, rbmvi_wide_side(desc), classic->before_wide);
+    rbmvi_classic_record(eye, classic);
+}
+
+static void rbmvi_classic_start(const rbmvi_eye *eye, rbmvi_classic *classic, rbmv_box box) {
+    const rbmvi_offset gaze = rbmvi_nearest_pixel(rbmvi_visible_part(box, eye->frame).centre);
+    if (!rbmvi_classic_admit(eye, gaze))
+        return;
+    RBMVI_CLEAR(classic->state);
+    classic->state.box = box;
+    classic->state.confidence = 1;
+    classic->state.gaze = gaze;
+    rbmvi_classic_forget(classic);
+    rbmvi_classic_begin_cycle(*eye, classic);
+    rbmvi_appearance_start(eye->worker.kernels, classic->appearance, eye->frame, gaze);
+}
+
+/* The way to the most salient cell near the gaze, or nowhere if none moves. */
+static rbmvi_offset rbmvi_classic_attend(rbmvi_eye eye, const rbmvi_classic *classic) {
+    const rbmv_pursuit *model = rbmvi_classic_model(classic);
+    const int side = rbmvi_wide_side(&model->desc), middle = RBMVI_JUMP_CELLS / 2;
+    const rbmv_matrix before = rbmv_matrix_view(classic->before_wide, side, side);
+    const rbmv_matrix after = rbmv_matrix_view(rbmvi_classic_look(&eye, classic, side, NULL), side, side);
+    rbmvi_offset way = {0, 0};
+    float most = 0;
+    for (int y = 0; y < RBMVI_JUMP_CELLS; y++) {
+        rbmvi_shift shifts[RBMVI_JUMP_CELLS];
+        rbmvi_cells_perceive(&eye.worker, model, before, after, y, RBMVI_JUMP_CELLS, shifts);
+        for (int x = 0; x < RBMVI_JUMP_CELLS; x++) {
+            const float saliency = rbmvi_shift_saliency(shifts[x], rbmvi_point(0, 0));
+            if (saliency > most) {
+                most = saliency;
+                way.x = (x - middle) * RBMV_SALIENCY_PITCH;
+                way.y = (y - middle) * RBMV_SALIENCY_PITCH;
             }
         }
     }
-    return RBMV_OK;
+    return way;
+}
+
+/* A window that has not changed, or that shows nothing in either look, calls for no saccade. */
+static rbmvi_offset rbmvi_classic_perceive(rbmvi_eye eye, const rbmvi_classic *classic) {
+    const rbmv_pursuit *model = rbmvi_classic_model(classic);
+    const int side = rbmvi_look_side(&model->desc), count = side * side;
+    const rbmvi_offset none = {0, 0};
+    const float *after = rbmvi_classic_look(&eye, classic, side, NULL);
+    if (memcmp((const void *)classic->before, (const void *)after, (size_t)count * sizeof(float)) == 0 ||
+        rbmvi_spread_of(eye.worker.kernels, classic->before, count).variance < 0.01f ||
+        rbmvi_spread_of(eye.worker.kernels, after, count).variance < 0.01f)
+        return none;
+    return rbmvi_gaze_choose(&eye.worker, model, classic->before, after);
+}
+
+static void rbmvi_classic_decide(const rbmvi_eye *eye, rbmvi_classic *classic) {
+    rbmvi_classic_state *state = &classic->state;
+    state->saccade = rbmvi_classic_perceive(*eye, classic);
+    state->still = state->saccade.x || state->saccade.y ? 0 : rbmvi_min(state->still + 1, RBMVI_JUMP_AFTER);
+    if (classic->desc->jump && state->still == RBMVI_JUMP_AFTER)
+        state->saccade = rbmvi_classic_attend(*eye, classic);
+}
+
+/* The gaze stops at the frame's edge, and the box with it. */
+static void rbmvi_classic_move(rbmvi_classic_state *state, rbmvi_offset by, const rbmv_image *frame) {
+    const rbmvi_offset from = state->gaze;
+    state->gaze.x = rbmvi_clamp(from.x + by.x, 0, frame->width);
+    state->gaze.y = rbmvi_clamp(from.y + by.y, 0, frame->height);
+    state->moved.x += state->gaze.x - from.x;
+    state->moved.y += state->gaze.y - from.y;
+}
+
+static rbmv_status rbmvi_classic_advance(const rbmvi_eye *eye, rbmvi_classic *classic) {
+    const rbmv_tracker_desc *desc = classic->desc;
+    const rbmvi_course course = {desc->samples, desc->plasticity, desc->plasticity, 0, NULL};
+    rbmvi_classic_state *state = &classic->state;
+    rbmv_status status = RBMV_OK;
+    if (++state->age == desc->model->desc.motion_delay)
+        rbmvi_classic_decide(eye, classic);
+    rbmvi_classic_record(*eye, classic);
+    if (state->age < rbmvi_cycle(&desc->model->desc))
+        return RBMV_OK;
+    if (classic->teacher && !classic->appearance->blank)
+        status = rbmvi_course_run(classic->teacher, &course);
+    rbmvi_classic_move(state, state->saccade, eye->frame);
+    if (state->still && (state->saccade.x || state->saccade.y)) { /* it has jumped to something new */
+        state->still = 0;
+        rbmvi_appearance_start(eye->worker.kernels, classic->appearance, eye->frame, state->gaze);
+    }
+    rbmvi_classic_begin_cycle(*eye, classic);
+    return status;
+}
+
+static rbmv_status rbmvi_classic_update(const rbmvi_eye *eye, rbmvi_classic *classic, rbmv_hint hint) {
+    rbmvi_classic_state *state = &classic->state, turned = *state;
+    rbmv_status status;
+    rbmvi_classic_move(&turned, rbmvi_nearest_pixel(hint.camera), eye->frame);
+    if (!rbmvi_classic_admit(eye, turned.gaze))
+        return RBMV_OK;
+    *state = turned;
+    status = rbmvi_classic_advance(eye, classic);
+    state->velocity = rbmvi_point((float)(state->gaze.x - turned.gaze.x) / hint.elapsed,
+                                  (float)(state->gaze.y - turned.gaze.y) / hint.elapsed);
+    state->confidence = 0;
+    if (state->gaze.x % eye->frame->width && state->gaze.y % eye->frame->height) /* at the edge it has seen it leave */
+        state->confidence = rbmvi_appearance_judge(eye->worker.kernels, classic->appearance, eye->frame, state->gaze);
+    return status;
+}
+
+static rbmv_target rbmvi_classic_report(const rbmvi_classic_state *state) {
+    rbmv_target target = {state->box, state->confidence, state->confidence < RBMVI_LOST_BELOW, state->velocity};
+    target.box.x += (float)state->moved.x;
+    target.box.y += (float)state->moved.y;
+    return target;
+}
+
+#endif
+
+/* The full tracker. In each frame its velocity foretells the target's place, the motion networks pursue it from there,
+ * and its remembered appearance takes out the slip. Nothing is changed until every pixel that is needed has been read.
+ */
+#ifndef RBMVI_PURSUIT_FULL_H
+#define RBMVI_PURSUIT_FULL_H
+
+/* The full tracker's top layer: where the target is, how it has been moving, and how it usually looks. */
+#ifndef RBMVI_PURSUIT_BEARING_H
+#define RBMVI_PURSUIT_BEARING_H
+
+/* The target's remembered appearance: where it is in a window, how like itself it looks there, and how it changes. */
+#ifndef RBMVI_PURSUIT_LIKENESS_H
+#define RBMVI_PURSUIT_LIKENESS_H
+
+/* Colour: how much more common each colour is in the target than round it. A palette is those two histograms, one
+ * after the other. None of this is an RBM's work. */
+#ifndef RBMVI_PURSUIT_COLOUR_H
+#define RBMVI_PURSUIT_COLOUR_H
+
+/* A discriminative correlation filter on a map of cells. It is learned online by normalised least squares in the
+ * Fourier domain, and cut back to the target's outline after each step, so that all the surroundings in the map serve
+ * as true negative examples. Two real channels make one complex one, and the response is the real part. */
+#ifndef RBMVI_PURSUIT_CORRELATION_H
+#define RBMVI_PURSUIT_CORRELATION_H
+
+
+#define RBMVI_MAP_FLOATS (RBMVI_MAP_CELLS * RBMVI_CHANNELS)
+#define RBMVI_MAP_ROW (RBMVI_MAP_STRIDE * RBMVI_CHANNELS)
+/* The deviation of the bell that the filter is taught to answer with, in cells. */
+#define RBMVI_BELL 0.8f
+#define RBMVI_FILTER_REACH 1.25f  /* the filter's size over the target's */
+#define RBMVI_FILTER_DECAY 0.003f /* the share that it forgets in a step */
+
+/* A plane holds a number for each cell. In a response, cell (0, 0) stands for a target in the map's middle. */
+static int rbmvi_plane_index(int x, int y) {
+    return (y & (RBMVI_MAP_SIDE - 1)) * RBMVI_MAP_STRIDE + (x & (RBMVI_MAP_SIDE - 1));
+}
+
+/* Transforms along rows [first, last). */
+static void rbmvi_rows_transform(const rbmvi_eye *eye, float *re, float *im, int first, int last) {
+    for (int at = first * RBMVI_MAP_ROW; at < last * RBMVI_MAP_ROW; at += RBMVI_MAP_ROW)
+        eye->kernels->fourier(re + at, im + at, RBMVI_CHANNELS, RBMVI_CHANNELS);
+}
+
+/* The map is zero outside rows [first, last). */
+static void rbmvi_map_transform(const rbmvi_eye *eye, rbmvi_complex map, int first, int last) {
+    rbmvi_rows_transform(eye, map.re, map.im, first, last);
+    eye->kernels->fourier(map.re, map.im, RBMVI_MAP_ROW, RBMVI_MAP_SIDE * RBMVI_CHANNELS);
+}
+
+static void rbmvi_plane_transform(const rbmvi_eye *eye, float *re, float *im) {
+    const int side = RBMVI_MAP_SIDE;
+    rbmvi_block spare = eye->worker.spare;
+    const rbmvi_complex turned = rbmvi_complex_take(&spare, side * side);
+    eye->worker.kernels->transpose(turned.re, side, re, RBMVI_MAP_STRIDE, side, side);
+    eye->worker.kernels->transpose(turned.im, side, im, RBMVI_MAP_STRIDE, side, side);
+    eye->kernels->fourier(turned.re, turned.im, side, side);
+    eye->worker.kernels->transpose(re, RBMVI_MAP_STRIDE, turned.re, side, side, side);
+    eye->worker.kernels->transpose(im, RBMVI_MAP_STRIDE, turned.im, side, side, side);
+    eye->kernels->fourier(re, im, RBMVI_MAP_STRIDE, side);
+}
+
+/* The filter's answer at every shift of the map. Both come as spectra. */
+static void rbmvi_filter_respond(const rbmvi_eye *outer, rbmvi_complex filter, rbmvi_complex map, float *response) {
+    rbmvi_eye eye = *outer;
+    const rbmvi_complex plane = rbmvi_complex_take(&eye.worker.spare, RBMVI_MAP_CELLS);
+    eye.kernels->correlate(plane, filter, map, RBMVI_MAP_CELLS);
+    rbmvi_plane_transform(&eye, plane.im, plane.re);
+    eye.worker.kernels->affine(response, 1.0f / (RBMVI_MAP_SIDE * RBMVI_MAP_SIDE), plane.re, 0, RBMVI_MAP_CELLS);
+}
+
+/* How much of cell i lies within a stretch of `cells` round the map's middle. */
+static float rbmvi_cell_cover(int i, float cells) {
+    return rbmvi_clampf(cells / 2 + 0.5f - fabsf((float)i + 0.5f - RBMVI_MAP_SIDE / 2.0f), 0, 1);
+}
+
+/* Keeps `share` of the part of the filter that lies on a target of `cells`. */
+static void rbmvi_filter_confine(const rbmvi_eye *eye, rbmvi_complex filter, rbmv_point cells, float share) {
+    float across[RBMVI_MAP_SIDE], down[RBMVI_MAP_SIDE];
+    int margin = 0;
+    for (int i = 0; i < RBMVI_MAP_SIDE; i++)
+        across[i] = rbmvi_cell_cover(i, cells.x * RBMVI_FILTER_REACH) * share / (RBMVI_MAP_SIDE * RBMVI_MAP_SIDE);
+    while (rbmvi_cell_cover(margin, cells.y * RBMVI_FILTER_REACH) <= 0)
+        margin++;
+    eye->kernels->fourier(filter.im, filter.re, RBMVI_MAP_ROW, RBMVI_MAP_SIDE * RBMVI_CHANNELS);
+    rbmvi_rows_transform(eye, filter.im, filter.re, margin, RBMVI_MAP_SIDE - margin);
+    for (int y = 0; y < RBMVI_MAP_SIDE; y++) {
+        const float cover = rbmvi_cell_cover(y, cells.y * RBMVI_FILTER_REACH);
+        const rbmvi_complex row = rbmvi_complex_at(filter, y * RBMVI_MAP_ROW);
+        for (int i = 0; i < RBMVI_MAP_SIDE; i++)
+            down[i] = cover;
+        eye->kernels->temper(row, down, 1e6f, across, RBMVI_MAP_SIDE);
+    }
+    rbmvi_map_transform(eye, filter, margin, RBMVI_MAP_SIDE - margin);
+}
+
+/* The bell round `shift`, less the response. */
+static void rbmvi_response_error(const rbmvi_kernels *kernels, float *error, const float *response, rbmv_point shift) {
+    const int left = (int)floorf(shift.x) - 3, top = (int)floorf(shift.y) - 3;
+    float across[8], down[8];
+    kernels->affine(error, -1, response, 0, RBMVI_MAP_CELLS);
+    for (int i = 0; i < 8; i++) {
+        const float x = ((float)(left + i) - shift.x) / RBMVI_BELL, y = ((float)(top + i) - shift.y) / RBMVI_BELL;
+        across[i] = expf(-x * x / 2);
+        down[i] = expf(-y * y / 2);
+    }
+    for (int i = 0; i < 64; i++)
+        error[rbmvi_plane_index(left + i % 8, top + i / 8)] += across[i % 8] * down[i / 8];
+}
+
+/* One step towards answering `map` with a bell at `shift`, where it now answers with `response`. A frequency whose
+ * energy is well above `damping` is put right at once, and weaker ones in proportion. */
+static void rbmvi_filter_learn(const rbmvi_eye *outer, rbmvi_complex filter, rbmvi_complex map, const float *response,
+                               rbmv_point shift, float damping) {
+    rbmvi_eye eye = *outer;
+    const rbmvi_complex error = rbmvi_complex_take(&eye.worker.spare, RBMVI_MAP_CELLS);
+    const rbmvi_complex energy = {rbmvi_block_floats(&eye.worker.spare, RBMVI_MAP_CELLS), NULL};
+    rbmvi_response_error(eye.worker.kernels, error.re, response, shift);
+    memset(error.im, 0, RBMVI_MAP_CELLS * sizeof(float));
+    rbmvi_plane_transform(&eye, error.re, error.im);
+    eye.kernels->correlate(energy, map, map, RBMVI_MAP_CELLS);
+    for (int y = 0; y < RBMVI_MAP_SIDE; y++) {
+        for (int x = 0; x < RBMVI_MAP_SIDE;
+             x++) { /* the real channels' energy is shared between opposite frequencies */
+            const int at = rbmvi_plane_index(x, y);
+            const float pace = 2 / (2 * damping + energy.re[at] + energy.re[rbmvi_plane_index(-x, -y)]);
+            error.re[at] *= pace;
+            error.im[at] *= pace;
+        }
+    }
+    eye.kernels->add_turned(filter, map, error, RBMVI_MAP_CELLS);
 }
 
 #endif
 
 
-/* A tracker that learns takes its scenes from this many pixels a side round its gaze. */
-#define RBMVI_STUDY_SIDE 96
+#define RBMVI_TINT_SIDE 64 /* 2x2 tints to a cell */
+#define RBMVI_TINTS (RBMVI_TINT_SIDE * RBMVI_TINT_SIDE)
+#define RBMVI_COLOUR_BINS 4096 /* 16 each of Y, U and V */
+#define RBMVI_CHROMA_STEP 6.0f
+#define RBMVI_COLOUR_CORE 0.8f /* the part of the box, each way, that is counted as target */
+#define RBMVI_COLOUR_RING 0.7f /* how far the surroundings reach past it, in target sizes */
+/* The strengths of the channels that join the learned ones. */
+#define RBMVI_GREY_WEIGHT 0.2f
+#define RBMVI_CHROMA_WEIGHT 0.4f
+#define RBMVI_ODDS_WEIGHT 1.2f
+
+/* The colours under a map. */
+typedef struct rbmvi_tints {
+    uint16_t bins[RBMVI_TINTS];
+    /* The chance that a colour is the target's, summed over the cells above and to the left of each corner. */
+    float totals[(RBMVI_MAP_SIDE + 1) * (RBMVI_MAP_SIDE + 1)];
+} rbmvi_tints;
+
+static void rbmvi_tints_halve(const float *from, int stride, int side, float *to) {
+    for (int y = 0; y < side; y++, from += 2 * (ptrdiff_t)stride, to += side)
+        for (int x = 0, at = 0; x < side; x++, at += 2)
+            to[x] = (from[at] + from[at + 1] + from[at + stride] + from[at + stride + 1]) / 4;
+}
+
+static void rbmvi_tints_sort(uint16_t *bins, const float *grey, const float *u, const float *v) {
+    for (int i = 0; i < RBMVI_TINTS; i++) {
+        const int y_bin = (int)rbmvi_clampf(grey[i] / 16, 0, 15);
+        const int u_bin = (int)rbmvi_clampf(u[i] * (1 / RBMVI_CHROMA_STEP) + 8.5f, 0, 15);
+        bins[i] =
+            (uint16_t)(256 * y_bin + 16 * u_bin + (int)rbmvi_clampf(v[i] * (1 / RBMVI_CHROMA_STEP) + 8.5f, 0, 15));
+    }
+}
+
+/* Adds `gain` (cells - origin) under the window to one channel of the map. */
+static void rbmvi_channel_fill(float *channel, const float *cells, float origin, float gain, const float *window) {
+    for (int y = 0; y < RBMVI_MAP_SIDE; y++, cells += RBMVI_MAP_SIDE)
+        for (int x = 0, at = y * RBMVI_MAP_STRIDE; x < RBMVI_MAP_SIDE; x++, at++)
+            channel[(ptrdiff_t)at * RBMVI_CHANNELS] = (cells[x] - origin) * gain * window[at];
+}
+
+static void rbmvi_tints_total(rbmvi_tints *tints, const float *cells) {
+    for (int y = 0; y < RBMVI_MAP_SIDE; y++) {
+        float *totals = tints->totals + (ptrdiff_t)(y + 1) * (RBMVI_MAP_SIDE + 1) + 1, row = 0;
+        for (int x = 0; x < RBMVI_MAP_SIDE; x++) {
+            row += *cells++;
+            totals[x] = totals[x - (RBMVI_MAP_SIDE + 1)] + row;
+        }
+    }
+}
+
+/* Reads the colours under a map whose cells are `cell` pixels and whose grey is `patch`, and fills the last two of its
+ * complex channels: U and V, then grey and the chance of being the target. */
+static void rbmvi_colour_describe(const rbmvi_eye *outer, const float *palette, rbmv_point centre, rbmv_point cell,
+                                  const float *patch, int patch_side, const float *window, rbmvi_complex map,
+                                  rbmvi_tints *tints) {
+    const int count = RBMVI_MAP_SIDE * RBMVI_MAP_SIDE, last = RBMVI_CHANNELS - 1;
+    rbmvi_eye eye = *outer;
+    float *planes[4], gain;
+    rbmvi_spread spreads[3];
+    for (int c = 0; c < 4; c++)
+        planes[c] = rbmvi_block_floats(&eye.worker.spare, RBMVI_TINTS);
+    rbmvi_tints_halve(patch + patch_side + 1, patch_side, RBMVI_TINT_SIDE, planes[0]);
+    for (int c = 1; c < 3; c++)
+        rbmvi_eye_read(&eye, c, centre, rbmvi_point_scale(cell, 0.5f), RBMVI_TINT_SIDE, planes[c]);
+    rbmvi_tints_sort(tints->bins, planes[0], planes[1], planes[2]);
+    for (int i = 0; i < RBMVI_TINTS; i++) {
+        const float target = palette[tints->bins[i]] + 1e-5f;
+        planes[3][i] = target / (target + palette[RBMVI_COLOUR_BINS + tints->bins[i]] + 1e-5f);
+    }
+    for (int c = 0; c < 4; c++)
+        rbmvi_tints_halve(planes[c], RBMVI_TINT_SIDE, RBMVI_MAP_SIDE, planes[c]);
+    for (int c = 0; c < 3; c++)
+        spreads[c] = rbmvi_spread_of(eye.worker.kernels, planes[c], count);
+    gain = RBMVI_CHROMA_WEIGHT / sqrtf(spreads[1].variance + spreads[2].variance + 50);
+    rbmvi_channel_fill(map.re + last - 1, planes[1], spreads[1].mean, gain, window);
+    rbmvi_channel_fill(map.im + last - 1, planes[2], spreads[2].mean, gain, window);
+    rbmvi_channel_fill(map.re + last, planes[0], spreads[0].mean, RBMVI_GREY_WEIGHT / sqrtf(spreads[0].variance + 100),
+                       window);
+    rbmvi_channel_fill(map.im + last, planes[3], 0.3f, RBMVI_ODDS_WEIGHT, window);
+    rbmvi_tints_total(tints, planes[3]);
+}
+
+/* The mean chance in a box of `cells`, at a shift from the map's middle. What lies off the map counts as 0. */
+static float rbmvi_colour_share(const rbmvi_tints *tints, int x, int y, rbmv_point cells) {
+    const int side = RBMVI_MAP_SIDE, across = (int)(cells.x / 2 + 0.5f), down = (int)(cells.y / 2 + 0.5f);
+    const int left = rbmvi_max(side / 2 + x - across, 0), right = rbmvi_min(side / 2 + x + across, side);
+    const float *top = tints->totals + (ptrdiff_t)rbmvi_max(side / 2 + y - down, 0) * (side + 1);
+    const float *bottom = tints->totals + (ptrdiff_t)rbmvi_min(side / 2 + y + down, side) * (side + 1);
+    return (bottom[right] - bottom[left] - top[right] + top[left]) / (float)(4 * across * down);
+}
+
+/* The tints within `reach` cells of a shift from the map's middle, as [left, right) and [top, bottom). */
+typedef struct rbmvi_tint_range {
+    int left, top, right, bottom;
+} rbmvi_tint_range;
+
+static int rbmvi_tint_edge(float cells) {
+    return (int)rbmvi_clampf(2 * cells + RBMVI_MAP_SIDE + 0.5f, 0, RBMVI_TINT_SIDE);
+}
+
+static rbmvi_tint_range rbmvi_tints_within(rbmv_point shift, rbmv_point reach) {
+    const rbmvi_tint_range range = {rbmvi_tint_edge(shift.x - reach.x), rbmvi_tint_edge(shift.y - reach.y),
+                                    rbmvi_tint_edge(shift.x + reach.x), rbmvi_tint_edge(shift.y + reach.y)};
+    return range;
+}
+
+/* Moves a histogram by `rate` towards the colours in `outer` that are not in `hole`, which it holds. */
+static void rbmvi_histogram_learn(const rbmvi_kernels *kernels, float *histogram, const rbmvi_tints *tints,
+                                  rbmvi_tint_range outer, rbmvi_tint_range hole, float rate) {
+    const int count =
+        (outer.right - outer.left) * (outer.bottom - outer.top) - (hole.right - hole.left) * (hole.bottom - hole.top);
+    const float each = rate / (float)rbmvi_max(count, 1);
+    kernels->affine(histogram, 1 - rate, histogram, 0, RBMVI_COLOUR_BINS);
+    for (int y = outer.top; y < outer.bottom; y++) {
+        const uint16_t *bins = tints->bins + (ptrdiff_t)y * RBMVI_TINT_SIDE;
+        const int split = y >= hole.top && y < hole.bottom;
+        for (int x = outer.left; x < (split ? hole.left : outer.right); x++)
+            histogram[bins[x]] += each;
+        for (int x = hole.right; split && x < outer.right; x++)
+            histogram[bins[x]] += each;
+    }
+}
+
+static void rbmvi_palette_learn(const rbmvi_kernels *kernels, float *palette, const rbmvi_tints *tints,
+                                rbmv_point shift, rbmv_point cells, float rate) {
+    const rbmvi_tint_range none = {0, 0, 0, 0};
+    const rbmv_point half = rbmvi_point_scale(cells, 0.5f);
+    const float ring = RBMVI_COLOUR_RING * (half.x + half.y);
+    rbmvi_histogram_learn(kernels, palette, tints,
+                          rbmvi_tints_within(shift, rbmvi_point_scale(half, RBMVI_COLOUR_CORE)), none, rate);
+    rbmvi_histogram_learn(kernels, palette + RBMVI_COLOUR_BINS, tints,
+                          rbmvi_tints_within(shift, rbmvi_point(half.x + ring, half.y + ring)),
+                          rbmvi_tints_within(shift, half), rate);
+}
+
+#endif
+
+/* The target's portrait: a slow average of its learned features. How well the frame matches it at three sizes gives the
+ * scale, and says whether what the filter found is the target at all. */
+#ifndef RBMVI_PURSUIT_PORTRAIT_H
+#define RBMVI_PURSUIT_PORTRAIT_H
+
+/* Learned features: the texture RBM's units at every spot of a patch, pooled into cells. */
+#ifndef RBMVI_PURSUIT_TEXTURE_H
+#define RBMVI_PURSUIT_TEXTURE_H
+
+
+#define RBMVI_CELL_SIDE 4
+/* In grey levels: a cell that answers less than this is taken for noise, and is not stretched to full strength. */
+#define RBMVI_TEXTURE_NOISE 6.0f
+#define RBMVI_TEXTURE_CLIP 0.45f
+
+static int rbmvi_patch_side(int cells) { return RBMVI_CELL_SIDE * cells + 2; }
+
+/* A unit sees a standardised spot, whose length is 4, so its drive is positive where w . spot passes -bias / 4 times
+ * the spot's own length. The excess keeps the contrast, which is taken out later and over a whole cell. Spots are
+ * as likely as their negatives, so each filter also answers for its own negative. */
+static void rbmvi_bank_fill(rbmvi_bank *bank, const rbmvi_rbm *texture) {
+    const rbmv_matrix weights = rbmvi_weights_band(texture->weight, 0);
+    RBMVI_CLEAR(*bank);
+    for (int unit = 0; unit < RBMVI_TEXTURE_UNITS; unit++) {
+        float filter[RBMVI_SPOT_PIXELS], mean = 0, square = 1e-12f, gain;
+        for (int i = 0; i < RBMVI_SPOT_PIXELS; i++)
+            mean += (filter[i] = *rbmvi_at(weights, i, unit)) / RBMVI_SPOT_PIXELS;
+        for (int i = 0; i < RBMVI_SPOT_PIXELS; i++)
+            square += (filter[i] - mean) * (filter[i] - mean);
+        bank->thresholds[unit] = rbmvi_clampf(-texture->hidden_bias[unit] / (RBMVI_SPOT_SIDE * sqrtf(square)), 0, 0.9f);
+        gain = 1 / (1 - bank->thresholds[unit]); /* a perfect match then answers with the spot's whole contrast */
+        bank->thresholds[unit] *= gain;
+        for (int i = 0; i < RBMVI_SPOT_PIXELS; i++)
+            bank->weights[i * RBMVI_CHANNELS + unit] = (filter[i] - mean) * gain / sqrtf(square);
+    }
+}
+
+/* Brings each of a row's cells to about unit length, and multiplies it by its weight. */
+static void rbmvi_cells_normalise(const rbmvi_eye *eye, rbmvi_complex row, const float *weights, int cells) {
+    float gains[RBMVI_MAP_SIDE];
+    const rbmvi_complex energies = {gains, NULL};
+    eye->kernels->correlate(energies, row, row, cells);
+    for (int i = 0; i < cells; i++)
+        gains[i] = 1 / sqrtf(gains[i] + RBMVI_TEXTURE_NOISE * RBMVI_TEXTURE_NOISE);
+    eye->kernels->temper(row, gains, RBMVI_TEXTURE_CLIP, weights, cells);
+}
+
+/* Describes a patch of `side` x `side` cells, a multiple of four. `map` and `weights` have `stride` cells to a row. */
+static void rbmvi_texture_describe(const rbmvi_eye *eye, const rbmvi_bank *bank, const float *patch, int side,
+                                   int stride, const float *weights, rbmvi_complex map) {
+    const int pixels = rbmvi_patch_side(side), row_floats = stride * RBMVI_CHANNELS, last = 2 * side * RBMVI_CHANNELS;
+    rbmvi_block spare = eye->worker.spare;
+    const rbmvi_complex spots = rbmvi_complex_take(&spare, (2 * side + 2) * RBMVI_CHANNELS);
+    for (int y = 0; y < 2 * side; y++) {
+        const int cell = y / 2, other = rbmvi_clamp(y % 2 ? cell + 1 : cell - 1, 0, side - 1);
+        eye->kernels->spots(rbmvi_complex_at(spots, RBMVI_CHANNELS), bank, patch + (ptrdiff_t)2 * y * pixels, pixels,
+                            2 * side);
+        for (int part = 0; part < 2; part++) {
+            float *from = part ? spots.im : spots.re, *to = part ? map.im : map.re;
+            if (!y || other > cell)
+                memset(to + (ptrdiff_t)other * row_floats, 0, (size_t)row_floats * sizeof *to);
+            memcpy(from, from + RBMVI_CHANNELS, RBMVI_CHANNELS * sizeof *from);
+            memcpy(from + last + RBMVI_CHANNELS, from + last, RBMVI_CHANNELS * sizeof *from);
+            eye->kernels->pool(to + (ptrdiff_t)cell * row_floats, to + (ptrdiff_t)other * row_floats, from, side);
+        }
+        if (other < cell || y == 2 * side - 1) /* that row has had its last share */
+            rbmvi_cells_normalise(eye, rbmvi_complex_at(map, other * row_floats), weights + (ptrdiff_t)other * stride,
+                                  side);
+    }
+}
+
+#endif
+
+
+#define RBMVI_PORTRAIT_SIDE 8 /* cells */
+#define RBMVI_PORTRAIT_CELLS (RBMVI_PORTRAIT_SIDE * RBMVI_PORTRAIT_SIDE)
+#define RBMVI_PORTRAIT_FLOATS (2 * RBMVI_PORTRAIT_CELLS * RBMVI_CHANNELS)
+#define RBMVI_PORTRAIT_REACH 1.05f /* its size over the target's */
+#define RBMVI_SCALE_STEP 1.04f
+#define RBMVI_SCALE_GAIN 0.55f /* the share of a measured change of scale that is believed */
+
+static float rbmvi_inner_product(const rbmvi_eye *eye, const float *a, const float *b, int count) {
+    rbmvi_block spare = eye->worker.spare;
+    float *products = rbmvi_block_floats(&spare, (size_t)count), sums[2];
+    eye->worker.kernels->product(products, 1, a, b, count);
+    eye->worker.kernels->moments(products, count, 0, sums);
+    return sums[0];
+}
+
+/* The features in an aim, less each channel's mean, and of unit length. */
+static void rbmvi_portrait_take(const rbmvi_eye *outer, const rbmvi_bank *bank, rbmvi_aim aim, float zoom,
+                                float *portrait) {
+    const int side = rbmvi_patch_side(RBMVI_PORTRAIT_SIDE), row = RBMVI_PORTRAIT_SIDE * RBMVI_CHANNELS;
+    const float step = zoom * RBMVI_PORTRAIT_REACH / (RBMVI_PORTRAIT_SIDE * RBMVI_CELL_SIDE);
+    const rbmvi_complex map = {portrait, portrait + RBMVI_PORTRAIT_FLOATS / 2};
+    rbmvi_eye eye = *outer;
+    const rbmvi_kernels *kernels = eye.worker.kernels;
+    float *patch = rbmvi_block_floats(&eye.worker.spare, (size_t)side * (size_t)side), ones[RBMVI_PORTRAIT_CELLS];
+    for (int i = 0; i < RBMVI_PORTRAIT_CELLS; i++)
+        ones[i] = 1;
+    rbmvi_eye_read(&eye, 0, aim.centre, rbmvi_point_scale(aim.size, step), side, patch);
+    rbmvi_texture_describe(&eye, bank, patch, RBMVI_PORTRAIT_SIDE, RBMVI_PORTRAIT_SIDE, ones, map);
+    for (int part = 0; part < 2; part++) {
+        float *cells = part ? map.im : map.re, sums[RBMVI_PORTRAIT_SIDE * RBMVI_CHANNELS] = {0};
+        kernels->add_rows(sums, RBMVI_CHANNELS, ones, 1, cells, RBMVI_CHANNELS, RBMVI_PORTRAIT_CELLS);
+        for (int i = RBMVI_CHANNELS; i < row; i += RBMVI_CHANNELS)
+            memcpy(sums + i, sums, RBMVI_CHANNELS * sizeof *sums);
+        for (int y = 0; y < RBMVI_PORTRAIT_SIDE; y++, cells += row)
+            kernels->blend(cells, 1, cells, -1.0f / RBMVI_PORTRAIT_CELLS, sums, row);
+    }
+    kernels->affine(portrait, 1 / sqrtf(rbmvi_inner_product(&eye, portrait, portrait, RBMVI_PORTRAIT_FLOATS) + 1e-2f),
+                    portrait, 0, RBMVI_PORTRAIT_FLOATS);
+}
+
+/* How well an aim matches the average, up to 1. What it saw goes in `seen`. */
+static float rbmvi_portrait_match(const rbmvi_eye *eye, const rbmvi_bank *bank, const float *average, rbmvi_aim aim,
+                                  float zoom, float *seen) {
+    rbmvi_portrait_take(eye, bank, aim, zoom, seen);
+    return rbmvi_inner_product(eye, seen, average, RBMVI_PORTRAIT_FLOATS) /
+           sqrtf(rbmvi_inner_product(eye, average, average, RBMVI_PORTRAIT_FLOATS) + 1e-6f);
+}
+
+/* The factor by which the target has grown. `match` is the aim's own. */
+static float rbmvi_portrait_growth(const rbmvi_eye *outer, const rbmvi_bank *bank, const float *average, rbmvi_aim aim,
+                                   float match) {
+    rbmvi_eye eye = *outer;
+    float *seen = rbmvi_block_floats(&eye.worker.spare, (size_t)RBMVI_PORTRAIT_FLOATS);
+    const float smaller = rbmvi_portrait_match(&eye, bank, average, aim, 1 / RBMVI_SCALE_STEP, seen);
+    const float larger = rbmvi_portrait_match(&eye, bank, average, aim, RBMVI_SCALE_STEP, seen);
+    return powf(RBMVI_SCALE_STEP, RBMVI_SCALE_GAIN * rbmvi_summit(smaller, match, larger));
+}
+
+#endif
+
+
+#define RBMVI_TARGET_CELLS 6.7f /* the side of a square target in the map */
+#define RBMVI_WINDOW_POWER 0.8f
+#define RBMVI_COLOUR_VOTE 0.7f /* beside the filter's response, which is 1 for a usual match */
+#define RBMVI_COLOUR_PULL 0.45f
+#define RBMVI_DAMPING 130.0f
+#define RBMVI_PALETTE_RATE 0.03f
+#define RBMVI_PORTRAIT_RATE 0.03f
+#define RBMVI_SQUARING 0.1f
+#define RBMVI_ANCHOR_RATE 0.015f
+#define RBMVI_ANCHOR_SAY 0.4f
+#define RBMVI_FIRST_DAMPING 20.0f
+
+/* Three opinions of a place. */
+typedef struct rbmvi_evidence {
+    float response, portrait, colour;
+} rbmvi_evidence;
+
+typedef struct rbmvi_likeness {
+    int coloured;
+    rbmvi_bank bank;
+    float window[RBMVI_MAP_CELLS];
+    /* What is remembered. */
+    rbmvi_complex filter, anchor; /* spectra: the filter as it is, and its slow average */
+    float *palette, *portrait;
+    /* What the last window held. */
+    rbmvi_complex map; /* a spectrum */
+    rbmvi_tints *tints;
+    float *own_response, *response, *seen;
+} rbmvi_likeness;
+
+typedef struct rbmvi_sighting {
+    rbmvi_aim aim;
+    rbmv_point shift; /* from the window's middle, in cells */
+    rbmvi_evidence evidence;
+} rbmvi_sighting;
+
+static void rbmvi_likeness_layout(rbmvi_likeness *likeness, rbmvi_block *block) {
+    likeness->filter = rbmvi_complex_take(block, RBMVI_MAP_FLOATS);
+    likeness->anchor = rbmvi_complex_take(block, RBMVI_MAP_FLOATS);
+    likeness->own_response = rbmvi_block_floats(block, (size_t)RBMVI_MAP_CELLS);
+    likeness->palette = rbmvi_block_floats(block, (size_t)2 * RBMVI_COLOUR_BINS);
+    likeness->portrait = rbmvi_block_floats(block, (size_t)RBMVI_PORTRAIT_FLOATS);
+    likeness->map = rbmvi_complex_take(block, RBMVI_MAP_FLOATS);
+    likeness->tints = (rbmvi_tints *)rbmvi_block_take(block, 1, sizeof(rbmvi_tints));
+    likeness->response = rbmvi_block_floats(block, (size_t)RBMVI_MAP_CELLS);
+    likeness->seen = rbmvi_block_floats(block, (size_t)RBMVI_PORTRAIT_FLOATS);
+}
+
+static void rbmvi_likeness_prepare(rbmvi_likeness *likeness, const rbmv_pursuit *model, int coloured) {
+    float arch[RBMVI_MAP_SIDE];
+    likeness->coloured = coloured;
+    rbmvi_bank_fill(&likeness->bank, &model->texture);
+    for (int i = 0; i < RBMVI_MAP_SIDE; i++)
+        arch[i] = powf(sinf(3.14159265f * ((float)i + 0.5f) / RBMVI_MAP_SIDE), RBMVI_WINDOW_POWER);
+    for (int y = 0; y < RBMVI_MAP_SIDE; y++)
+        for (int x = 0; x < RBMVI_MAP_SIDE; x++)
+            likeness->window[rbmvi_plane_index(x, y)] = arch[x] * arch[y];
+}
+
+/* The cells that a target covers. They stay square until it is four times as long as it is wide. */
+static rbmv_point rbmvi_target_cells(rbmv_point size) {
+    const float stretch = rbmvi_clampf(powf(size.x / size.y, (1 - RBMVI_SQUARING) / 2), 0.5f, 2);
+    return rbmvi_point(RBMVI_TARGET_CELLS * stretch, RBMVI_TARGET_CELLS / stretch);
+}
+
+/* In pixels. */
+static rbmv_point rbmvi_cell_size(rbmv_point size) {
+    const rbmv_point cells = rbmvi_target_cells(size);
+    return rbmvi_point(size.x / cells.x, size.y / cells.y);
+}
+
+/* Fills the map and the tints from the window round an aim. */
+static void rbmvi_likeness_see(const rbmvi_eye *outer, const rbmvi_likeness *likeness, rbmvi_aim aim) {
+    const int side = rbmvi_patch_side(RBMVI_MAP_SIDE);
+    const rbmv_point cell = rbmvi_cell_size(aim.size);
+    rbmvi_eye eye = *outer;
+    float *patch = rbmvi_block_floats(&eye.worker.spare, (size_t)side * (size_t)side);
+    rbmvi_eye_read(&eye, 0, aim.centre, rbmvi_point_scale(cell, 1.0f / RBMVI_CELL_SIDE), side, patch);
+    rbmvi_texture_describe(&eye, &likeness->bank, patch, RBMVI_MAP_SIDE, RBMVI_MAP_STRIDE, likeness->window,
+                           likeness->map);
+    if (likeness->coloured)
+        rbmvi_colour_describe(&eye, likeness->palette, aim.centre, cell, patch, side, likeness->window, likeness->map,
+                              likeness->tints);
+    rbmvi_map_transform(&eye, likeness->map, 0, RBMVI_MAP_SIDE);
+}
+
+/* The response at a shift, over the usual one, and with colour's vote. */
+static float rbmvi_likeness_vote(const rbmvi_likeness *likeness, int x, int y, rbmv_point cells, float usual,
+                                 float vote) {
+    return likeness->response[rbmvi_plane_index(x, y)] / usual +
+           vote * rbmvi_colour_share(likeness->tints, x, y, cells);
+}
+
+/* The top of a bell through three values, as an offset; `*rise` is multiplied by its height over the middle one. */
+static float rbmvi_bell_summit(float before, float middle, float after, float *rise) {
+    const float floor = 0.1f * fabsf(middle) + 1e-6f;
+    const float a = logf(fmaxf(before, 0) + floor), b = logf(fmaxf(middle, 0) + floor),
+                c = logf(fmaxf(after, 0) + floor);
+    const float offset = rbmvi_clampf(rbmvi_summit(a, b, c), -0.6f, 0.6f);
+    *rise *= expf(fminf((c - a) * offset / 4, 0.3f));
+    return offset;
+}
+
+/* The best shift in the last window. One that is a target's size from the middle counts 1 / (1 + `caution`) as much. */
+static rbmvi_sighting rbmvi_likeness_locate(const rbmvi_likeness *likeness, rbmvi_aim aim, float usual, float caution) {
+    const int reach = RBMVI_MAP_SIDE / 2 - 3;
+    const rbmv_point cells = rbmvi_target_cells(aim.size), cell = rbmvi_cell_size(aim.size);
+    const float *response = likeness->response, per_cell = caution / (RBMVI_TARGET_CELLS * RBMVI_TARGET_CELLS);
+    float best = rbmvi_likeness_vote(likeness, 0, 0, cells, usual, RBMVI_COLOUR_VOTE), around[5], rise = 1;
+    int x = 0, y = 0;
+    rbmvi_sighting sighting;
+    for (int v = -reach; v <= reach; v++) {
+        for (int u = -reach; u <= reach; u++) {
+            const float handicap = 1 + per_cell * (float)(u * u + v * v);
+            float vote;
+            if (response[rbmvi_plane_index(u, v)] <= (best * handicap - RBMVI_COLOUR_VOTE) * usual)
+                continue;
+            vote = rbmvi_likeness_vote(likeness, u, v, cells, usual, RBMVI_COLOUR_VOTE) / handicap;
+            x = vote > best ? u : x;
+            y = vote > best ? v : y;
+            best = fmaxf(best, vote);
+        }
+    }
+    sighting.evidence.colour = rbmvi_colour_share(likeness->tints, x, y, cells);
+    for (int i = 0; i < 5; i++)
+        around[i] = rbmvi_likeness_vote(likeness, x + (i == 2) - (i == 1), y + (i == 4) - (i == 3), cells, usual,
+                                        RBMVI_COLOUR_PULL) -
+                    RBMVI_COLOUR_PULL * sighting.evidence.colour;
+    sighting.shift.x = (float)x + rbmvi_bell_summit(around[1], around[0], around[2], &rise);
+    sighting.shift.y = (float)y + rbmvi_bell_summit(around[3], around[0], around[4], &rise);
+    sighting.evidence.response = response[rbmvi_plane_index(x, y)] * rise;
+    sighting.aim.centre =
+        rbmvi_point(aim.centre.x + sighting.shift.x * cell.x, aim.centre.y + sighting.shift.y * cell.y);
+    sighting.aim.size = aim.size;
+    return sighting;
+}
+
+/* Looks for the target in the window round an aim. */
+static rbmvi_sighting rbmvi_likeness_find(const rbmvi_eye *eye, const rbmvi_likeness *likeness, rbmvi_aim aim,
+                                          float usual, float caution) {
+    rbmvi_sighting sighting;
+    rbmvi_likeness_see(eye, likeness, aim);
+    rbmvi_filter_respond(eye, likeness->filter, likeness->map, likeness->own_response);
+    rbmvi_filter_respond(eye, likeness->anchor, likeness->map, likeness->response);
+    eye->worker.kernels->blend(likeness->response, RBMVI_ANCHOR_SAY, likeness->response, 1 - RBMVI_ANCHOR_SAY,
+                               likeness->own_response, RBMVI_MAP_CELLS);
+    sighting = rbmvi_likeness_locate(likeness, aim, usual, caution);
+    sighting.evidence.portrait =
+        rbmvi_portrait_match(eye, &likeness->bank, likeness->portrait, sighting.aim, 1, likeness->seen);
+    return sighting;
+}
+
+/* Learns from the last sighting, at a `pace` from 0 to 1. */
+static void rbmvi_likeness_learn(const rbmvi_eye *eye, const rbmvi_likeness *likeness, const rbmvi_sighting *sighting,
+                                 float pace) {
+    const rbmv_point cells = rbmvi_target_cells(sighting->aim.size);
+    const float rate = RBMVI_PORTRAIT_RATE * pace;
+    rbmvi_filter_learn(eye, likeness->filter, likeness->map, likeness->own_response, sighting->shift,
+                       RBMVI_DAMPING / pace);
+    rbmvi_filter_confine(eye, likeness->filter, cells, 1 - RBMVI_FILTER_DECAY * pace);
+    eye->worker.kernels->blend(likeness->anchor.re, 1 - RBMVI_ANCHOR_RATE * pace, likeness->anchor.re,
+                               RBMVI_ANCHOR_RATE * pace, likeness->filter.re, 2 * RBMVI_MAP_FLOATS);
+    if (likeness->coloured)
+        rbmvi_palette_learn(eye->worker.kernels, likeness->palette, likeness->tints, sighting->shift, cells,
+                            RBMVI_PALETTE_RATE * pace);
+    eye->worker.kernels->blend(likeness->portrait, 1 - rate, likeness->portrait, rate, likeness->seen,
+                               RBMVI_PORTRAIT_FLOATS);
+}
+
+/* Forgets all, and learns the target from one frame. If that frame is not sane, what is remembered stays. */
+static rbmvi_evidence rbmvi_likeness_start(const rbmvi_eye *eye, const rbmvi_likeness *likeness, rbmvi_aim aim) {
+    const rbmv_point middle = {0, 0}, cells = rbmvi_target_cells(aim.size);
+    rbmvi_evidence evidence = {0, 1, 0};
+    rbmvi_likeness_see(eye, likeness, aim);
+    rbmvi_portrait_take(eye, &likeness->bank, aim, 1, likeness->seen);
+    if (!*eye->sane)
+        return evidence;
+    memcpy(likeness->portrait, likeness->seen, RBMVI_PORTRAIT_FLOATS * sizeof(float));
+    memset(likeness->filter.re, 0, (size_t)2 * RBMVI_MAP_FLOATS * sizeof(float));
+    memset(likeness->response, 0, RBMVI_MAP_CELLS * sizeof(float));
+    if (likeness->coloured) {
+        rbmvi_palette_learn(eye->worker.kernels, likeness->palette, likeness->tints, middle, cells, 1);
+        rbmvi_likeness_see(eye, likeness, aim); /* one channel depends on the palette */
+    }
+    for (int step = 0; step < 8; step++) {
+        rbmvi_filter_learn(eye, likeness->filter, likeness->map, likeness->response, middle, RBMVI_FIRST_DAMPING);
+        rbmvi_filter_confine(eye, likeness->filter, cells, 1 - RBMVI_FILTER_DECAY);
+        rbmvi_filter_respond(eye, likeness->filter, likeness->map, likeness->response);
+    }
+    memcpy(likeness->anchor.re, likeness->filter.re, (size_t)2 * RBMVI_MAP_FLOATS * sizeof(float));
+    evidence.response = likeness->response[0];
+    evidence.colour = rbmvi_colour_share(likeness->tints, 0, 0, cells);
+    return evidence;
+}
+
+#endif
+
+
+#define RBMVI_LEAST_GAZE 10.0f /* pixels a side: a smaller target is followed by what is round it too */
+#define RBMVI_VELOCITY_RATE 0.5f
+#define RBMVI_VELOCITY_TRUST 0.7f
+#define RBMVI_STEADY_POWER 1.5f
+#define RBMVI_STEADINESS_RATE 0.1f
+#define RBMVI_COASTING 0.87f /* the share of its velocity that a lost target keeps in a frame */
+#define RBMVI_USUAL_RATE 0.02f
+#define RBMVI_RESPONSE_SAY 0.7f
+#define RBMVI_PORTRAIT_SAY 0.2f
+#define RBMVI_COLOUR_SAY 0.2f
+
+typedef struct rbmvi_bearing {
+    rbmvi_aim aim;               /* of the gaze: the part of the first box that was in the frame, or a little more */
+    rbmv_box box;                /* the caller's, from the gaze's middle and in its sizes */
+    rbmv_point velocity;         /* pixels a frame, with the camera's share left out */
+    float foretold, foretelling; /* means of velocity . next move, and velocity . velocity */
+    rbmvi_evidence usual;
+    float confidence;
+    int age;      /* frames in which the target was held */
+    int searches; /* frames since it was lost, or 0 */
+} rbmvi_bearing;
+
+static rbmvi_bearing rbmvi_bearing_start(const rbmv_image *frame, rbmv_box box) {
+    const rbmvi_aim visible = rbmvi_visible_part(box, frame);
+    const rbmvi_aim aim = {visible.centre,
+                           {fmaxf(visible.size.x, RBMVI_LEAST_GAZE), fmaxf(visible.size.y, RBMVI_LEAST_GAZE)}};
+    const rbmv_box relative = {(box.x - aim.centre.x) / aim.size.x, (box.y - aim.centre.y) / aim.size.y,
+                               box.width / aim.size.x, box.height / aim.size.y};
+    rbmvi_bearing bearing;
+    RBMVI_CLEAR(bearing);
+    bearing.aim = aim;
+    bearing.box = relative;
+    bearing.confidence = 1;
+    return bearing;
+}
+
+static rbmv_target rbmvi_bearing_report(const rbmvi_bearing *bearing) {
+    const rbmvi_aim aim = bearing->aim;
+    const rbmv_target target = {{aim.centre.x + bearing->box.x * aim.size.x, aim.centre.y + bearing->box.y * aim.size.y,
+                                 bearing->box.width * aim.size.x, bearing->box.height * aim.size.y},
+                                bearing->confidence,
+                                bearing->searches > 0,
+                                bearing->velocity};
+    return target;
+}
+
+/* How far the target should move in `elapsed` frames. Velocity counts as much as it has foretold moves so far: fully
+ * for a thrown ball, and not at all for a shaking hand. */
+static rbmv_point rbmvi_bearing_foresee(const rbmvi_bearing *bearing, float elapsed) {
+    const float steadiness = rbmvi_clampf(bearing->foretold / (bearing->foretelling + 1e-3f), 0, 1);
+    return rbmvi_point_scale(bearing->velocity, RBMVI_VELOCITY_TRUST * powf(steadiness, RBMVI_STEADY_POWER) * elapsed);
+}
+
+static void rbmvi_bearing_note_move(rbmvi_bearing *bearing, rbmv_point move, float elapsed) {
+    const rbmv_point pace = rbmvi_point_scale(move, 1 / elapsed), before = bearing->velocity;
+    const float rate = fmaxf(RBMVI_VELOCITY_RATE, 1 / (float)(bearing->age + 1));
+    bearing->foretold += RBMVI_STEADINESS_RATE * (rbmvi_point_dot(before, pace) - bearing->foretold);
+    bearing->foretelling += RBMVI_STEADINESS_RATE * (rbmvi_point_dot(before, before) - bearing->foretelling);
+    bearing->velocity = rbmvi_point_add(before, rate, rbmvi_point_add(pace, -1, before));
+}
+
+/* Scales the gaze, but not below a few pixels or beyond twice the frame. */
+static void rbmvi_bearing_grow(rbmvi_bearing *bearing, float growth, const rbmv_image *frame) {
+    const rbmv_point size = rbmvi_point_scale(bearing->aim.size, growth);
+    if (growth < 1 ? size.x * size.y > 0.64f * RBMVI_LEAST_GAZE * RBMVI_LEAST_GAZE
+                   : size.x < 2 * (float)frame->width && size.y < 2 * (float)frame->height)
+        bearing->aim.size = size;
+}
+
+static float rbmvi_share_of_usual(float value, float usual) { return rbmvi_clampf(value / usual, 1e-3f, 1.25f); }
+
+/* 1 where the target looks as it usually does, and 0 where nothing is like it. */
+static float rbmvi_bearing_judge(const rbmvi_bearing *bearing, rbmvi_evidence evidence) {
+    const rbmvi_evidence usual = bearing->usual;
+    return powf(rbmvi_share_of_usual(evidence.response, usual.response), RBMVI_RESPONSE_SAY) *
+           powf(rbmvi_share_of_usual(evidence.portrait, usual.portrait), RBMVI_PORTRAIT_SAY) *
+           powf(rbmvi_share_of_usual(evidence.colour + 1e-2f, usual.colour + 1e-2f), RBMVI_COLOUR_SAY);
+}
+
+/* The floors keep a blank first box from making blankness the usual. */
+static void rbmvi_bearing_get_used_to(rbmvi_bearing *bearing, rbmvi_evidence evidence, float pace) {
+    const float rate = fmaxf(RBMVI_USUAL_RATE * pace, 1 / (float)(bearing->age + 1));
+    rbmvi_evidence *usual = &bearing->usual;
+    usual->response = fmaxf(usual->response + rate * (evidence.response - usual->response), 0.05f);
+    usual->portrait = fmaxf(usual->portrait + rate * (evidence.portrait - usual->portrait), 0.2f);
+    usual->colour = fmaxf(usual->colour + rate * (evidence.colour - usual->colour), 0);
+    bearing->age = rbmvi_min(bearing->age + 1, 1000000);
+}
+
+#endif
+
+/* Smooth pursuit: the motion networks, run coarse to fine on resampled looks at the target. */
+#ifndef RBMVI_PURSUIT_LOOKS_H
+#define RBMVI_PURSUIT_LOOKS_H
+
+
+#define RBMVI_LOOKS 2
+#define RBMVI_FINE_LOOK 1.0f /* the finest look's side over the target's */
+#define RBMVI_LOOK_RATIO 2.3f
+#define RBMVI_LOOK_TRUST 0.75f /* a shift that the gaze RBM is less sure of than this is not made */
+
+/* Look 0 is the finest. */
+static rbmv_point rbmvi_look_step(rbmvi_aim aim, int look) {
+    const float side = sqrtf(aim.size.x * aim.size.y) * RBMVI_FINE_LOOK * powf(RBMVI_LOOK_RATIO, (float)look);
+    return rbmvi_point(side / (3 * RBMVI_FIELD_SIDE), side / (3 * RBMVI_FIELD_SIDE));
+}
+
+static int rbmvi_look_floats(const rbmv_pursuit_desc *desc) { return rbmvi_look_side(desc) * rbmvi_look_side(desc); }
+
+static void rbmvi_look_read(const rbmvi_eye *eye, const rbmv_pursuit_desc *desc, rbmvi_aim aim, int look,
+                            float *pixels) {
+    rbmvi_eye_read(eye, 0, aim.centre, rbmvi_look_step(aim, look), rbmvi_look_side(desc), pixels);
+}
+
+/* Moves a guess at the target's new aim to where the picture that was in `looks` has gone. Returns how sure the
+ * finest look is. */
+static float rbmvi_looks_pursue(const rbmvi_eye *outer, const rbmv_pursuit *model, const float *looks, rbmvi_aim *aim) {
+    rbmvi_eye eye = *outer;
+    float *now = rbmvi_look_take(&eye.worker.spare, &model->desc);
+    float *code = rbmvi_block_floats(&eye.worker.spare, (size_t)model->desc.hidden);
+    rbmvi_shift shift = {{0, 0}, 0, 0};
+    for (int look = RBMVI_LOOKS; look--;) {
+        rbmvi_look_read(&eye, &model->desc, *aim, look, now);
+        rbmvi_motion_encode(&eye.worker, model, looks + (ptrdiff_t)look * rbmvi_look_floats(&model->desc), now, code);
+        shift = rbmvi_shift_believe(&eye.worker, model, code);
+        if (shift.chance > RBMVI_LOOK_TRUST)
+            aim->centre = rbmvi_point_add(aim->centre, rbmvi_look_step(*aim, look).x, shift.pixels);
+    }
+    return shift.chance;
+}
+
+/* Whether the finest look still holds the same picture: all but noise is alike, and by least squares it has moved or
+ * grown by under a tenth of a pixel. */
+static int rbmvi_looks_are_still(const rbmvi_eye *outer, const rbmv_pursuit_desc *desc, const float *looks,
+                                 rbmvi_aim aim) {
+    const int side = rbmvi_look_side(desc);
+    rbmvi_eye eye = *outer;
+    float *change = rbmvi_look_take(&eye.worker.spare, desc), along[3] = {0}, squares[3] = {0};
+    rbmvi_look_read(&eye, desc, aim, 0, change);
+    if (rbmvi_mean_square_error(eye.worker.kernels, change, looks, side * side) >=
+        0.03f * rbmvi_spread_of(eye.worker.kernels, looks, side * side).variance)
+        return 0;
+    for (int y = 1; y < side - 1; y++) {
+        for (int x = 1, at = y * side + 1; x < side - 1; x++, at++) {
+            const float across = (looks[at + 1] - looks[at - 1]) / 2, down = (looks[at + side] - looks[at - side]) / 2;
+            const float slopes[3] = {
+                across, down, (across * (float)(2 * x + 1 - side) + down * (float)(2 * y + 1 - side)) / (float)side};
+            for (int i = 0; i < 3; i++) {
+                along[i] += slopes[i] * change[at];
+                squares[i] += slopes[i] * slopes[i];
+            }
+        }
+    }
+    for (int i = 0; i < 3; i++)
+        if (fabsf(along[i]) * rbmvi_look_step(aim, 0).x > 0.1f * squares[i])
+            return 0;
+    return 1;
+}
+
+#endif
+
+/* Where to look for a lost target: one more window in each frame, so that no frame is slow. */
+#ifndef RBMVI_PURSUIT_SEARCH_H
+#define RBMVI_PURSUIT_SEARCH_H
+
+
+#define RBMVI_SEARCH_PITCH 13.0f /* cells between windows; a target is seen well only in a window's middle */
+
+/* Even turns go round the eight windows next to the last aim, and odd ones through the whole frame. Each sweep is set
+ * off from the one before, so that no place always falls between windows. */
+static rbmvi_aim rbmvi_search_aim(rbmvi_aim last, int turn, const rbmv_image *frame) {
+    static const signed char ring[8][2] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {-1, -1}, {-1, 1}, {1, -1}};
+    const rbmv_point pitch = rbmvi_point_scale(rbmvi_cell_size(last.size), RBMVI_SEARCH_PITCH);
+    const int64_t columns = (int64_t)((float)frame->width / pitch.x) + 1,
+                  rows = (int64_t)((float)frame->height / pitch.y) + 1;
+    const int step = turn / 2, sweep = (int)(step / (columns * rows));
+    const int column = (int)(step % columns), row = (int)(step / columns % rows);
+    const float offset = sweep % 2 ? 0.75f : 0.25f;
+    if (turn % 2)
+        last.centre = rbmvi_point(((float)column + offset) * (float)frame->width / (float)columns,
+                                  ((float)row + offset) * (float)frame->height / (float)rows);
+    else
+        last.centre = rbmvi_point(last.centre.x + (float)ring[step % 8][0] * pitch.x,
+                                  last.centre.y + (float)ring[step % 8][1] * pitch.y);
+    last.centre = rbmvi_point_confine(last.centre, frame);
+    return last;
+}
+
+#endif
+
+
+/* Confidences. */
+#define RBMVI_LOSE_BELOW 0.28f
+#define RBMVI_REGAIN_ABOVE 0.48f
+#define RBMVI_FIND_ABOVE 0.65f /* far from where it was lost */
+#define RBMVI_LEARN_FULLY_ABOVE 0.72f
+#define RBMVI_CAUTION 0.05f
+#define RBMVI_SURE_CAUTION 0.05f /* more, when the motion networks are sure */
+#define RBMVI_LEAP_DOUBT 0.17f
+#define RBMVI_SCALE_SHY 0.6f
+#define RBMVI_FIRST_USUAL 0.6f
+
+typedef struct rbmvi_full {
+    const rbmv_tracker_desc *desc;
+    rbmvi_bearing bearing;
+    rbmvi_likeness likeness;
+    float *looks; /* at the aim, in the last frame that moved it */
+} rbmvi_full;
+
+static int rbmvi_full_look_floats(const rbmvi_full *full) {
+    return RBMVI_LOOKS * rbmvi_look_floats(&full->desc->model->desc);
+}
+
+static void rbmvi_full_layout(rbmvi_full *full, rbmvi_block *block) {
+    rbmvi_likeness_layout(&full->likeness, block);
+    full->looks = rbmvi_block_floats(block, (size_t)rbmvi_full_look_floats(full));
+}
+
+/* The looks at an aim, in room that is taken from the eye. */
+static const float *rbmvi_full_look(rbmvi_eye *eye, const rbmvi_full *full, rbmvi_aim aim) {
+    const rbmv_pursuit_desc *desc = &full->desc->model->desc;
+    float *looks = rbmvi_block_floats(&eye->worker.spare, (size_t)rbmvi_full_look_floats(full));
+    for (int look = 0; look < RBMVI_LOOKS; look++)
+        rbmvi_look_read(eye, desc, aim, look, looks + (ptrdiff_t)look * rbmvi_look_floats(desc));
+    return looks;
+}
+
+static void rbmvi_full_start(rbmvi_eye eye, rbmvi_full *full, rbmv_box box) {
+    rbmvi_bearing bearing = rbmvi_bearing_start(eye.frame, box);
+    const float *looks = rbmvi_full_look(&eye, full, bearing.aim);
+    rbmvi_evidence evidence = rbmvi_likeness_start(&eye, &full->likeness, bearing.aim);
+    if (!*eye.sane)
+        return;
+    evidence.response *= RBMVI_FIRST_USUAL; /* no later frame will match as well as the one that was learned */
+    evidence.portrait *= RBMVI_FIRST_USUAL;
+    rbmvi_bearing_get_used_to(&bearing, evidence, 1);
+    memcpy(full->looks, looks, (size_t)rbmvi_full_look_floats(full) * sizeof *looks);
+    full->bearing = bearing;
+}
+
+/* A target whose middle has left the frame is gone, whatever the repeated edge looks like. */
+static float rbmvi_full_judge(const rbmvi_full *full, const rbmv_image *frame, const rbmvi_sighting *sighting) {
+    const rbmv_point centre = sighting->aim.centre;
+    const int inside =
+        centre.x >= 0 && centre.y >= 0 && centre.x <= (float)frame->width && centre.y <= (float)frame->height;
+    return inside ? rbmvi_bearing_judge(&full->bearing, sighting->evidence) : 0;
+}
+
+/* Looks round `expected`, and in one more window if the target stays lost. Returns whether it is held. */
+static int rbmvi_full_sight(const rbmvi_eye *eye, const rbmvi_full *full, rbmvi_aim expected, float sure,
+                            rbmvi_sighting *sighting, float *confidence) {
+    const rbmvi_bearing *bearing = &full->bearing;
+    const float usual = bearing->usual.response;
+    float leap;
+    *sighting = rbmvi_likeness_find(eye, &full->likeness, expected, usual, RBMVI_CAUTION + RBMVI_SURE_CAUTION * sure);
+    *confidence = rbmvi_full_judge(full, eye->frame, sighting);
+    leap = fminf(sqrtf(rbmvi_point_dot(sighting->shift, sighting->shift)) / RBMVI_TARGET_CELLS, 1);
+    if (*confidence >= (bearing->searches ? RBMVI_REGAIN_ABOVE : RBMVI_LOSE_BELOW) + RBMVI_LEAP_DOUBT * leap)
+        return 1;
+    if (!bearing->searches || !full->desc->search)
+        return 0;
+    *sighting = rbmvi_likeness_find(eye, &full->likeness, rbmvi_search_aim(expected, bearing->searches - 1, eye->frame),
+                                    usual, 0);
+    if (rbmvi_full_judge(full, eye->frame, sighting) < RBMVI_FIND_ABOVE)
+        return 0;
+    *confidence = rbmvi_full_judge(full, eye->frame, sighting);
+    return 1;
+}
+
+/* Takes up a sighting, `move` from where the target would be had it stood still. */
+static void rbmvi_full_hold(rbmvi_eye eye, rbmvi_full *full, rbmvi_bearing next, const rbmvi_sighting *sighting,
+                            float elapsed) {
+    const rbmvi_likeness *likeness = &full->likeness;
+    const float pace =
+        rbmvi_clampf((next.confidence - RBMVI_LOSE_BELOW) / (RBMVI_LEARN_FULLY_ABOVE - RBMVI_LOSE_BELOW), 0.02f, 1);
+    const float *looks;
+    if (!next.searches)
+        rbmvi_bearing_note_move(&next, rbmvi_point_add(sighting->aim.centre, -1, next.aim.centre), elapsed);
+    next.searches = 0;
+    next.aim = sighting->aim;
+    if (full->desc->appearance && full->desc->scale)
+        rbmvi_bearing_grow(&next,
+                           powf(rbmvi_portrait_growth(&eye, &likeness->bank, likeness->portrait, next.aim,
+                                                      sighting->evidence.portrait),
+                                powf(pace, RBMVI_SCALE_SHY)),
+                           eye.frame);
+    looks = rbmvi_full_look(&eye, full, next.aim);
+    if (!*eye.sane)
+        return;
+    if (full->desc->appearance)
+        rbmvi_likeness_learn(&eye, likeness, sighting, pace);
+    rbmvi_bearing_get_used_to(&next, sighting->evidence, pace);
+    memcpy(full->looks, looks, (size_t)rbmvi_full_look_floats(full) * sizeof *looks);
+    full->bearing = next;
+}
+
+static void rbmvi_full_update(const rbmvi_eye *eye, rbmvi_full *full, rbmv_hint hint) {
+    const rbmv_tracker_desc *desc = full->desc;
+    rbmvi_bearing next = full->bearing;
+    rbmvi_sighting sighting;
+    rbmvi_aim foreseen;
+    float sure = 0;
+    RBMVI_CLEAR(sighting);
+    next.aim.centre = rbmvi_point_add(next.aim.centre, 1, hint.camera);
+    foreseen = next.aim;
+    if (desc->velocity)
+        foreseen.centre = rbmvi_point_add(foreseen.centre, 1, rbmvi_bearing_foresee(&next, hint.elapsed));
+    sighting.aim = foreseen;
+    if (!next.searches && rbmvi_looks_are_still(eye, &desc->model->desc, full->looks, next.aim)) {
+        rbmvi_bearing_note_move(&next, rbmvi_point(0, 0),
+                                hint.elapsed); /* fixation: with nothing new, nothing can drift */
+    } else {
+        if (desc->motion && !next.searches)
+            sure = rbmvi_looks_pursue(eye, desc->model, full->looks, &sighting.aim);
+        sighting.aim.centre = rbmvi_point_confine(sighting.aim.centre, eye->frame);
+        next.confidence = sure;
+        if (!desc->appearance || rbmvi_full_sight(eye, full, sighting.aim, sure, &sighting, &next.confidence)) {
+            next.confidence = fminf(next.confidence, 1);
+            rbmvi_full_hold(*eye, full, next, &sighting, hint.elapsed);
+            return;
+        }
+        next.aim = foreseen;
+        next.velocity = rbmvi_point_scale(next.velocity, powf(RBMVI_COASTING, hint.elapsed));
+        next.searches = next.searches % 1000000000 + 1;
+    }
+    next.aim.centre = rbmvi_point_confine(next.aim.centre, eye->frame);
+    if (*eye->sane)
+        full->bearing = next;
+}
+
+#endif
+
+
+/* About what a frame costs a tracker, in multiply-adds. */
+#define RBMVI_TRACKER_WORK 1e7
 
 struct rbmv_tracker {
     rbmv_context *context;
     rbmv_tracker_desc desc; /* `model` is never null */
     rbmv_pursuit *builtin;  /* null if the caller gave a model */
-    rbmvi_teacher *teacher; /* null unless it learns */
-    rbmvi_shot study;       /* this cycle's frames */
-    float *before, *after;
+    const rbmvi_pursuit_kernels *kernels;
     int width, height; /* of the frames; 0 until it has started */
-    rbmv_box box;
-    rbmvi_offset gaze, moved, saccade;
-    int age; /* of the cycle, in frames */
-    rbmvi_appearance appearance;
+    rbmvi_classic classic;
+    rbmvi_full full;
+    int sane; /* what came of the last frame */
+    rbmv_status status;
 };
+
+static const rbmvi_setting rbmvi_tracker_switches[] = {RBMVI_WHOLE(rbmv_tracker_desc, classic, 0, 1),
+                                                       RBMVI_WHOLE(rbmv_tracker_desc, velocity, 0, 1),
+                                                       RBMVI_WHOLE(rbmv_tracker_desc, motion, 0, 1),
+                                                       RBMVI_WHOLE(rbmv_tracker_desc, appearance, 0, 1),
+                                                       RBMVI_WHOLE(rbmv_tracker_desc, colour, 0, 1),
+                                                       RBMVI_WHOLE(rbmv_tracker_desc, scale, 0, 1),
+                                                       RBMVI_WHOLE(rbmv_tracker_desc, search, 0, 1),
+                                                       RBMVI_WHOLE(rbmv_tracker_desc, jump, 0, 1),
+                                                       RBMVI_WHOLE(rbmv_tracker_desc, samples, 0, 1e6),
+                                                       RBMVI_REAL(rbmv_tracker_desc, plasticity, 0, 1),
+                                                       RBMVI_LAST_SETTING};
 
 static void rbmvi_tracker_layout(void *object, rbmvi_block *block) {
     rbmv_tracker *tracker = (rbmv_tracker *)object;
-    const rbmv_pursuit_desc *desc = &tracker->desc.model->desc;
-    tracker->before = rbmvi_look_take(block, desc);
-    tracker->after = rbmvi_look_take(block, desc);
-    tracker->study.width = tracker->study.height = RBMVI_STUDY_SIDE;
-    tracker->study.count = tracker->teacher ? rbmvi_cycle(desc) + 1 : 0;
-    for (int i = 0; i < tracker->study.count; i++)
-        tracker->study.frames[i] = (unsigned char *)rbmvi_block_take(block, RBMVI_STUDY_SIDE, RBMVI_STUDY_SIDE);
+    tracker->classic.desc = tracker->full.desc = &tracker->desc;
+    if (tracker->desc.classic)
+        rbmvi_classic_layout(&tracker->classic, block);
+    else
+        rbmvi_full_layout(&tracker->full, block);
 }
 
 static void rbmvi_tracker_release_parts(rbmv_tracker *tracker) {
-    rbmvi_release(tracker->context, tracker->teacher);
+    rbmvi_release(tracker->context, tracker->classic.teacher);
     rbmv_pursuit_destroy(tracker->builtin);
 }
 
 RBMV_API rbmv_tracker_desc rbmv_tracker_defaults(void) {
-    rbmv_tracker_desc desc = {NULL, 0, 0.1f, 0};
+    const rbmv_tracker_desc desc = {NULL, 1, 1, 1, 1, 1, 1, 0, 0, 0, 0.1f, 0};
     return desc;
 }
 
-static void rbmvi_tracker_forget(rbmv_tracker *tracker) {
-    const rbmvi_reel reel = {&tracker->study, 1};
-    if (tracker->teacher)
-        rbmvi_teacher_start(tracker->teacher, tracker->desc.model, reel, tracker->desc.seed);
+static rbmv_status rbmvi_tracker_check(rbmv_context *context, const rbmv_tracker_desc *desc) {
+    RBMVI_TRY(rbmvi_settings_check(context, rbmvi_tracker_switches, desc));
+    if (!desc->classic && (desc->jump || desc->samples))
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "only the classic tracker can %s",
+                          desc->jump ? "jump" : "teach its model as it runs");
+    return RBMV_OK;
 }
 
 RBMV_API rbmv_status rbmv_tracker_create(rbmv_context *context, const rbmv_tracker_desc *desc, rbmv_tracker **tracker) {
-    static const rbmvi_setting settings[] = {RBMVI_WHOLE(rbmv_tracker_desc, samples, 0, 1e6),
-                                             RBMVI_REAL(rbmv_tracker_desc, plasticity, 0, 1), RBMVI_LAST_SETTING};
     rbmv_tracker plan;
     RBMVI_REQUIRE_OUT(context, tracker);
     RBMVI_CLEAR(plan);
     plan.context = context;
     plan.desc = desc ? *desc : rbmv_tracker_defaults();
-    RBMVI_TRY(rbmvi_settings_check(context, settings, &plan.desc));
-    if (!plan.desc.model) {
-        RBMVI_TRY(rbmv_pursuit_builtin(context, &plan.builtin));
-        plan.desc.model = plan.builtin;
-    }
+    plan.kernels = rbmvi_pursuit_kernels_for(context);
+    RBMVI_TRY(rbmvi_tracker_check(context, &plan.desc));
+    RBMVI_TRY(rbmvi_model_or_builtin(context, &plan.desc.model, &plan.builtin));
     if (plan.desc.samples)
-        plan.teacher = rbmvi_teacher_create(context, &plan.desc.model->desc);
-    if (plan.teacher || !plan.desc.samples)
+        plan.classic.teacher = rbmvi_teacher_create(context, &plan.desc.model->desc);
+    if (plan.classic.teacher || !plan.desc.samples)
         *tracker = (rbmv_tracker *)rbmvi_object_create(context, rbmvi_tracker_layout, &plan, sizeof plan);
     if (!*tracker) {
         rbmvi_tracker_release_parts(&plan);
         return RBMV_ERROR_MEMORY;
     }
-    rbmvi_tracker_forget(*tracker);
+    rbmvi_classic_forget(&(*tracker)->classic);
+    rbmvi_likeness_prepare(&(*tracker)->full.likeness, plan.desc.model, plan.desc.colour);
     return RBMV_OK;
 }
 
 RBMV_API const rbmv_pursuit *rbmv_tracker_get_model(const rbmv_tracker *tracker) {
-    return !tracker ? NULL : tracker->teacher ? &tracker->teacher->model : tracker->desc.model;
+    return tracker ? rbmvi_classic_model(&tracker->classic) : NULL;
 }
 
 RBMV_API void rbmv_tracker_destroy(rbmv_tracker *tracker) {
@@ -16482,45 +20298,23 @@ RBMV_API void rbmv_tracker_destroy(rbmv_tracker *tracker) {
     rbmvi_release(tracker->context, tracker);
 }
 
-/* Checks every pixel that this frame's work may read, so that a frame which is refused changes nothing. */
-static rbmv_status rbmvi_tracker_admit(const rbmv_tracker *tracker, const rbmv_image *frame, rbmvi_offset gaze) {
-    const int side = RBMVI_STUDY_SIDE + 2 * RBMVI_MAX_RANGE;
-    float row[RBMVI_STUDY_SIDE + 2 * RBMVI_MAX_RANGE];
-    for (int y = gaze.y - side / 2; rbmvi_layouts[frame->format].sample_size == 4 && y < gaze.y + side / 2; y++)
-        if (!rbmvi_window_read(frame, gaze.x - side / 2, y, side, 1, row))
-            return rbmvi_pixels_not_finite(tracker->context, rbmvi_clamp(y, 0, frame->height - 1));
-    return RBMV_OK;
+static rbmvi_eye rbmvi_tracker_eye(rbmv_tracker *tracker, const rbmvi_worker *worker, const rbmv_image *frame) {
+    const rbmvi_eye eye = {*worker, tracker->kernels, frame, &tracker->sane};
+    tracker->sane = 1;
+    tracker->status = RBMV_OK;
+    return eye;
 }
 
-static void rbmvi_tracker_look(const rbmv_tracker *tracker, const rbmv_image *frame, int side, float *pixels) {
-    rbmvi_window_read(frame, tracker->gaze.x - side / 2, tracker->gaze.y - side / 2, side, side, pixels);
-}
-
-/* Keeps what lies round the gaze, to learn from when the cycle ends. */
-static void rbmvi_tracker_record(const rbmv_tracker *tracker, const rbmv_image *frame) {
-    float *pixels = (float *)(void *)tracker->context->workers->spare.base;
-    if (!tracker->teacher)
-        return;
-    rbmvi_tracker_look(tracker, frame, RBMVI_STUDY_SIDE, pixels);
-    for (int i = 0; i < RBMVI_STUDY_SIDE * RBMVI_STUDY_SIDE; i++)
-        tracker->study.frames[tracker->age][i] = (unsigned char)rbmvi_clampf(pixels[i] + 0.5f, 0, 255);
-}
-
-static void rbmvi_tracker_begin_cycle(rbmv_tracker *tracker, const rbmv_image *frame) {
-    tracker->age = 0;
-    rbmvi_tracker_look(tracker, frame, rbmvi_look_side(&tracker->desc.model->desc), tracker->before);
-    rbmvi_tracker_record(tracker, frame);
-}
-
-/* The middle of the part of [start, start + size) that lies in [0, length). */
-static int rbmvi_visible_middle(float start, float size, int length) {
-    return (int)floorf((rbmvi_clampf(start, 0, (float)length) + rbmvi_clampf(start + size, 0, (float)length)) / 2 +
-                       0.5f);
+static rbmv_status rbmvi_tracker_verdict(const rbmv_tracker *tracker) {
+    if (!tracker->sane)
+        return RBMVI_FAIL(tracker->context, RBMV_ERROR_NUMERIC,
+                          "the frame holds NaN, infinity or a value beyond 1e9 near the target");
+    return tracker->status;
 }
 
 RBMV_API rbmv_status rbmv_tracker_start(rbmv_tracker *tracker, rbmv_image frame, rbmv_box box) {
-    const rbmvi_offset none = {0, 0};
-    rbmvi_offset gaze;
+    rbmvi_float_mode mode;
+    rbmvi_eye eye;
     if (!tracker)
         return RBMV_ERROR_ARGUMENT;
     RBMVI_TRY(rbmvi_image_check(tracker->context, "frame", &frame));
@@ -16530,85 +20324,205 @@ RBMV_API rbmv_status rbmv_tracker_start(rbmv_tracker *tracker, rbmv_image frame,
         return RBMVI_FAIL(tracker->context, RBMV_ERROR_ARGUMENT, "the box %g,%g,%g,%g lies outside the %dx%d frame",
                           (double)box.x, (double)box.y, (double)box.width, (double)box.height, frame.width,
                           frame.height);
-    gaze.x = rbmvi_visible_middle(box.x, box.width, frame.width);
-    gaze.y = rbmvi_visible_middle(box.y, box.height, frame.height);
-    RBMVI_TRY(rbmvi_tracker_admit(tracker, &frame, gaze));
+    eye = rbmvi_tracker_eye(tracker, tracker->context->workers, &frame);
+    mode = rbmvi_denormals_flush();
+    if (tracker->desc.classic)
+        rbmvi_classic_start(&eye, &tracker->classic, box);
+    else
+        rbmvi_full_start(eye, &tracker->full, box);
+    rbmvi_denormals_restore(mode);
+    RBMVI_TRY(rbmvi_tracker_verdict(tracker));
     tracker->width = frame.width;
     tracker->height = frame.height;
-    tracker->box = box;
-    tracker->gaze = gaze;
-    tracker->moved = tracker->saccade = none;
-    rbmvi_tracker_forget(tracker);
-    rbmvi_tracker_begin_cycle(tracker, &frame);
-    rbmvi_appearance_start(tracker->context->workers->kernels, &tracker->appearance, &frame, gaze);
     return RBMV_OK;
 }
 
-/* A window that has not changed, or that shows nothing in either look, calls for no saccade. */
-static void rbmvi_tracker_decide(rbmv_tracker *tracker, const rbmv_image *frame) {
-    const rbmvi_worker *worker = tracker->context->workers;
-    const rbmv_pursuit *model = rbmv_tracker_get_model(tracker);
-    const int side = rbmvi_look_side(&model->desc), count = side * side;
-    const rbmvi_offset none = {0, 0};
-    rbmvi_tracker_look(tracker, frame, side, tracker->after);
-    if (memcmp(tracker->before, tracker->after, (size_t)count * sizeof(float)) == 0 ||
-        rbmvi_spread_of(worker->kernels, tracker->before, count).variance < 0.01f ||
-        rbmvi_spread_of(worker->kernels, tracker->after, count).variance < 0.01f)
-        tracker->saccade = none;
-    else
-        tracker->saccade = rbmvi_gaze_choose(worker, model, tracker->before, tracker->after);
+RBMV_API rbmv_hint rbmv_hint_defaults(void) {
+    const rbmv_hint hint = {1, {0, 0}};
+    return hint;
 }
 
-/* The gaze stops at the frame's edge, and the box with it. */
-static void rbmvi_tracker_jump(rbmv_tracker *tracker) {
-    const rbmvi_offset from = tracker->gaze;
-    tracker->gaze.x = rbmvi_clamp(from.x + tracker->saccade.x, 0, tracker->width);
-    tracker->gaze.y = rbmvi_clamp(from.y + tracker->saccade.y, 0, tracker->height);
-    tracker->moved.x += tracker->gaze.x - from.x;
-    tracker->moved.y += tracker->gaze.y - from.y;
+static rbmv_target rbmvi_tracker_report(const rbmv_tracker *tracker) {
+    return tracker->desc.classic ? rbmvi_classic_report(&tracker->classic.state)
+                                 : rbmvi_bearing_report(&tracker->full.bearing);
 }
 
-static rbmv_status rbmvi_tracker_advance(rbmv_tracker *tracker, const rbmv_image *frame) {
-    const rbmv_pursuit_desc *desc = &tracker->desc.model->desc;
-    const rbmvi_course course = {tracker->desc.samples, tracker->desc.plasticity, tracker->desc.plasticity, 0, NULL};
-    rbmv_status status = RBMV_OK;
-    if (++tracker->age == desc->motion_delay)
-        rbmvi_tracker_decide(tracker, frame);
-    rbmvi_tracker_record(tracker, frame);
-    if (tracker->age < rbmvi_cycle(desc))
-        return RBMV_OK;
-    if (tracker->teacher && !tracker->appearance.blank)
-        status = rbmvi_course_run(tracker->teacher, &course);
-    rbmvi_tracker_jump(tracker);
-    rbmvi_tracker_begin_cycle(tracker, frame);
-    return status;
+/* One frame for several trackers. */
+typedef struct rbmvi_round {
+    rbmv_tracker *const *trackers;
+    const rbmv_image *frame;
+    rbmv_hint hint;
+    rbmv_target *targets;
+} rbmvi_round;
+
+static void rbmvi_round_task(void *job, const rbmvi_worker *worker, int begin, int end) {
+    const rbmvi_round *round = (const rbmvi_round *)job;
+    for (int i = begin; i < end; i++) {
+        rbmv_tracker *tracker = round->trackers[i];
+        const rbmvi_eye eye = rbmvi_tracker_eye(tracker, worker, round->frame);
+        if (tracker->desc.classic)
+            tracker->status = rbmvi_classic_update(&eye, &tracker->classic, round->hint);
+        else
+            rbmvi_full_update(&eye, &tracker->full, round->hint);
+        round->targets[i] = rbmvi_tracker_report(tracker);
+    }
 }
 
-RBMV_API rbmv_status rbmv_tracker_update(rbmv_tracker *tracker, rbmv_image frame, rbmv_target *target) {
-    rbmvi_float_mode mode;
-    rbmv_status status;
+static rbmv_status rbmvi_round_check(rbmv_context *context, const rbmvi_round *round, int index) {
+    const rbmv_tracker *tracker = round->trackers[index];
+    if (!tracker || tracker->context != context)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "tracker %d is null, or was made from another context", index);
+    for (int i = 0; i < index; i++)
+        if (round->trackers[i] == tracker)
+            return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "trackers %d and %d are the same one", i, index);
+    if (!tracker->width)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "the tracker has no target: call rbmv_tracker_start");
+    return rbmvi_frame_check(context, "the frame", round->frame, tracker->width, tracker->height);
+}
+
+RBMV_API rbmv_status rbmv_tracker_update_many(rbmv_context *context, rbmv_tracker *const *trackers, int count,
+                                              rbmv_image frame, const rbmv_hint *hint, rbmv_target *targets) {
+    static const rbmvi_setting limits[] = {RBMVI_REAL(rbmv_hint, elapsed, 1e-3, 1e6),
+                                           RBMVI_REAL(rbmv_hint, camera.x, -1e6, 1e6),
+                                           RBMVI_REAL(rbmv_hint, camera.y, -1e6, 1e6), RBMVI_LAST_SETTING};
+    rbmvi_round round = {trackers, &frame, hint ? *hint : rbmv_hint_defaults(), targets};
+    double work = count * RBMVI_TRACKER_WORK;
+    RBMVI_REQUIRE(context, trackers);
+    RBMVI_REQUIRE(context, targets);
+    if (count < 0)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "count is %d", count);
+    RBMVI_TRY(rbmvi_settings_check(context, limits, &round.hint));
+    for (int i = 0; i < count; i++) {
+        RBMVI_TRY(rbmvi_round_check(context, &round, i));
+        if (trackers[i]->classic.teacher) /* its teaching uses the threads itself */
+            work = 0;
+    }
+    rbmvi_parallel(context, count, work, rbmvi_round_task, &round);
+    for (int i = 0; i < count; i++)
+        RBMVI_TRY(rbmvi_tracker_verdict(trackers[i]));
+    return RBMV_OK;
+}
+
+RBMV_API rbmv_status rbmv_tracker_update(rbmv_tracker *tracker, rbmv_image frame, const rbmv_hint *hint,
+                                         rbmv_target *target) {
     if (!tracker)
         return RBMV_ERROR_ARGUMENT;
     RBMVI_REQUIRE(tracker->context, target);
+    return rbmv_tracker_update_many(tracker->context, &tracker, 1, frame, hint, target);
+}
+
+#endif
+
+
+#define RBMVI_TRACKER_KIND "tracker"
+
+/* clang-format off */
+#define RBMVI_POINT_SETTINGS(kind, type, point, low, high) kind(type, point.x, low, high), kind(type, point.y, low, high)
+#define RBMVI_BOX_SETTINGS(type) RBMVI_POINT_SETTINGS(RBMVI_REAL, type, box, -2e6, 2e6), \
+    RBMVI_REAL(type, box.width, 0, 1e6), RBMVI_REAL(type, box.height, 0, 1e6)
+/* clang-format on */
+
+static const rbmvi_setting rbmvi_tracker_settings[] = {
+    RBMVI_WHOLE(rbmv_tracker, width, 1, RBMV_MAX_SIDE), RBMVI_WHOLE(rbmv_tracker, height, 1, RBMV_MAX_SIDE),
+    RBMVI_WHOLE(rbmv_tracker, desc.classic, 0, 1), RBMVI_LAST_SETTING};
+
+static const rbmvi_setting rbmvi_bearing_settings[] = {
+    RBMVI_POINT_SETTINGS(RBMVI_REAL, rbmvi_bearing, aim.centre, 0, RBMV_MAX_SIDE),
+    RBMVI_POINT_SETTINGS(RBMVI_REAL, rbmvi_bearing, aim.size, 1e-3, 1e6),
+    RBMVI_BOX_SETTINGS(rbmvi_bearing),
+    RBMVI_POINT_SETTINGS(RBMVI_REAL, rbmvi_bearing, velocity, -1e10, 1e10),
+    RBMVI_REAL(rbmvi_bearing, foretold, -1e21, 1e21),
+    RBMVI_REAL(rbmvi_bearing, foretelling, 0, 1e21),
+    RBMVI_REAL(rbmvi_bearing, usual.response, 1e-3, 1e6),
+    RBMVI_REAL(rbmvi_bearing, usual.portrait, 1e-3, 2),
+    RBMVI_REAL(rbmvi_bearing, usual.colour, 0, 2),
+    RBMVI_REAL(rbmvi_bearing, confidence, 0, 1),
+    RBMVI_WHOLE(rbmvi_bearing, age, 0, 1e9),
+    RBMVI_WHOLE(rbmvi_bearing, searches, 0, 1e9),
+    RBMVI_LAST_SETTING};
+
+static const rbmvi_setting rbmvi_classic_settings[] = {
+    RBMVI_BOX_SETTINGS(rbmvi_classic_state),
+    RBMVI_POINT_SETTINGS(RBMVI_WHOLE, rbmvi_classic_state, gaze, 0, RBMV_MAX_SIDE),
+    RBMVI_POINT_SETTINGS(RBMVI_WHOLE, rbmvi_classic_state, moved, -RBMV_MAX_SIDE, RBMV_MAX_SIDE),
+    RBMVI_POINT_SETTINGS(RBMVI_WHOLE, rbmvi_classic_state, saccade, -100, 100),
+    RBMVI_POINT_SETTINGS(RBMVI_REAL, rbmvi_classic_state, velocity, -1e6, 1e6),
+    RBMVI_REAL(rbmvi_classic_state, confidence, 0, 1),
+    RBMVI_WHOLE(rbmvi_classic_state, age, 0, RBMVI_MAX_DELAY - 1),
+    RBMVI_WHOLE(rbmvi_classic_state, still, 0, RBMVI_JUMP_AFTER),
+    RBMVI_LAST_SETTING};
+
+static void rbmvi_tracker_list(rbmvi_manifest *manifest, const char *name, const float *values, int rows, int columns) {
+    rbmvi_manifest_add(manifest, "", name, 2, rbmv_matrix_view(values, rows, columns));
+}
+
+static void rbmvi_tracker_manifest(const void *object, rbmvi_manifest *manifest) {
+    const rbmv_tracker *tracker = (const rbmv_tracker *)object;
+    const rbmvi_likeness *likeness = &tracker->full.likeness;
+    const rbmvi_classic *classic = &tracker->classic;
+    const int look = rbmvi_look_side(&tracker->desc.model->desc), wide = rbmvi_wide_side(&tracker->desc.model->desc);
+    rbmvi_manifest_start(manifest, RBMVI_TRACKER_KIND, rbmvi_tracker_settings, tracker);
+    if (tracker->desc.classic) {
+        rbmvi_manifest_section(manifest, "", rbmvi_classic_settings, &classic->state, 1);
+        rbmvi_tracker_list(manifest, "look", classic->before, look, look);
+        rbmvi_tracker_list(manifest, "wide_look", classic->before_wide, wide, wide);
+        rbmvi_tracker_list(manifest, "appearance", classic->appearance ? classic->appearance->average : NULL,
+                           RBMVI_APPEARANCE_SIDE, RBMVI_APPEARANCE_SIDE);
+        return;
+    }
+    rbmvi_manifest_section(manifest, "", rbmvi_bearing_settings, &tracker->full.bearing, 1);
+    rbmvi_tracker_list(manifest, "looks", tracker->full.looks, RBMVI_LOOKS * look, look);
+    rbmvi_tracker_list(manifest, "filter", likeness->filter.re, 2 * RBMVI_MAP_CELLS, RBMVI_CHANNELS);
+    rbmvi_tracker_list(manifest, "anchor", likeness->anchor.re, 2 * RBMVI_MAP_CELLS, RBMVI_CHANNELS);
+    rbmvi_tracker_list(manifest, "portrait", likeness->portrait, 2 * RBMVI_PORTRAIT_CELLS, RBMVI_CHANNELS);
+    rbmvi_tracker_list(manifest, "palette", likeness->palette, 2, RBMVI_COLOUR_BINS);
+}
+
+RBMV_API rbmv_status rbmv_tracker_save(const rbmv_tracker *tracker, rbmv_sink sink) {
+    rbmvi_manifest manifest;
+    if (!tracker)
+        return RBMV_ERROR_ARGUMENT;
     if (!tracker->width)
         return RBMVI_FAIL(tracker->context, RBMV_ERROR_ARGUMENT, "the tracker has no target: call rbmv_tracker_start");
-    RBMVI_TRY(rbmvi_image_check(tracker->context, "frame", &frame));
-    if (frame.width != tracker->width || frame.height != tracker->height)
-        return RBMVI_FAIL(tracker->context, RBMV_ERROR_ARGUMENT, "the frame is %dx%d, but tracking started at %dx%d",
-                          frame.width, frame.height, tracker->width, tracker->height);
-    RBMVI_TRY(rbmvi_tracker_admit(tracker, &frame, tracker->gaze));
-    mode = rbmvi_denormals_flush();
-    status = rbmvi_tracker_advance(tracker, &frame);
-    target->confidence = 0;
-    if (tracker->gaze.x % frame.width && tracker->gaze.y % frame.height) /* a gaze on the edge has seen it leave */
-        target->confidence =
-            rbmvi_appearance_judge(tracker->context->workers->kernels, &tracker->appearance, &frame, tracker->gaze);
-    rbmvi_denormals_restore(mode);
-    target->lost = target->confidence < RBMVI_LOST_BELOW;
-    target->box = tracker->box;
-    target->box.x += (float)tracker->moved.x;
-    target->box.y += (float)tracker->moved.y;
-    return status;
+    rbmvi_tracker_manifest(tracker, &manifest);
+    return rbmvi_model_save(tracker->context, &manifest, sink);
+}
+
+/* The whole file is checked against a copy with no arrays before the tracker is touched. */
+static rbmv_status rbmvi_tracker_adopt(const rbmvi_archive *archive, void **object) {
+    rbmv_tracker *tracker = (rbmv_tracker *)*object, saved = *tracker;
+    rbmvi_block nowhere = {NULL, 0};
+    RBMVI_TRY(rbmvi_model_settings(archive, RBMVI_TRACKER_KIND, rbmvi_tracker_settings, &saved));
+    if (saved.desc.classic != tracker->desc.classic)
+        return RBMVI_FAIL(archive->context, RBMV_ERROR_FORMAT, "this state is a %s tracker's",
+                          saved.desc.classic ? "classic" : "full");
+    RBMVI_TRY(saved.desc.classic ? rbmvi_model_section(archive, "", rbmvi_classic_settings, &saved.classic.state)
+                                 : rbmvi_model_section(archive, "", rbmvi_bearing_settings, &saved.full.bearing));
+    if (saved.desc.classic && saved.classic.state.age >= rbmvi_cycle(&saved.desc.model->desc))
+        return RBMVI_FAIL(archive->context, RBMV_ERROR_FORMAT, "this state was saved with a model of longer delays");
+    rbmvi_tracker_layout(&saved, &nowhere);
+    RBMVI_TRY(rbmvi_model_tensors(archive, rbmvi_tracker_manifest, &saved));
+    tracker->width = saved.width;
+    tracker->height = saved.height;
+    tracker->classic.state = saved.classic.state;
+    tracker->full.bearing = saved.full.bearing;
+    return rbmvi_model_tensors(archive, rbmvi_tracker_manifest, tracker);
+}
+
+RBMV_API rbmv_status rbmv_tracker_restore(rbmv_tracker *tracker, rbmv_source source, rbmv_target *target) {
+    void *object = tracker;
+    if (!tracker)
+        return RBMV_ERROR_ARGUMENT;
+    RBMVI_TRY(rbmvi_archive_use(tracker->context, source, rbmvi_tracker_adopt, &object));
+    rbmvi_classic_forget(&tracker->classic);
+    if (tracker->desc.classic)
+        tracker->classic.appearance->blank = 1; /* it has kept no frame to learn from yet */
+    else                                        /* a share that was edited below zero could cancel a divisor */
+        tracker->context->workers->kernels->activate(RBMV_ACTIVATION_RELU, tracker->full.likeness.palette, 0, 1,
+                                                     2 * RBMVI_COLOUR_BINS);
+    if (target)
+        *target = rbmvi_tracker_report(tracker);
+    return RBMV_OK;
 }
 
 #endif

@@ -1,11 +1,10 @@
-# bench-memory needs GNU time. The others need $(DATA) and ffmpeg.
+# bench-latency needs nothing, and bench-memory GNU time. The others need $(DATA) and ffmpeg.
 
-SCORE_TRACKING ?= $(DATA)/../tools/score-tracking
-SCORE = $(PEER_PYTHON) $(SCORE_TRACKING) $(DATA)/tracking
+SEQUENCES ?= $(DATA)/tracking $(BUILD)/tracking
 RBMV = $(BUILD)/rbmv
 
-.PHONY: bench-memory bench-shifts bench-options bench-classic
-bench: bench-memory
+.PHONY: bench-memory bench-shifts bench-options bench-classic bench-track bench-parts bench-latency bench-flow
+bench: bench-latency bench-memory
 
 # Frames of 1080p noise in YUV 4:2:0 take 3,038 KiB each.
 bench-memory: $(RBMV)
@@ -25,5 +24,21 @@ bench-options: $(RBMV) $(TRAINING_PHOTOS)
 	@bench/pursuit/options.sh $(RBMV) $(BUILD)/photos
 
 bench-classic: $(RBMV) $(BUILD)/bench/pursuit/template $(PEERS)/ready
-	@for tracker in 'rbmv track --classic --box' 'bench/pursuit/template 14' 'bench/pursuit/template 42'; do \
-	    echo "$$tracker: $$($(SCORE) --run "$(BUILD)/$$tracker {box} {video}" | tail -1)"; done
+	@$(PEER_PYTHON) -m pursuit.otb $(SEQUENCES) '$(RBMV) track --classic --box' \
+	    '$(BUILD)/bench/pursuit/template 14' '$(BUILD)/bench/pursuit/template 42'
+
+bench-track: $(RBMV) $(PEERS)/ready
+	@$(PEER_PYTHON) -m pursuit.track $(SEQUENCES) $(RBMV)
+
+$(BUILD)/bench/pursuit/variant: bench/pursuit/variant.c $(SOURCES)
+	@mkdir -p $(@D)
+	$(LINK)
+
+bench-parts: $(BUILD)/bench/pursuit/variant $(PEERS)/ready
+	@$(PEER_PYTHON) -m pursuit.parts $(SEQUENCES) $<
+
+bench-latency: $(BUILD)/bench/pursuit/latency
+	@$< demo/cup.y4m 76 31 28 65
+
+bench-flow: $(BUILD)/librbmvision.so $(PEERS)/ready
+	@$(PEER_PYTHON) -m pursuit.flow $(DATA)/flow $<

@@ -62,14 +62,14 @@ static rbmv_status track(rbmv_video *video, int side, const double box[4]) {
     gaze eye = {side, start_x, start_y, {{0}}};
     rbmv_status status;
     rbmv_image frame;
-    puts("x,y,w,h");
+    puts("side,x,y,w,h");
     while ((status = rbmv_video_read(video, &frame)) == RBMV_OK) {
         if (frame.format != RBMV_FORMAT_GREY8 && (frame.format < RBMV_FORMAT_NV12 || frame.format > RBMV_FORMAT_I444))
             return RBMV_ERROR_UNSUPPORTED;
         if (rbmv_video_get_info(video).frames > 1)
             pursue(&eye, frame);
         remember(&eye, frame);
-        printf("%g,%g,%g,%g\n", box[0] + eye.x - start_x, box[1] + eye.y - start_y, box[2], box[3]);
+        printf("%d,%g,%g,%g,%g\n", eye.side, box[0] + eye.x - start_x, box[1] + eye.y - start_y, box[2], box[3]);
     }
     return status;
 }

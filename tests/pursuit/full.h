@@ -54,11 +54,15 @@ static void the_motion_networks_alone_pursue_between_pixels(fixture *t) {
 
 static void slow_motion_is_found_between_pixels_in_every_format(fixture *t) {
     staging scene = stage_of(t, box_round(100, 70, 36, 36));
-    rbmv_tracker *tracker = tracker_on(t, NULL, shoot(t, &scene), scene.box);
+    rbmv_tracker_desc desc = rbmv_tracker_defaults();
+    rbmv_tracker *tracker;
     double error = 0;
+    desc.colour = 0; /* some formats have none */
+    tracker = tracker_on(t, &desc, shoot(t, &scene), scene.box);
     for (int format = 0; rbmv_format_name((rbmv_format)format); format++) {
         rbmv_target target;
         scene.box.x += 0.3f;
+        scene.pan.x += 0.3f;
         target = updated(t, tracker, converted(t, shoot(t, &scene), (rbmv_format)format));
         error += hypot(target.box.x + target.box.width / 2 - scene.box.x - 18,
                        target.box.y + target.box.height / 2 - scene.box.y - 18);

@@ -10,7 +10,7 @@ typedef struct staging {
     rbmv_image ground, card, frame; /* the frame is RGB, and the card is redder than the ground */
     rbmv_point pan;                 /* how far the ground has moved */
     rbmv_box box;                   /* of the card */
-    int hidden, noise;
+    int hidden;
 } staging;
 
 static staging stage_of(fixture *t, rbmv_box box) {
@@ -19,7 +19,6 @@ static staging stage_of(fixture *t, rbmv_box box) {
     scene.card = fallen_leaves(t, CARD_SIDE, CARD_SIDE);
     scene.frame = blank_image(t, RBMV_FORMAT_RGB8, STAGE_WIDTH, STAGE_HEIGHT);
     scene.box = box;
-    scene.noise = 3;
     return scene;
 }
 
@@ -33,6 +32,7 @@ static double shade_at(rbmv_image image, double x, double y) {
            lower * ((1 - right) * under[0] + right * under[1]);
 }
 
+/* With a little noise. */
 static rbmv_image shoot(fixture *t, const staging *scene) {
     for (int y = 0; y < STAGE_HEIGHT; y++) {
         for (int x = 0; x < STAGE_WIDTH; x++) {
@@ -43,7 +43,7 @@ static rbmv_image shoot(fixture *t, const staging *scene) {
                                          : shade_at(scene->ground, x + 0.5 + GROUND_MARGIN - scene->pan.x,
                                                     y + 0.5 + GROUND_MARGIN - scene->pan.y);
             unsigned char *rgb = pixel(scene->frame, 3 * x, y);
-            rgb[1] = rgb[2] = (unsigned char)(shade + below(t, 2 * scene->noise + 1) - scene->noise);
+            rgb[1] = rgb[2] = (unsigned char)(shade + below(t, 7));
             rgb[0] = (unsigned char)(rgb[1] + 15 * on_card);
         }
     }

@@ -7,6 +7,7 @@
 #include "retina.h"
 #include "tracking.h"
 
-static const test *const tool_suites[] = {command_tests, tracking_tests, rbm_command_tests, retina_command_tests, bird_command_tests, NULL};
+static const test *const tool_suites[] = {command_tests,        tracking_tests,     rbm_command_tests,
+                                          retina_command_tests, bird_command_tests, NULL};
 
 #endif

@@ -30,16 +30,25 @@ static void save_flo(tool_job *job, const char *path, rbmv_matrix motion) {
         stop(job, EXIT_INPUT, "%s: cannot write: %s", path, strerror(errno));
 }
 
+/* The highest speed, unless that is a stray one far above the rest. */
+static float top_speed(const float *motion, size_t count) {
+    double most = 0, squares = 0;
+    for (size_t i = 0; i < count; i++) {
+        const double speed = hypotf(motion[2 * i], motion[2 * i + 1]);
+        most = fmax(most, speed);
+        squares += speed * speed;
+    }
+    return (float)fmax(fmin(most, 4 * sqrt(squares / (double)count)), 0.5);
+}
+
 /* Hue is the direction, with red to the right and green downwards. Still is white, and the fastest is pure colour. */
 static void save_picture(tool_job *job, const char *path, rbmv_matrix motion) {
     const size_t count = (size_t)motion.rows * (size_t)motion.columns / 2;
     unsigned char *pixels = owned_memory(job, count, 3);
-    float fastest = 0.5f;
-    for (size_t i = 0; i < count; i++)
-        fastest = fmaxf(fastest, hypotf(motion.data[2 * i], motion.data[2 * i + 1]));
+    const float fastest = top_speed(motion.data, count);
     for (size_t i = 0; i < count; i++) {
         const float x = motion.data[2 * i], y = motion.data[2 * i + 1];
-        const float sixths = atan2f(y, x) * 3 / 3.14159265f, strength = hypotf(x, y) / fastest;
+        const float sixths = atan2f(y, x) * 3 / 3.14159265f, strength = fminf(hypotf(x, y) / fastest, 1);
         for (int c = 0; c < 3; c++) {
             const float away = fabsf(remainderf(sixths - 2 * (float)c, 6));
             pixels[3 * i + (size_t)c] = (unsigned char)(255.5f - 255 * strength * fminf(fmaxf(away - 1, 0), 1));
