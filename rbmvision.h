@@ -516,7 +516,8 @@ RBMV_API rbmv_data rbmv_data_of(rbmv_array values);
 
 #ifndef RBMV_NO_STDIO
 /* A folder that holds a folder for each class, whose files are Netpbm images or Y4M clips of any sizes; or one that
- * holds only files, whose labels are then -1. Classes are numbered in order of name. All is held in memory. */
+ * holds only files, or one file itself, whose labels are then -1. Classes are numbered in order of name. All is held in
+ * memory. */
 typedef struct rbmv_folder rbmv_folder;
 
 RBMV_API rbmv_status rbmv_folder_load(rbmv_context *context, const char *path, rbmv_folder **folder);
@@ -784,6 +785,110 @@ RBMV_API rbmv_status rbmv_dbn_classify(rbmv_context *context, const rbmv_dbn *db
 /* Samples the top RBM, and passes each sample down. */
 RBMV_API rbmv_status rbmv_dbn_sample(rbmv_context *context, const rbmv_dbn *dbn, const rbmv_sampling *sampling,
                                      rbmv_matrix out);
+
+/* What learns the filters, and what a patch's features then are. */
+typedef enum rbmv_learner {
+    RBMV_LEARNER_RBM,    /* a sparse RBM with Gaussian inputs; its hidden units' activations */
+    RBMV_LEARNER_KMEANS, /* how much nearer than the average each centroid is, or 0 */
+    RBMV_LEARNER_ICA,    /* independent components; their magnitudes */
+    RBMV_LEARNER_ISA,    /* independent subspaces; the length of each */
+    RBMV_LEARNER_TICA    /* topographic ICA on a square that wraps round; the length of each 3 x 3 neighbourhood */
+} rbmv_learner;
+
+typedef enum rbmv_reduction {
+    RBMV_REDUCTION_MEAN,
+    RBMV_REDUCTION_SUM,
+    RBMV_REDUCTION_MAX,
+    RBMV_REDUCTION_L2
+} rbmv_reduction;
+
+/* Pixels count from 0 to 255 here, whatever their type. */
+typedef struct rbmv_features_desc {
+    int patch;              /* its side, from 2 to 16; default 6 */
+    int channels;           /* 1, or the default 3; images of the other kind are converted */
+    int hidden;             /* filters, up to 4,096; default 400 */
+    rbmv_learner learner;   /* default RBM */
+    int subspace;           /* the filters in each of ISA's; default 4 */
+    float contrast_noise;   /* added to a patch's variance before it is normalised; default 10 */
+    float whitening_noise;  /* added to each eigenvalue; default 0.1 */
+    float blur;             /* the deviation of a Gaussian that smooths the training patches; default 0, for none */
+    int taps;               /* its length; default 3 */
+    int blur_always;        /* extraction blurs too; default 1 */
+    int rectified;          /* 1, the default: an RBM's feature is max(0, w.v / |w| - threshold). 0: it is P(h | v). */
+    float threshold;        /* in deviations of the whitened patches; default 0.75 */
+    int grid;               /* an image is pooled over this many regions each way, up to 8; default 2, for quadrants */
+    rbmv_reduction pooling; /* default mean, which unlike the sum does not grow with the image */
+    int root;               /* take the square root of each pooled value; default 1 */
+    int second;             /* hidden units of a second layer, whose features follow the first's; default 0 */
+    int cell;               /* it sees the maxima over 2 x 2 cells of this many places each way; default 4 */
+    uint64_t seed;
+} rbmv_features_desc;
+
+typedef struct rbmv_features_training {
+    /* Its schedule and its `learning` serve every learner. With temporal biasing, patches are one place in consecutive
+     * frames of a clip, or a window that drifts across a still image. Blur belongs to the model. */
+    rbmv_rbm_training rbm;
+    int patches; /* default 50,000 */
+} rbmv_features_training;
+
+/* Image features that are learned from patches, with no labels: contrast normalisation, whitening, filters and pooling.
+ * Its images are examples of any sizes, or an array of images x height x width, perhaps x channels. */
+typedef struct rbmv_features rbmv_features;
+
+RBMV_API rbmv_features_desc rbmv_features_defaults(void);
+RBMV_API rbmv_status rbmv_features_create(rbmv_context *context, const rbmv_features_desc *desc,
+                                          rbmv_features **features);
+RBMV_API rbmv_status rbmv_features_load(rbmv_context *context, rbmv_source source, rbmv_features **features);
+RBMV_API rbmv_status rbmv_features_save(rbmv_context *context, const rbmv_features *features, rbmv_sink sink);
+RBMV_API rbmv_features_desc rbmv_features_get_desc(const rbmv_features *features);
+RBMV_API void rbmv_features_destroy(rbmv_features *features);
+/* With n values in a patch, "weight" is hidden x n, "whitening" is n x n, and "hidden_bias" and "mean" are a row. A
+ * second layer has an RBM's names after "second.". */
+RBMV_API rbmv_status rbmv_features_get_tensor(rbmv_context *context, const rbmv_features *features, const char *name,
+                                              rbmv_matrix out);
+RBMV_API rbmv_status rbmv_features_set_tensor(rbmv_context *context, rbmv_features *features, const char *name,
+                                              rbmv_matrix values);
+RBMV_API rbmv_features_training rbmv_features_training_defaults(rbmv_learner learner);
+/* Its run takes images, draws the patches, and learns the model afresh. It has no single steps and no validation. */
+RBMV_API rbmv_status rbmv_features_trainer_create(rbmv_context *context, rbmv_features *features,
+                                                  const rbmv_features_training *training, rbmv_trainer **trainer);
+/* The length of an image's row: for each layer, and for each region in reading order, a value for each unit. */
+RBMV_API int rbmv_features_get_length(const rbmv_features *features);
+/* Encodes the patch at every place, and pools. A clip gets the mean of its frames' rows. `progress` may be null. */
+RBMV_API rbmv_status rbmv_features_extract(rbmv_context *context, const rbmv_features *features,
+                                           const rbmv_data *images, const rbmv_progress *progress, rbmv_matrix out);
+
+/* How much more often than for random bars a unit fires as its best bar moves, over the most invariant tenth of the
+ * first layer's units. Each part is at most 100, and the score is their sum. */
+typedef struct rbmv_invariance {
+    float shifts, turns;
+} rbmv_invariance;
+
+RBMV_API rbmv_status rbmv_features_invariance(rbmv_context *context, const rbmv_features *features, uint64_t seed,
+                                              rbmv_invariance *invariance);
+
+typedef struct rbmv_svm_desc {
+    int inputs, classes; /* up to 2^20, and from 2 to 1,024; default 1,600 and 10 */
+    float penalty;       /* times half the squared weights, against the mean loss; default 0, to choose by validation */
+    const char *names;   /* a text to keep with the model, such as the classes' names a line each; or null */
+    uint64_t seed;
+} rbmv_svm_desc;
+
+/* A linear SVM: each class against the rest, with the squared hinge loss, on inputs that it standardises. */
+typedef struct rbmv_svm rbmv_svm;
+
+RBMV_API rbmv_svm_desc rbmv_svm_defaults(void);
+/* Makes one from rows and their labels. Validation holds out a fifth of each class, and then all the rows are used. */
+RBMV_API rbmv_status rbmv_svm_fit(rbmv_context *context, const rbmv_svm_desc *desc, rbmv_matrix rows, rbmv_array labels,
+                                  const rbmv_progress *progress, rbmv_svm **svm);
+RBMV_API rbmv_status rbmv_svm_load(rbmv_context *context, rbmv_source source, rbmv_svm **svm);
+RBMV_API rbmv_status rbmv_svm_save(rbmv_context *context, const rbmv_svm *svm, rbmv_sink sink);
+/* With the penalty that was chosen. */
+RBMV_API rbmv_svm_desc rbmv_svm_get_desc(const rbmv_svm *svm);
+RBMV_API void rbmv_svm_destroy(rbmv_svm *svm);
+/* A score for each class. The highest is the prediction. */
+RBMV_API rbmv_status rbmv_svm_classify(rbmv_context *context, const rbmv_svm *svm, rbmv_matrix rows,
+                                       rbmv_matrix scores);
 
 typedef struct rbmv_tiles_desc {
     int width, channels; /* of a row as an image; default 0, for the nearest to a square, and 1. Three make colour. */
@@ -8884,6 +8989,10 @@ static rbmv_status rbmvi_folder_read(rbmv_folder *folder, int label, rbmvi_buffe
 static rbmv_status rbmvi_folder_walk(rbmv_folder *folder, const char *root, rbmvi_buffer *entries,
                                      rbmvi_buffer *frames) {
     rbmv_context *context = folder->context;
+    if (!rbmvi_path_is_folder(root)) {
+        RBMVI_TRY(rbmvi_list_add_path(context, &folder->paths, "", root));
+        return rbmvi_folder_read(folder, -1, frames);
+    }
     RBMVI_TRY(rbmvi_folder_entries(context, root, entries));
     for (int i = 0; i < rbmvi_list_count(entries); i++) {
         const char *path = rbmvi_list_item(entries, i);
@@ -9314,6 +9423,7 @@ typedef struct rbmvi_section {
  * checksum survives being loaded and saved there. */
 typedef struct rbmvi_manifest {
     const char *kind;
+    const char *names; /* a text for the metadata, or null */
     int section_count, count;
     rbmvi_section sections[RBMVI_MAX_SECTIONS];
     rbmvi_tensor tensors[RBMVI_MAX_TENSORS];
@@ -9330,6 +9440,7 @@ static void rbmvi_manifest_section(rbmvi_manifest *manifest, const char *prefix,
 static void rbmvi_manifest_start(rbmvi_manifest *manifest, const char *kind, const rbmvi_setting *settings,
                                  const void *desc) {
     manifest->kind = kind;
+    manifest->names = NULL;
     manifest->section_count = manifest->count = 0;
     rbmvi_manifest_section(manifest, "", settings, desc, 0);
 }
@@ -9363,6 +9474,17 @@ static void rbmvi_manifest_data(rbmvi_output *output, const rbmvi_manifest *mani
     rbmvi_output_write(output, bytes, size);
 }
 
+static void rbmvi_output_json_text(rbmvi_output *output, const char *key, const char *text) {
+    rbmvi_output_print(output, ",\"%s\":\"", key);
+    for (; *text; text++) {
+        if ((unsigned char)*text < ' ' || *text == '"' || *text == '\\')
+            rbmvi_output_print(output, "\\u%04x", (unsigned)*text);
+        else
+            rbmvi_output_write(output, text, 1);
+    }
+    rbmvi_output_text(output, "\"");
+}
+
 static void rbmvi_manifest_header(rbmvi_output *output, const rbmvi_manifest *manifest, uint32_t crc) {
     char text[RBMVI_NUMBER_SIZE];
     double offset = 0;
@@ -9376,6 +9498,8 @@ static void rbmvi_manifest_header(rbmvi_output *output, const rbmvi_manifest *ma
             rbmvi_output_print(output, ",\"%s%s\":\"%s\"", section->prefix, setting->name, text);
         }
     }
+    if (manifest->names)
+        rbmvi_output_json_text(output, "names", manifest->names);
     rbmvi_output_text(output, "}");
     for (int t = 0; t < manifest->count; t++) {
         const rbmvi_tensor *tensor = &manifest->tensors[t];
@@ -9819,6 +9943,13 @@ typedef struct rbmvi_feeder {
     void (*release)(rbmv_trainer *trainer);
 } rbmvi_feeder;
 
+/* For a kind that makes its own rows out of the data that a run is given. */
+typedef struct rbmvi_supplier {
+    /* Before a stage's steps. The rows last until `finish`, which is called when they are over, however they end. */
+    rbmv_status (*supply)(rbmv_trainer *trainer, const rbmv_data *given, rbmv_data *rows);
+    void (*finish)(rbmv_trainer *trainer);
+} rbmvi_supplier;
+
 struct rbmv_trainer {
     rbmv_context *context;
     const rbmvi_trainer_kind *kind;
@@ -9828,8 +9959,9 @@ struct rbmv_trainer {
     int stage_count;
     rbmvi_stage stages[RBMVI_MAX_STAGES];
     rbmvi_place place;
-    rbmv_batch batch;           /* with room for any stage's */
-    const rbmvi_feeder *feeder; /* or null */
+    rbmv_batch batch;               /* with room for any stage's */
+    const rbmvi_feeder *feeder;     /* or null */
+    const rbmvi_supplier *supplier; /* or null */
 };
 
 static void rbmvi_trainer_add_stage(rbmv_trainer *trainer, const char *name, rbmv_learning learning,
@@ -9948,6 +10080,9 @@ RBMV_API rbmv_status rbmv_trainer_step(rbmv_trainer *trainer, const rbmv_data *d
     if (!trainer)
         return RBMV_ERROR_ARGUMENT;
     RBMVI_REQUIRE(trainer->context, data);
+    if (trainer->supplier)
+        return RBMVI_FAIL(trainer->context, RBMV_ERROR_ARGUMENT,
+                          "this model learns in whole runs; call rbmv_trainer_run");
     learning = trainer->stages[trainer->place.stage].learning;
     learning.rate *= pace;
     serving.rows = rbmvi_data_rows(data);
@@ -10192,14 +10327,36 @@ static rbmv_status rbmvi_run_step(rbmv_trainer *trainer, const rbmv_data *data, 
     return status;
 }
 
+static rbmv_status rbmvi_run_stage(rbmv_trainer *trainer, const rbmv_data *data, const rbmv_monitor *monitor,
+                                   rbmvi_output *log) {
+    rbmvi_place *place = &trainer->place;
+    const rbmv_schedule *schedule = &trainer->stages[place->stage].schedule;
+    if (place->row && place->rows != rbmvi_data_rows(data))
+        return RBMVI_FAIL(trainer->context, RBMV_ERROR_ARGUMENT,
+                          "the data has %d rows, but the epoch under way has %d; resume with the same data",
+                          rbmvi_data_rows(data), place->rows);
+    place->rows = rbmvi_data_rows(data);
+    while (place->epoch < schedule->epochs && (!schedule->patience || place->standing.stale < schedule->patience))
+        RBMVI_TRY(rbmvi_run_step(trainer, data, monitor, log));
+    return RBMV_OK;
+}
+
+static rbmv_status rbmvi_run_supplied_stage(rbmv_trainer *trainer, const rbmv_data *given, const rbmv_monitor *monitor,
+                                            rbmvi_output *log) {
+    rbmv_data rows;
+    rbmv_status status = trainer->supplier->supply(trainer, given, &rows);
+    if (status == RBMV_OK)
+        status = rbmvi_run_stage(trainer, &rows, monitor, log);
+    trainer->supplier->finish(trainer);
+    return status;
+}
+
 static rbmv_status rbmvi_run_stages(rbmv_trainer *trainer, const rbmv_data *data, const rbmv_monitor *monitor,
                                     rbmvi_output *log) {
     rbmvi_place *place = &trainer->place;
     for (;;) {
-        const rbmvi_place next = {place->stage + 1, 0, 0, place->rows, 0, {0, 0, 0, 0}};
-        const rbmv_schedule *schedule = &trainer->stages[place->stage].schedule;
-        while (place->epoch < schedule->epochs && (!schedule->patience || place->standing.stale < schedule->patience))
-            RBMVI_TRY(rbmvi_run_step(trainer, data, monitor, log));
+        const rbmvi_place next = {place->stage + 1, 0, 0, 0, 0, {0, 0, 0, 0}};
+        RBMVI_TRY((trainer->supplier ? rbmvi_run_supplied_stage : rbmvi_run_stage)(trainer, data, monitor, log));
         if (next.stage == trainer->stage_count)
             return RBMV_OK;
         *place = next;
@@ -10215,14 +10372,12 @@ RBMV_API rbmv_status rbmv_trainer_run(rbmv_trainer *trainer, const rbmv_data *da
     RBMVI_REQUIRE(trainer->context, data);
     for (int s = 0; s < trainer->stage_count; s++)
         RBMVI_TRY(rbmvi_schedule_check(trainer->context, &trainer->stages[s].schedule));
-    RBMVI_TRY(rbmvi_trainer_verify(trainer, data));
+    if (!trainer->supplier)
+        RBMVI_TRY(rbmvi_trainer_verify(trainer, data));
+    else if (chosen.validation)
+        return RBMVI_FAIL(trainer->context, RBMV_ERROR_ARGUMENT, "this model takes no validation data");
     if (chosen.validation)
         RBMVI_TRY(rbmvi_blame(trainer->context, rbmvi_trainer_verify(trainer, chosen.validation), "validation"));
-    if (trainer->place.row && trainer->place.rows != rbmvi_data_rows(data))
-        return RBMVI_FAIL(trainer->context, RBMV_ERROR_ARGUMENT,
-                          "the data has %d rows, but the epoch under way has %d; resume with the same data",
-                          rbmvi_data_rows(data), trainer->place.rows);
-    trainer->place.rows = rbmvi_data_rows(data);
     if (!rbmvi_sink_is_given(chosen.log))
         return rbmvi_run_stages(trainer, data, &chosen, NULL);
     RBMVI_TRY(rbmvi_log_open(trainer, &log, chosen.log));
@@ -10454,6 +10609,18 @@ typedef struct rbmvi_nudge {
     float limit; /* not 0: the weights move by the velocity at once, but no further than this from zero */
 } rbmvi_nudge;
 
+/* Output line o, place x = scales[o][x] times the sum over k of mix[k][o] products[k][x], plus the bias. A place has
+ * RBMVI_MAX_PANEL floats in `products`, and whole vectors of its columns are used. */
+typedef struct rbmvi_mixing {
+    const float *products, *mix, *scales, *bias;
+    float *out;
+    int points, places, columns;
+    ptrdiff_t scales_line, out_line, out_place;
+} rbmvi_mixing;
+
+/* The lines of an image that are filtered at once. */
+#define RBMVI_MIXED_LINES 3
+
 typedef struct rbmvi_rbm_kernels {
     /* Row r of c becomes, or with `add` gains, the sum of the rows of b that words[r] has bits for. The rows of both
      * are used up to a whole number of vectors. */
@@ -10467,6 +10634,11 @@ typedef struct rbmvi_rbm_kernels {
     double (*softplus_sum)(float a, const float *x, float b, const float *y, int count);
     float (*dot)(const float *x, const float *y, int count);
     void (*nudge)(const rbmvi_nudge *nudge);
+    void (*mix)(const rbmvi_mixing *mixing);
+    /* Takes the rows into `pool`: as their maximum, their squares' sum, or their sum. Whole vectors are used. */
+    void (*pool)(rbmv_reduction pooling, float *pool, const float *rows, ptrdiff_t stride, int count, int columns);
+    /* x = the square root of max(x + offset, 0) */
+    void (*root)(float *x, float offset, int count);
 } rbmvi_rbm_kernels;
 
 /* `word` is not 0. */
@@ -10604,10 +10776,17 @@ RBMVI_KERNEL double RBMVI_V(softplus_sum)(float a, const float *x, float b, cons
 }
 
 RBMVI_KERNEL float RBMVI_V(dot_product)(const float *x, const float *y, int count) {
-    rbmvi_vf sum = rbmvi_vset(0);
-    for (int i = 0; i < count; i += RBMVI_LANES)
-        sum = rbmvi_vfma(rbmvi_vload_up_to(x + i, count - i), rbmvi_vload_up_to(y + i, count - i), sum);
-    return RBMVI_V(lanes_total)(sum);
+    rbmvi_vf a = rbmvi_vset(0), b = a, c = a, d = a;
+    int i = 0;
+    for (; i + 4 * RBMVI_LANES <= count; i += 4 * RBMVI_LANES) {
+        a = rbmvi_vfma(rbmvi_vload(x + i), rbmvi_vload(y + i), a);
+        b = rbmvi_vfma(rbmvi_vload(x + i + RBMVI_LANES), rbmvi_vload(y + i + RBMVI_LANES), b);
+        c = rbmvi_vfma(rbmvi_vload(x + i + 2 * RBMVI_LANES), rbmvi_vload(y + i + 2 * RBMVI_LANES), c);
+        d = rbmvi_vfma(rbmvi_vload(x + i + 3 * RBMVI_LANES), rbmvi_vload(y + i + 3 * RBMVI_LANES), d);
+    }
+    for (; i < count; i += RBMVI_LANES)
+        a = rbmvi_vfma(rbmvi_vload_up_to(x + i, count - i), rbmvi_vload_up_to(y + i, count - i), a);
+    return RBMVI_V(lanes_total)(rbmvi_vadd(rbmvi_vadd(a, b), rbmvi_vadd(c, d)));
 }
 
 /* Whole vectors: what pads the rows is zero in every operand. */
@@ -10634,8 +10813,71 @@ RBMVI_KERNEL void RBMVI_V(nudge)(const rbmvi_nudge *given) {
     }
 }
 
+#define RBMVI_MIX_STEP(o)                                                                                              \
+    first##o = rbmvi_vfma(rbmvi_vset(mix[o]), a, first##o);                                                            \
+    second##o = rbmvi_vfma(rbmvi_vset(mix[o]), b, second##o);
+#define RBMVI_MIX_PUT(o)                                                                                               \
+    scale = rbmvi_vset(job.scales[(o)*job.scales_line + x]);                                                           \
+    rbmvi_vstore(out + (o)*job.out_line, rbmvi_vfma(scale, first##o, rbmvi_vload(job.bias + j)));                      \
+    rbmvi_vstore(out + (o)*job.out_line + next, rbmvi_vfma(scale, second##o, rbmvi_vload(job.bias + j + next)));
+
+/* Two vectors at a time. An odd last one is done twice. */
+RBMVI_KERNEL void RBMVI_V(mix_lines)(const rbmvi_mixing *mixing) {
+    const rbmvi_mixing job = *mixing;
+    for (int x = 0; x < job.places; x++) {
+        for (int j = 0; j < job.columns; j += 2 * RBMVI_LANES) {
+            const ptrdiff_t next = j + RBMVI_LANES < job.columns ? RBMVI_LANES : 0;
+            const float *product = job.products + x * RBMVI_MAX_PANEL + j, *mix = job.mix;
+            float *out = job.out + x * job.out_place + j;
+            rbmvi_vf scale = rbmvi_vset(0), first0 = scale, first1 = scale, first2 = scale;
+            rbmvi_vf second0 = scale, second1 = scale, second2 = scale;
+            for (int k = 0; k < job.points; k++, product += job.places * RBMVI_MAX_PANEL, mix += RBMVI_MIXED_LINES) {
+                const rbmvi_vf a = rbmvi_vload(product), b = rbmvi_vload(product + next);
+                RBMVI_MIX_STEP(0)
+                RBMVI_MIX_STEP(1)
+                RBMVI_MIX_STEP(2)
+            }
+            RBMVI_MIX_PUT(0)
+            RBMVI_MIX_PUT(1)
+            RBMVI_MIX_PUT(2)
+        }
+    }
+}
+
+#undef RBMVI_MIX_STEP
+#undef RBMVI_MIX_PUT
+
+RBMVI_KERNEL void RBMVI_V(pool_rows)(rbmv_reduction pooling, float *pool, const float *rows, ptrdiff_t stride,
+                                     int count, int columns) {
+    for (int j = 0; j < columns; j += RBMVI_LANES) {
+        rbmvi_vf total = rbmvi_vload(pool + j);
+        const float *row = rows + j;
+        if (pooling == RBMV_REDUCTION_MAX)
+            for (int r = 0; r < count; r++)
+                total = rbmvi_vmax(total, rbmvi_vload(row + r * stride));
+        else if (pooling == RBMV_REDUCTION_L2)
+            for (int r = 0; r < count; r++)
+                total = rbmvi_vfma(rbmvi_vload(row + r * stride), rbmvi_vload(row + r * stride), total);
+        else
+            for (int r = 0; r < count; r++)
+                total = rbmvi_vadd(total, rbmvi_vload(row + r * stride));
+        rbmvi_vstore(pool + j, total);
+    }
+}
+
+/* A tier whose root is an estimate has none for 0. */
+RBMVI_KERNEL void RBMVI_V(root_all)(float *x, float offset, int count) {
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        const rbmvi_vf square = rbmvi_vadd(rbmvi_vload_up_to(x + i, count - i), rbmvi_vset(offset)),
+                       least = rbmvi_vset(1e-30f);
+        const rbmvi_vf root = rbmvi_vif_less(square, least, rbmvi_vset(0), rbmvi_vsqrt(rbmvi_vmax(least, square)));
+        rbmvi_vstore_up_to(x + i, root, count - i);
+    }
+}
+
 static const rbmvi_rbm_kernels RBMVI_V(rbm_kernels) = {
-    RBMVI_V(add_chosen), RBMVI_V(pack_bits), RBMVI_V(fire), RBMVI_V(softplus_sum), RBMVI_V(dot_product), RBMVI_V(nudge),
+    RBMVI_V(add_chosen), RBMVI_V(pack_bits), RBMVI_V(fire),      RBMVI_V(softplus_sum), RBMVI_V(dot_product),
+    RBMVI_V(nudge),      RBMVI_V(mix_lines), RBMVI_V(pool_rows), RBMVI_V(root_all),
 };
 
 #undef RBMVI_TIER
@@ -10761,10 +11003,17 @@ RBMVI_KERNEL double RBMVI_V(softplus_sum)(float a, const float *x, float b, cons
 }
 
 RBMVI_KERNEL float RBMVI_V(dot_product)(const float *x, const float *y, int count) {
-    rbmvi_vf sum = rbmvi_vset(0);
-    for (int i = 0; i < count; i += RBMVI_LANES)
-        sum = rbmvi_vfma(rbmvi_vload_up_to(x + i, count - i), rbmvi_vload_up_to(y + i, count - i), sum);
-    return RBMVI_V(lanes_total)(sum);
+    rbmvi_vf a = rbmvi_vset(0), b = a, c = a, d = a;
+    int i = 0;
+    for (; i + 4 * RBMVI_LANES <= count; i += 4 * RBMVI_LANES) {
+        a = rbmvi_vfma(rbmvi_vload(x + i), rbmvi_vload(y + i), a);
+        b = rbmvi_vfma(rbmvi_vload(x + i + RBMVI_LANES), rbmvi_vload(y + i + RBMVI_LANES), b);
+        c = rbmvi_vfma(rbmvi_vload(x + i + 2 * RBMVI_LANES), rbmvi_vload(y + i + 2 * RBMVI_LANES), c);
+        d = rbmvi_vfma(rbmvi_vload(x + i + 3 * RBMVI_LANES), rbmvi_vload(y + i + 3 * RBMVI_LANES), d);
+    }
+    for (; i < count; i += RBMVI_LANES)
+        a = rbmvi_vfma(rbmvi_vload_up_to(x + i, count - i), rbmvi_vload_up_to(y + i, count - i), a);
+    return RBMVI_V(lanes_total)(rbmvi_vadd(rbmvi_vadd(a, b), rbmvi_vadd(c, d)));
 }
 
 /* Whole vectors: what pads the rows is zero in every operand. */
@@ -10791,8 +11040,71 @@ RBMVI_KERNEL void RBMVI_V(nudge)(const rbmvi_nudge *given) {
     }
 }
 
+#define RBMVI_MIX_STEP(o)                                                                                              \
+    first##o = rbmvi_vfma(rbmvi_vset(mix[o]), a, first##o);                                                            \
+    second##o = rbmvi_vfma(rbmvi_vset(mix[o]), b, second##o);
+#define RBMVI_MIX_PUT(o)                                                                                               \
+    scale = rbmvi_vset(job.scales[(o)*job.scales_line + x]);                                                           \
+    rbmvi_vstore(out + (o)*job.out_line, rbmvi_vfma(scale, first##o, rbmvi_vload(job.bias + j)));                      \
+    rbmvi_vstore(out + (o)*job.out_line + next, rbmvi_vfma(scale, second##o, rbmvi_vload(job.bias + j + next)));
+
+/* Two vectors at a time. An odd last one is done twice. */
+RBMVI_KERNEL void RBMVI_V(mix_lines)(const rbmvi_mixing *mixing) {
+    const rbmvi_mixing job = *mixing;
+    for (int x = 0; x < job.places; x++) {
+        for (int j = 0; j < job.columns; j += 2 * RBMVI_LANES) {
+            const ptrdiff_t next = j + RBMVI_LANES < job.columns ? RBMVI_LANES : 0;
+            const float *product = job.products + x * RBMVI_MAX_PANEL + j, *mix = job.mix;
+            float *out = job.out + x * job.out_place + j;
+            rbmvi_vf scale = rbmvi_vset(0), first0 = scale, first1 = scale, first2 = scale;
+            rbmvi_vf second0 = scale, second1 = scale, second2 = scale;
+            for (int k = 0; k < job.points; k++, product += job.places * RBMVI_MAX_PANEL, mix += RBMVI_MIXED_LINES) {
+                const rbmvi_vf a = rbmvi_vload(product), b = rbmvi_vload(product + next);
+                RBMVI_MIX_STEP(0)
+                RBMVI_MIX_STEP(1)
+                RBMVI_MIX_STEP(2)
+            }
+            RBMVI_MIX_PUT(0)
+            RBMVI_MIX_PUT(1)
+            RBMVI_MIX_PUT(2)
+        }
+    }
+}
+
+#undef RBMVI_MIX_STEP
+#undef RBMVI_MIX_PUT
+
+RBMVI_KERNEL void RBMVI_V(pool_rows)(rbmv_reduction pooling, float *pool, const float *rows, ptrdiff_t stride,
+                                     int count, int columns) {
+    for (int j = 0; j < columns; j += RBMVI_LANES) {
+        rbmvi_vf total = rbmvi_vload(pool + j);
+        const float *row = rows + j;
+        if (pooling == RBMV_REDUCTION_MAX)
+            for (int r = 0; r < count; r++)
+                total = rbmvi_vmax(total, rbmvi_vload(row + r * stride));
+        else if (pooling == RBMV_REDUCTION_L2)
+            for (int r = 0; r < count; r++)
+                total = rbmvi_vfma(rbmvi_vload(row + r * stride), rbmvi_vload(row + r * stride), total);
+        else
+            for (int r = 0; r < count; r++)
+                total = rbmvi_vadd(total, rbmvi_vload(row + r * stride));
+        rbmvi_vstore(pool + j, total);
+    }
+}
+
+/* A tier whose root is an estimate has none for 0. */
+RBMVI_KERNEL void RBMVI_V(root_all)(float *x, float offset, int count) {
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        const rbmvi_vf square = rbmvi_vadd(rbmvi_vload_up_to(x + i, count - i), rbmvi_vset(offset)),
+                       least = rbmvi_vset(1e-30f);
+        const rbmvi_vf root = rbmvi_vif_less(square, least, rbmvi_vset(0), rbmvi_vsqrt(rbmvi_vmax(least, square)));
+        rbmvi_vstore_up_to(x + i, root, count - i);
+    }
+}
+
 static const rbmvi_rbm_kernels RBMVI_V(rbm_kernels) = {
-    RBMVI_V(add_chosen), RBMVI_V(pack_bits), RBMVI_V(fire), RBMVI_V(softplus_sum), RBMVI_V(dot_product), RBMVI_V(nudge),
+    RBMVI_V(add_chosen), RBMVI_V(pack_bits), RBMVI_V(fire),      RBMVI_V(softplus_sum), RBMVI_V(dot_product),
+    RBMVI_V(nudge),      RBMVI_V(mix_lines), RBMVI_V(pool_rows), RBMVI_V(root_all),
 };
 
 #undef RBMVI_TIER
@@ -10917,10 +11229,17 @@ RBMVI_KERNEL double RBMVI_V(softplus_sum)(float a, const float *x, float b, cons
 }
 
 RBMVI_KERNEL float RBMVI_V(dot_product)(const float *x, const float *y, int count) {
-    rbmvi_vf sum = rbmvi_vset(0);
-    for (int i = 0; i < count; i += RBMVI_LANES)
-        sum = rbmvi_vfma(rbmvi_vload_up_to(x + i, count - i), rbmvi_vload_up_to(y + i, count - i), sum);
-    return RBMVI_V(lanes_total)(sum);
+    rbmvi_vf a = rbmvi_vset(0), b = a, c = a, d = a;
+    int i = 0;
+    for (; i + 4 * RBMVI_LANES <= count; i += 4 * RBMVI_LANES) {
+        a = rbmvi_vfma(rbmvi_vload(x + i), rbmvi_vload(y + i), a);
+        b = rbmvi_vfma(rbmvi_vload(x + i + RBMVI_LANES), rbmvi_vload(y + i + RBMVI_LANES), b);
+        c = rbmvi_vfma(rbmvi_vload(x + i + 2 * RBMVI_LANES), rbmvi_vload(y + i + 2 * RBMVI_LANES), c);
+        d = rbmvi_vfma(rbmvi_vload(x + i + 3 * RBMVI_LANES), rbmvi_vload(y + i + 3 * RBMVI_LANES), d);
+    }
+    for (; i < count; i += RBMVI_LANES)
+        a = rbmvi_vfma(rbmvi_vload_up_to(x + i, count - i), rbmvi_vload_up_to(y + i, count - i), a);
+    return RBMVI_V(lanes_total)(rbmvi_vadd(rbmvi_vadd(a, b), rbmvi_vadd(c, d)));
 }
 
 /* Whole vectors: what pads the rows is zero in every operand. */
@@ -10947,8 +11266,71 @@ RBMVI_KERNEL void RBMVI_V(nudge)(const rbmvi_nudge *given) {
     }
 }
 
+#define RBMVI_MIX_STEP(o)                                                                                              \
+    first##o = rbmvi_vfma(rbmvi_vset(mix[o]), a, first##o);                                                            \
+    second##o = rbmvi_vfma(rbmvi_vset(mix[o]), b, second##o);
+#define RBMVI_MIX_PUT(o)                                                                                               \
+    scale = rbmvi_vset(job.scales[(o)*job.scales_line + x]);                                                           \
+    rbmvi_vstore(out + (o)*job.out_line, rbmvi_vfma(scale, first##o, rbmvi_vload(job.bias + j)));                      \
+    rbmvi_vstore(out + (o)*job.out_line + next, rbmvi_vfma(scale, second##o, rbmvi_vload(job.bias + j + next)));
+
+/* Two vectors at a time. An odd last one is done twice. */
+RBMVI_KERNEL void RBMVI_V(mix_lines)(const rbmvi_mixing *mixing) {
+    const rbmvi_mixing job = *mixing;
+    for (int x = 0; x < job.places; x++) {
+        for (int j = 0; j < job.columns; j += 2 * RBMVI_LANES) {
+            const ptrdiff_t next = j + RBMVI_LANES < job.columns ? RBMVI_LANES : 0;
+            const float *product = job.products + x * RBMVI_MAX_PANEL + j, *mix = job.mix;
+            float *out = job.out + x * job.out_place + j;
+            rbmvi_vf scale = rbmvi_vset(0), first0 = scale, first1 = scale, first2 = scale;
+            rbmvi_vf second0 = scale, second1 = scale, second2 = scale;
+            for (int k = 0; k < job.points; k++, product += job.places * RBMVI_MAX_PANEL, mix += RBMVI_MIXED_LINES) {
+                const rbmvi_vf a = rbmvi_vload(product), b = rbmvi_vload(product + next);
+                RBMVI_MIX_STEP(0)
+                RBMVI_MIX_STEP(1)
+                RBMVI_MIX_STEP(2)
+            }
+            RBMVI_MIX_PUT(0)
+            RBMVI_MIX_PUT(1)
+            RBMVI_MIX_PUT(2)
+        }
+    }
+}
+
+#undef RBMVI_MIX_STEP
+#undef RBMVI_MIX_PUT
+
+RBMVI_KERNEL void RBMVI_V(pool_rows)(rbmv_reduction pooling, float *pool, const float *rows, ptrdiff_t stride,
+                                     int count, int columns) {
+    for (int j = 0; j < columns; j += RBMVI_LANES) {
+        rbmvi_vf total = rbmvi_vload(pool + j);
+        const float *row = rows + j;
+        if (pooling == RBMV_REDUCTION_MAX)
+            for (int r = 0; r < count; r++)
+                total = rbmvi_vmax(total, rbmvi_vload(row + r * stride));
+        else if (pooling == RBMV_REDUCTION_L2)
+            for (int r = 0; r < count; r++)
+                total = rbmvi_vfma(rbmvi_vload(row + r * stride), rbmvi_vload(row + r * stride), total);
+        else
+            for (int r = 0; r < count; r++)
+                total = rbmvi_vadd(total, rbmvi_vload(row + r * stride));
+        rbmvi_vstore(pool + j, total);
+    }
+}
+
+/* A tier whose root is an estimate has none for 0. */
+RBMVI_KERNEL void RBMVI_V(root_all)(float *x, float offset, int count) {
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        const rbmvi_vf square = rbmvi_vadd(rbmvi_vload_up_to(x + i, count - i), rbmvi_vset(offset)),
+                       least = rbmvi_vset(1e-30f);
+        const rbmvi_vf root = rbmvi_vif_less(square, least, rbmvi_vset(0), rbmvi_vsqrt(rbmvi_vmax(least, square)));
+        rbmvi_vstore_up_to(x + i, root, count - i);
+    }
+}
+
 static const rbmvi_rbm_kernels RBMVI_V(rbm_kernels) = {
-    RBMVI_V(add_chosen), RBMVI_V(pack_bits), RBMVI_V(fire), RBMVI_V(softplus_sum), RBMVI_V(dot_product), RBMVI_V(nudge),
+    RBMVI_V(add_chosen), RBMVI_V(pack_bits), RBMVI_V(fire),      RBMVI_V(softplus_sum), RBMVI_V(dot_product),
+    RBMVI_V(nudge),      RBMVI_V(mix_lines), RBMVI_V(pool_rows), RBMVI_V(root_all),
 };
 
 #undef RBMVI_TIER
@@ -11073,10 +11455,17 @@ RBMVI_KERNEL double RBMVI_V(softplus_sum)(float a, const float *x, float b, cons
 }
 
 RBMVI_KERNEL float RBMVI_V(dot_product)(const float *x, const float *y, int count) {
-    rbmvi_vf sum = rbmvi_vset(0);
-    for (int i = 0; i < count; i += RBMVI_LANES)
-        sum = rbmvi_vfma(rbmvi_vload_up_to(x + i, count - i), rbmvi_vload_up_to(y + i, count - i), sum);
-    return RBMVI_V(lanes_total)(sum);
+    rbmvi_vf a = rbmvi_vset(0), b = a, c = a, d = a;
+    int i = 0;
+    for (; i + 4 * RBMVI_LANES <= count; i += 4 * RBMVI_LANES) {
+        a = rbmvi_vfma(rbmvi_vload(x + i), rbmvi_vload(y + i), a);
+        b = rbmvi_vfma(rbmvi_vload(x + i + RBMVI_LANES), rbmvi_vload(y + i + RBMVI_LANES), b);
+        c = rbmvi_vfma(rbmvi_vload(x + i + 2 * RBMVI_LANES), rbmvi_vload(y + i + 2 * RBMVI_LANES), c);
+        d = rbmvi_vfma(rbmvi_vload(x + i + 3 * RBMVI_LANES), rbmvi_vload(y + i + 3 * RBMVI_LANES), d);
+    }
+    for (; i < count; i += RBMVI_LANES)
+        a = rbmvi_vfma(rbmvi_vload_up_to(x + i, count - i), rbmvi_vload_up_to(y + i, count - i), a);
+    return RBMVI_V(lanes_total)(rbmvi_vadd(rbmvi_vadd(a, b), rbmvi_vadd(c, d)));
 }
 
 /* Whole vectors: what pads the rows is zero in every operand. */
@@ -11103,8 +11492,71 @@ RBMVI_KERNEL void RBMVI_V(nudge)(const rbmvi_nudge *given) {
     }
 }
 
+#define RBMVI_MIX_STEP(o)                                                                                              \
+    first##o = rbmvi_vfma(rbmvi_vset(mix[o]), a, first##o);                                                            \
+    second##o = rbmvi_vfma(rbmvi_vset(mix[o]), b, second##o);
+#define RBMVI_MIX_PUT(o)                                                                                               \
+    scale = rbmvi_vset(job.scales[(o)*job.scales_line + x]);                                                           \
+    rbmvi_vstore(out + (o)*job.out_line, rbmvi_vfma(scale, first##o, rbmvi_vload(job.bias + j)));                      \
+    rbmvi_vstore(out + (o)*job.out_line + next, rbmvi_vfma(scale, second##o, rbmvi_vload(job.bias + j + next)));
+
+/* Two vectors at a time. An odd last one is done twice. */
+RBMVI_KERNEL void RBMVI_V(mix_lines)(const rbmvi_mixing *mixing) {
+    const rbmvi_mixing job = *mixing;
+    for (int x = 0; x < job.places; x++) {
+        for (int j = 0; j < job.columns; j += 2 * RBMVI_LANES) {
+            const ptrdiff_t next = j + RBMVI_LANES < job.columns ? RBMVI_LANES : 0;
+            const float *product = job.products + x * RBMVI_MAX_PANEL + j, *mix = job.mix;
+            float *out = job.out + x * job.out_place + j;
+            rbmvi_vf scale = rbmvi_vset(0), first0 = scale, first1 = scale, first2 = scale;
+            rbmvi_vf second0 = scale, second1 = scale, second2 = scale;
+            for (int k = 0; k < job.points; k++, product += job.places * RBMVI_MAX_PANEL, mix += RBMVI_MIXED_LINES) {
+                const rbmvi_vf a = rbmvi_vload(product), b = rbmvi_vload(product + next);
+                RBMVI_MIX_STEP(0)
+                RBMVI_MIX_STEP(1)
+                RBMVI_MIX_STEP(2)
+            }
+            RBMVI_MIX_PUT(0)
+            RBMVI_MIX_PUT(1)
+            RBMVI_MIX_PUT(2)
+        }
+    }
+}
+
+#undef RBMVI_MIX_STEP
+#undef RBMVI_MIX_PUT
+
+RBMVI_KERNEL void RBMVI_V(pool_rows)(rbmv_reduction pooling, float *pool, const float *rows, ptrdiff_t stride,
+                                     int count, int columns) {
+    for (int j = 0; j < columns; j += RBMVI_LANES) {
+        rbmvi_vf total = rbmvi_vload(pool + j);
+        const float *row = rows + j;
+        if (pooling == RBMV_REDUCTION_MAX)
+            for (int r = 0; r < count; r++)
+                total = rbmvi_vmax(total, rbmvi_vload(row + r * stride));
+        else if (pooling == RBMV_REDUCTION_L2)
+            for (int r = 0; r < count; r++)
+                total = rbmvi_vfma(rbmvi_vload(row + r * stride), rbmvi_vload(row + r * stride), total);
+        else
+            for (int r = 0; r < count; r++)
+                total = rbmvi_vadd(total, rbmvi_vload(row + r * stride));
+        rbmvi_vstore(pool + j, total);
+    }
+}
+
+/* A tier whose root is an estimate has none for 0. */
+RBMVI_KERNEL void RBMVI_V(root_all)(float *x, float offset, int count) {
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        const rbmvi_vf square = rbmvi_vadd(rbmvi_vload_up_to(x + i, count - i), rbmvi_vset(offset)),
+                       least = rbmvi_vset(1e-30f);
+        const rbmvi_vf root = rbmvi_vif_less(square, least, rbmvi_vset(0), rbmvi_vsqrt(rbmvi_vmax(least, square)));
+        rbmvi_vstore_up_to(x + i, root, count - i);
+    }
+}
+
 static const rbmvi_rbm_kernels RBMVI_V(rbm_kernels) = {
-    RBMVI_V(add_chosen), RBMVI_V(pack_bits), RBMVI_V(fire), RBMVI_V(softplus_sum), RBMVI_V(dot_product), RBMVI_V(nudge),
+    RBMVI_V(add_chosen), RBMVI_V(pack_bits), RBMVI_V(fire),      RBMVI_V(softplus_sum), RBMVI_V(dot_product),
+    RBMVI_V(nudge),      RBMVI_V(mix_lines), RBMVI_V(pool_rows), RBMVI_V(root_all),
 };
 
 #undef RBMVI_TIER
@@ -11231,10 +11683,17 @@ RBMVI_KERNEL double RBMVI_V(softplus_sum)(float a, const float *x, float b, cons
 }
 
 RBMVI_KERNEL float RBMVI_V(dot_product)(const float *x, const float *y, int count) {
-    rbmvi_vf sum = rbmvi_vset(0);
-    for (int i = 0; i < count; i += RBMVI_LANES)
-        sum = rbmvi_vfma(rbmvi_vload_up_to(x + i, count - i), rbmvi_vload_up_to(y + i, count - i), sum);
-    return RBMVI_V(lanes_total)(sum);
+    rbmvi_vf a = rbmvi_vset(0), b = a, c = a, d = a;
+    int i = 0;
+    for (; i + 4 * RBMVI_LANES <= count; i += 4 * RBMVI_LANES) {
+        a = rbmvi_vfma(rbmvi_vload(x + i), rbmvi_vload(y + i), a);
+        b = rbmvi_vfma(rbmvi_vload(x + i + RBMVI_LANES), rbmvi_vload(y + i + RBMVI_LANES), b);
+        c = rbmvi_vfma(rbmvi_vload(x + i + 2 * RBMVI_LANES), rbmvi_vload(y + i + 2 * RBMVI_LANES), c);
+        d = rbmvi_vfma(rbmvi_vload(x + i + 3 * RBMVI_LANES), rbmvi_vload(y + i + 3 * RBMVI_LANES), d);
+    }
+    for (; i < count; i += RBMVI_LANES)
+        a = rbmvi_vfma(rbmvi_vload_up_to(x + i, count - i), rbmvi_vload_up_to(y + i, count - i), a);
+    return RBMVI_V(lanes_total)(rbmvi_vadd(rbmvi_vadd(a, b), rbmvi_vadd(c, d)));
 }
 
 /* Whole vectors: what pads the rows is zero in every operand. */
@@ -11261,8 +11720,71 @@ RBMVI_KERNEL void RBMVI_V(nudge)(const rbmvi_nudge *given) {
     }
 }
 
+#define RBMVI_MIX_STEP(o)                                                                                              \
+    first##o = rbmvi_vfma(rbmvi_vset(mix[o]), a, first##o);                                                            \
+    second##o = rbmvi_vfma(rbmvi_vset(mix[o]), b, second##o);
+#define RBMVI_MIX_PUT(o)                                                                                               \
+    scale = rbmvi_vset(job.scales[(o)*job.scales_line + x]);                                                           \
+    rbmvi_vstore(out + (o)*job.out_line, rbmvi_vfma(scale, first##o, rbmvi_vload(job.bias + j)));                      \
+    rbmvi_vstore(out + (o)*job.out_line + next, rbmvi_vfma(scale, second##o, rbmvi_vload(job.bias + j + next)));
+
+/* Two vectors at a time. An odd last one is done twice. */
+RBMVI_KERNEL void RBMVI_V(mix_lines)(const rbmvi_mixing *mixing) {
+    const rbmvi_mixing job = *mixing;
+    for (int x = 0; x < job.places; x++) {
+        for (int j = 0; j < job.columns; j += 2 * RBMVI_LANES) {
+            const ptrdiff_t next = j + RBMVI_LANES < job.columns ? RBMVI_LANES : 0;
+            const float *product = job.products + x * RBMVI_MAX_PANEL + j, *mix = job.mix;
+            float *out = job.out + x * job.out_place + j;
+            rbmvi_vf scale = rbmvi_vset(0), first0 = scale, first1 = scale, first2 = scale;
+            rbmvi_vf second0 = scale, second1 = scale, second2 = scale;
+            for (int k = 0; k < job.points; k++, product += job.places * RBMVI_MAX_PANEL, mix += RBMVI_MIXED_LINES) {
+                const rbmvi_vf a = rbmvi_vload(product), b = rbmvi_vload(product + next);
+                RBMVI_MIX_STEP(0)
+                RBMVI_MIX_STEP(1)
+                RBMVI_MIX_STEP(2)
+            }
+            RBMVI_MIX_PUT(0)
+            RBMVI_MIX_PUT(1)
+            RBMVI_MIX_PUT(2)
+        }
+    }
+}
+
+#undef RBMVI_MIX_STEP
+#undef RBMVI_MIX_PUT
+
+RBMVI_KERNEL void RBMVI_V(pool_rows)(rbmv_reduction pooling, float *pool, const float *rows, ptrdiff_t stride,
+                                     int count, int columns) {
+    for (int j = 0; j < columns; j += RBMVI_LANES) {
+        rbmvi_vf total = rbmvi_vload(pool + j);
+        const float *row = rows + j;
+        if (pooling == RBMV_REDUCTION_MAX)
+            for (int r = 0; r < count; r++)
+                total = rbmvi_vmax(total, rbmvi_vload(row + r * stride));
+        else if (pooling == RBMV_REDUCTION_L2)
+            for (int r = 0; r < count; r++)
+                total = rbmvi_vfma(rbmvi_vload(row + r * stride), rbmvi_vload(row + r * stride), total);
+        else
+            for (int r = 0; r < count; r++)
+                total = rbmvi_vadd(total, rbmvi_vload(row + r * stride));
+        rbmvi_vstore(pool + j, total);
+    }
+}
+
+/* A tier whose root is an estimate has none for 0. */
+RBMVI_KERNEL void RBMVI_V(root_all)(float *x, float offset, int count) {
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        const rbmvi_vf square = rbmvi_vadd(rbmvi_vload_up_to(x + i, count - i), rbmvi_vset(offset)),
+                       least = rbmvi_vset(1e-30f);
+        const rbmvi_vf root = rbmvi_vif_less(square, least, rbmvi_vset(0), rbmvi_vsqrt(rbmvi_vmax(least, square)));
+        rbmvi_vstore_up_to(x + i, root, count - i);
+    }
+}
+
 static const rbmvi_rbm_kernels RBMVI_V(rbm_kernels) = {
-    RBMVI_V(add_chosen), RBMVI_V(pack_bits), RBMVI_V(fire), RBMVI_V(softplus_sum), RBMVI_V(dot_product), RBMVI_V(nudge),
+    RBMVI_V(add_chosen), RBMVI_V(pack_bits), RBMVI_V(fire),      RBMVI_V(softplus_sum), RBMVI_V(dot_product),
+    RBMVI_V(nudge),      RBMVI_V(mix_lines), RBMVI_V(pool_rows), RBMVI_V(root_all),
 };
 
 #undef RBMVI_TIER
@@ -15006,6 +15528,1992 @@ RBMV_API rbmv_status rbmv_dbn_trainer_create(rbmv_context *context, rbmv_dbn *db
                                 1u << RBMVI_MEASURE_ERROR);
     *trainer = (rbmv_trainer *)rbmvi_object_create(context, rbmvi_dbn_run_layout, &plan, sizeof plan);
     return *trainer ? RBMV_OK : RBMV_ERROR_MEMORY;
+}
+
+#endif
+
+/* Patch features as a kind of trainer: a stage for each layer, on rows that it draws from the images. */
+#ifndef RBMVI_RBM_FEATURES_TRAINER_H
+#define RBMVI_RBM_FEATURES_TRAINER_H
+
+/* The classical learners, each as a step on a batch of whitened patches: k-means, and ICA with its two relatives. */
+#ifndef RBMVI_RBM_BASELINES_H
+#define RBMVI_RBM_BASELINES_H
+
+/* From the filters' outputs at one place to its features, for each learner. */
+#ifndef RBMVI_RBM_ENCODING_H
+#define RBMVI_RBM_ENCODING_H
+
+/* The model of patch features: making, saving and loading it, and folding its whitening into its filters. */
+#ifndef RBMVI_RBM_FEATURES_MODEL_H
+#define RBMVI_RBM_FEATURES_MODEL_H
+
+/* Filtering three lines of an image at once with fewer multiplications, by Toom and Cook's method.
+ *
+ * A filter's p rows and the p + 2 rows of pixels under three lines are each read as a polynomial. Both are evaluated at
+ * p + 2 points, multiplied there, and mixed back into lines, so p + 2 products of one row do the work of 3 p. */
+#ifndef RBMVI_RBM_FOLDING_H
+#define RBMVI_RBM_FOLDING_H
+
+
+#define RBMVI_MAX_PATCH 16
+/* More points would cost float32 too many digits, so a larger patch takes each of its 3 p products as it is. */
+#define RBMVI_MAX_TOOM_PATCH 8
+#define RBMVI_MAX_POINTS (RBMVI_MIXED_LINES * RBMVI_MAX_PATCH)
+
+/* What each point takes from the filter's rows and from the pixels' rows, and what it gives to the lines. */
+typedef struct rbmvi_folding {
+    int points;
+    float filter[RBMVI_MAX_POINTS][RBMVI_MAX_PATCH], pixels[RBMVI_MAX_POINTS][RBMVI_MAX_PATCH + 2];
+    float mix[RBMVI_MAX_POINTS][RBMVI_MIXED_LINES];
+} rbmvi_folding;
+
+/* Point k's share. The last point is infinity. */
+static void rbmvi_folding_point(rbmvi_folding *folding, int patch, int k) {
+    static const double points[] = {0, 1, -1, 0.5, -0.5, 2, -2, 0.75, -1.5};
+    const int finite = patch + 1;
+    double product[RBMVI_MAX_TOOM_PATCH + 2] = {1},
+                                          scale = 1; /* of x - each other point: its coefficients, its value */
+    for (int l = 0; l < finite; l++) {
+        for (int j = finite; l != k && j >= 0; j--)
+            product[j] = (j ? product[j - 1] : 0) - points[l] * product[j];
+        scale *= k < finite && l != k ? points[k] - points[l] : 1;
+    }
+    for (int j = 0; j < patch + 2; j++)
+        folding->pixels[k][j] = (float)product[j];
+    for (int j = 0; j < patch; j++)
+        folding->filter[k][j] = k < finite ? (float)(pow(points[k], j) / scale) : (float)(j == patch - 1);
+    for (int o = 0; o < RBMVI_MIXED_LINES; o++)
+        folding->mix[k][o] = k < finite ? (float)pow(points[k], o) : (float)(o == RBMVI_MIXED_LINES - 1);
+}
+
+static void rbmvi_folding_plan(rbmvi_folding *folding, int patch) {
+    RBMVI_CLEAR(*folding);
+    folding->points = patch <= RBMVI_MAX_TOOM_PATCH ? patch + 2 : RBMVI_MIXED_LINES * patch;
+    for (int k = 0; k < folding->points; k++) {
+        if (patch <= RBMVI_MAX_TOOM_PATCH)
+            rbmvi_folding_point(folding, patch, k);
+        else
+            folding->filter[k][k % patch] = folding->pixels[k][k % patch + k / patch] = folding->mix[k][k / patch] = 1;
+    }
+}
+
+#endif
+
+
+#define RBMVI_FEATURES_KIND "patch_features"
+#define RBMVI_MAX_FILTERS 4096
+#define RBMVI_MAX_PATCH_VALUES (RBMVI_MAX_PATCH * RBMVI_MAX_PATCH * 3)
+
+/* A patch's input to a unit is weight (whitening (its normalised values - mean)) + bias. */
+struct rbmv_features {
+    rbmv_context *context;
+    rbmv_features_desc desc;
+    int values;  /* in a patch */
+    int units;   /* of the first layer, after ISA has joined its subspaces */
+    int columns; /* the filters; for k-means, followed by the whitened patch itself, whose length it needs */
+    float *mean, *hidden_bias;
+    rbmv_matrix whitening, weight;
+    rbmvi_rbm second;
+    /* What rbmvi_features_fold derives. `folded` is panel after panel of columns: each point's row of the filter. */
+    rbmvi_folding folding;
+    float *folded, *folded_bias;
+};
+
+static const char *const rbmvi_learner_names[] = {"rbm", "kmeans", "ica", "isa", "tica"};
+static const char *const rbmvi_reduction_names[] = {"mean", "sum", "max", "l2"};
+
+static const rbmvi_setting rbmvi_features_settings[] = {
+    RBMVI_WHOLE(rbmv_features_desc, patch, 2, RBMVI_MAX_PATCH),
+    RBMVI_WHOLE(rbmv_features_desc, channels, 1, 3),
+    RBMVI_WHOLE(rbmv_features_desc, hidden, 1, RBMVI_MAX_FILTERS),
+    RBMVI_CHOICE(rbmv_features_desc, learner, rbmvi_learner_names),
+    RBMVI_WHOLE(rbmv_features_desc, subspace, 1, RBMVI_MAX_FILTERS),
+    RBMVI_REAL(rbmv_features_desc, contrast_noise, 0.01, 1e6),
+    RBMVI_REAL(rbmv_features_desc, whitening_noise, 1e-4, 1e3),
+    RBMVI_REAL(rbmv_features_desc, blur, 0, 100),
+    RBMVI_WHOLE(rbmv_features_desc, taps, 3, RBMVI_MAX_BIASING_TAPS),
+    RBMVI_WHOLE(rbmv_features_desc, blur_always, 0, 1),
+    RBMVI_WHOLE(rbmv_features_desc, rectified, 0, 1),
+    RBMVI_REAL(rbmv_features_desc, threshold, -10, 10),
+    RBMVI_WHOLE(rbmv_features_desc, grid, 1, 8),
+    RBMVI_CHOICE(rbmv_features_desc, pooling, rbmvi_reduction_names),
+    RBMVI_WHOLE(rbmv_features_desc, root, 0, 1),
+    RBMVI_WHOLE(rbmv_features_desc, second, 0, RBMVI_MAX_FILTERS),
+    RBMVI_WHOLE(rbmv_features_desc, cell, 1, 64),
+    RBMVI_SEED(rbmv_features_desc, seed),
+    RBMVI_LAST_SETTING,
+};
+
+RBMV_API rbmv_features_desc rbmv_features_defaults(void) {
+    const rbmv_features_desc desc = {6, 3,     400, RBMV_LEARNER_RBM,    4, 10, 0.1f, 0, 3, 1,
+                                     1, 0.75f, 2,   RBMV_REDUCTION_MEAN, 1, 0,  4,    0};
+    return desc;
+}
+
+static rbmv_status rbmvi_features_check(rbmv_context *context, const rbmv_features_desc *desc) {
+    RBMVI_TRY(rbmvi_settings_check(context, rbmvi_features_settings, desc));
+    if (desc->channels == 2 || desc->taps % 2 == 0)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "channels is %d and taps is %d; both must be odd",
+                          desc->channels, desc->taps);
+    if (desc->learner == RBMV_LEARNER_ISA && desc->hidden % desc->subspace)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "%d filters are not a whole number of subspaces of %d",
+                          desc->hidden, desc->subspace);
+    return desc->learner == RBMV_LEARNER_TICA ? rbmvi_topography_check(context, desc->hidden, 2) : RBMV_OK;
+}
+
+/* The side of the pixels that one unit of the top layer sees. */
+static int rbmvi_features_field(const rbmv_features_desc *desc) {
+    return desc->patch + (desc->second ? 2 * desc->cell - 1 : 0);
+}
+
+static size_t rbmvi_panel_floats(const rbmv_features *features) {
+    return (size_t)features->folding.points * (size_t)(features->values / features->desc.patch) * RBMVI_MAX_PANEL;
+}
+
+static void rbmvi_features_layout(void *object, rbmvi_block *block) {
+    rbmv_features *features = (rbmv_features *)object;
+    const rbmv_features_desc *desc = &features->desc;
+    const int values = features->values = desc->patch * desc->patch * desc->channels;
+    const int panels = rbmvi_divide_up(
+        features->columns = desc->hidden + (desc->learner == RBMV_LEARNER_KMEANS ? values : 0), RBMVI_MAX_PANEL);
+    features->units = desc->hidden / (desc->learner == RBMV_LEARNER_ISA ? desc->subspace : 1);
+    features->mean = rbmvi_block_floats(block, (size_t)values);
+    features->hidden_bias = rbmvi_block_floats(block, (size_t)desc->hidden);
+    features->whitening = rbmvi_block_matrix(block, values, values);
+    features->weight = rbmv_matrix_transpose(rbmvi_block_matrix(block, values, desc->hidden));
+    features->second.shape.inputs = desc->second ? 4 * features->units : 0;
+    features->second.shape.hidden = desc->second;
+    rbmvi_rbm_layout(&features->second, block);
+    rbmvi_folding_plan(&features->folding, desc->patch);
+    features->folded = rbmvi_block_floats(block, (size_t)panels * rbmvi_panel_floats(features));
+    features->folded_bias = rbmvi_block_floats(block, (size_t)panels * RBMVI_MAX_PANEL);
+}
+
+/* A column as a filter on raw pixels. Taking a patch's mean out is the same as taking the filter's out. Returns the
+ * bias. */
+static float rbmvi_column_unfold(const rbmvi_kernels *kernels, const rbmv_features *features, int column,
+                                 float *filter) {
+    const rbmv_features_desc *desc = &features->desc;
+    const rbmv_matrix whitening = features->whitening;
+    float bias = 0, sums[2];
+    if (column < desc->hidden) {
+        memset(filter, 0, (size_t)features->values * sizeof *filter);
+        kernels->add_rows(filter, features->values, rbmvi_row(features->weight, column), features->weight.stride,
+                          whitening.data, whitening.stride, whitening.rows);
+        bias = features->hidden_bias[column];
+        if (desc->learner == RBMV_LEARNER_RBM && desc->rectified) {
+            float squares = 1e-20f;
+            for (int i = 0; i < features->values; i++)
+                squares += *rbmvi_at(features->weight, column, i) * *rbmvi_at(features->weight, column, i);
+            kernels->affine(filter, 1 / sqrtf(squares), filter, 0, features->values);
+            bias = -desc->threshold;
+        }
+    } else {
+        memcpy(filter, rbmvi_row(whitening, column - desc->hidden), (size_t)features->values * sizeof *filter);
+    }
+    bias -= rbmvi_rbm_kernels_of(kernels)->dot(filter, features->mean, features->values);
+    kernels->moments(filter, features->values, 0, sums);
+    kernels->affine(filter, 1, filter, -sums[0] / (float)features->values, features->values);
+    return bias;
+}
+
+/* Due after every change to the tensors. */
+static void rbmvi_features_fold(const rbmvi_kernels *kernels, rbmv_features *features) {
+    const int patch = features->desc.patch, line = features->values / patch;
+    for (int column = 0; column < features->columns; column++) {
+        float filter[RBMVI_MAX_PATCH_VALUES];
+        float *to = features->folded + (size_t)(column / RBMVI_MAX_PANEL) * rbmvi_panel_floats(features) +
+                    column % RBMVI_MAX_PANEL;
+        features->folded_bias[column] = rbmvi_column_unfold(kernels, features, column, filter);
+        for (int i = 0; i < features->folding.points * line; i++) {
+            double sum = 0;
+            for (int row = 0; row < patch; row++)
+                sum += (double)features->folding.filter[i / line][row] * filter[row * line + i % line];
+            to[i * RBMVI_MAX_PANEL] = (float)sum;
+        }
+    }
+}
+
+RBMV_API rbmv_status rbmv_features_create(rbmv_context *context, const rbmv_features_desc *desc,
+                                          rbmv_features **features) {
+    rbmv_features plan;
+    rbmvi_random random;
+    RBMVI_REQUIRE_OUT(context, features);
+    RBMVI_CLEAR(plan);
+    plan.context = context;
+    plan.desc = desc ? *desc : rbmv_features_defaults();
+    RBMVI_TRY(rbmvi_features_check(context, &plan.desc));
+    *features = (rbmv_features *)rbmvi_object_create(context, rbmvi_features_layout, &plan, sizeof plan);
+    if (!*features)
+        return RBMV_ERROR_MEMORY;
+    random = rbmvi_random_stream(plan.desc.seed, 0);
+    for (int i = 0; i < plan.values; i++)
+        *rbmvi_at((*features)->whitening, i, i) = 1;
+    rbmvi_weights_scatter(context->workers->kernels, (*features)->weight, 1 / sqrtf((float)plan.values), &random);
+    rbmvi_features_fold(context->workers->kernels, *features);
+    return RBMV_OK;
+}
+
+RBMV_API rbmv_features_desc rbmv_features_get_desc(const rbmv_features *features) {
+    return features ? features->desc : rbmv_features_defaults();
+}
+
+RBMV_API int rbmv_features_get_length(const rbmv_features *features) {
+    return features ? features->desc.grid * features->desc.grid * (features->units + features->desc.second) : 0;
+}
+
+RBMV_API void rbmv_features_destroy(rbmv_features *features) {
+    if (features)
+        rbmvi_release(features->context, features);
+}
+
+static void rbmvi_features_manifest(const void *object, rbmvi_manifest *manifest) {
+    const rbmv_features *features = (const rbmv_features *)object;
+    rbmvi_manifest_start(manifest, RBMVI_FEATURES_KIND, rbmvi_features_settings, &features->desc);
+    rbmvi_manifest_add(manifest, "", "mean", 1, rbmvi_row_view(features->mean, features->values));
+    rbmvi_manifest_add(manifest, "", "whitening", 2, features->whitening);
+    rbmvi_manifest_add(manifest, "", "weight", 2, features->weight);
+    rbmvi_manifest_add(manifest, "", "hidden_bias", 1, rbmvi_row_view(features->hidden_bias, features->desc.hidden));
+    if (features->desc.second)
+        rbmvi_rbm_list(&features->second, "second.", manifest);
+}
+
+RBMV_API rbmv_status rbmv_features_save(rbmv_context *context, const rbmv_features *features, rbmv_sink sink) {
+    rbmvi_manifest manifest;
+    RBMVI_REQUIRE(context, features);
+    rbmvi_features_manifest(features, &manifest);
+    return rbmvi_model_save(context, &manifest, sink);
+}
+
+RBMV_API rbmv_status rbmv_features_get_tensor(rbmv_context *context, const rbmv_features *features, const char *name,
+                                              rbmv_matrix out) {
+    RBMVI_REQUIRE(context, features);
+    return rbmvi_tensor_get(context, rbmvi_features_manifest, features, name, out);
+}
+
+RBMV_API rbmv_status rbmv_features_set_tensor(rbmv_context *context, rbmv_features *features, const char *name,
+                                              rbmv_matrix values) {
+    RBMVI_REQUIRE(context, features);
+    RBMVI_TRY(rbmvi_tensor_set(context, rbmvi_features_manifest, features, name, values));
+    rbmvi_features_fold(context->workers->kernels, features);
+    return RBMV_OK;
+}
+
+static rbmv_status rbmvi_features_build(const rbmvi_archive *archive, void **model) {
+    rbmv_features plan;
+    RBMVI_CLEAR(plan);
+    plan.context = archive->context;
+    RBMVI_TRY(rbmvi_model_settings(archive, RBMVI_FEATURES_KIND, rbmvi_features_settings, &plan.desc));
+    if (rbmvi_features_check(archive->context, &plan.desc) != RBMV_OK)
+        return RBMV_ERROR_FORMAT;
+    RBMVI_TRY(rbmvi_model_fill(archive, rbmvi_features_layout, rbmvi_features_manifest, &plan, sizeof plan, model));
+    rbmvi_features_fold(archive->context->workers->kernels, (rbmv_features *)*model);
+    return RBMV_OK;
+}
+
+RBMV_API rbmv_status rbmv_features_load(rbmv_context *context, rbmv_source source, rbmv_features **features) {
+    rbmv_status status;
+    void *model;
+    RBMVI_REQUIRE_OUT(context, features);
+    status = rbmvi_model_load(context, source, rbmvi_features_build, &model);
+    *features = (rbmv_features *)model;
+    return status;
+}
+
+#endif
+
+
+/* Under the root of the ICA family, where it rounds the corner at zero. */
+#define RBMVI_ENERGY_FLOOR 0.01f
+
+/* Each filter's value becomes the sum over its neighbourhood, which is symmetric: itself, its subspace, or 3 x 3. */
+static void rbmvi_neighbours_sum(const rbmvi_worker *worker, const rbmv_features_desc *desc, float *x) {
+    if (desc->learner == RBMV_LEARNER_TICA) {
+        const int side = rbmvi_side_within(desc->hidden, 2);
+        const rbmvi_taps flat = {1, {1, 1}};
+        const rbmvi_axis across = {side, 1, 1}, down = {side, side, 1};
+        rbmvi_block spare = worker->spare;
+        float *room = rbmvi_block_floats(&spare, (size_t)desc->hidden);
+        rbmvi_axis_smooth(worker->kernels, &flat, across, x, desc->hidden, room);
+        rbmvi_axis_smooth(worker->kernels, &flat, down, x, desc->hidden, room);
+    }
+    for (float *group = x; desc->learner == RBMV_LEARNER_ISA && group < x + desc->hidden; group += desc->subspace) {
+        for (int i = 1; i < desc->subspace; i++)
+            group[0] += group[i];
+        for (int i = 1; i < desc->subspace; i++)
+            group[i] = group[0];
+    }
+}
+
+/* lengths = the root of the floor plus each neighbourhood's sum of squares. It may be `outputs`. */
+static void rbmvi_neighbours_length(const rbmvi_worker *worker, const rbmv_features_desc *desc, float *lengths,
+                                    const float *outputs) {
+    worker->kernels->product(lengths, 1, outputs, outputs, desc->hidden);
+    rbmvi_neighbours_sum(worker, desc, lengths);
+    rbmvi_rbm_kernels_of(worker->kernels)->root(lengths, RBMVI_ENERGY_FLOOR, desc->hidden);
+}
+
+/* A centroid c's output is c.x - |c|^2 / 2, so its squared distance is |x|^2 less twice that. */
+static void rbmvi_triangle_encode(const rbmvi_kernels *kernels, const rbmv_features *features, float *x) {
+    const rbmvi_rbm_kernels *own = rbmvi_rbm_kernels_of(kernels);
+    const int count = features->desc.hidden;
+    float sums[2];
+    kernels->affine(x, -2, x, 0, count);
+    own->root(x, own->dot(x + count, x + count, features->values), count);
+    kernels->moments(x, count, 0, sums);
+    kernels->affine(x, -1, x, sums[0] / (float)count, count);
+    kernels->activate(RBMV_ACTIVATION_RELU, x, 0, 1, count);
+}
+
+/* An RBM's units need only their own outputs, so its rows may be any part of the columns. The others' are whole. */
+static void rbmvi_places_encode(const rbmvi_worker *worker, const rbmv_features *features, rbmv_matrix places) {
+    const rbmv_features_desc *desc = &features->desc;
+    if (desc->learner == RBMV_LEARNER_RBM) {
+        worker->kernels->activate(desc->rectified ? RBMV_ACTIVATION_RELU : RBMV_ACTIVATION_LOGISTIC, places.data,
+                                  places.stride, places.rows, places.columns);
+        return;
+    }
+    for (int r = 0; r < places.rows; r++) {
+        float *x = rbmvi_row(places, r);
+        if (desc->learner == RBMV_LEARNER_KMEANS)
+            rbmvi_triangle_encode(worker->kernels, features, x);
+        else
+            rbmvi_neighbours_length(worker, desc, x, x);
+        for (int i = 0; features->units < desc->hidden && i < features->units; i++)
+            x[i] = x[i * desc->subspace];
+    }
+}
+
+/* The second layer's inputs are from 0 to 1. */
+static void rbmvi_cell_squash(const rbmv_features *features, float *cell) {
+    for (int i = 0; (features->desc.learner != RBMV_LEARNER_RBM || features->desc.rectified) && i < features->units;
+         i++)
+        cell[i] /= 1 + cell[i];
+}
+
+#endif
+
+
+/* The steps that make random filters orthonormal. Learning then keeps them so with one after each update. */
+#define RBMVI_FRAME_STEPS 20
+
+typedef struct rbmvi_baseline {
+    rbmv_features *features;
+    rbmv_matrix outputs, next, square;
+    float *counts; /* of the patches that each centroid has taken */
+} rbmvi_baseline;
+
+static void rbmvi_baseline_layout(rbmvi_baseline *baseline, rbmvi_block *block, int batch) {
+    const int values = baseline->features->values, hidden = baseline->features->desc.hidden;
+    baseline->outputs = rbmvi_block_matrix(block, batch, hidden);
+    baseline->next = rbmvi_block_matrix(block, values, hidden);
+    baseline->square = rbmvi_block_matrix(block, values, values);
+    baseline->counts = rbmvi_block_floats(block, (size_t)hidden);
+}
+
+static rbmv_matrix rbmvi_baseline_filter(const rbmvi_worker *worker, const rbmvi_baseline *baseline,
+                                         rbmv_matrix patches) {
+    const rbmv_features *features = baseline->features;
+    const rbmv_matrix outputs = rbmvi_rows(baseline->outputs, 0, patches.rows);
+    rbmvi_gemm_run(worker, rbmvi_layer_of(patches, rbmv_matrix_transpose(features->weight), features->hidden_bias,
+                                          RBMV_ACTIVATION_NONE, outputs));
+    return outputs;
+}
+
+/* out = scale times each filter's squared length. The filters are the columns. */
+static void rbmvi_filters_measure(const rbmvi_kernels *kernels, rbmv_matrix filters, float scale, float *out) {
+    memset(out, 0, (size_t)filters.columns * sizeof *out);
+    for (int i = 0; i < filters.rows; i++)
+        kernels->add_product(out, scale, rbmvi_row(filters, i), rbmvi_row(filters, i), filters.columns);
+}
+
+/* The nearest centroid moves towards each patch: as a running mean at first, and then at the rate. */
+static void rbmvi_kmeans_step(const rbmvi_worker *worker, const rbmvi_baseline *baseline, rbmv_matrix patches,
+                              float rate) {
+    const rbmv_features *features = baseline->features;
+    const rbmv_matrix outputs = rbmvi_baseline_filter(worker, baseline, patches);
+    for (int r = 0; r < patches.rows; r++) {
+        const int nearest = rbmvi_strongest(rbmvi_row(outputs, r), outputs.columns);
+        const float count = baseline->counts[nearest] = fminf(baseline->counts[nearest] + 1, 1e5f),
+                    pace = rbmvi_clampf(rate, 1 / (count + 1), 1);
+        for (int i = 0; i < patches.columns; i++) {
+            float *centroid = rbmvi_at(features->weight, nearest, i);
+            *centroid += pace * (*rbmvi_at(patches, r, i) - *centroid);
+        }
+    }
+    rbmvi_filters_measure(worker->kernels, rbmv_matrix_transpose(features->weight), -0.5f, features->hidden_bias);
+}
+
+/* The model's filters become those in `next`, a step nearer to orthonormal. More filters than values cannot be that,
+ * and become a tight frame. They first get equal lengths, or the surplus would shrink to nothing. */
+static void rbmvi_frame_step(const rbmvi_worker *worker, const rbmvi_baseline *baseline) {
+    const rbmvi_kernels *kernels = worker->kernels;
+    const rbmv_matrix next = baseline->next, filters = rbmv_matrix_transpose(baseline->features->weight);
+    rbmvi_gemm correction = rbmvi_gemm_of(baseline->square, next, filters);
+    float *gains = baseline->counts;
+    rbmvi_filters_measure(kernels, next, fmaxf((float)next.columns / (float)next.rows, 1), gains);
+    for (int j = 0; j < next.columns; j++)
+        gains[j] = 1 / sqrtf(gains[j] + 1e-12f);
+    for (int i = 0; i < next.rows; i++)
+        kernels->product(rbmvi_row(next, i), 1, rbmvi_row(next, i), gains, next.columns);
+    rbmvi_matrix_copy(filters, next);
+    rbmvi_gemm_run(worker, rbmvi_gemm_of(next, rbmv_matrix_transpose(next), baseline->square));
+    correction.desc.alpha = -0.5f;
+    correction.desc.beta = 1.5f;
+    rbmvi_gemm_run(worker, correction);
+}
+
+/* Returns the sum over the rows of the loss, which is the sum of the neighbourhoods' lengths, and leaves its slopes in
+ * `outputs`. */
+static double rbmvi_ica_loss(const rbmvi_worker *outer, const rbmv_features_desc *desc, rbmv_matrix outputs) {
+    rbmvi_worker worker = *outer;
+    float *lengths = rbmvi_block_floats(&worker.spare, (size_t)desc->hidden);
+    double loss = 0;
+    for (int r = 0; r < outputs.rows; r++) {
+        rbmvi_neighbours_length(&worker, desc, lengths, rbmvi_row(outputs, r));
+        for (int j = 0; j < desc->hidden; j++) {
+            loss += lengths[j];
+            lengths[j] = 1 / lengths[j];
+        }
+        rbmvi_neighbours_sum(&worker, desc, lengths);
+        worker.kernels->product(rbmvi_row(outputs, r), 1, rbmvi_row(outputs, r), lengths, desc->hidden);
+    }
+    return loss;
+}
+
+static void rbmvi_ica_step(const rbmvi_worker *worker, const rbmvi_baseline *baseline, rbmv_matrix patches,
+                           float rate) {
+    const rbmv_features *features = baseline->features;
+    const rbmv_matrix slopes = rbmvi_baseline_filter(worker, baseline, patches);
+    rbmvi_gemm descent = rbmvi_gemm_of(rbmv_matrix_transpose(patches), slopes, baseline->next);
+    rbmvi_ica_loss(worker, &features->desc, slopes);
+    rbmvi_matrix_copy(baseline->next, rbmv_matrix_transpose(features->weight));
+    descent.desc.alpha = -rate / (float)patches.rows;
+    descent.desc.beta = 1;
+    rbmvi_gemm_run(worker, descent);
+    rbmvi_frame_step(worker, baseline);
+}
+
+/* The model's filters are small and random, and its biases zero. */
+static void rbmvi_baseline_start(const rbmvi_worker *worker, const rbmvi_baseline *baseline) {
+    memset(baseline->counts, 0, (size_t)baseline->features->desc.hidden * sizeof(float));
+    for (int step = 0; baseline->features->desc.learner != RBMV_LEARNER_KMEANS && step < RBMVI_FRAME_STEPS; step++) {
+        rbmvi_matrix_copy(baseline->next, rbmv_matrix_transpose(baseline->features->weight));
+        rbmvi_frame_step(worker, baseline);
+    }
+}
+
+/* The sum over the patches of what the learner minimises. For k-means that is the squared distance. */
+static double rbmvi_baseline_loss(const rbmvi_worker *worker, const rbmvi_baseline *baseline, rbmv_matrix patches) {
+    const rbmv_matrix outputs = rbmvi_baseline_filter(worker, baseline, patches);
+    double loss = 0;
+    if (baseline->features->desc.learner != RBMV_LEARNER_KMEANS)
+        return rbmvi_ica_loss(worker, &baseline->features->desc, outputs);
+    for (int r = 0; r < patches.rows; r++)
+        loss +=
+            rbmvi_rbm_kernels_of(worker->kernels)->dot(rbmvi_row(patches, r), rbmvi_row(patches, r), patches.columns) -
+            2 * *rbmvi_at(outputs, r, rbmvi_strongest(rbmvi_row(outputs, r), outputs.columns));
+    return loss;
+}
+
+#endif
+
+/* Drawing training patches from stills and clips. */
+#ifndef RBMVI_RBM_PATCHES_H
+#define RBMVI_RBM_PATCHES_H
+
+/* A pooled row for each image, from both layers. */
+#ifndef RBMVI_RBM_EXTRACTION_H
+#define RBMVI_RBM_EXTRACTION_H
+
+/* The first layer over a part of an image: three lines of places at a time, filtered, encoded and pooled while they are
+ * in the cache. No patch is ever copied out, and no map of activations is kept. */
+#ifndef RBMVI_RBM_SCANNER_H
+#define RBMVI_RBM_SCANNER_H
+
+/* Images for the feature pipeline, from an array or from examples, and windows of them as floats from 0 to 255. */
+#ifndef RBMVI_RBM_GALLERY_H
+#define RBMVI_RBM_GALLERY_H
+
+
+typedef struct rbmvi_gallery {
+    const rbmv_example *examples; /* or null */
+    rbmv_array array;             /* images x height x width x channels */
+    int count, widest;
+} rbmvi_gallery;
+
+/* One frame of one image. */
+typedef struct rbmvi_photo {
+    const rbmvi_gallery *gallery;
+    const rbmv_image *image; /* null for an array's */
+    int index, width, height;
+} rbmvi_photo;
+
+static int rbmvi_gallery_frames(const rbmvi_gallery *gallery, int index) {
+    return gallery->examples ? gallery->examples[index].frame_count : 1;
+}
+
+static rbmvi_photo rbmvi_gallery_photo(const rbmvi_gallery *gallery, int index, int frame) {
+    const rbmv_image *image = gallery->examples ? &gallery->examples[index].frames[frame] : NULL;
+    const rbmvi_photo photo = {gallery, image, index, image ? image->width : gallery->array.shape[2],
+                               image ? image->height : gallery->array.shape[1]};
+    return photo;
+}
+
+static int rbmvi_is_channel_count(int count) { return count == 1 || count == 3 || count == 4; }
+
+/* Gives an array its four sides. Flat rows are square grey images, and channels may come first, as PyTorch has them. */
+static rbmv_status rbmvi_images_arrange(rbmv_context *context, rbmv_array *array) {
+    const rbmv_array given = *array;
+    const int side = rbmvi_side_within(given.shape[1], 2);
+    if (given.rank == 2 && side * side == given.shape[1]) {
+        array->shape[1] = array->shape[2] = side;
+        array->strides[1] = side * (array->strides[2] = given.strides[1]);
+    } else if (given.rank == 4 && !rbmvi_is_channel_count(given.shape[3]) && rbmvi_is_channel_count(given.shape[1])) {
+        for (int i = 1; i < 4; i++) {
+            array->shape[i] = given.shape[i % 3 + 1];
+            array->strides[i] = given.strides[i % 3 + 1];
+        }
+    } else if (given.rank != 3 && (given.rank != 4 || !rbmvi_is_channel_count(given.shape[3]))) {
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT,
+                          "the images are an array of %d sides that ends in %d; reshape it to images x height x width, "
+                          "or that x 3 for colour",
+                          given.rank, given.shape[given.rank - 1]);
+    }
+    array->shape[3] = given.rank == 4 ? array->shape[3] : 1;
+    array->rank = 4;
+    return rbmvi_size_check(context, "each image", array->shape[2], array->shape[1], RBMV_ERROR_ARGUMENT);
+}
+
+static rbmv_status rbmvi_gallery_check(rbmv_context *context, rbmvi_gallery *gallery, int index, int least_side) {
+    if (gallery->examples && (!gallery->examples[index].frames || gallery->examples[index].frame_count < 1))
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "image %d has no frames", index);
+    for (int frame = 0; frame < rbmvi_gallery_frames(gallery, index); frame++) {
+        const rbmvi_photo photo = rbmvi_gallery_photo(gallery, index, frame);
+        if (photo.image)
+            RBMVI_TRY(rbmvi_image_check(context, "an example's frame", photo.image));
+        if (rbmvi_min(photo.width, photo.height) < least_side)
+            return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT,
+                              "image %d is %dx%d pixels, smaller than the %dx%d patch that the model takes in", index,
+                              photo.width, photo.height, least_side, least_side);
+        gallery->widest = rbmvi_max(gallery->widest, photo.width);
+    }
+    return RBMV_OK;
+}
+
+static rbmv_status rbmvi_gallery_open(rbmv_context *context, rbmvi_gallery *gallery, const rbmv_data *images,
+                                      int least_side) {
+    RBMVI_CLEAR(*gallery);
+    if (images->fill || images->fetch)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "patch features take an array or examples, not a callback");
+    gallery->examples = images->examples;
+    gallery->array = images->values;
+    gallery->count = images->examples ? rbmvi_max(images->rows, 0) : images->values.shape[0];
+    if (!images->examples) {
+        RBMVI_TRY(rbmvi_array_check(context, "the images", &gallery->array, 0));
+        RBMVI_TRY(rbmvi_images_arrange(context, &gallery->array));
+    }
+    for (int index = 0; index < (images->examples ? gallery->count : 1); index++)
+        RBMVI_TRY(rbmvi_gallery_check(context, gallery, index, least_side));
+    return RBMV_OK;
+}
+
+static void rbmvi_array_run_read(const rbmv_array *array, int index, int x, int y, int count, int channels,
+                                 rbmvi_run *run) {
+    const unsigned char *first = rbmvi_array_at(array, index, 0, 0) + y * array->strides[1] + x * array->strides[2];
+    const int stored = rbmvi_min(array->shape[3], 3);
+    for (int c = 0; c < rbmvi_max(stored, channels); c++)
+        rbmvi_values_convert(array->type, first + c % stored * array->strides[3], array->strides[2], count,
+                             run->channels[c]);
+    if (stored > channels)
+        rbmvi_run_to_yuv(run, count, 0);
+}
+
+/* `count` pixels from (x, y), inside the photo, with their channels interleaved. Returns 0 if one is not finite. */
+static int rbmvi_photo_line(const rbmvi_kernels *kernels, const rbmvi_photo *photo, int x, int y, int count,
+                            int channels, float *out) {
+    const float gain = photo->image ? 1 : 255 / photo->gallery->array.range;
+    for (int done = 0; done < count; done += RBMVI_RUN) {
+        const int part = rbmvi_min(count - done, RBMVI_RUN);
+        rbmvi_run run;
+        if (photo->image)
+            rbmvi_run_read(photo->image, x + done, y, part, channels == 3 ? RBMVI_RGB : RBMVI_GREY, 0, &run);
+        else
+            rbmvi_array_run_read(&photo->gallery->array, photo->index, x + done, y, part, channels, &run);
+        for (int c = 0; c < channels; c++)
+            for (int i = 0; i < part; i++)
+                out[(done + i) * channels + c] = gain * run.channels[c][i];
+    }
+    return kernels->bounded(out, count * channels, 255e6f);
+}
+
+static rbmv_status rbmvi_photo_not_finite(rbmv_context *context, int index) {
+    return RBMVI_FAIL(context, RBMV_ERROR_NUMERIC, "image %d holds NaN, infinity or a value beyond 1e6", index);
+}
+
+/* Reads windows, and blurs them with their true surroundings. Past a photo's edges, its pixels repeat. */
+typedef struct rbmvi_lens {
+    int channels;
+    rbmvi_taps blur;
+    float *pixels, *room;
+} rbmvi_lens;
+
+static void rbmvi_lens_layout(rbmvi_lens *lens, rbmvi_block *block, int width, int height) {
+    const size_t floats =
+        (size_t)(width + 2 * lens->blur.reach) * (size_t)((height + 2 * lens->blur.reach) * lens->channels);
+    lens->pixels = rbmvi_block_floats(block, floats);
+    lens->room = rbmvi_block_floats(block, lens->blur.reach ? floats : 0);
+}
+
+/* The window starts inside the photo. The result lies in the lens, and its data is null if a pixel is not finite. */
+static rbmv_matrix rbmvi_lens_read(const rbmvi_kernels *kernels, const rbmvi_lens *lens, const rbmvi_photo *photo,
+                                   int x, int y, int width, int height) {
+    const int reach = lens->blur.reach, channels = lens->channels, line = (width + 2 * reach) * channels;
+    const int first = rbmvi_max(x - reach, 0), inside = rbmvi_min(x + width + reach, photo->width) - first;
+    const int before = (first - x + reach) * channels;
+    rbmv_matrix window = {lens->pixels + reach * (line + channels), height, width * channels, line, 0};
+    for (int r = 0; r < height + 2 * reach; r++) {
+        float *row = lens->pixels + r * line;
+        if (!rbmvi_photo_line(kernels, photo, first, rbmvi_clamp(y - reach + r, 0, photo->height - 1), inside, channels,
+                              row + before))
+            window.data = NULL;
+        for (int i = before - 1; i >= 0; i--)
+            row[i] = row[i + channels];
+        for (int i = before + inside * channels; i < line; i++)
+            row[i] = row[i - channels];
+    }
+    rbmvi_pixels_blur(kernels, &lens->blur, lens->pixels, line / channels, height + 2 * reach, channels, lens->room);
+    return window;
+}
+
+#endif
+
+
+/* The places along a line whose products, for every point and one panel, stay in the first cache. */
+#define RBMVI_SCANNED_PLACES 12
+
+/* A grid of regions over width x height places. Where places are fewer than regions, regions share them. */
+typedef struct rbmvi_regions {
+    rbmv_reduction pooling;
+    int width, height, across, down;
+    int cell;          /* not 0: regions are this many places each way, and the rest is left out */
+    rbmv_matrix pools; /* a row for each region. If there are too few, lines of regions take turns in them. */
+} rbmvi_regions;
+
+static int rbmvi_region_begin(const rbmvi_regions *regions, int index, int places, int count) {
+    return regions->cell ? index * regions->cell : index * places / count;
+}
+
+static int rbmvi_region_end(const rbmvi_regions *regions, int index, int places, int count) {
+    return rbmvi_max(rbmvi_region_begin(regions, index + 1, places, count),
+                     rbmvi_region_begin(regions, index, places, count) + 1);
+}
+
+static float *rbmvi_region_pool(const rbmvi_regions *regions, int x, int y) {
+    return rbmvi_row(regions->pools, y % (regions->pools.rows / regions->across) * regions->across + x);
+}
+
+static void rbmvi_rows_clear(rbmv_matrix rows) {
+    memset(rows.data, 0, (size_t)rows.rows * (size_t)rows.stride * sizeof(float));
+}
+
+/* Takes in the places from (x, y) along a line, whose columns are the units from `unit` on. */
+static void rbmvi_regions_take(const rbmvi_rbm_kernels *own, const rbmvi_regions *regions, rbmv_matrix places, int x,
+                               int y, int unit) {
+    const int cell = regions->cell;
+    for (int j = cell ? y / cell : 0;
+         j < regions->down && rbmvi_region_begin(regions, j, regions->height, regions->down) <= y; j++) {
+        if (y >= rbmvi_region_end(regions, j, regions->height, regions->down))
+            continue;
+        for (int i = cell ? x / cell : 0; i < regions->across; i++) {
+            const int begin = rbmvi_max(rbmvi_region_begin(regions, i, regions->width, regions->across) - x, 0);
+            const int end = rbmvi_min(rbmvi_region_end(regions, i, regions->width, regions->across) - x, places.rows);
+            if (begin >= places.rows)
+                break;
+            if (begin < end)
+                own->pool(regions->pooling, rbmvi_region_pool(regions, i, j) + unit, rbmvi_row(places, begin),
+                          places.stride, end - begin, places.columns);
+        }
+    }
+}
+
+typedef struct rbmvi_scanner {
+    const rbmv_features *features;
+    rbmvi_lens lens;
+    rbmv_matrix evaluated; /* a row of pixels for each point */
+    rbmv_matrix scales;    /* for each line and place, 1 over its patch's deviation */
+    double *moments;       /* for each column of pixels under a line, their sum and their squares' sum */
+    float *products;
+    rbmv_matrix places; /* each line's activations: of one panel for an RBM, and of all the columns for the others */
+} rbmvi_scanner;
+
+static void rbmvi_scanner_layout(rbmvi_scanner *scanner, rbmvi_block *block, const rbmv_features *features,
+                                 int widest) {
+    const rbmv_features_desc *desc = &features->desc;
+    scanner->features = features;
+    scanner->lens.channels = desc->channels;
+    scanner->lens.blur = rbmvi_taps_of(desc->blur_always ? desc->blur : 0, desc->taps);
+    rbmvi_lens_layout(&scanner->lens, block, widest, desc->patch + RBMVI_MIXED_LINES - 1);
+    scanner->evaluated = rbmvi_block_matrix(block, features->folding.points, widest * desc->channels);
+    scanner->scales = rbmvi_block_matrix(block, RBMVI_MIXED_LINES, widest);
+    scanner->moments = (double *)rbmvi_block_take(block, (size_t)widest, 2 * sizeof(double));
+    scanner->products =
+        rbmvi_block_floats(block, (size_t)features->folding.points * RBMVI_SCANNED_PLACES * RBMVI_MAX_PANEL);
+    scanner->places = rbmvi_block_matrix(block, RBMVI_MIXED_LINES * RBMVI_SCANNED_PLACES,
+                                         desc->learner == RBMV_LEARNER_RBM ? RBMVI_MAX_PANEL : features->columns);
+}
+
+static void rbmvi_moments_add(double *moments, const float *pixels, int width, int channels, double sign) {
+    for (int x = 0; x < width; x++, pixels += channels) {
+        double sum = 0, squares = 0;
+        for (int c = 0; c < channels; c++) {
+            sum += pixels[c];
+            squares += (double)pixels[c] * pixels[c];
+        }
+        moments[2 * x] += sign * sum;
+        moments[2 * x + 1] += sign * squares;
+    }
+}
+
+/* Sliding sums give every patch's variance. */
+static void rbmvi_scanner_measure(const rbmvi_scanner *scanner, rbmv_matrix window) {
+    const rbmv_features_desc *desc = &scanner->features->desc;
+    const int patch = desc->patch, width = window.columns / desc->channels;
+    const double share = 1.0 / scanner->features->values;
+    double *moments = scanner->moments;
+    memset(moments, 0, (size_t)width * 2 * sizeof *moments);
+    for (int r = 0; r < window.rows; r++) {
+        double sum = 0, squares = 0;
+        rbmvi_moments_add(moments, rbmvi_row(window, r), width, desc->channels, 1);
+        if (r >= patch)
+            rbmvi_moments_add(moments, rbmvi_row(window, r - patch), width, desc->channels, -1);
+        for (int x = 0; r >= patch - 1 && x < width; x++) {
+            sum += moments[2 * x] - (x >= patch ? moments[2 * (x - patch)] : 0);
+            squares += moments[2 * x + 1] - (x >= patch ? moments[2 * (x - patch) + 1] : 0);
+            if (x >= patch - 1)
+                *rbmvi_at(scanner->scales, r - patch + 1, x - patch + 1) =
+                    1 / sqrtf(fabsf((float)((squares - sum * sum * share) * share)) + desc->contrast_noise);
+        }
+    }
+}
+
+/* The filters sum to zero, so the pixels can lose their mean first, which saves digits. */
+static void rbmvi_scanner_evaluate(const rbmvi_kernels *kernels, const rbmvi_scanner *scanner, rbmv_matrix window) {
+    const rbmvi_folding *folding = &scanner->features->folding;
+    float sums[2];
+    kernels->moments(rbmvi_row(window, window.rows / 2), window.columns, 0, sums);
+    for (int r = 0; r < window.rows; r++)
+        kernels->affine(rbmvi_row(window, r), 1, rbmvi_row(window, r), -sums[0] / (float)window.columns,
+                        window.columns);
+    for (int k = 0; k < folding->points; k++) {
+        memset(rbmvi_row(scanner->evaluated, k), 0, (size_t)window.columns * sizeof(float));
+        kernels->add_rows(rbmvi_row(scanner->evaluated, k), window.columns, folding->pixels[k], 1, window.data,
+                          window.stride, window.rows);
+    }
+}
+
+/* Filters `count` places from x with the panel that starts at `column`. A place's row of pixels overlaps the next's. */
+static void rbmvi_scanner_filter(const rbmvi_kernels *kernels, const rbmvi_scanner *scanner, int x, int count,
+                                 int column, float *out) {
+    const rbmv_features *features = scanner->features;
+    const int channels = features->desc.channels, depth = features->desc.patch * channels;
+    const int columns =
+        rbmvi_divide_up(rbmvi_min(features->columns - column, RBMVI_MAX_PANEL), kernels->lanes) * kernels->lanes;
+    const float *panel = features->folded + (size_t)(column / RBMVI_MAX_PANEL) * rbmvi_panel_floats(features);
+    const rbmvi_mixing mixing = {scanner->products,
+                                 features->folding.mix[0],
+                                 scanner->scales.data + x,
+                                 features->folded_bias + column,
+                                 out,
+                                 features->folding.points,
+                                 count,
+                                 columns,
+                                 scanner->scales.stride,
+                                 count * scanner->places.stride,
+                                 scanner->places.stride};
+    rbmvi_strip strip = {NULL, NULL,  NULL, NULL,  channels, 1, RBMVI_MAX_PANEL,     RBMVI_MAX_PANEL,
+                         1,    count, 0,    depth, 1,        0, RBMV_ACTIVATION_NONE};
+    for (int k = 0; k < mixing.points; k++) {
+        for (int j = 0; j < columns; j += kernels->panel) {
+            strip.a = rbmvi_at(scanner->evaluated, k, x * channels);
+            strip.b = panel + k * depth * RBMVI_MAX_PANEL + j;
+            strip.c = scanner->products + k * count * RBMVI_MAX_PANEL + j;
+            strip.columns = rbmvi_min(columns - j, kernels->panel);
+            kernels->tiles(&strip);
+        }
+    }
+    rbmvi_rbm_kernels_of(kernels)->mix(&mixing);
+}
+
+/* Pools lines y to y + 2 into each of `count` grids, whose place (0, 0) is the patch at (left, top). Returns 0 if a
+ * pixel is not finite. */
+static int rbmvi_scanner_lines(const rbmvi_worker *worker, const rbmvi_scanner *scanner, const rbmvi_photo *photo,
+                               int left, int top, int y, const rbmvi_regions *grids, int count) {
+    const rbmvi_kernels *kernels = worker->kernels;
+    const rbmvi_rbm_kernels *own = rbmvi_rbm_kernels_of(kernels);
+    const rbmv_features *features = scanner->features;
+    const int patch = features->desc.patch, width = grids->width,
+              lines = rbmvi_min(grids->height - y, RBMVI_MIXED_LINES);
+    const rbmv_matrix window = rbmvi_lens_read(kernels, &scanner->lens, photo, left, top + y, width + patch - 1,
+                                               patch + RBMVI_MIXED_LINES - 1);
+    if (!window.data)
+        return 0;
+    rbmvi_scanner_measure(scanner, window);
+    rbmvi_scanner_evaluate(kernels, scanner, window);
+    for (int first = 0; first < features->columns; first += scanner->places.columns) {
+        const int last = rbmvi_min(first + scanner->places.columns, features->columns);
+        for (int x = 0, run = rbmvi_even_piece(width, RBMVI_SCANNED_PLACES, 1); x < width; x += run) {
+            const int part = rbmvi_min(width - x, run);
+            rbmv_matrix places = rbmvi_columns(rbmvi_rows(scanner->places, 0, lines * part), 0, last - first);
+            for (int column = first; column < last; column += RBMVI_MAX_PANEL)
+                rbmvi_scanner_filter(kernels, scanner, x, part, column, places.data + column - first);
+            rbmvi_places_encode(worker, features, places);
+            places.columns = rbmvi_min(last, features->units) - first;
+            for (int i = 0; i < lines * count; i++)
+                rbmvi_regions_take(own, &grids[i / lines], rbmvi_rows(places, i % lines * part, (i % lines + 1) * part),
+                                   x, y + i % lines, first);
+        }
+    }
+    return 1;
+}
+
+#endif
+
+
+/* The lines of cells that are held: the three that one scan may reach, and the one above them. */
+#define RBMVI_CELL_LINES (RBMVI_MIXED_LINES + 1)
+/* The second layer's places that go through its weights together. */
+#define RBMVI_SECOND_PLACES 24
+/* Each thread's images between two reports. */
+#define RBMVI_EXTRACTION_ROUND 16
+
+/* One thread's room. */
+typedef struct rbmvi_extractor {
+    rbmvi_scanner scanner;
+    rbmv_matrix pools[2], cells, inputs, hidden;
+    int spoiled; /* 1 more than the first image that was not finite, or 0 */
+} rbmvi_extractor;
+
+typedef struct rbmvi_extraction {
+    const rbmv_features *features;
+    rbmvi_gallery gallery;
+    rbmv_matrix out;
+    int first, threads;
+    const rbmvi_worker *workers;
+    rbmvi_extractor *extractors;
+} rbmvi_extraction;
+
+static void rbmvi_extraction_layout(void *object, rbmvi_block *block) {
+    rbmvi_extraction *extraction = (rbmvi_extraction *)object;
+    const rbmv_features *features = extraction->features;
+    const rbmv_features_desc *desc = &features->desc;
+    const int widest = extraction->gallery.widest;
+    extraction->extractors =
+        (rbmvi_extractor *)rbmvi_block_take(block, (size_t)extraction->threads, sizeof(rbmvi_extractor));
+    for (int i = 0; i < extraction->threads; i++) {
+        rbmvi_extractor measured, *own = block->base ? &extraction->extractors[i] : &measured;
+        rbmvi_scanner_layout(&own->scanner, block, features, widest);
+        own->pools[0] = rbmvi_block_matrix(block, desc->grid * desc->grid, features->units);
+        own->pools[1] = rbmvi_block_matrix(block, desc->grid * desc->grid, desc->second);
+        own->cells =
+            rbmvi_block_matrix(block, desc->second ? RBMVI_CELL_LINES * (widest / desc->cell) : 0, features->units);
+        own->inputs = rbmvi_block_matrix(block, RBMVI_SECOND_PLACES, features->second.shape.inputs);
+        own->hidden = rbmvi_block_matrix(block, RBMVI_SECOND_PLACES, desc->second);
+    }
+}
+
+static rbmvi_regions rbmvi_grid_start(const rbmv_features_desc *desc, int width, int height, rbmv_matrix pools) {
+    const rbmvi_regions regions = {desc->pooling, width, height, desc->grid, desc->grid, 0, pools};
+    rbmvi_rows_clear(pools);
+    return regions;
+}
+
+/* Maxima over cells, with `lines` of them held at a time. Activations are never negative. */
+static rbmvi_regions rbmvi_cells_start(int cell, int width, int height, rbmv_matrix pools, int lines) {
+    const rbmvi_regions regions = {RBMV_REDUCTION_MAX,
+                                   width,
+                                   height,
+                                   width / cell,
+                                   height / cell,
+                                   cell,
+                                   rbmvi_rows(pools, 0, lines * (width / cell))};
+    rbmvi_rows_clear(regions.pools);
+    return regions;
+}
+
+/* The second layer's inputs at a place: 2 x 2 cells from (x, y), in reading order. */
+static void rbmvi_cells_gather(const rbmvi_regions *cells, int x, int y, float *inputs) {
+    for (int i = 0; i < 4; i++)
+        memcpy(inputs + i * cells->pools.columns, rbmvi_region_pool(cells, x + i % 2, y + i / 2),
+               (size_t)cells->pools.columns * sizeof *inputs);
+}
+
+/* Line y of cells is complete, so the second layer can take it with the one above, whose room is then free. */
+static void rbmvi_second_line(const rbmvi_worker *worker, const rbmvi_extractor *own, const rbmvi_regions *cells, int y,
+                              const rbmvi_regions *grid) {
+    const rbmv_features *features = own->scanner.features;
+    for (int x = 0; x < cells->across; x++)
+        rbmvi_cell_squash(features, rbmvi_region_pool(cells, x, y));
+    if (!y)
+        return;
+    for (int x = 0; x < grid->width; x += RBMVI_SECOND_PLACES) {
+        const rbmv_matrix hidden = rbmvi_rows(own->hidden, 0, rbmvi_min(grid->width - x, RBMVI_SECOND_PLACES));
+        for (int i = 0; i < hidden.rows; i++)
+            rbmvi_cells_gather(cells, x + i, y - 1, rbmvi_row(own->inputs, i));
+        rbmvi_rbm_up(worker, &features->second, rbmvi_rows(own->inputs, 0, hidden.rows), hidden);
+        rbmvi_regions_take(rbmvi_rbm_kernels_of(worker->kernels), grid, hidden, x, y - 1, 0);
+    }
+    memset(rbmvi_region_pool(cells, 0, y - 1), 0, (size_t)cells->across * (size_t)cells->pools.stride * sizeof(float));
+}
+
+/* Adds `share` of the finished pools to `out`, and returns where they end. */
+static float *rbmvi_grid_finish(const rbmvi_kernels *kernels, const rbmvi_regions *grid, int root, float share,
+                                float *out) {
+    const int units = grid->pools.columns;
+    for (int r = 0; r < grid->pools.rows; r++, out += units) {
+        const int x = r % grid->across, y = r / grid->across;
+        const int width = rbmvi_region_end(grid, x, grid->width, grid->across) -
+                          rbmvi_region_begin(grid, x, grid->width, grid->across);
+        const int height =
+            rbmvi_region_end(grid, y, grid->height, grid->down) - rbmvi_region_begin(grid, y, grid->height, grid->down);
+        float *pool = rbmvi_row(grid->pools, r);
+        if (grid->pooling == RBMV_REDUCTION_MEAN)
+            kernels->affine(pool, 1 / (float)(width * height), pool, 0, units);
+        for (int roots = root + (grid->pooling == RBMV_REDUCTION_L2); roots; roots--)
+            rbmvi_rbm_kernels_of(kernels)->root(pool, 0, units);
+        kernels->blend(out, 1, out, share, pool, units);
+    }
+    return out;
+}
+
+/* Adds `share` of a photo's row to `out`. Returns 0 if a pixel is not finite. */
+static int rbmvi_photo_extract(const rbmvi_worker *worker, const rbmvi_extractor *own, const rbmvi_photo *photo,
+                               float share, float *out) {
+    const rbmv_features_desc *desc = &own->scanner.features->desc;
+    const int width = photo->width - desc->patch + 1, height = photo->height - desc->patch + 1;
+    const rbmvi_regions first[2] = {
+        rbmvi_grid_start(desc, width, height, own->pools[0]),
+        rbmvi_cells_start(desc->cell, width, height, own->cells, desc->second ? RBMVI_CELL_LINES : 0)};
+    const rbmvi_regions second = rbmvi_grid_start(desc, first[1].across - 1, first[1].down - 1, own->pools[1]);
+    for (int y = 0, complete = 0; y < height; y += RBMVI_MIXED_LINES) {
+        if (!rbmvi_scanner_lines(worker, &own->scanner, photo, 0, 0, y, first, desc->second ? 2 : 1))
+            return 0;
+        for (; desc->second && complete < rbmvi_min(y + RBMVI_MIXED_LINES, height) / desc->cell; complete++)
+            rbmvi_second_line(worker, own, &first[1], complete, &second);
+    }
+    out = rbmvi_grid_finish(worker->kernels, first, desc->root, share, out);
+    if (desc->second)
+        rbmvi_grid_finish(worker->kernels, &second, desc->root, share, out);
+    return 1;
+}
+
+static void rbmvi_extraction_task(void *job, const rbmvi_worker *worker, int begin, int end) {
+    const rbmvi_extraction *extraction = (const rbmvi_extraction *)job;
+    rbmvi_extractor *own = &extraction->extractors[worker - extraction->workers];
+    for (int index = extraction->first + begin; index < extraction->first + end; index++) {
+        const int frames = rbmvi_gallery_frames(&extraction->gallery, index);
+        float *out = rbmvi_row(extraction->out, index);
+        memset(out, 0, (size_t)extraction->out.columns * sizeof *out);
+        for (int frame = 0; frame < frames && !own->spoiled; frame++) {
+            const rbmvi_photo photo = rbmvi_gallery_photo(&extraction->gallery, index, frame);
+            own->spoiled = rbmvi_photo_extract(worker, own, &photo, 1 / (float)frames, out) ? 0 : index + 1;
+        }
+    }
+}
+
+static rbmv_status rbmvi_extraction_run(rbmv_context *context, rbmvi_extraction *extraction,
+                                        const rbmv_progress *progress) {
+    const double work =
+        pow(extraction->gallery.widest, 2) * extraction->features->values * extraction->features->columns;
+    while (extraction->first < extraction->out.rows) {
+        const int count =
+            rbmvi_min(extraction->out.rows - extraction->first, RBMVI_EXTRACTION_ROUND * extraction->threads);
+        rbmvi_parallel(context, count, count * work, rbmvi_extraction_task, extraction);
+        for (int i = 0; i < extraction->threads; i++)
+            if (extraction->extractors[i].spoiled)
+                return rbmvi_photo_not_finite(context, extraction->extractors[i].spoiled - 1);
+        extraction->first += count;
+        RBMVI_TRY(rbmvi_report(context, progress, "images", extraction->first, extraction->out.rows));
+    }
+    return RBMV_OK;
+}
+
+RBMV_API rbmv_status rbmv_features_extract(rbmv_context *context, const rbmv_features *features,
+                                           const rbmv_data *images, const rbmv_progress *progress, rbmv_matrix out) {
+    rbmvi_extraction plan, *extraction;
+    rbmv_status status;
+    RBMVI_REQUIRE(context, features);
+    RBMVI_REQUIRE(context, images);
+    RBMVI_CLEAR(plan);
+    RBMVI_TRY(rbmvi_gallery_open(context, &plan.gallery, images, rbmvi_features_field(&features->desc)));
+    RBMVI_TRY(rbmvi_result_check(context, "out", out, plan.gallery.count, rbmv_features_get_length(features)));
+    plan.features = features;
+    plan.out = out;
+    plan.threads = rbmvi_min(context->desc.threads, out.rows);
+    plan.workers = context->workers;
+    extraction = (rbmvi_extraction *)rbmvi_object_create(context, rbmvi_extraction_layout, &plan, sizeof plan);
+    status = extraction ? rbmvi_extraction_run(context, extraction, progress) : RBMV_ERROR_MEMORY;
+    rbmvi_release(context, extraction);
+    return status;
+}
+
+#endif
+
+/* Contrast normalisation and ZCA whitening of patches that have been copied out as rows. */
+#ifndef RBMVI_RBM_WHITENING_H
+#define RBMVI_RBM_WHITENING_H
+
+
+/* Each step multiplies a small eigenvalue by 2.25, and they span at most 1e8. */
+#define RBMVI_ROOT_STEPS 30
+
+static void rbmvi_patches_normalise(const rbmvi_kernels *kernels, const rbmv_features *features, rbmv_matrix patches) {
+    for (int r = 0; r < patches.rows; r++)
+        rbmvi_standardise(kernels, rbmvi_row(patches, r), patches.columns, features->desc.contrast_noise);
+}
+
+/* In place, from normalised patches. */
+static void rbmvi_patches_whiten(const rbmvi_worker *worker, const rbmv_features *features, rbmv_matrix patches) {
+    rbmvi_block spare = worker->spare;
+    const rbmv_matrix room = rbmvi_block_matrix(&spare, 48, features->values);
+    for (int first = 0; first < patches.rows; first += room.rows) {
+        const rbmv_matrix part = rbmvi_rows(patches, first, rbmvi_min(first + room.rows, patches.rows));
+        for (int r = 0; r < part.rows; r++)
+            worker->kernels->blend(rbmvi_row(room, r), 1, rbmvi_row(part, r), -1, features->mean, part.columns);
+        rbmvi_gemm_run(worker,
+                       rbmvi_gemm_of(rbmvi_rows(room, 0, part.rows), rbmv_matrix_transpose(features->whitening), part));
+    }
+}
+
+static float rbmvi_trace(rbmv_matrix square) {
+    float trace = 0;
+    for (int i = 0; i < square.rows; i++)
+        trace += *rbmvi_at(square, i, i);
+    return trace;
+}
+
+/* square = scale square + shift I */
+static void rbmvi_square_shift(const rbmvi_kernels *kernels, rbmv_matrix square, float scale, float shift) {
+    for (int i = 0; i < square.rows; i++) {
+        kernels->affine(rbmvi_row(square, i), scale, rbmvi_row(square, i), 0, square.columns);
+        *rbmvi_at(square, i, i) += shift;
+    }
+}
+
+/* The inverse square root of the positive definite `root`, up to a factor, by Newton and Schulz's coupled iteration,
+ * which needs only products. It spoils `root` and the two squares of `room`. */
+static void rbmvi_inverse_root(const rbmvi_worker *worker, rbmv_matrix root, rbmv_matrix inverse,
+                               const rbmv_matrix room[2]) {
+    rbmvi_square_shift(worker->kernels, root, 1 / rbmvi_trace(root), 0);
+    rbmvi_square_shift(worker->kernels, inverse, 0, 1);
+    for (int step = 0; step < RBMVI_ROOT_STEPS; step++) {
+        rbmvi_gemm_run(worker, rbmvi_gemm_of(inverse, root, room[0]));
+        rbmvi_square_shift(worker->kernels, room[0], -0.5f, 1.5f);
+        rbmvi_gemm_run(worker, rbmvi_gemm_of(root, room[0], room[1]));
+        rbmvi_matrix_copy(root, room[1]);
+        rbmvi_gemm_run(worker, rbmvi_gemm_of(room[0], inverse, room[1]));
+        rbmvi_matrix_copy(inverse, room[1]);
+    }
+}
+
+/* Sets the model's mean and whitening from normalised patches, and whitens them. `room` is three squares. */
+static void rbmvi_whitening_fit(const rbmvi_worker *worker, rbmv_features *features, rbmv_matrix patches,
+                                const rbmv_matrix room[3]) {
+    const rbmvi_kernels *kernels = worker->kernels;
+    rbmvi_gemm covariance = rbmvi_gemm_of(rbmv_matrix_transpose(patches), patches, room[2]);
+    double variance = 0;
+    memset(features->mean, 0, (size_t)features->values * sizeof(float));
+    rbmvi_rows_add(kernels, features->mean, 1 / (float)patches.rows, patches);
+    covariance.desc.alpha = 1 / (float)patches.rows;
+    rbmvi_gemm_run(worker, covariance);
+    for (int i = 0; i < features->values; i++)
+        kernels->blend(rbmvi_row(room[2], i), 1, rbmvi_row(room[2], i), -features->mean[i], features->mean,
+                       features->values);
+    rbmvi_square_shift(kernels, room[2], 1, features->desc.whitening_noise);
+    rbmvi_inverse_root(worker, room[2], features->whitening, room);
+    rbmvi_patches_whiten(worker, features, patches);
+    for (int r = 0; r < patches.rows; r++)
+        variance += rbmvi_rbm_kernels_of(kernels)->dot(rbmvi_row(patches, r), rbmvi_row(patches, r), patches.columns);
+    variance = fmax(variance / patches.rows / patches.columns, 1e-4);
+    rbmvi_square_shift(kernels, features->whitening, (float)(1 / sqrt(variance)), 0);
+    for (int r = 0; r < patches.rows; r++)
+        kernels->affine(rbmvi_row(patches, r), (float)(1 / sqrt(variance)), rbmvi_row(patches, r), 0, patches.columns);
+}
+
+#endif
+
+
+/* In a clip, a patch is taken at the one of this many random places where two frames differ most. */
+#define RBMVI_MOTION_TRIES 32
+
+typedef struct rbmvi_harvest {
+    rbmv_features *features;
+    rbmvi_gallery gallery;
+    int count, sequence;
+    rbmvi_random random;
+    int64_t *frames_before; /* for each example, and then their total */
+    rbmvi_lens sharp, blurred;
+    /* For the first layer. */
+    rbmv_matrix patches, squares[3];
+    /* For the second, whose inputs are kept as bytes. */
+    rbmvi_scanner scanner;
+    rbmv_matrix cells;
+    unsigned char *inputs;
+    int second;
+} rbmvi_harvest;
+
+static void rbmvi_harvest_layout(void *object, rbmvi_block *block) {
+    rbmvi_harvest *harvest = (rbmvi_harvest *)object;
+    const rbmv_features *features = harvest->features;
+    const rbmv_features_desc *desc = &features->desc;
+    harvest->frames_before = (int64_t *)rbmvi_block_take(
+        block, harvest->gallery.examples ? (size_t)harvest->gallery.count + 1 : 0, sizeof(int64_t));
+    harvest->sharp.channels = harvest->blurred.channels = desc->channels;
+    harvest->blurred.blur = rbmvi_taps_of(desc->blur, desc->taps);
+    rbmvi_lens_layout(&harvest->sharp, block, desc->patch, desc->patch);
+    rbmvi_lens_layout(&harvest->blurred, block, desc->patch, desc->patch);
+    if (harvest->second) {
+        rbmvi_scanner_layout(&harvest->scanner, block, features, rbmvi_features_field(desc));
+        harvest->cells = rbmvi_block_matrix(block, 4, features->units);
+        harvest->inputs = (unsigned char *)rbmvi_block_take(block, (size_t)harvest->count, 4 * (size_t)features->units);
+        return;
+    }
+    harvest->patches = rbmv_matrix_view(
+        (float *)rbmvi_block_take(block, (size_t)harvest->count, (size_t)features->values * sizeof(float)),
+        harvest->count, features->values);
+    for (int i = 0; i < 3; i++)
+        harvest->squares[i] = rbmvi_block_matrix(block, features->values, features->values);
+}
+
+/* A window of a frame. */
+typedef struct rbmvi_spot {
+    int index, frame, x, y;
+} rbmvi_spot;
+
+/* Each frame is as likely as any other, so a long clip gives more than a still. */
+static rbmvi_spot rbmvi_harvest_frame(rbmvi_harvest *harvest) {
+    rbmvi_spot spot = {0, 0, 0, 0};
+    int64_t frame;
+    if (!harvest->gallery.examples) {
+        spot.index = rbmvi_random_below(&harvest->random, harvest->gallery.count);
+        return spot;
+    }
+    frame = (int64_t)(rbmvi_random_next(&harvest->random) % (uint64_t)harvest->frames_before[harvest->gallery.count]);
+    for (int end = harvest->gallery.count; end - spot.index > 1;) {
+        const int middle = spot.index + (end - spot.index) / 2;
+        *(harvest->frames_before[middle] <= frame ? &spot.index : &end) = middle;
+    }
+    spot.frame = (int)(frame - harvest->frames_before[spot.index]);
+    return spot;
+}
+
+static void rbmvi_harvest_place(rbmvi_harvest *harvest, rbmvi_spot *spot, int side) {
+    const rbmvi_photo photo = rbmvi_gallery_photo(&harvest->gallery, spot->index, spot->frame);
+    spot->x = rbmvi_random_below(&harvest->random, photo.width - side + 1);
+    spot->y = rbmvi_random_below(&harvest->random, photo.height - side + 1);
+}
+
+/* The spot is moved inside its frame. */
+static rbmv_status rbmvi_harvest_read(rbmv_context *context, const rbmvi_harvest *harvest, const rbmvi_lens *lens,
+                                      rbmvi_spot spot, float *out) {
+    const rbmvi_photo photo = rbmvi_gallery_photo(&harvest->gallery, spot.index, spot.frame);
+    const int side = harvest->features->desc.patch;
+    const rbmv_matrix window =
+        rbmvi_lens_read(context->workers->kernels, lens, &photo, rbmvi_clamp(spot.x, 0, photo.width - side),
+                        rbmvi_clamp(spot.y, 0, photo.height - side), side, side);
+    if (!window.data)
+        return rbmvi_photo_not_finite(context, spot.index);
+    rbmvi_matrix_copy(rbmv_matrix_view(out, side, window.columns), window);
+    return RBMV_OK;
+}
+
+static rbmv_status rbmvi_harvest_seek_motion(rbmv_context *context, rbmvi_harvest *harvest, rbmvi_spot *best) {
+    float looks[2][RBMVI_MAX_PATCH_VALUES], most = -1;
+    for (int i = 0; i < RBMVI_MOTION_TRIES; i++) {
+        rbmvi_spot spot = *best, later;
+        float change;
+        rbmvi_harvest_place(harvest, &spot, harvest->features->desc.patch);
+        later = spot;
+        later.frame++;
+        RBMVI_TRY(rbmvi_harvest_read(context, harvest, &harvest->sharp, spot, looks[0]));
+        RBMVI_TRY(rbmvi_harvest_read(context, harvest, &harvest->sharp, later, looks[1]));
+        change = rbmvi_mean_square_error(context->workers->kernels, looks[0], looks[1], harvest->features->values);
+        *best = change > most ? spot : *best;
+        most = fmaxf(most, change);
+    }
+    return RBMV_OK;
+}
+
+/* Fills rows from `*row` on. A clip gives a sequence of frames at one place. A still gives one patch or, if sequences
+ * are `needed`, a window that drifts by a pixel at a time. */
+static rbmv_status rbmvi_harvest_run(rbmv_context *context, rbmvi_harvest *harvest, int needed, int *row) {
+    rbmvi_spot spot = rbmvi_harvest_frame(harvest);
+    const int frames = rbmvi_gallery_frames(&harvest->gallery, spot.index),
+              heading = rbmvi_random_below(&harvest->random, 8);
+    const int length = rbmvi_min(frames > 1 || needed ? harvest->sequence : 1, harvest->count - *row),
+              drift = heading + (heading >= 4);
+    spot.frame = rbmvi_max(rbmvi_min(spot.frame, frames - rbmvi_max(length, 2)), 0);
+    rbmvi_harvest_place(harvest, &spot, harvest->features->desc.patch);
+    if (frames > 1)
+        RBMVI_TRY(rbmvi_harvest_seek_motion(context, harvest, &spot));
+    for (int i = 0; i < length; i++) {
+        RBMVI_TRY(rbmvi_harvest_read(context, harvest, &harvest->blurred, spot, rbmvi_row(harvest->patches, (*row)++)));
+        spot.frame = rbmvi_min(spot.frame + 1, frames - 1);
+        spot.x += frames > 1 ? 0 : drift % 3 - 1;
+        spot.y += frames > 1 ? 0 : drift / 3 - 1;
+    }
+    return RBMV_OK;
+}
+
+static rbmv_status rbmvi_harvest_cells(rbmv_context *context, rbmvi_harvest *harvest, unsigned char *inputs) {
+    const rbmv_features *features = harvest->features;
+    const int side = 2 * features->desc.cell;
+    const rbmvi_regions cells = rbmvi_cells_start(features->desc.cell, side, side, harvest->cells, 2);
+    rbmvi_spot spot = rbmvi_harvest_frame(harvest);
+    const rbmvi_photo photo = rbmvi_gallery_photo(&harvest->gallery, spot.index, spot.frame);
+    rbmvi_harvest_place(harvest, &spot, rbmvi_features_field(&features->desc));
+    for (int y = 0; y < side; y += RBMVI_MIXED_LINES)
+        if (!rbmvi_scanner_lines(context->workers, &harvest->scanner, &photo, spot.x, spot.y, y, &cells, 1))
+            return rbmvi_photo_not_finite(context, spot.index);
+    for (int r = 0; r < 4; r++) {
+        rbmvi_cell_squash(features, rbmvi_row(cells.pools, r));
+        for (int i = 0; i < features->units; i++)
+            *inputs++ = (unsigned char)(0.5f + 255 * *rbmvi_at(cells.pools, r, i));
+    }
+    return RBMV_OK;
+}
+
+/* Draws a layer's rows. For the first, this also fits the model's whitening, once nothing can fail. */
+static rbmv_status rbmvi_harvest_gather(rbmv_context *context, rbmvi_harvest *harvest, int sequences_needed,
+                                        rbmv_array *rows) {
+    const int inputs = 4 * harvest->features->units;
+    for (int index = 0; harvest->gallery.examples && index < harvest->gallery.count; index++)
+        harvest->frames_before[index + 1] =
+            harvest->frames_before[index] + rbmvi_gallery_frames(&harvest->gallery, index);
+    if (harvest->second) {
+        for (int row = 0; row < harvest->count; row++)
+            RBMVI_TRY(rbmvi_harvest_cells(context, harvest, harvest->inputs + (size_t)row * (size_t)inputs));
+        *rows = rbmv_array_view(harvest->inputs, RBMV_TYPE_UINT8, harvest->count, inputs);
+        return RBMV_OK;
+    }
+    for (int row = 0; row < harvest->count;)
+        RBMVI_TRY(rbmvi_harvest_run(context, harvest, sequences_needed, &row));
+    rbmvi_patches_normalise(context->workers->kernels, harvest->features, harvest->patches);
+    rbmvi_whitening_fit(context->workers, harvest->features, harvest->patches, harvest->squares);
+    *rows = rbmv_array_from_matrix(harvest->patches);
+    return RBMV_OK;
+}
+
+#endif
+
+
+#define RBMVI_SECOND_PATCHES 20000
+
+typedef struct rbmvi_features_run {
+    rbmv_trainer trainer;
+    rbmv_features_training desc;
+    rbmv_features *features;
+    rbmvi_rbm machine; /* the first layer while it learns; each step is copied into the model */
+    rbmvi_rbm_trainer learners[2];
+    rbmvi_baseline baseline;
+    rbmvi_harvest *harvest; /* during a stage */
+} rbmvi_features_run;
+
+static const rbmvi_setting rbmvi_patches_settings[] = {RBMVI_WHOLE(rbmv_features_training, patches, 100, 1e8),
+                                                       RBMVI_LAST_SETTING};
+
+RBMV_API rbmv_features_training rbmv_features_training_defaults(rbmv_learner learner) {
+    static const float rates[] = {0.2f, 0.02f, 0.1f, 0.05f, 0.03f};
+    const rbmv_learning sparse = {100, 0, 0, 0.0002f, 0.02f, 0.5f, 2};
+    rbmv_features_training training;
+    training.rbm = rbmv_rbm_training_defaults();
+    training.rbm.learning = sparse;
+    training.rbm.learning.rate = rates[(unsigned)learner <= RBMV_LEARNER_TICA ? learner : RBMV_LEARNER_RBM];
+    training.rbm.method = RBMV_METHOD_CD;
+    training.rbm.mean_field = 1;
+    training.rbm.centering = 0;
+    training.patches = 50000;
+    return training;
+}
+
+/* The first layer's schedule, for binary inputs. */
+static rbmv_rbm_training rbmvi_second_training(const rbmv_rbm_training *first) {
+    const rbmv_learning learning = {first->learning.batch, 0.05f, 0, 0.0002f, 0.05f, 0.1f, 0};
+    rbmv_rbm_training training = rbmv_rbm_training_defaults();
+    training.learning = learning;
+    training.schedule = first->schedule;
+    training.method = RBMV_METHOD_CD;
+    training.mean_field = 1;
+    return training;
+}
+
+static int rbmvi_features_run_is_classical(const rbmvi_features_run *run) {
+    return !run->trainer.place.stage && run->features->desc.learner != RBMV_LEARNER_RBM;
+}
+
+static void rbmvi_features_run_layout(void *object, rbmvi_block *block) {
+    rbmvi_features_run *run = (rbmvi_features_run *)object;
+    rbmvi_rbm_layout(&run->machine, block);
+    run->learners[0].rbm = &run->machine;
+    for (int layer = 0; layer < run->trainer.stage_count; layer++)
+        rbmvi_rbm_trainer_layout(&run->learners[layer], block);
+    rbmvi_baseline_layout(&run->baseline, block, run->desc.rbm.learning.batch);
+    rbmvi_trainer_layout(&run->trainer, block, run->learners[0].visible);
+}
+
+static void rbmvi_features_run_export(rbmvi_features_run *run) {
+    rbmvi_weights_export(run->machine.weight, 0, rbmv_matrix_transpose(run->features->weight));
+    memcpy(run->features->hidden_bias, run->machine.hidden_bias, (size_t)run->machine.shape.hidden * sizeof(float));
+}
+
+static void rbmvi_features_run_start(rbmvi_features_run *run) {
+    const rbmvi_worker *worker = run->trainer.context->workers;
+    rbmvi_rbm *rbm = run->learners[run->trainer.place.stage].rbm;
+    rbmv_rbm_desc desc = rbmv_rbm_defaults();
+    desc.hidden = rbm->shape.hidden;
+    desc.initial_bias = rbmvi_features_run_is_classical(run) ? 0.0f : -4.0f;
+    desc.seed = run->features->desc.seed + (uint64_t)run->trainer.place.stage;
+    rbmvi_parameters_clear(rbm->parameters);
+    rbmvi_rbm_initialise(worker->kernels, rbm, &desc);
+    if (!run->trainer.place.stage)
+        rbmvi_features_run_export(run);
+    if (rbmvi_features_run_is_classical(run))
+        rbmvi_baseline_start(worker, &run->baseline);
+}
+
+static rbmv_status rbmvi_features_run_supply(rbmv_trainer *trainer, const rbmv_data *images, rbmv_data *rows) {
+    rbmvi_features_run *run = (rbmvi_features_run *)trainer;
+    const rbmv_biasing *biasing = &run->desc.rbm.biasing;
+    const int layer = trainer->place.stage, sequences = biasing->temporal > 0 && !layer;
+    rbmvi_harvest plan;
+    RBMVI_CLEAR(plan);
+    RBMVI_TRY(rbmvi_gallery_open(trainer->context, &plan.gallery, images, rbmvi_features_field(&run->features->desc)));
+    if (!plan.gallery.count)
+        return RBMVI_FAIL(trainer->context, RBMV_ERROR_ARGUMENT, "there are no images");
+    plan.features = run->features;
+    plan.second = layer;
+    plan.sequence = biasing->sequence;
+    trainer->sequence = sequences ? plan.sequence : 1;
+    plan.count = rbmvi_divide_up(layer ? rbmvi_min(run->desc.patches, RBMVI_SECOND_PATCHES) : run->desc.patches,
+                                 trainer->sequence) *
+                 trainer->sequence;
+    plan.random = rbmvi_random_stream(trainer->seed, (uint64_t)layer);
+    run->harvest = (rbmvi_harvest *)rbmvi_object_create(trainer->context, rbmvi_harvest_layout, &plan, sizeof plan);
+    if (!run->harvest)
+        return RBMV_ERROR_MEMORY;
+    RBMVI_CLEAR(*rows);
+    RBMVI_TRY(rbmvi_harvest_gather(trainer->context, run->harvest, sequences, &rows->values));
+    trainer->batch.values = run->learners[layer].visible;
+    trainer->intake.inputs = trainer->batch.values.columns;
+    if (!trainer->place.steps)
+        rbmvi_features_run_start(run);
+    return RBMV_OK;
+}
+
+static void rbmvi_features_run_finish(rbmv_trainer *trainer) {
+    rbmvi_features_run *run = (rbmvi_features_run *)trainer;
+    rbmvi_release(trainer->context, run->harvest);
+    run->harvest = NULL;
+    rbmvi_features_fold(trainer->context->workers->kernels, run->features);
+}
+
+static int rbmvi_features_run_survey(rbmv_trainer *trainer, int rows, int seen) {
+    return trainer->place.stage &&
+           rbmvi_learner_survey(&((rbmvi_features_run *)trainer)->learners[1], &trainer->batch, rows, seen);
+}
+
+static rbmv_status rbmvi_features_run_step(rbmv_trainer *trainer, const rbmv_learning *learning, int rows,
+                                           rbmvi_random random) {
+    rbmvi_features_run *run = (rbmvi_features_run *)trainer;
+    const rbmvi_worker *worker = trainer->context->workers;
+    const rbmv_matrix patches = rbmvi_rows(trainer->batch.values, 0, rows);
+    if (!rbmvi_features_run_is_classical(run)) {
+        RBMVI_TRY(rbmvi_learner_step(&run->learners[trainer->place.stage], trainer, learning, rows, random));
+        if (!trainer->place.stage)
+            rbmvi_features_run_export(run);
+    } else if (run->features->desc.learner == RBMV_LEARNER_KMEANS) {
+        rbmvi_kmeans_step(worker, &run->baseline, patches, learning->rate);
+    } else {
+        rbmvi_ica_step(worker, &run->baseline, patches, learning->rate);
+    }
+    return RBMV_OK;
+}
+
+static rbmv_status rbmvi_features_run_measure(rbmv_trainer *trainer, int rows, double *sums) {
+    const rbmvi_features_run *run = (const rbmvi_features_run *)trainer;
+    if (!rbmvi_features_run_is_classical(run))
+        return rbmvi_learner_measure(&run->learners[trainer->place.stage], &trainer->batch, rows, sums);
+    sums[3] +=
+        rbmvi_baseline_loss(trainer->context->workers, &run->baseline, rbmvi_rows(trainer->batch.values, 0, rows));
+    return RBMV_OK;
+}
+
+static void rbmvi_features_run_list(const void *object, rbmvi_manifest *manifest) {
+    const rbmvi_features_run *run = (const rbmvi_features_run *)object;
+    rbmvi_features_manifest(run->features, manifest);
+    rbmvi_manifest_section(manifest, RBMVI_TRAINING_PREFIX, rbmvi_training_settings, &run->desc.rbm, 0);
+    rbmvi_manifest_section(manifest, RBMVI_TRAINING_PREFIX, rbmvi_patches_settings, &run->desc, 0);
+    rbmvi_manifest_add(manifest, "first.", "counts", 1,
+                       rbmvi_row_view(run->baseline.counts, run->machine.shape.hidden));
+    rbmvi_rbm_list(&run->machine, "first.", manifest);
+    for (int layer = 0; layer < run->trainer.stage_count; layer++)
+        rbmvi_learner_list(&run->learners[layer], layer ? "second." : "first.", manifest);
+}
+
+static void rbmvi_features_run_resumed(rbmv_trainer *trainer) {
+    for (int layer = 0; layer < trainer->stage_count; layer++)
+        rbmvi_learner_resumed(&((rbmvi_features_run *)trainer)->learners[layer]);
+    rbmvi_features_run_finish(trainer);
+}
+
+static rbmv_status rbmvi_features_training_check(rbmv_context *context, const rbmv_features_training *training,
+                                                 rbmv_learner learner) {
+    const rbmv_biasing *biasing = &training->rbm.biasing;
+    RBMVI_TRY(rbmvi_settings_check(context, rbmvi_patches_settings, training));
+    if (biasing->blur > 0)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT,
+                          "patches are blurred before they are whitened, so set the model's blur, not biasing.blur");
+    if (learner != RBMV_LEARNER_RBM && biasing->ranked + biasing->topography + biasing->temporal > 0)
+        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "ranks, topography and temporal smoothing bias an RBM, not %s",
+                          rbmvi_learner_names[learner]);
+    return RBMV_OK;
+}
+
+RBMV_API rbmv_status rbmv_features_trainer_create(rbmv_context *context, rbmv_features *features,
+                                                  const rbmv_features_training *training, rbmv_trainer **trainer) {
+    static const rbmvi_trainer_kind kind = {
+        rbmvi_features_run_survey,  rbmvi_features_run_step,
+        rbmvi_features_run_measure, {"reconstruction_error", "free_energy", "pseudo_likelihood", "loss"},
+        rbmvi_features_run_list,    rbmvi_features_run_resumed};
+    static const rbmvi_supplier supplier = {rbmvi_features_run_supply, rbmvi_features_run_finish};
+    rbmvi_features_run plan;
+    RBMVI_REQUIRE_OUT(context, trainer);
+    RBMVI_REQUIRE(context, features);
+    RBMVI_CLEAR(plan);
+    plan.desc = training ? *training : rbmv_features_training_defaults(features->desc.learner);
+    RBMVI_TRY(rbmvi_features_training_check(context, &plan.desc, features->desc.learner));
+    plan.features = plan.baseline.features = features;
+    plan.machine.shape.inputs = features->values;
+    plan.machine.shape.hidden = features->desc.hidden;
+    plan.machine.shape.input_units = RBMV_UNITS_GAUSSIAN;
+    rbmvi_trainer_prepare(&plan.trainer, context, &kind, &plan.desc.rbm);
+    plan.trainer.supplier = &supplier;
+    for (int layer = 0; layer < (features->desc.second ? 2 : 1); layer++) {
+        const rbmv_rbm_training chosen = layer ? rbmvi_second_training(&plan.desc.rbm) : plan.desc.rbm;
+        RBMVI_TRY(
+            rbmvi_learner_plan(&plan.learners[layer], context, layer ? &features->second : &plan.machine, &chosen));
+        rbmvi_trainer_add_stage(&plan.trainer, layer ? "layer 2" : "layer 1", chosen.learning, chosen.schedule,
+                                layer || features->desc.learner == RBMV_LEARNER_RBM
+                                    ? rbmvi_rbm_measures(&plan.learners[layer].rbm->shape)
+                                    : 8);
+    }
+    *trainer = (rbmv_trainer *)rbmvi_object_create(context, rbmvi_features_run_layout, &plan, sizeof plan);
+    return *trainer ? RBMV_OK : RBMV_ERROR_MEMORY;
+}
+
+#endif
+
+/* The invariance score: how often a unit still fires while the bar that drives it most is shifted and turned. */
+#ifndef RBMVI_RBM_INVARIANCE_H
+#define RBMVI_RBM_INVARIANCE_H
+
+
+/* A unit's threshold lets it fire on the strongest hundredth of these random bars. */
+#define RBMVI_RANDOM_BARS 20000
+#define RBMVI_FIRING_BARS (RBMVI_RANDOM_BARS / 100)
+#define RBMVI_BAR_SHIFTS 81
+#define RBMVI_BAR_TURNS 91
+#define RBMVI_BAR_BATCH 200
+/* A pixel is the mean of this many samples each way. */
+#define RBMVI_BAR_SAMPLES 4
+
+/* An endless bar through (x, y), from the patch's centre. */
+typedef struct rbmvi_bar {
+    float x, y, angle, thickness, contrast;
+} rbmvi_bar;
+
+typedef struct rbmvi_probe {
+    const rbmv_features *features;
+    rbmv_matrix patches, responses;
+    rbmv_matrix strongest; /* each unit's, falling: those that fire, and the next */
+    rbmvi_bar bars[RBMVI_BAR_BATCH], *best;
+    uint64_t *order;
+    rbmv_invariance *scores;
+} rbmvi_probe;
+
+static void rbmvi_probe_layout(void *object, rbmvi_block *block) {
+    rbmvi_probe *probe = (rbmvi_probe *)object;
+    const rbmv_features *features = probe->features;
+    probe->patches = rbmvi_block_matrix(block, RBMVI_BAR_BATCH, features->values);
+    probe->responses = rbmvi_block_matrix(block, RBMVI_BAR_BATCH, features->columns);
+    probe->strongest = rbmvi_block_matrix(block, features->units, RBMVI_FIRING_BARS + 1);
+    probe->best = (rbmvi_bar *)rbmvi_block_take(block, (size_t)features->units, sizeof(rbmvi_bar));
+    probe->order = (uint64_t *)rbmvi_block_take(block, (size_t)features->units, sizeof(uint64_t));
+    probe->scores = (rbmv_invariance *)rbmvi_block_take(block, (size_t)features->units, sizeof(rbmv_invariance));
+}
+
+/* On mid-grey. Returns the bar moved along itself to the centroid of what was drawn. */
+static rbmvi_bar rbmvi_bar_draw(const rbmv_features_desc *desc, rbmvi_bar bar, float *patch) {
+    const int samples = desc->patch * RBMVI_BAR_SAMPLES;
+    const float cosine = cosf(bar.angle), sine = sinf(bar.angle), middle = (float)(samples - 1) / 2;
+    float along = 0, covered = 1e-9f;
+    for (int i = 0; i < desc->patch * desc->patch * desc->channels; i++)
+        patch[i] = 128;
+    for (int i = 0; i < samples * samples; i++) {
+        const int column = i % samples, row = i / samples;
+        const float x = ((float)column - middle) / RBMVI_BAR_SAMPLES - bar.x,
+                    y = ((float)row - middle) / RBMVI_BAR_SAMPLES - bar.y;
+        if (fabsf(y * cosine - x * sine) >= bar.thickness / 2)
+            continue;
+        along += x * cosine + y * sine;
+        covered++;
+        for (int c = 0; c < desc->channels; c++)
+            patch[(row / RBMVI_BAR_SAMPLES * desc->patch + column / RBMVI_BAR_SAMPLES) * desc->channels + c] +=
+                bar.contrast / (RBMVI_BAR_SAMPLES * RBMVI_BAR_SAMPLES);
+    }
+    bar.x += along / covered * cosine;
+    bar.y += along / covered * sine;
+    return bar;
+}
+
+static rbmvi_bar rbmvi_bar_random(rbmvi_random *random, int side) {
+    const float angle = 3.14159265f * rbmvi_random_uniform(random),
+                offset = (rbmvi_random_uniform(random) - 0.5f) * (float)side;
+    const float thickness = 1 + rbmvi_random_uniform(random) * ((float)side / 2 - 1);
+    const rbmvi_bar bar = {-offset * sinf(angle), offset * cosf(angle), angle, thickness,
+                           rbmvi_random_below(random, 2) ? 100.0f : -100.0f};
+    return bar;
+}
+
+/* Every unit's response to the first `count` bars. For an RBM that is its input, which never saturates into ties. */
+static void rbmvi_probe_respond(const rbmvi_worker *worker, rbmvi_probe *probe, int count) {
+    const rbmv_features *features = probe->features;
+    const rbmv_features_desc *desc = &features->desc;
+    const rbmv_matrix patches = rbmvi_rows(probe->patches, 0, count),
+                      responses = rbmvi_rows(probe->responses, 0, count);
+    const rbmvi_taps blur = rbmvi_taps_of(desc->blur_always ? desc->blur : 0, desc->taps);
+    for (int r = 0; r < count; r++) {
+        float room[RBMVI_MAX_PATCH_VALUES];
+        probe->bars[r] = rbmvi_bar_draw(desc, probe->bars[r], rbmvi_row(patches, r));
+        rbmvi_pixels_blur(worker->kernels, &blur, rbmvi_row(patches, r), desc->patch, desc->patch, desc->channels,
+                          room);
+    }
+    rbmvi_patches_normalise(worker->kernels, features, patches);
+    rbmvi_patches_whiten(worker, features, patches);
+    rbmvi_gemm_run(worker, rbmvi_layer_of(patches, rbmv_matrix_transpose(features->weight), features->hidden_bias,
+                                          RBMV_ACTIVATION_NONE, rbmvi_columns(responses, 0, desc->hidden)));
+    if (desc->learner == RBMV_LEARNER_KMEANS)
+        rbmvi_matrix_copy(rbmvi_columns(responses, desc->hidden, responses.columns), patches);
+    if (desc->learner != RBMV_LEARNER_RBM)
+        rbmvi_places_encode(worker, features, responses);
+}
+
+/* Takes in a batch of random bars, after `seen` others. */
+static void rbmvi_probe_survey(const rbmvi_worker *worker, rbmvi_probe *probe, rbmvi_random *random, int seen) {
+    for (int r = 0; r < RBMVI_BAR_BATCH; r++)
+        probe->bars[r] = rbmvi_bar_random(random, probe->features->desc.patch);
+    rbmvi_probe_respond(worker, probe, RBMVI_BAR_BATCH);
+    for (int unit = 0; unit < probe->features->units; unit++) {
+        float *strongest = rbmvi_row(probe->strongest, unit);
+        for (int r = 0; r < RBMVI_BAR_BATCH; r++) {
+            const float response = *rbmvi_at(probe->responses, r, unit);
+            int place = rbmvi_min(seen + r, RBMVI_FIRING_BARS);
+            if (place < seen + r && response <= strongest[place])
+                continue;
+            for (; place && strongest[place - 1] < response; place--)
+                strongest[place] = strongest[place - 1];
+            strongest[place] = response;
+            if (!place)
+                probe->best[unit] = probe->bars[r];
+        }
+    }
+}
+
+/* Over a 9 x 9 grid of pixels, and by whole degrees up to 45 either way. */
+static rbmv_invariance rbmvi_probe_score(const rbmvi_worker *worker, rbmvi_probe *probe, int unit) {
+    rbmv_invariance score = {0, 0};
+    for (int i = 0; i < RBMVI_BAR_SHIFTS + RBMVI_BAR_TURNS; i++) {
+        const int across = i % 9 - 4, down = i / 9 - 4, degrees = i - RBMVI_BAR_SHIFTS - RBMVI_BAR_TURNS / 2;
+        probe->bars[i] = probe->best[unit];
+        if (i < RBMVI_BAR_SHIFTS) {
+            probe->bars[i].x += (float)across;
+            probe->bars[i].y += (float)down;
+        } else {
+            probe->bars[i].angle += (float)degrees * 3.14159265f / 180;
+        }
+    }
+    rbmvi_probe_respond(worker, probe, RBMVI_BAR_SHIFTS + RBMVI_BAR_TURNS);
+    for (int i = 0; i < RBMVI_BAR_SHIFTS + RBMVI_BAR_TURNS; i++) {
+        const float fires =
+            (float)(*rbmvi_at(probe->responses, i, unit) > *rbmvi_at(probe->strongest, unit, RBMVI_FIRING_BARS));
+        *(i < RBMVI_BAR_SHIFTS ? &score.shifts : &score.turns) +=
+            100 * fires / (i < RBMVI_BAR_SHIFTS ? RBMVI_BAR_SHIFTS : RBMVI_BAR_TURNS);
+    }
+    return score;
+}
+
+RBMV_API rbmv_status rbmv_features_invariance(rbmv_context *context, const rbmv_features *features, uint64_t seed,
+                                              rbmv_invariance *invariance) {
+    rbmvi_random random = rbmvi_random_stream(seed, 0);
+    rbmvi_probe plan, *probe;
+    RBMVI_REQUIRE(context, features);
+    RBMVI_REQUIRE(context, invariance);
+    RBMVI_CLEAR(plan);
+    plan.features = features;
+    probe = (rbmvi_probe *)rbmvi_object_create(context, rbmvi_probe_layout, &plan, sizeof plan);
+    if (!probe)
+        return RBMV_ERROR_MEMORY;
+    for (int seen = 0; seen < RBMVI_RANDOM_BARS; seen += RBMVI_BAR_BATCH)
+        rbmvi_probe_survey(context->workers, probe, &random, seen);
+    for (int unit = 0; unit < features->units; unit++) {
+        const rbmv_invariance score = probe->scores[unit] = rbmvi_probe_score(context->workers, probe, unit);
+        probe->order[unit] = (uint64_t)~rbmvi_float_bits(score.shifts + score.turns) << 32 | (uint64_t)unit;
+    }
+    rbmvi_keys_sort(probe->order, features->units);
+    invariance->shifts = invariance->turns = 0;
+    for (int i = 0, best = rbmvi_divide_up(features->units, 10); i < best; i++) {
+        invariance->shifts += probe->scores[(uint32_t)probe->order[i]].shifts / (float)best;
+        invariance->turns += probe->scores[(uint32_t)probe->order[i]].turns / (float)best;
+    }
+    rbmvi_release(context, probe);
+    return RBMV_OK;
+}
+
+#endif
+
+/* Fitting the SVM by coordinate ascent on its dual. Each class's weights are the sum over the rows of y a x, where y is
+ * 1 in the class and -1 outside it, and a is 0 for a row that is beyond its margin. Most rows are, and between checks
+ * they are passed over. One reading of a row serves all the classes that still need it. */
+#ifndef RBMVI_RBM_SVM_FIT_H
+#define RBMVI_RBM_SVM_FIT_H
+
+/* The linear SVM as a model. Its standardisation is folded into its weights. */
+#ifndef RBMVI_RBM_SVM_H
+#define RBMVI_RBM_SVM_H
+
+
+#define RBMVI_SVM_KIND "linear_svm"
+#define RBMVI_MAX_NAMES (1 << 20)
+
+struct rbmv_svm {
+    rbmv_context *context;
+    rbmv_svm_desc desc;
+    rbmv_matrix weight; /* classes x inputs */
+    float *bias;
+};
+
+static const rbmvi_setting rbmvi_svm_settings[] = {
+    RBMVI_WHOLE(rbmv_svm_desc, inputs, 1, 1 << 20),
+    RBMVI_WHOLE(rbmv_svm_desc, classes, 2, RBMVI_MAX_CLASSES),
+    RBMVI_REAL(rbmv_svm_desc, penalty, 0, 1e6),
+    RBMVI_SEED(rbmv_svm_desc, seed),
+    RBMVI_LAST_SETTING,
+};
+
+RBMV_API rbmv_svm_desc rbmv_svm_defaults(void) {
+    const rbmv_svm_desc desc = {1600, 10, 0, NULL, 0};
+    return desc;
+}
+
+static void rbmvi_svm_layout(void *object, rbmvi_block *block) {
+    rbmv_svm *svm = (rbmv_svm *)object;
+    const size_t size = svm->desc.names ? strlen(svm->desc.names) + 1 : 0;
+    char *names = (char *)rbmvi_block_take(block, size, 1);
+    if (names && size)
+        svm->desc.names = (const char *)memcpy(names, svm->desc.names, size);
+    svm->weight = rbmvi_block_matrix(block, svm->desc.classes, svm->desc.inputs);
+    svm->bias = rbmvi_block_floats(block, (size_t)svm->desc.classes);
+}
+
+RBMV_API rbmv_svm_desc rbmv_svm_get_desc(const rbmv_svm *svm) { return svm ? svm->desc : rbmv_svm_defaults(); }
+
+RBMV_API void rbmv_svm_destroy(rbmv_svm *svm) {
+    if (svm)
+        rbmvi_release(svm->context, svm);
+}
+
+static void rbmvi_svm_manifest(const void *object, rbmvi_manifest *manifest) {
+    const rbmv_svm *svm = (const rbmv_svm *)object;
+    rbmvi_manifest_start(manifest, RBMVI_SVM_KIND, rbmvi_svm_settings, &svm->desc);
+    manifest->names = svm->desc.names;
+    rbmvi_manifest_add(manifest, "", "weight", 2, svm->weight);
+    rbmvi_manifest_add(manifest, "", "bias", 1, rbmvi_row_view(svm->bias, svm->desc.classes));
+}
+
+RBMV_API rbmv_status rbmv_svm_save(rbmv_context *context, const rbmv_svm *svm, rbmv_sink sink) {
+    rbmvi_manifest manifest;
+    RBMVI_REQUIRE(context, svm);
+    rbmvi_svm_manifest(svm, &manifest);
+    return rbmvi_model_save(context, &manifest, sink);
+}
+
+static rbmv_status rbmvi_svm_build(const rbmvi_archive *archive, void **model) {
+    rbmv_svm plan;
+    RBMVI_CLEAR(plan);
+    plan.context = archive->context;
+    plan.desc.names = rbmvi_archive_get(archive, "names");
+    RBMVI_TRY(rbmvi_model_settings(archive, RBMVI_SVM_KIND, rbmvi_svm_settings, &plan.desc));
+    return rbmvi_model_fill(archive, rbmvi_svm_layout, rbmvi_svm_manifest, &plan, sizeof plan, model);
+}
+
+RBMV_API rbmv_status rbmv_svm_load(rbmv_context *context, rbmv_source source, rbmv_svm **svm) {
+    rbmv_status status;
+    void *model;
+    RBMVI_REQUIRE_OUT(context, svm);
+    status = rbmvi_model_load(context, source, rbmvi_svm_build, &model);
+    *svm = (rbmv_svm *)model;
+    return status;
+}
+
+RBMV_API rbmv_status rbmv_svm_classify(rbmv_context *context, const rbmv_svm *svm, rbmv_matrix rows,
+                                       rbmv_matrix scores) {
+    RBMVI_REQUIRE(context, svm);
+    RBMVI_TRY(rbmvi_data_check(context, "rows", rows, rows.rows, svm->desc.inputs));
+    RBMVI_TRY(rbmvi_result_check(context, "scores", scores, rows.rows, svm->desc.classes));
+    return rbmvi_multiply(
+        context, NULL,
+        rbmvi_layer_of(rows, rbmv_matrix_transpose(svm->weight), svm->bias, RBMV_ACTIVATION_NONE, scores));
+}
+
+#endif
+
+
+/* A round is one pass over all the rows, and then these over the rows that matter. */
+#define RBMVI_SVM_PASSES 5
+#define RBMVI_SVM_ROUNDS 40
+/* A class is fitted when the root mean square error in the margins of those rows is below this. */
+#define RBMVI_SVM_TOLERANCE 0.02
+/* Validation tries these in turn, each a third of the last, until one does no better. */
+#define RBMVI_FIRST_PENALTY 3.0f
+#define RBMVI_PENALTIES 12
+
+typedef struct rbmvi_fitting {
+    rbmv_svm *svm;
+    rbmv_matrix rows;
+    int threads, used; /* the rows in use are the first of `order` */
+    const rbmvi_worker *workers;
+    int *order, *labels, *sizes;
+    float *mean, *gain, *squares; /* standardised = (row - mean) gain, and each row's squared length then */
+    float constant;               /* an extra input for the bias, large enough to spare it most of the penalty */
+    float ridge;                  /* what the squared loss adds to the dual's diagonal */
+    rbmv_matrix duals, buffers;   /* classes x rows, and a row for each thread */
+    unsigned char *fitted;
+    uint64_t key;
+} rbmvi_fitting;
+
+static void rbmvi_fitting_layout(void *object, rbmvi_block *block) {
+    rbmvi_fitting *fitting = (rbmvi_fitting *)object;
+    const size_t rows = (size_t)fitting->rows.rows, classes = (size_t)fitting->svm->desc.classes;
+    fitting->order = (int *)rbmvi_block_take(block, rows, sizeof(int));
+    fitting->labels = (int *)rbmvi_block_take(block, rows, sizeof(int));
+    fitting->sizes = (int *)rbmvi_block_take(block, classes, sizeof(int));
+    fitting->mean = rbmvi_block_floats(block, (size_t)fitting->rows.columns);
+    fitting->gain = rbmvi_block_floats(block, (size_t)fitting->rows.columns);
+    fitting->squares = rbmvi_block_floats(block, rows);
+    fitting->duals = rbmvi_block_matrix(block, (int)classes, (int)rows);
+    fitting->buffers = rbmvi_block_matrix(block, fitting->threads, fitting->rows.columns);
+    fitting->fitted = (unsigned char *)rbmvi_block_take(block, classes, 1);
+}
+
+/* x = the row less the mean */
+static void rbmvi_fitting_centre(const rbmvi_kernels *kernels, const rbmvi_fitting *fitting, int row, float *x) {
+    const rbmv_matrix rows = fitting->rows;
+    if (rows.transposed)
+        rbmvi_matrix_copy(rbmvi_row_view(x, rows.columns), rbmvi_rows(rows, row, row + 1));
+    kernels->blend(x, 1, rows.transposed ? x : rbmvi_row(rows, row), -1, fitting->mean, rows.columns);
+}
+
+static void rbmvi_fitting_read(const rbmvi_kernels *kernels, const rbmvi_fitting *fitting, int row, float *x) {
+    rbmvi_fitting_centre(kernels, fitting, row, x);
+    kernels->product(x, 1, x, fitting->gain, fitting->rows.columns);
+}
+
+/* A hundredth of the mean variance is added to each, so that an input which is almost always the same stays small. */
+static void rbmvi_fitting_standardise(const rbmvi_kernels *kernels, rbmvi_fitting *fitting) {
+    const int rows = fitting->rows.rows, columns = fitting->rows.columns;
+    float *x = fitting->buffers.data, sums[2];
+    for (int r = 0; r < rows; r++) {
+        rbmvi_fitting_centre(kernels, fitting, r, x);
+        kernels->blend(fitting->mean, 1, fitting->mean, 1 / (float)(r + 1), x, columns);
+        kernels->add_product(fitting->gain, (float)r / (float)(r + 1) / (float)rows, x, x, columns);
+    }
+    kernels->moments(fitting->gain, columns, 0, sums);
+    for (int i = 0; i < columns; i++)
+        fitting->gain[i] = 1 / sqrtf(fitting->gain[i] + 0.01f * sums[0] / (float)columns + 1e-10f);
+    fitting->constant = 1 + sqrtf((float)columns) / 4;
+    for (int r = 0; r < rows; r++) {
+        rbmvi_fitting_read(kernels, fitting, r, x);
+        fitting->squares[r] = rbmvi_rbm_kernels_of(kernels)->dot(x, x, columns) + fitting->constant * fitting->constant;
+    }
+}
+
+static float rbmvi_fitting_score(const rbmvi_rbm_kernels *own, const rbmvi_fitting *fitting, int k, const float *x) {
+    return own->dot(rbmvi_row(fitting->svm->weight, k), x, fitting->rows.columns) + fitting->svm->bias[k];
+}
+
+/* Maximises over one row's dual for class k, and returns the slope that it had. */
+static float rbmvi_fitting_update(const rbmvi_kernels *kernels, const rbmvi_fitting *fitting, int k, int row,
+                                  const float *x) {
+    const float y = fitting->labels[row] == k ? 1.0f : -1.0f;
+    float *dual = rbmvi_at(fitting->duals, k, row), *weights = rbmvi_row(fitting->svm->weight, k);
+    const float slope =
+        1 - y * rbmvi_fitting_score(rbmvi_rbm_kernels_of(kernels), fitting, k, x) - fitting->ridge * *dual;
+    const float change = fmaxf(slope / (fitting->squares[row] + fitting->ridge), -*dual);
+    if (change == 0)
+        return 0;
+    *dual += change;
+    kernels->blend(weights, 1, weights, y * change, x, fitting->rows.columns);
+    fitting->svm->bias[k] += y * change * fitting->constant * fitting->constant;
+    return slope;
+}
+
+/* A round for classes [begin, end), which do not depend on each other. */
+static void rbmvi_fitting_task(void *job, const rbmvi_worker *worker, int begin, int end) {
+    const rbmvi_fitting *fitting = (const rbmvi_fitting *)job;
+    float *x = rbmvi_row(fitting->buffers, (int)(worker - fitting->workers));
+    float excess[RBMVI_MAX_CLASSES] = {0};
+    for (int pass = 0; pass <= RBMVI_SVM_PASSES; pass++) {
+        const uint64_t key = rbmvi_random_stream(fitting->key, (uint64_t)pass).counter;
+        for (int i = 0; i < fitting->used; i++) {
+            const int row = fitting->order[rbmvi_shuffled(key, i, fitting->used)];
+            for (int k = begin, read = 0; k < end; k++) {
+                float slope;
+                if (fitting->fitted[k] || (pass && *rbmvi_at(fitting->duals, k, row) <= 0))
+                    continue;
+                if (!read++)
+                    rbmvi_fitting_read(worker->kernels, fitting, row, x);
+                slope = rbmvi_fitting_update(worker->kernels, fitting, k, row, x);
+                excess[k] += slope == 0 ? 0 : slope * slope - (float)(RBMVI_SVM_TOLERANCE * RBMVI_SVM_TOLERANCE);
+            }
+        }
+        for (int k = begin; !pass && k < end; k++)
+            fitting->fitted[k] = excess[k] <= 0;
+    }
+}
+
+/* Carries on from the duals as they are. */
+static rbmv_status rbmvi_fitting_solve(rbmv_context *context, rbmvi_fitting *fitting, float penalty,
+                                       const rbmv_progress *progress) {
+    const int classes = fitting->svm->desc.classes;
+    fitting->ridge = penalty * (float)fitting->used / 2;
+    memset(fitting->fitted, 0, (size_t)classes);
+    for (int round = 0; round < RBMVI_SVM_ROUNDS && memchr(fitting->fitted, 0, (size_t)classes); round++) {
+        rbmvi_parallel(context, classes, (double)classes * fitting->used * fitting->rows.columns, rbmvi_fitting_task,
+                       fitting);
+        RBMVI_TRY(rbmvi_report(context, progress, "fitting", (int64_t)(++fitting->key - fitting->svm->desc.seed), 0));
+    }
+    return RBMV_OK;
+}
+
+/* Shuffles the rows, and puts every fifth of each class last, from its third on. Returns how many come before those. */
+static int rbmvi_fitting_split(rbmvi_fitting *fitting) {
+    const int rows = fitting->rows.rows;
+    int kept = 0;
+    for (int i = 0, held = rows; i < rows; i++) {
+        const int row = rbmvi_shuffled(fitting->svm->desc.seed, i, rows);
+        fitting->order[fitting->sizes[fitting->labels[row]]++ % 5 == 2 ? --held : kept++] = row;
+    }
+    return kept;
+}
+
+/* The errors on the rows that are held out, and their loss. */
+static int rbmvi_fitting_validate(const rbmvi_kernels *kernels, const rbmvi_fitting *fitting, double *loss) {
+    float scores[RBMVI_MAX_CLASSES] = {0}, *x = fitting->buffers.data;
+    int errors = 0;
+    for (int i = fitting->used; i < fitting->rows.rows; i++) {
+        const int row = fitting->order[i], label = fitting->labels[row];
+        rbmvi_fitting_read(kernels, fitting, row, x);
+        for (int k = 0; k < fitting->svm->desc.classes; k++) {
+            scores[k] = rbmvi_fitting_score(rbmvi_rbm_kernels_of(kernels), fitting, k, x);
+            *loss += pow(fmaxf(1 - (k == label ? scores[k] : -scores[k]), 0), 2);
+        }
+        errors += rbmvi_strongest(scores, fitting->svm->desc.classes) != label;
+    }
+    return errors;
+}
+
+/* The penalty with the fewest errors, and among those the least loss. The search goes on while either falls. */
+static rbmv_status rbmvi_fitting_choose(rbmv_context *context, rbmvi_fitting *fitting, const rbmv_progress *progress,
+                                        float *chosen) {
+    float penalty = *chosen = RBMVI_FIRST_PENALTY;
+    double last_loss = 0, chosen_loss = 0;
+    for (int trial = 0, fewest = INT32_MAX; trial < RBMVI_PENALTIES && fitting->used < fitting->rows.rows; trial++) {
+        double loss = 0;
+        int errors;
+        RBMVI_TRY(rbmvi_fitting_solve(context, fitting, penalty, progress));
+        errors = rbmvi_fitting_validate(context->workers->kernels, fitting, &loss);
+        if (errors >= fewest && loss > 0.98 * last_loss)
+            break;
+        if (errors < fewest || (errors == fewest && loss < chosen_loss)) {
+            fewest = errors;
+            chosen_loss = loss;
+            *chosen = penalty;
+        }
+        last_loss = loss;
+        penalty /= 3;
+    }
+    return RBMV_OK;
+}
+
+static rbmv_status rbmvi_fitting_run(rbmv_context *context, rbmvi_fitting *fitting, const rbmv_array *labels,
+                                     const rbmv_progress *progress) {
+    const rbmvi_kernels *kernels = context->workers->kernels;
+    rbmv_svm *svm = fitting->svm;
+    for (int r = 0; r < fitting->rows.rows; r++)
+        fitting->labels[r] = (int)rbmvi_array_item(labels, r);
+    rbmvi_fitting_standardise(kernels, fitting);
+    fitting->key = svm->desc.seed;
+    fitting->used = rbmvi_fitting_split(fitting);
+    if (svm->desc.penalty == 0)
+        RBMVI_TRY(rbmvi_fitting_choose(context, fitting, progress, &svm->desc.penalty));
+    fitting->used = fitting->rows.rows;
+    RBMVI_TRY(rbmvi_fitting_solve(context, fitting, svm->desc.penalty, progress));
+    for (int k = 0; k < svm->desc.classes; k++) {
+        float *weights = rbmvi_row(svm->weight, k);
+        kernels->product(weights, 1, weights, fitting->gain, svm->desc.inputs);
+        svm->bias[k] -= rbmvi_rbm_kernels_of(kernels)->dot(weights, fitting->mean, svm->desc.inputs);
+    }
+    if (!rbmvi_matrix_bounded(kernels, svm->weight, RBMVI_MAX_WEIGHT) ||
+        !kernels->bounded(svm->bias, svm->desc.classes, RBMVI_MAX_WEIGHT))
+        return RBMVI_FAIL(context, RBMV_ERROR_NUMERIC,
+                          "the rows vary too little for their size; centre and scale them");
+    return RBMV_OK;
+}
+
+static rbmv_status rbmvi_svm_check(rbmv_context *context, const rbmv_svm_desc *desc, rbmv_matrix rows,
+                                   const rbmv_array *labels) {
+    RBMVI_TRY(rbmvi_settings_check(context, rbmvi_svm_settings, desc));
+    if (desc->names && strlen(desc->names) > RBMVI_MAX_NAMES)
+        return RBMVI_FAIL(context, RBMV_ERROR_LIMIT, "names is longer than 1 MiB");
+    RBMVI_TRY(rbmvi_data_check(context, "rows", rows, rbmvi_max(rows.rows, 1), desc->inputs));
+    return rbmvi_column_verify(context, "the label array", labels, rows.rows, desc->classes);
+}
+
+RBMV_API rbmv_status rbmv_svm_fit(rbmv_context *context, const rbmv_svm_desc *desc, rbmv_matrix rows, rbmv_array labels,
+                                  const rbmv_progress *progress, rbmv_svm **svm) {
+    rbmvi_fitting plan, *fitting = NULL;
+    rbmv_status status;
+    rbmv_svm model;
+    RBMVI_REQUIRE_OUT(context, svm);
+    RBMVI_CLEAR(model);
+    RBMVI_CLEAR(plan);
+    model.context = context;
+    model.desc = desc ? *desc : rbmv_svm_defaults();
+    RBMVI_TRY(rbmvi_svm_check(context, &model.desc, rows, &labels));
+    plan.svm = (rbmv_svm *)rbmvi_object_create(context, rbmvi_svm_layout, &model, sizeof model);
+    plan.rows = rows;
+    plan.threads = context->desc.threads;
+    plan.workers = context->workers;
+    if (plan.svm)
+        fitting = (rbmvi_fitting *)rbmvi_object_create(context, rbmvi_fitting_layout, &plan, sizeof plan);
+    status = fitting ? rbmvi_fitting_run(context, fitting, &labels, progress) : RBMV_ERROR_MEMORY;
+    rbmvi_release(context, fitting);
+    if (status == RBMV_OK)
+        *svm = plan.svm;
+    else
+        rbmv_svm_destroy(plan.svm);
+    return status;
 }
 
 #endif

@@ -1,5 +1,5 @@
-.PHONY: bench-rbm bench-rbm-thick bench-rbm-memory rbm-small rbm-likelihood dbn-error check-interchange
-bench: bench-rbm bench-rbm-thick bench-rbm-memory
+.PHONY: bench-rbm bench-rbm-thick bench-rbm-threads bench-rbm-memory rbm-small rbm-likelihood dbn-error check-interchange
+bench: bench-rbm bench-rbm-thick bench-rbm-threads bench-rbm-memory
 
 MNIST = $(BUILD)/mnist
 MNIST_FILES = $(foreach set,train t10k,$(MNIST)/$(set)-images-idx3-ubyte $(MNIST)/$(set)-labels-idx1-ubyte)
@@ -10,6 +10,9 @@ $(MNIST)/%: $(DATA)/mnist/%.gz
 
 bench-rbm bench-rbm-thick: $(BUILD)/bench/rbm/turns $(BUILD)/rbmv $(MNIST_FILES) $(PEERS)/ready
 	@$(PEER_PYTHON) bench/rbm/speed.py $(BUILD) $(MNIST) $(if $(findstring thick,$@),thick,thin)
+
+bench-rbm-threads: $(BUILD)/bench/rbm/turns $(MNIST_FILES) $(PEERS)/ready
+	@$(PEER_PYTHON) bench/rbm/threads.py $< $(MNIST)/train-images-idx3-ubyte
 
 bench-rbm-memory: $(BUILD)/rbmv $(MNIST_FILES)
 	@echo data_kib $$(($$(wc -c < $(MNIST)/train-images-idx3-ubyte) / 1024))

@@ -4,7 +4,6 @@ All take the same batches of 100 at the same rate, and each one's model is then 
 """
 
 import itertools
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
@@ -16,7 +15,7 @@ import torch
 from digits import figures, read_images, save_rbm
 from scipy.ndimage import grey_dilation
 from sklearn.neural_network import BernoulliRBM
-from timing import print_blas, take_turns
+from timing import child_turn, print_blas, take_turns
 
 HIDDEN, BATCH, RATE, TURN_ROWS, ROUNDS = 500, 100, 0.01, 2000, 90
 
@@ -53,18 +52,6 @@ def turn_of(step: Callable[[np.ndarray], object], rows: np.ndarray) -> Callable[
     return lambda: [step(next(batches)) for _ in range(TURN_ROWS // BATCH)]
 
 
-def our_turn(stack: ExitStack, *command: object) -> Callable[[], object]:
-    pipe = subprocess.PIPE
-    child = stack.enter_context(subprocess.Popen([str(word) for word in command], stdin=pipe, stdout=pipe, bufsize=0))
-
-    def turn() -> None:
-        assert child.stdin and child.stdout
-        child.stdin.write(b"\n")
-        assert child.stdout.readline()
-
-    return turn
-
-
 def main(build: Path, mnist: Path, thick: bool, folder: Path) -> None:
     digits = binary_digits(mnist / "train-images-idx3-ubyte", thick)
     np.save(folder / "train.npy", digits)
@@ -80,8 +67,8 @@ def main(build: Path, mnist: Path, thick: bool, folder: Path) -> None:
     print(f"ones {digits.mean():.3f}")
     with ExitStack() as stack:
         contenders = {
-            name: our_turn(stack, build / "bench/rbm/turns", folder / "train.npy", TURN_ROWS, *flags, folder / name)
-            for name, flags in {"ours": (1, 0), "centered": (1, 0.01), "two_threads": (2, 0)}.items()
+            name: child_turn(stack, build / "bench/rbm/turns", folder / "train.npy", TURN_ROWS, *flags, folder / name)
+            for name, flags in {"ours": (1, 0), "centered": (1, 0.01)}.items()
         }
         contenders["scikit_learn"] = turn_of(lambda batch: scikit._fit(batch, scikit.random_state_), rows)
         contenders["pytorch"] = turn_of(peer.step, rows)
@@ -95,8 +82,6 @@ def main(build: Path, mnist: Path, thick: bool, folder: Path) -> None:
         print(f"{name}: {TURN_ROWS / time:.0f} rows/s, log-likelihood {float(scores['log_likelihood']):.1f}")
     for ours, other in itertools.product(("ours", "centered"), ("scikit_learn", "pytorch")):
         print(f"{ours}_over_{other} {seconds[other] / seconds[ours]:.2f}")
-    print(f"two_threads_over_one {seconds['ours'] / seconds['two_threads']:.2f}")
-    print(f"same_bits {(folder / 'ours').read_bytes() == (folder / 'two_threads').read_bytes()}")
 
 
 if __name__ == "__main__":

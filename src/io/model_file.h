@@ -38,6 +38,7 @@ typedef struct rbmvi_section {
  * checksum survives being loaded and saved there. */
 typedef struct rbmvi_manifest {
     const char *kind;
+    const char *names; /* a text for the metadata, or null */
     int section_count, count;
     rbmvi_section sections[RBMVI_MAX_SECTIONS];
     rbmvi_tensor tensors[RBMVI_MAX_TENSORS];
@@ -54,6 +55,7 @@ static void rbmvi_manifest_section(rbmvi_manifest *manifest, const char *prefix,
 static void rbmvi_manifest_start(rbmvi_manifest *manifest, const char *kind, const rbmvi_setting *settings,
                                  const void *desc) {
     manifest->kind = kind;
+    manifest->names = NULL;
     manifest->section_count = manifest->count = 0;
     rbmvi_manifest_section(manifest, "", settings, desc, 0);
 }
@@ -87,6 +89,17 @@ static void rbmvi_manifest_data(rbmvi_output *output, const rbmvi_manifest *mani
     rbmvi_output_write(output, bytes, size);
 }
 
+static void rbmvi_output_json_text(rbmvi_output *output, const char *key, const char *text) {
+    rbmvi_output_print(output, ",\"%s\":\"", key);
+    for (; *text; text++) {
+        if ((unsigned char)*text < ' ' || *text == '"' || *text == '\\')
+            rbmvi_output_print(output, "\\u%04x", (unsigned)*text);
+        else
+            rbmvi_output_write(output, text, 1);
+    }
+    rbmvi_output_text(output, "\"");
+}
+
 static void rbmvi_manifest_header(rbmvi_output *output, const rbmvi_manifest *manifest, uint32_t crc) {
     char text[RBMVI_NUMBER_SIZE];
     double offset = 0;
@@ -100,6 +113,8 @@ static void rbmvi_manifest_header(rbmvi_output *output, const rbmvi_manifest *ma
             rbmvi_output_print(output, ",\"%s%s\":\"%s\"", section->prefix, setting->name, text);
         }
     }
+    if (manifest->names)
+        rbmvi_output_json_text(output, "names", manifest->names);
     rbmvi_output_text(output, "}");
     for (int t = 0; t < manifest->count; t++) {
         const rbmvi_tensor *tensor = &manifest->tensors[t];

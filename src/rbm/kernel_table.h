@@ -3,6 +3,7 @@
 #define RBMVI_RBM_KERNEL_TABLE_H
 
 #include "../simd/matrix.h"
+#include "api.h"
 
 #define RBMVI_WORD_BITS 64
 
@@ -14,6 +15,18 @@ typedef struct rbmvi_nudge {
     float momentum, decay;
     float limit; /* not 0: the weights move by the velocity at once, but no further than this from zero */
 } rbmvi_nudge;
+
+/* Output line o, place x = scales[o][x] times the sum over k of mix[k][o] products[k][x], plus the bias. A place has
+ * RBMVI_MAX_PANEL floats in `products`, and whole vectors of its columns are used. */
+typedef struct rbmvi_mixing {
+    const float *products, *mix, *scales, *bias;
+    float *out;
+    int points, places, columns;
+    ptrdiff_t scales_line, out_line, out_place;
+} rbmvi_mixing;
+
+/* The lines of an image that are filtered at once. */
+#define RBMVI_MIXED_LINES 3
 
 typedef struct rbmvi_rbm_kernels {
     /* Row r of c becomes, or with `add` gains, the sum of the rows of b that words[r] has bits for. The rows of both
@@ -28,6 +41,11 @@ typedef struct rbmvi_rbm_kernels {
     double (*softplus_sum)(float a, const float *x, float b, const float *y, int count);
     float (*dot)(const float *x, const float *y, int count);
     void (*nudge)(const rbmvi_nudge *nudge);
+    void (*mix)(const rbmvi_mixing *mixing);
+    /* Takes the rows into `pool`: as their maximum, their squares' sum, or their sum. Whole vectors are used. */
+    void (*pool)(rbmv_reduction pooling, float *pool, const float *rows, ptrdiff_t stride, int count, int columns);
+    /* x = the square root of max(x + offset, 0) */
+    void (*root)(float *x, float offset, int count);
 } rbmvi_rbm_kernels;
 
 /* `word` is not 0. */

@@ -119,10 +119,17 @@ RBMVI_KERNEL double RBMVI_V(softplus_sum)(float a, const float *x, float b, cons
 }
 
 RBMVI_KERNEL float RBMVI_V(dot_product)(const float *x, const float *y, int count) {
-    rbmvi_vf sum = rbmvi_vset(0);
-    for (int i = 0; i < count; i += RBMVI_LANES)
-        sum = rbmvi_vfma(rbmvi_vload_up_to(x + i, count - i), rbmvi_vload_up_to(y + i, count - i), sum);
-    return RBMVI_V(lanes_total)(sum);
+    rbmvi_vf a = rbmvi_vset(0), b = a, c = a, d = a;
+    int i = 0;
+    for (; i + 4 * RBMVI_LANES <= count; i += 4 * RBMVI_LANES) {
+        a = rbmvi_vfma(rbmvi_vload(x + i), rbmvi_vload(y + i), a);
+        b = rbmvi_vfma(rbmvi_vload(x + i + RBMVI_LANES), rbmvi_vload(y + i + RBMVI_LANES), b);
+        c = rbmvi_vfma(rbmvi_vload(x + i + 2 * RBMVI_LANES), rbmvi_vload(y + i + 2 * RBMVI_LANES), c);
+        d = rbmvi_vfma(rbmvi_vload(x + i + 3 * RBMVI_LANES), rbmvi_vload(y + i + 3 * RBMVI_LANES), d);
+    }
+    for (; i < count; i += RBMVI_LANES)
+        a = rbmvi_vfma(rbmvi_vload_up_to(x + i, count - i), rbmvi_vload_up_to(y + i, count - i), a);
+    return RBMVI_V(lanes_total)(rbmvi_vadd(rbmvi_vadd(a, b), rbmvi_vadd(c, d)));
 }
 
 /* Whole vectors: what pads the rows is zero in every operand. */
@@ -149,8 +156,71 @@ RBMVI_KERNEL void RBMVI_V(nudge)(const rbmvi_nudge *given) {
     }
 }
 
+#define RBMVI_MIX_STEP(o)                                                                                              \
+    first##o = rbmvi_vfma(rbmvi_vset(mix[o]), a, first##o);                                                            \
+    second##o = rbmvi_vfma(rbmvi_vset(mix[o]), b, second##o);
+#define RBMVI_MIX_PUT(o)                                                                                               \
+    scale = rbmvi_vset(job.scales[(o)*job.scales_line + x]);                                                           \
+    rbmvi_vstore(out + (o)*job.out_line, rbmvi_vfma(scale, first##o, rbmvi_vload(job.bias + j)));                      \
+    rbmvi_vstore(out + (o)*job.out_line + next, rbmvi_vfma(scale, second##o, rbmvi_vload(job.bias + j + next)));
+
+/* Two vectors at a time. An odd last one is done twice. */
+RBMVI_KERNEL void RBMVI_V(mix_lines)(const rbmvi_mixing *mixing) {
+    const rbmvi_mixing job = *mixing;
+    for (int x = 0; x < job.places; x++) {
+        for (int j = 0; j < job.columns; j += 2 * RBMVI_LANES) {
+            const ptrdiff_t next = j + RBMVI_LANES < job.columns ? RBMVI_LANES : 0;
+            const float *product = job.products + x * RBMVI_MAX_PANEL + j, *mix = job.mix;
+            float *out = job.out + x * job.out_place + j;
+            rbmvi_vf scale = rbmvi_vset(0), first0 = scale, first1 = scale, first2 = scale;
+            rbmvi_vf second0 = scale, second1 = scale, second2 = scale;
+            for (int k = 0; k < job.points; k++, product += job.places * RBMVI_MAX_PANEL, mix += RBMVI_MIXED_LINES) {
+                const rbmvi_vf a = rbmvi_vload(product), b = rbmvi_vload(product + next);
+                RBMVI_MIX_STEP(0)
+                RBMVI_MIX_STEP(1)
+                RBMVI_MIX_STEP(2)
+            }
+            RBMVI_MIX_PUT(0)
+            RBMVI_MIX_PUT(1)
+            RBMVI_MIX_PUT(2)
+        }
+    }
+}
+
+#undef RBMVI_MIX_STEP
+#undef RBMVI_MIX_PUT
+
+RBMVI_KERNEL void RBMVI_V(pool_rows)(rbmv_reduction pooling, float *pool, const float *rows, ptrdiff_t stride,
+                                     int count, int columns) {
+    for (int j = 0; j < columns; j += RBMVI_LANES) {
+        rbmvi_vf total = rbmvi_vload(pool + j);
+        const float *row = rows + j;
+        if (pooling == RBMV_REDUCTION_MAX)
+            for (int r = 0; r < count; r++)
+                total = rbmvi_vmax(total, rbmvi_vload(row + r * stride));
+        else if (pooling == RBMV_REDUCTION_L2)
+            for (int r = 0; r < count; r++)
+                total = rbmvi_vfma(rbmvi_vload(row + r * stride), rbmvi_vload(row + r * stride), total);
+        else
+            for (int r = 0; r < count; r++)
+                total = rbmvi_vadd(total, rbmvi_vload(row + r * stride));
+        rbmvi_vstore(pool + j, total);
+    }
+}
+
+/* A tier whose root is an estimate has none for 0. */
+RBMVI_KERNEL void RBMVI_V(root_all)(float *x, float offset, int count) {
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        const rbmvi_vf square = rbmvi_vadd(rbmvi_vload_up_to(x + i, count - i), rbmvi_vset(offset)),
+                       least = rbmvi_vset(1e-30f);
+        const rbmvi_vf root = rbmvi_vif_less(square, least, rbmvi_vset(0), rbmvi_vsqrt(rbmvi_vmax(least, square)));
+        rbmvi_vstore_up_to(x + i, root, count - i);
+    }
+}
+
 static const rbmvi_rbm_kernels RBMVI_V(rbm_kernels) = {
-    RBMVI_V(add_chosen), RBMVI_V(pack_bits), RBMVI_V(fire), RBMVI_V(softplus_sum), RBMVI_V(dot_product), RBMVI_V(nudge),
+    RBMVI_V(add_chosen), RBMVI_V(pack_bits), RBMVI_V(fire),      RBMVI_V(softplus_sum), RBMVI_V(dot_product),
+    RBMVI_V(nudge),      RBMVI_V(mix_lines), RBMVI_V(pool_rows), RBMVI_V(root_all),
 };
 
 #undef RBMVI_TIER

@@ -8,6 +8,9 @@
 #include "gated_trainer.h"
 #include "dbn_use.h"
 #include "dbn_trainer.h"
+#include "features_trainer.h"
+#include "invariance.h"
+#include "svm_fit.h"
 #include "picture.h"
 
 #endif

@@ -101,7 +101,8 @@ RBMV_API rbmv_data rbmv_data_of(rbmv_array values);
 
 #ifndef RBMV_NO_STDIO
 /* A folder that holds a folder for each class, whose files are Netpbm images or Y4M clips of any sizes; or one that
- * holds only files, whose labels are then -1. Classes are numbered in order of name. All is held in memory. */
+ * holds only files, or one file itself, whose labels are then -1. Classes are numbered in order of name. All is held in
+ * memory. */
 typedef struct rbmv_folder rbmv_folder;
 
 RBMV_API rbmv_status rbmv_folder_load(rbmv_context *context, const char *path, rbmv_folder **folder);

@@ -138,6 +138,10 @@ static rbmv_status rbmvi_folder_read(rbmv_folder *folder, int label, rbmvi_buffe
 static rbmv_status rbmvi_folder_walk(rbmv_folder *folder, const char *root, rbmvi_buffer *entries,
                                      rbmvi_buffer *frames) {
     rbmv_context *context = folder->context;
+    if (!rbmvi_path_is_folder(root)) {
+        RBMVI_TRY(rbmvi_list_add_path(context, &folder->paths, "", root));
+        return rbmvi_folder_read(folder, -1, frames);
+    }
     RBMVI_TRY(rbmvi_folder_entries(context, root, entries));
     for (int i = 0; i < rbmvi_list_count(entries); i++) {
         const char *path = rbmvi_list_item(entries, i);

@@ -70,14 +70,36 @@ static rbmv_status rbmvi_run_step(rbmv_trainer *trainer, const rbmv_data *data, 
     return status;
 }
 
+static rbmv_status rbmvi_run_stage(rbmv_trainer *trainer, const rbmv_data *data, const rbmv_monitor *monitor,
+                                   rbmvi_output *log) {
+    rbmvi_place *place = &trainer->place;
+    const rbmv_schedule *schedule = &trainer->stages[place->stage].schedule;
+    if (place->row && place->rows != rbmvi_data_rows(data))
+        return RBMVI_FAIL(trainer->context, RBMV_ERROR_ARGUMENT,
+                          "the data has %d rows, but the epoch under way has %d; resume with the same data",
+                          rbmvi_data_rows(data), place->rows);
+    place->rows = rbmvi_data_rows(data);
+    while (place->epoch < schedule->epochs && (!schedule->patience || place->standing.stale < schedule->patience))
+        RBMVI_TRY(rbmvi_run_step(trainer, data, monitor, log));
+    return RBMV_OK;
+}
+
+static rbmv_status rbmvi_run_supplied_stage(rbmv_trainer *trainer, const rbmv_data *given, const rbmv_monitor *monitor,
+                                            rbmvi_output *log) {
+    rbmv_data rows;
+    rbmv_status status = trainer->supplier->supply(trainer, given, &rows);
+    if (status == RBMV_OK)
+        status = rbmvi_run_stage(trainer, &rows, monitor, log);
+    trainer->supplier->finish(trainer);
+    return status;
+}
+
 static rbmv_status rbmvi_run_stages(rbmv_trainer *trainer, const rbmv_data *data, const rbmv_monitor *monitor,
                                     rbmvi_output *log) {
     rbmvi_place *place = &trainer->place;
     for (;;) {
-        const rbmvi_place next = {place->stage + 1, 0, 0, place->rows, 0, {0, 0, 0, 0}};
-        const rbmv_schedule *schedule = &trainer->stages[place->stage].schedule;
-        while (place->epoch < schedule->epochs && (!schedule->patience || place->standing.stale < schedule->patience))
-            RBMVI_TRY(rbmvi_run_step(trainer, data, monitor, log));
+        const rbmvi_place next = {place->stage + 1, 0, 0, 0, 0, {0, 0, 0, 0}};
+        RBMVI_TRY((trainer->supplier ? rbmvi_run_supplied_stage : rbmvi_run_stage)(trainer, data, monitor, log));
         if (next.stage == trainer->stage_count)
             return RBMV_OK;
         *place = next;
@@ -93,14 +115,12 @@ RBMV_API rbmv_status rbmv_trainer_run(rbmv_trainer *trainer, const rbmv_data *da
     RBMVI_REQUIRE(trainer->context, data);
     for (int s = 0; s < trainer->stage_count; s++)
         RBMVI_TRY(rbmvi_schedule_check(trainer->context, &trainer->stages[s].schedule));
-    RBMVI_TRY(rbmvi_trainer_verify(trainer, data));
+    if (!trainer->supplier)
+        RBMVI_TRY(rbmvi_trainer_verify(trainer, data));
+    else if (chosen.validation)
+        return RBMVI_FAIL(trainer->context, RBMV_ERROR_ARGUMENT, "this model takes no validation data");
     if (chosen.validation)
         RBMVI_TRY(rbmvi_blame(trainer->context, rbmvi_trainer_verify(trainer, chosen.validation), "validation"));
-    if (trainer->place.row && trainer->place.rows != rbmvi_data_rows(data))
-        return RBMVI_FAIL(trainer->context, RBMV_ERROR_ARGUMENT,
-                          "the data has %d rows, but the epoch under way has %d; resume with the same data",
-                          rbmvi_data_rows(data), trainer->place.rows);
-    trainer->place.rows = rbmvi_data_rows(data);
     if (!rbmvi_sink_is_given(chosen.log))
         return rbmvi_run_stages(trainer, data, &chosen, NULL);
     RBMVI_TRY(rbmvi_log_open(trainer, &log, chosen.log));

@@ -51,6 +51,13 @@ typedef struct rbmvi_feeder {
     void (*release)(rbmv_trainer *trainer);
 } rbmvi_feeder;
 
+/* For a kind that makes its own rows out of the data that a run is given. */
+typedef struct rbmvi_supplier {
+    /* Before a stage's steps. The rows last until `finish`, which is called when they are over, however they end. */
+    rbmv_status (*supply)(rbmv_trainer *trainer, const rbmv_data *given, rbmv_data *rows);
+    void (*finish)(rbmv_trainer *trainer);
+} rbmvi_supplier;
+
 struct rbmv_trainer {
     rbmv_context *context;
     const rbmvi_trainer_kind *kind;
@@ -60,8 +67,9 @@ struct rbmv_trainer {
     int stage_count;
     rbmvi_stage stages[RBMVI_MAX_STAGES];
     rbmvi_place place;
-    rbmv_batch batch;           /* with room for any stage's */
-    const rbmvi_feeder *feeder; /* or null */
+    rbmv_batch batch;               /* with room for any stage's */
+    const rbmvi_feeder *feeder;     /* or null */
+    const rbmvi_supplier *supplier; /* or null */
 };
 
 static void rbmvi_trainer_add_stage(rbmv_trainer *trainer, const char *name, rbmv_learning learning,
@@ -180,6 +188,9 @@ RBMV_API rbmv_status rbmv_trainer_step(rbmv_trainer *trainer, const rbmv_data *d
     if (!trainer)
         return RBMV_ERROR_ARGUMENT;
     RBMVI_REQUIRE(trainer->context, data);
+    if (trainer->supplier)
+        return RBMVI_FAIL(trainer->context, RBMV_ERROR_ARGUMENT,
+                          "this model learns in whole runs; call rbmv_trainer_run");
     learning = trainer->stages[trainer->place.stage].learning;
     learning.rate *= pace;
     serving.rows = rbmvi_data_rows(data);

@@ -29,9 +29,15 @@ extern const tool_command attend_train_command, attend_eval_command, attend_look
 static const tool_command *const attend_commands[] = {&attend_train_command,   &attend_eval_command,
                                                       &attend_look_command,    &attend_value_command,
                                                       &attend_clutter_command, NULL};
+extern const tool_command features_train_command, features_extract_command, features_fit_command,
+    features_predict_command, features_invariance_command;
+
+static const tool_command *const features_commands[] = {&features_train_command,      &features_extract_command,
+                                                        &features_fit_command,        &features_predict_command,
+                                                        &features_invariance_command, NULL};
 static const tool_command *const file_commands[] = {&info_command, &convert_command, NULL};
 static const tool_command *const pursuit_commands[] = {&track_command, &flow_command, &teach_command, &shifts_command,
                                                        NULL};
 
-const tool_command *const *const families[] = {pursuit_commands, rbm_commands,  retina_commands,
-                                               attend_commands,  file_commands, NULL};
+const tool_command *const *const families[] = {
+    pursuit_commands, rbm_commands, features_commands, retina_commands, attend_commands, file_commands, NULL};

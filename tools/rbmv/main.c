@@ -5,7 +5,7 @@ static void print_commands(FILE *to) {
     fputs("usage: rbmv COMMAND [FLAGS] [FILES]\n\n", to);
     for (int f = 0; families[f]; f++)
         for (const tool_command *const *command = families[f]; *command; command++)
-            fprintf(to, "  %-14s %s\n", (*command)->name, (*command)->summary);
+            fprintf(to, "  %-19s %s\n", (*command)->name, (*command)->summary);
     fprintf(to, "\n`rbmv COMMAND --help` tells more, and `-` is standard input or output.\n\nexample:\n  %s\n",
             families[0][0]->example);
 }

@@ -106,6 +106,7 @@ void report_classes(tool_job *job, rbmv_matrix scores, rbmv_array labels);
 
 /* training.c: runs job->trainer, by the flags below, and saves a checkpoint on Ctrl-C. `validation` may be null. */
 void run_trainer(tool_job *job, const rbmv_data *data, const rbmv_data *validation);
+rbmv_status try_trainer(tool_job *job, const rbmv_data *data, const rbmv_data *validation); /* the caller checks */
 /* clang-format off */
 #define RUN_FLAGS \
     {"log", "F.csv", "write each epoch's figures"}, \

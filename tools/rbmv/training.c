@@ -21,7 +21,7 @@ static void handle_interrupts(void (*handler)(int)) {
     sigaction(SIGTERM, &action, NULL);
 }
 
-void run_trainer(tool_job *job, const rbmv_data *data, const rbmv_data *validation) {
+rbmv_status try_trainer(tool_job *job, const rbmv_data *data, const rbmv_data *validation) {
     const char *log = output_path(job, "log", 0), *checkpoint = output_path(job, "checkpoint", 0);
     const char *resume = flag_text(job, "resume"), *out = flag_required(job, "out");
     rbmv_monitor monitor = rbmv_monitor_defaults();
@@ -44,6 +44,10 @@ void run_trainer(tool_job *job, const rbmv_data *data, const rbmv_data *validati
         stop(job, EXIT_INTERRUPTED, "interrupted; to carry on, run the same command with --resume %s",
              checkpoint ? checkpoint : beside);
     handle_interrupts(SIG_DFL);
-    check(job, status);
     bar_clear();
+    return status;
+}
+
+void run_trainer(tool_job *job, const rbmv_data *data, const rbmv_data *validation) {
+    check(job, try_trainer(job, data, validation));
 }

@@ -1,4 +1,4 @@
-"""What the RBM benchmarks share: MNIST as arrays, scikit-learn's models as our files, and the command's figures."""
+"""What the RBM and feature benchmarks share: MNIST, other programs' models as our files, and our figures."""
 
 import subprocess
 from pathlib import Path

@@ -1,0 +1,44 @@
+.PHONY: bench-features bench-features-memory features-cifar features-cifar-best features-mnist biasing
+bench: bench-features bench-features-memory
+
+CIFAR = $(BUILD)/cifar10
+CIFAR_FILES = $(CIFAR)/train.bin $(CIFAR)/test.bin
+FEATURE_DIGITS = $(foreach set,train t10k,$(foreach kind,images-idx3 labels-idx1,$(BUILD)/mnist/$(set)-$(kind)-ubyte))
+FEATURE_CLIPS = $(foreach name,Car4 David DragonBaby Jogging1 Skiing Surfer,$(BUILD)/feature-clips/$(name).y4m)
+
+$(CIFAR)/train.bin: $(wildcard $(DATA)/cifar10/data_batch_*.bin.xz)
+$(CIFAR)/test.bin: $(DATA)/cifar10/test_batch.bin.xz
+$(CIFAR_FILES):
+	@mkdir -p $(@D)
+	xz -dc $^ > $@
+
+$(BUILD)/feature-clips/%.y4m: $(DATA)/tracking/%.mp4
+	@mkdir -p $(@D)
+	ffmpeg -v error -y -i $< -frames:v 300 -vf scale=160:-2:flags=area -pix_fmt yuv444p $@
+
+bench-features: $(BUILD)/bench/features/passes $(BUILD)/rbmv $(CIFAR)/test.bin $(PEERS)/ready
+	@$(PEER_PYTHON) bench/features/speed.py $(BUILD) $(CIFAR)/test.bin
+
+# A row of output is 6.25 KiB, and an image 3 KiB.
+bench-features-memory: $(BUILD)/rbmv $(CIFAR)/train.bin
+	@$< features train --images $(CIFAR)/train.bin --format cifar10 --epochs 1 --out $(CIFAR)/brief.safetensors
+	@for count in 5000 10000 20000; do head -c $$((3073 * count)) $(CIFAR)/train.bin > $(CIFAR)/part.bin; \
+	    env time -f "images $$count output_kib $$((count * 25 / 4)) peak_kib %M seconds %U" $< features extract \
+	    --model $(CIFAR)/brief.safetensors --images $(CIFAR)/part.bin --format cifar10 --out - > /dev/null; done
+
+# $(call CLASSIFY,flags of the features,training images,their labels,test images and labels)
+define CLASSIFY
+	$< features train $(1) $(2) --filters $(BUILD)/$@.ppm --out $(BUILD)/$@.safetensors
+	$< features fit --model $(BUILD)/$@.safetensors $(2) $(3) --out $(BUILD)/$@-svm.safetensors
+	$< features predict --model $(BUILD)/$@.safetensors --classifier $(BUILD)/$@-svm.safetensors $(4)
+endef
+
+features-cifar-best: FEATURE_FLAGS = --hidden 1600 --patches 100000
+features-cifar features-cifar-best: $(BUILD)/rbmv $(CIFAR_FILES)
+	$(call CLASSIFY,$(FEATURE_FLAGS),--format cifar10 --images $(CIFAR)/train.bin,,--format cifar10 --images $(CIFAR)/test.bin)
+
+features-mnist: $(BUILD)/rbmv $(FEATURE_DIGITS)
+	$(call CLASSIFY,--grid 3,--images $(word 2,$^),--labels $(word 3,$^),--images $(word 4,$^) --labels $(word 5,$^))
+
+biasing: $(BUILD)/rbmv $(CIFAR_FILES) $(FEATURE_DIGITS) $(FEATURE_CLIPS) $(PEERS)/ready
+	@$(PEER_PYTHON) bench/features/biasing.py $(BUILD) $(DATA)/coil20

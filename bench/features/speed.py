@@ -1,0 +1,77 @@
+"""speed.py BUILD CIFAR: times dense extraction by turns with the same pipeline as a PyTorch convolution.
+
+PyTorch gets folded weights too, works in place, and takes whichever batch size and memory layout suits it best.
+"""
+
+import itertools
+import sys
+import tempfile
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import torch
+from digits import figures
+from safetensors.numpy import load_file
+from timing import child_turn, take_turns
+from torch.nn.functional import avg_pool2d, conv2d
+
+IMAGES, ROUNDS, THRESHOLD, CONTRAST_NOISE = 64, 25, 0.75, 10
+
+
+class Torch:
+    def __init__(self, model: Path, logistic: bool, batch: int, layout: torch.memory_format) -> None:
+        tensors = load_file(model)
+        weight, bias = tensors["weight"], tensors["hidden_bias"]
+        if not logistic:
+            weight, bias = weight / np.linalg.norm(weight, axis=1, keepdims=True), np.float32(-THRESHOLD)
+        folded = weight @ tensors["whitening"]
+        filters = torch.from_numpy(folded - folded.mean(1, keepdims=True)).reshape(-1, 6, 6, 3).permute(0, 3, 1, 2)
+        self.filters = filters.contiguous(memory_format=layout)
+        self.bias = torch.from_numpy(bias - folded @ tensors["mean"]).reshape(1, -1, 1, 1)
+        self.logistic, self.batch, self.layout = logistic, batch, layout
+        halves = torch.tensor([[1 / 13] * 13 + [0] * 14, [0] * 13 + [1 / 14] * 14])
+        self.quadrants = torch.kron(halves, halves)
+
+    @torch.inference_mode()
+    def extract(self, images: np.ndarray) -> torch.Tensor:
+        pixels = (torch.from_numpy(images).permute(0, 3, 1, 2).float() - 128).contiguous(memory_format=self.layout)
+        mean, squares = (avg_pool2d(x.mean(1, keepdim=True), 6, 1) for x in (pixels, pixels * pixels))
+        scales = (squares - mean * mean + CONTRAST_NOISE).rsqrt_()
+        rows = []
+        for part, scale in zip(pixels.split(self.batch), scales.split(self.batch), strict=True):
+            maps = conv2d(part, self.filters)
+            torch.addcmul(self.bias, maps, scale, out=maps)
+            maps = maps.sigmoid_() if self.logistic else maps.relu_()
+            rows.append((self.quadrants @ maps.flatten(2).transpose(1, 2)).flatten(1))
+        return torch.cat(rows).sqrt_()
+
+
+def compare(build: Path, folder: Path, images: np.ndarray, hidden: int, logistic: bool) -> None:
+    model, name = folder / "model", f"{'logistic' if logistic else 'rectified'}_{hidden}"
+    flags = ["--hidden", hidden, "--epochs", 1, "--patches", 10000, *(["--logistic"] if logistic else [])]
+    figures(build / "rbmv", "features", "train", "--images", folder / "images.npy", *flags, "--out", model)
+    forms = itertools.product((1, 2, 8), (torch.channels_last, torch.contiguous_format))
+    peers = {str(form): Torch(model, logistic, *form) for form in forms}
+    trial = take_turns({form: partial(peer.extract, images[:16]) for form, peer in peers.items()}, 4, fastest=True)
+    form = min(trial, key=trial.__getitem__)
+    with ExitStack() as stack:
+        ours = child_turn(stack, build / "bench/features/passes", model, folder / "images.npy", folder / "rows.npy")
+        seconds = take_turns({"ours": ours, "pytorch": partial(peers[form].extract, images)}, ROUNDS)
+    difference = np.abs(np.load(folder / "rows.npy") ** 2 - peers[form].extract(images).numpy() ** 2).max()
+    print(f"{name}: {IMAGES / seconds['ours']:.0f} images/s; PyTorch at {form} differs by {difference:.1e}")
+    print(f"{name}_over_pytorch {seconds['pytorch'] / seconds['ours']:.2f}")
+
+
+def main(build: Path, cifar: Path, folder: Path) -> None:
+    records = np.fromfile(cifar, np.uint8, IMAGES * 3073).reshape(IMAGES, -1)
+    images = np.ascontiguousarray(records[:, 1:].reshape(-1, 3, 32, 32).transpose(0, 2, 3, 1))
+    np.save(folder / "images.npy", images)
+    for hidden, logistic in itertools.product((400, 1600), (False, True)):
+        compare(build, folder, images, hidden, logistic)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as temporary:
+        main(Path(sys.argv[1]), Path(sys.argv[2]), Path(temporary))

@@ -1,0 +1,27 @@
+"""threads.py TURNS IMAGES: times the same training on one thread and on two, by turns, and compares the models.
+
+Each gets its fastest turn, because any other work on the machine slows two threads far more than one.
+"""
+
+import sys
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
+
+from timing import child_turn, take_turns
+
+TURN_ROWS, ROUNDS = 1000, 300
+
+
+def main(folder: Path) -> None:
+    for name, centering in {"plain": 0, "centered": 0.01}.items():
+        with ExitStack() as stack:
+            turns = {n: child_turn(stack, sys.argv[1], sys.argv[2], TURN_ROWS, n, centering, folder / n) for n in "12"}
+            seconds = take_turns(turns, ROUNDS, fastest=True)
+        print(f"{name}_two_threads_over_one {seconds['1'] / seconds['2']:.2f}")
+        print(f"{name}_same_bits {(folder / '1').read_bytes() == (folder / '2').read_bytes()}")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as temporary:
+        main(Path(temporary))

@@ -1,0 +1,58 @@
+/* The feature commands, and their example. */
+#ifndef TESTS_TOOL_FEATURES_H
+#define TESTS_TOOL_FEATURES_H
+
+#include "../shell.h"
+
+/* Eight images of mixed sizes in each of `root`/across and `root`/"up, down", with stripes that run that way. */
+static void write_stripes(fixture *t, const char *root) {
+    unsigned char *pixels = keep(t, 900);
+    for (int n = 0; n < 16; n++) {
+        const rbmv_image image = rbmv_image_view(pixels, RBMV_FORMAT_GREY8, 14 + below(t, 16), 14 + below(t, 16), 0);
+        char path[100];
+        for (int i = 0; i < image.width * image.height; i++)
+            pixels[i] =
+                (unsigned char)(((n < 8 ? i / image.width : i % image.width) + n) / 2 % 2 * 100 + below(t, 100));
+        mkdir(root, 0777);
+        snprintf(path, sizeof path, "%s/%s", root, n < 8 ? "across" : "up, down");
+        mkdir(path, 0777);
+        snprintf(path + strlen(path), 20, "/%d.pgm", n);
+        write_frames(t, path, RBMV_CONTAINER_PGM, &image, 1);
+    }
+}
+
+static void features_go_from_folders_to_named_classes(fixture *t) {
+    write_stripes(t, "old");
+    write_stripes(t, "new");
+    OUTPUT_OF("rbmv features train --images old --hidden 27 --patches 2000 --topography 0.5 --dimensions 3 --temporal "
+              "0.5 --blur 0.5 --filters f.pgm --out m");
+    CHECK(figure(OUTPUT_OF("rbmv info f.pgm"), "width") == 3 * (3 * 7 + 1) + 2 * 6);
+    CHECK(strstr(OUTPUT_OF("rbmv features extract --model m --images new --out x.npy && rbmv info x.npy"), "16x108"));
+    CHECK(figure(OUTPUT_OF("rbmv features fit --model m --images old --out c"), "penalty") > 0);
+    CHECK(strstr(OUTPUT_OF("rbmv features predict --classifier c --features x.npy"), "\n7,across\n8,\"up, down\"\n"));
+    CHECK(strstr(OUTPUT_OF("rbmv features predict --model m --classifier c --images new/across/3.pgm"),
+                 "3.pgm,across\n"));
+    CHECK(figure(OUTPUT_OF("rm -r new/across; rbmv features predict --model m --classifier c --images new"),
+                 "accuracy") == 1);
+    CHECK(figure(OUTPUT_OF("rbmv features invariance --model m"), "invariance") > 2);
+    CHECK_EXITS("mv new/up* new/aslant; rbmv features predict --model m --classifier c --images new", 1,
+                "no class named \"aslant\"");
+    CHECK_EXITS("rbmv features fit --model m --images old --labels x.npy --out c", 1, "108 values a row");
+    CHECK_EXITS("printf 'P2 2 1 9 0 0' >old/across/tiny.pgm; rbmv features extract --model m --images old --out x.npy",
+                1, "tiny.pgm: image 8 is 2x1");
+    CHECK_EXITS("rbmv features train --images new --hidden 30 --topography 1 --out m", 2, "25 or 36, not 30");
+}
+
+static void the_features_example_runs(fixture *t) {
+    write_stripes(t, "old");
+    write_stripes(t, "new");
+    CHECK(strstr(OUTPUT_OF("example features old new/across"), "new/across/5.pgm: across\n"));
+}
+
+static const test features_command_tests[] = {
+    TEST(features_go_from_folders_to_named_classes),
+    TEST(the_features_example_runs),
+    NO_MORE_TESTS,
+};
+
+#endif

@@ -1,0 +1,65 @@
+/* Reading --images. */
+#include "images.h"
+
+#include <sys/stat.h>
+
+/* Netpbm starts with P and Y4M with Y, and neither IDX nor .npy does. A pipe is taken for an array. */
+static int holds_pictures(tool_job *job, const char *path) {
+    struct stat status;
+    FILE *file;
+    int first;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || dataset_format_of(flag_text(job, "format")))
+        return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    file = fopen(path, "rb");
+    first = file ? fgetc(file) : EOF;
+    if (file)
+        fclose(file);
+    return first == 'P' || first == 'Y';
+}
+
+static void name_classes(tool_job *job, image_set *images) {
+    int32_t *labels = owned_memory(job, (size_t)images->count, sizeof *labels);
+    size_t size = 1, used = 0;
+    char *names;
+    for (int k = 0; rbmv_folder_get_class(images->folder, k); k++)
+        size += strlen(rbmv_folder_get_class(images->folder, k)) + 1;
+    images->classes = names = owned_memory(job, size, 1);
+    for (int k = 0; rbmv_folder_get_class(images->folder, k); k++)
+        used += (size_t)snprintf(names + used, size - used, "%s\n", rbmv_folder_get_class(images->folder, k));
+    for (int row = 0; row < images->count; row++)
+        labels[row] = images->data.examples[row].labels[0];
+    images->data.labels = rbmv_array_view(labels, RBMV_TYPE_INT32, images->count, 1);
+}
+
+static void split_clip(tool_job *job, image_set *images) {
+    const rbmv_example clip = images->data.examples[0];
+    rbmv_example *frames = owned_memory(job, (size_t)clip.frame_count, sizeof *frames);
+    for (int i = 0; i < clip.frame_count; i++)
+        frames[i] = (rbmv_example){clip.frames + i, 1, {-1, -1, -1, -1}, NULL};
+    images->data.examples = frames;
+    images->data.rows = clip.frame_count;
+}
+
+void load_images(tool_job *job, image_set *images, int as_clip) {
+    const char *path = flag_required(job, "images");
+    if (!holds_pictures(job, path)) {
+        const rbmv_array *values = &images->data.values;
+        images->data = load_data(job, "images", "labels");
+        images->count = values->shape[0];
+        images->colour = values->rank == 4 && values->shape[1] != 1 && values->shape[3] != 1;
+        return;
+    }
+    check(job, rbmv_folder_load(job->context, path, &images->folder));
+    images->data = rbmv_folder_get_data(images->folder);
+    if (!as_clip && strcmp(rbmv_folder_get_path(images->folder, 0), path) == 0)
+        split_clip(job, images);
+    images->count = images->data.rows;
+    for (int row = 0; row < images->count; row++)
+        images->colour |= images->data.examples[row].frames->format > RBMV_FORMAT_GREY_FLOAT;
+    if (flag_text(job, "labels")) {
+        images->data.labels = load_plain_array(job, "labels");
+        check_labels(job, images->data.labels, images->count);
+    } else if (rbmv_folder_get_class(images->folder, 0)) {
+        name_classes(job, images);
+    }
+}
