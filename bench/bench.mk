@@ -2,6 +2,7 @@
 # Peers are fetched from PyPI into $(PEERS) when a target first needs them.
 
 PEERS ?= $(BUILD)/peers
+RESNET ?= $(BUILD)/resnet18/model.safetensors
 # One thread, and no setting that could hold a peer to an older CPU's kernels.
 ONE_THREAD = env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1
 PEER_PYTHON = $(ONE_THREAD) PYTHONPATH=bench $(PEERS)/bin/python

@@ -1,8 +1,6 @@
 .PHONY: bench-resnet
 bench: bench-resnet
 
-RESNET ?= $(BUILD)/resnet18/model.safetensors
-
 $(BUILD)/resnet18/model.safetensors: | $(PEERS)/ready
 	$(PEERS)/bin/hf download timm/resnet18.a1_in1k model.safetensors --local-dir $(@D)
 

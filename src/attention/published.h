@@ -19,9 +19,9 @@
 
 #define RBMVI_EPIC_RAM                                                                                                 \
     "classes=2 classes.1=2 steps=50 channels=3 side=50 patches=2 zoom=2 streams=joined encoder=convolutional "         \
-    "layers=3 features=32 stride=2 proprioception=add memory=conv_lstm units=16 policy=reinforce relative=1 "          \
+    "layers=3 features=32 stride=3 proprioception=add memory=conv_lstm units=16 policy=reinforce relative=1 "          \
     "policy_units=64 tour=0 optimiser.descent=adamw optimiser.batch=16 optimiser.rate=0.003 optimiser.momentum=0.9 "   \
     "optimiser.decay=0.05 optimiser.clip=0 schedule.epochs=20 schedule.curve=cosine schedule.warmup=0.2 "              \
-    "supervision=last smoothing=0.1 scatter=0 deviation=0.25 policy_weight=0.1 policy_rate=0.2 attached=0 "
+    "supervision=mean smoothing=0.1 scatter=0 deviation=0.2 policy_weight=0.1 policy_rate=0.5 attached=0 "
 
 #endif
