@@ -70,6 +70,40 @@ static void policies_learn_to_beat_random_glimpses(fixture *t) {
     }
 }
 
+/* A prediction can hold only what the periphery shows, so here the class is the square's brightness. */
+static void predictive_policies_find_what_the_periphery_shows(fixture *t) {
+    const rbmv_data data = toy_data(t, 2000);
+    unsigned char *pixels = (unsigned char *)(uintptr_t)data.values.data;
+    for (int i = 0; i < 2000 * TOY_AREA; i++)
+        pixels[i] = pixels[i] < 100 ? pixels[i] : toy_label(&data, i / TOY_AREA) ? 255 : 120;
+    for (int energy = 0; energy < 2; energy++) {
+        toy m = toy_plan(t, "streams=split proprioception=none policy_units=48 deviation=0.2 schedule.epochs=30 ");
+        double own, random;
+        m.desc.policy = energy ? RBMV_POLICY_ENERGY : RBMV_POLICY_IMAGINARY;
+        m = toy_start(t, t->context, m);
+        CHECK_OK(rbmv_trainer_run(m.trainer, &data, NULL));
+        own = toy_accuracy(t, m.model, &data, 0).heads[0];
+        random = toy_accuracy(t, m.model, &data, 1).heads[0];
+        CHECK(own > random + 0.1);
+        toy_end(m);
+    }
+}
+
+static void a_tour_starts_out_round_a_circle(fixture *t) {
+    static const rbmv_point wanted[4] = {{12, 18}, {18, 12}, {12, 6}, {6, 12}};
+    const rbmv_data data = toy_data(t, 1);
+    const toy m = toy_of(t, "steps=5 tour=0.5 ");
+    rbmv_verdict verdict;
+    rbmv_viewer *viewer;
+    CHECK_OK(rbmv_viewer_create(t->context, m.model, NULL, &viewer));
+    for (int move = 0; move < 4; move++) {
+        CHECK_OK(rbmv_viewer_look(viewer, toy_image(&data, 0), NULL, &verdict));
+        CHECK_NEAR(hypotf(verdict.next.x - wanted[move].x, verdict.next.y - wanted[move].y), 0, 0.8);
+    }
+    rbmv_viewer_destroy(viewer);
+    toy_end(m);
+}
+
 static float reward_for_the_corner(void *user, const rbmv_example *example, const rbmv_verdict *verdict,
                                    const rbmv_point *path) {
     CHECK(verdict->steps == 2 && verdict->done && example->frames->width == TOY_SIDE && path[0].x == 12);
@@ -216,6 +250,8 @@ static const test policy_tests[] = {
     TEST(reinforce_has_the_score_function_gradient),
     TEST(the_policy_and_the_baseline_read_a_detached_state),
     TEST(policies_learn_to_beat_random_glimpses),
+    TEST(predictive_policies_find_what_the_periphery_shows),
+    TEST(a_tour_starts_out_round_a_circle),
     TEST(the_callers_reward_steers_the_policy),
     TIER_TEST(the_spotlight_has_its_shape_and_a_true_gradient),
     TEST(imagining_has_a_true_gradient_to_the_fixation),

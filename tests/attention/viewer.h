@@ -28,7 +28,7 @@ static void a_viewer_agrees_with_a_batch_and_allocates_nothing(fixture *t) {
                 CHECK(verdict.fixation.x == promised.x && verdict.fixation.y == promised.y);
                 CHECK(verdict.done == (verdict.steps == 4 || (!i && verdict.chances[0][verdict.classes[0]] >= 0.6f)));
             }
-            loss -= log(verdict.chances[0][toy_label(&data, r)]) / 150;
+            loss -= log((double)verdict.chances[0][toy_label(&data, r)]) / 150;
             right += (verdict.classes[0] == toy_label(&data, r)) / 150.0;
             glimpses += verdict.steps / 150.0;
         }

@@ -40,7 +40,7 @@ static void optimisers_follow_their_formulas(fixture *t) {
         double wanted[2] = {values[0], values[16]}, moments[2][2] = {{0}};
         for (int step = 1; step <= 30; step++) {
             const float g[2] = {between(t, -1, 1), between(t, -1, 1)};
-            const double scale = o.clip > 0 ? fmin(1, o.clip / hypot(g[0], g[1])) : 1;
+            const double scale = o.clip > 0 ? fmin(1, o.clip / hypotf(g[0], g[1])) : 1;
             rbmvi_gradients_start(descent.net, 1, descent.gradients);
             descent.gradients[0] = g[0];
             descent.gradients[16] = g[1];

@@ -2,6 +2,7 @@
 #include "attend.h"
 
 #include <limits.h>
+#include <math.h>
 
 /* Small images are enlarged to about this side, so that the boxes do not hide them. */
 enum { PANEL_SIDE = 180, GAP = 4 };
@@ -41,7 +42,6 @@ static void draw_glimpse(tool_job *job, const sheet *on, const rbmv_attention *m
     const float zoom = (float)on->zoom;
     unsigned char *corner = on->picture.planes[0];
     rbmv_image panel = on->panel;
-    float side = shape.field * zoom;
     if (frame.width != on->frame.width || frame.height != on->frame.height)
         stop(job, EXIT_INPUT, "%s is %dx%d, and one picture takes images of one size; draw it alone",
              job->operands[row], frame.width, frame.height);
@@ -54,7 +54,9 @@ static void draw_glimpse(tool_job *job, const sheet *on, const rbmv_attention *m
                    (const unsigned char *)on->frame.planes[0] + y / on->zoom * on->frame.strides[0] +
                        3 * (x / on->zoom),
                    3);
-    for (int view = shape.views; view--; side /= rbmv_attention_get_desc(model).zoom) {
+    for (int view = shape.views; view--;) {
+        const float side =
+            zoom * shape.field * powf(rbmv_attention_get_desc(model).zoom, (float)(view + 1 - shape.views));
         const rbmv_box box = {verdict->fixation.x * zoom - side / 2, verdict->fixation.y * zoom - side / 2, side, side};
         check(job, rbmv_image_draw_box(job->context, panel, box, view ? 0x4080ffu : (255 - sure) << 16 | sure << 8));
     }
