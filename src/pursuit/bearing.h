@@ -11,7 +11,7 @@
 #define RBMVI_STEADINESS_RATE 0.1f
 #define RBMVI_COASTING 0.87f /* the share of its velocity that a lost target keeps in a frame */
 #define RBMVI_USUAL_RATE 0.02f
-#define RBMVI_RESPONSE_SAY 0.7f
+#define RBMVI_RESPONSE_SAY 0.75f
 #define RBMVI_PORTRAIT_SAY 0.2f
 #define RBMVI_COLOUR_SAY 0.2f
 

@@ -9,13 +9,13 @@
 #include "search.h"
 
 /* Confidences. */
-#define RBMVI_LOSE_BELOW 0.28f
-#define RBMVI_REGAIN_ABOVE 0.48f
+#define RBMVI_LOSE_BELOW 0.3f
+#define RBMVI_REGAIN_ABOVE 0.44f
 #define RBMVI_FIND_ABOVE 0.65f /* far from where it was lost */
-#define RBMVI_LEARN_FULLY_ABOVE 0.72f
+#define RBMVI_LEARN_FULLY_ABOVE 0.68f
 #define RBMVI_CAUTION 0.05f
 #define RBMVI_SURE_CAUTION 0.05f /* more, when the motion networks are sure */
-#define RBMVI_LEAP_DOUBT 0.17f
+#define RBMVI_LEAP_DOUBT 0.16f
 #define RBMVI_SCALE_SHY 0.6f
 #define RBMVI_FIRST_USUAL 0.6f
 

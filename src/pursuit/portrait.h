@@ -10,7 +10,7 @@
 #define RBMVI_PORTRAIT_FLOATS (2 * RBMVI_PORTRAIT_CELLS * RBMVI_CHANNELS)
 #define RBMVI_PORTRAIT_REACH 1.05f /* its size over the target's */
 #define RBMVI_SCALE_STEP 1.04f
-#define RBMVI_SCALE_GAIN 0.55f /* the share of a measured change of scale that is believed */
+#define RBMVI_SCALE_GAIN 0.5f /* the share of a measured change of scale that is believed */
 
 static float rbmvi_inner_product(const rbmvi_eye *eye, const float *a, const float *b, int count) {
     rbmvi_block spare = eye->worker.spare;
