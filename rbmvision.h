@@ -22132,7 +22132,7 @@ static void rbmvi_texture_describe(const rbmvi_eye *eye, const rbmvi_bank *bank,
 #define RBMVI_PORTRAIT_FLOATS (2 * RBMVI_PORTRAIT_CELLS * RBMVI_CHANNELS)
 #define RBMVI_PORTRAIT_REACH 1.05f /* its size over the target's */
 #define RBMVI_SCALE_STEP 1.04f
-#define RBMVI_SCALE_GAIN 0.55f /* the share of a measured change of scale that is believed */
+#define RBMVI_SCALE_GAIN 0.5f /* the share of a measured change of scale that is believed */
 
 static float rbmvi_inner_product(const rbmvi_eye *eye, const float *a, const float *b, int count) {
     rbmvi_block spare = eye->worker.spare;
@@ -22189,16 +22189,16 @@ static float rbmvi_portrait_growth(const rbmvi_eye *outer, const rbmvi_bank *ban
 
 
 #define RBMVI_TARGET_CELLS 6.7f /* the side of a square target in the map */
-#define RBMVI_WINDOW_POWER 0.8f
-#define RBMVI_COLOUR_VOTE 0.7f /* beside the filter's response, which is 1 for a usual match */
+#define RBMVI_WINDOW_POWER 0.8f /* of the sine that fades the map's edges */
+/* Beside the response, which is 1 for a usual match: colour's weight in choosing a cell, and then a place in it. */
+#define RBMVI_COLOUR_VOTE 0.7f
 #define RBMVI_COLOUR_PULL 0.45f
+#define RBMVI_ANCHOR_SAY 0.4f /* its share of the response */
+#define RBMVI_FIRST_DAMPING 20.0f
 #define RBMVI_DAMPING 130.0f
+#define RBMVI_ANCHOR_RATE 0.015f
 #define RBMVI_PALETTE_RATE 0.03f
 #define RBMVI_PORTRAIT_RATE 0.03f
-#define RBMVI_SQUARING 0.1f
-#define RBMVI_ANCHOR_RATE 0.015f
-#define RBMVI_ANCHOR_SAY 0.4f
-#define RBMVI_FIRST_DAMPING 20.0f
 
 /* Three opinions of a place. */
 typedef struct rbmvi_evidence {
@@ -22215,7 +22215,8 @@ typedef struct rbmvi_likeness {
     /* What the last window held. */
     rbmvi_complex map; /* a spectrum */
     rbmvi_tints *tints;
-    float *own_response, *response, *seen;
+    float *own_response, *response; /* the filter's, and that with the anchor's mixed in */
+    float *seen;                    /* a portrait */
 } rbmvi_likeness;
 
 typedef struct rbmvi_sighting {
@@ -22247,9 +22248,9 @@ static void rbmvi_likeness_prepare(rbmvi_likeness *likeness, const rbmv_pursuit 
             likeness->window[rbmvi_plane_index(x, y)] = arch[x] * arch[y];
 }
 
-/* The cells that a target covers. They stay square until it is four times as long as it is wide. */
+/* The cells that a target covers. They are nearly square until it is five times as long as it is wide. */
 static rbmv_point rbmvi_target_cells(rbmv_point size) {
-    const float stretch = rbmvi_clampf(powf(size.x / size.y, (1 - RBMVI_SQUARING) / 2), 0.5f, 2);
+    const float stretch = rbmvi_clampf(powf(size.x / size.y, 0.45f), 0.5f, 2);
     return rbmvi_point(RBMVI_TARGET_CELLS * stretch, RBMVI_TARGET_CELLS / stretch);
 }
 
@@ -22388,12 +22389,11 @@ static rbmvi_evidence rbmvi_likeness_start(const rbmvi_eye *eye, const rbmvi_lik
 
 #define RBMVI_LEAST_GAZE 10.0f /* pixels a side: a smaller target is followed by what is round it too */
 #define RBMVI_VELOCITY_RATE 0.5f
-#define RBMVI_VELOCITY_TRUST 0.7f
-#define RBMVI_STEADY_POWER 1.5f
 #define RBMVI_STEADINESS_RATE 0.1f
 #define RBMVI_COASTING 0.87f /* the share of its velocity that a lost target keeps in a frame */
 #define RBMVI_USUAL_RATE 0.02f
-#define RBMVI_RESPONSE_SAY 0.7f
+/* The powers to which the three opinions count in the confidence. */
+#define RBMVI_RESPONSE_SAY 0.75f
 #define RBMVI_PORTRAIT_SAY 0.2f
 #define RBMVI_COLOUR_SAY 0.2f
 
@@ -22436,7 +22436,7 @@ static rbmv_target rbmvi_bearing_report(const rbmvi_bearing *bearing) {
  * for a thrown ball, and not at all for a shaking hand. */
 static rbmv_point rbmvi_bearing_foresee(const rbmvi_bearing *bearing, float elapsed) {
     const float steadiness = rbmvi_clampf(bearing->foretold / (bearing->foretelling + 1e-3f), 0, 1);
-    return rbmvi_point_scale(bearing->velocity, RBMVI_VELOCITY_TRUST * powf(steadiness, RBMVI_STEADY_POWER) * elapsed);
+    return rbmvi_point_scale(bearing->velocity, steadiness * steadiness * elapsed);
 }
 
 static void rbmvi_bearing_note_move(rbmvi_bearing *bearing, rbmv_point move, float elapsed) {
@@ -22483,8 +22483,8 @@ static void rbmvi_bearing_get_used_to(rbmvi_bearing *bearing, rbmvi_evidence evi
 
 
 #define RBMVI_LOOKS 2
-#define RBMVI_FINE_LOOK 1.0f /* the finest look's side over the target's */
-#define RBMVI_LOOK_RATIO 2.3f
+#define RBMVI_FINE_LOOK 1.2f /* the finest look's side over the target's */
+#define RBMVI_LOOK_RATIO 2.1f
 #define RBMVI_LOOK_TRUST 0.75f /* a shift that the gaze RBM is less sure of than this is not made */
 
 /* Look 0 is the finest. */
@@ -22547,29 +22547,32 @@ static int rbmvi_looks_are_still(const rbmvi_eye *outer, const rbmv_pursuit_desc
 
 #endif
 
-/* Where to look for a lost target: one more window in each frame, so that no frame is slow. */
+/* Where to look for a lost target: a few more windows in each frame, so that no frame is slow. */
 #ifndef RBMVI_PURSUIT_SEARCH_H
 #define RBMVI_PURSUIT_SEARCH_H
 
 
+#define RBMVI_SEARCH_WINDOWS 4
 #define RBMVI_SEARCH_PITCH 13.0f /* cells between windows; a target is seen well only in a window's middle */
 
-/* Even turns go round the eight windows next to the last aim, and odd ones through the whole frame. Each sweep is set
- * off from the one before, so that no place always falls between windows. */
-static rbmvi_aim rbmvi_search_aim(rbmvi_aim last, int turn, const rbmv_image *frame) {
+/* A frame's first window goes round the eight places next to the last aim. The others sweep the whole frame, a row at a
+ * time and outwards from the last aim's row. Every other sweep looks between the windows of the one before. */
+static rbmvi_aim rbmvi_search_aim(rbmvi_aim last, int frames, int window, const rbmv_image *frame) {
     static const signed char ring[8][2] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {-1, -1}, {-1, 1}, {1, -1}};
     const rbmv_point pitch = rbmvi_point_scale(rbmvi_cell_size(last.size), RBMVI_SEARCH_PITCH);
-    const int64_t columns = (int64_t)((float)frame->width / pitch.x) + 1,
-                  rows = (int64_t)((float)frame->height / pitch.y) + 1;
-    const int step = turn / 2, sweep = (int)(step / (columns * rows));
-    const int column = (int)(step % columns), row = (int)(step / columns % rows);
-    const float offset = sweep % 2 ? 0.75f : 0.25f;
-    if (turn % 2)
-        last.centre = rbmvi_point(((float)column + offset) * (float)frame->width / (float)columns,
-                                  ((float)row + offset) * (float)frame->height / (float)rows);
+    const float width = (float)frame->width, height = (float)frame->height;
+    const int64_t columns = (int64_t)(width / pitch.x) + 1, rows = (int64_t)(height / pitch.y) + 1;
+    const int64_t step = (int64_t)frames * (RBMVI_SEARCH_WINDOWS - 1) + rbmvi_max(window - 1, 0),
+                  turn = step / columns % rows;
+    const int64_t home = (int64_t)(last.centre.y / height * (float)rows);
+    const int64_t row = (home + rows + (turn % 2 ? (turn + 1) / 2 : -turn / 2)) % rows;
+    const float offset = step / (columns * rows) % 2 ? 0.75f : 0.25f;
+    if (window)
+        last.centre = rbmvi_point(((float)(step % columns) + offset) * width / (float)columns,
+                                  ((float)row + offset) * height / (float)rows);
     else
-        last.centre = rbmvi_point(last.centre.x + (float)ring[step % 8][0] * pitch.x,
-                                  last.centre.y + (float)ring[step % 8][1] * pitch.y);
+        last.centre = rbmvi_point(last.centre.x + (float)ring[frames % 8][0] * pitch.x,
+                                  last.centre.y + (float)ring[frames % 8][1] * pitch.y);
     last.centre = rbmvi_point_confine(last.centre, frame);
     return last;
 }
@@ -22578,14 +22581,15 @@ static rbmvi_aim rbmvi_search_aim(rbmvi_aim last, int turn, const rbmv_image *fr
 
 
 /* Confidences. */
-#define RBMVI_LOSE_BELOW 0.28f
-#define RBMVI_REGAIN_ABOVE 0.48f
-#define RBMVI_FIND_ABOVE 0.65f /* far from where it was lost */
-#define RBMVI_LEARN_FULLY_ABOVE 0.72f
+#define RBMVI_LOSE_BELOW 0.3f
+#define RBMVI_REGAIN_ABOVE 0.44f
+#define RBMVI_LEAP_DOUBT 0.16f /* more for both, if it is a target's size from where it was expected */
+#define RBMVI_FIND_ABOVE 0.68f /* anywhere else */
+#define RBMVI_LEARN_FULLY_ABOVE 0.68f
+
+/* Against far sightings; twice this when the motion networks are sure. */
 #define RBMVI_CAUTION 0.05f
-#define RBMVI_SURE_CAUTION 0.05f /* more, when the motion networks are sure */
-#define RBMVI_LEAP_DOUBT 0.17f
-#define RBMVI_SCALE_SHY 0.6f
+/* No later frame will match as well as the one that was learned. */
 #define RBMVI_FIRST_USUAL 0.6f
 
 typedef struct rbmvi_full {
@@ -22619,7 +22623,7 @@ static void rbmvi_full_start(rbmvi_eye eye, rbmvi_full *full, rbmv_box box) {
     rbmvi_evidence evidence = rbmvi_likeness_start(&eye, &full->likeness, bearing.aim);
     if (!*eye.sane)
         return;
-    evidence.response *= RBMVI_FIRST_USUAL; /* no later frame will match as well as the one that was learned */
+    evidence.response *= RBMVI_FIRST_USUAL;
     evidence.portrait *= RBMVI_FIRST_USUAL;
     rbmvi_bearing_get_used_to(&bearing, evidence, 1);
     memcpy(full->looks, looks, (size_t)rbmvi_full_look_floats(full) * sizeof *looks);
@@ -22631,31 +22635,32 @@ static float rbmvi_full_judge(const rbmvi_full *full, const rbmv_image *frame, c
     const rbmv_point centre = sighting->aim.centre;
     const int inside =
         centre.x >= 0 && centre.y >= 0 && centre.x <= (float)frame->width && centre.y <= (float)frame->height;
-    return inside ? rbmvi_bearing_judge(&full->bearing, sighting->evidence) : 0;
+    return inside ? fminf(rbmvi_bearing_judge(&full->bearing, sighting->evidence), 1) : 0;
 }
 
-/* Looks round `expected`, and in one more window if the target stays lost. Returns whether it is held. */
+/* Looks round `expected`, and in more windows if the target stays lost. Returns whether it is held. */
 static int rbmvi_full_sight(const rbmvi_eye *eye, const rbmvi_full *full, rbmvi_aim expected, float sure,
                             rbmvi_sighting *sighting, float *confidence) {
     const rbmvi_bearing *bearing = &full->bearing;
     const float usual = bearing->usual.response;
     float leap;
-    *sighting = rbmvi_likeness_find(eye, &full->likeness, expected, usual, RBMVI_CAUTION + RBMVI_SURE_CAUTION * sure);
+    *sighting = rbmvi_likeness_find(eye, &full->likeness, expected, usual, RBMVI_CAUTION * (1 + sure));
     *confidence = rbmvi_full_judge(full, eye->frame, sighting);
     leap = fminf(sqrtf(rbmvi_point_dot(sighting->shift, sighting->shift)) / RBMVI_TARGET_CELLS, 1);
     if (*confidence >= (bearing->searches ? RBMVI_REGAIN_ABOVE : RBMVI_LOSE_BELOW) + RBMVI_LEAP_DOUBT * leap)
         return 1;
-    if (!bearing->searches || !full->desc->search)
-        return 0;
-    *sighting = rbmvi_likeness_find(eye, &full->likeness, rbmvi_search_aim(expected, bearing->searches - 1, eye->frame),
-                                    usual, 0);
-    if (rbmvi_full_judge(full, eye->frame, sighting) < RBMVI_FIND_ABOVE)
-        return 0;
-    *confidence = rbmvi_full_judge(full, eye->frame, sighting);
-    return 1;
+    for (int window = 0; bearing->searches && full->desc->search && window < RBMVI_SEARCH_WINDOWS; window++) {
+        const rbmvi_aim aim = rbmvi_search_aim(expected, bearing->searches - 1, window, eye->frame);
+        *sighting = rbmvi_likeness_find(eye, &full->likeness, aim, usual, 0);
+        if (rbmvi_full_judge(full, eye->frame, sighting) >= RBMVI_FIND_ABOVE) {
+            *confidence = rbmvi_full_judge(full, eye->frame, sighting);
+            return 1;
+        }
+    }
+    return 0;
 }
 
-/* Takes up a sighting, `move` from where the target would be had it stood still. */
+/* Takes up a sighting. The less sure it is, the less is learned from it, of looks and of size. */
 static void rbmvi_full_hold(rbmvi_eye eye, rbmvi_full *full, rbmvi_bearing next, const rbmvi_sighting *sighting,
                             float elapsed) {
     const rbmvi_likeness *likeness = &full->likeness;
@@ -22666,12 +22671,11 @@ static void rbmvi_full_hold(rbmvi_eye eye, rbmvi_full *full, rbmvi_bearing next,
         rbmvi_bearing_note_move(&next, rbmvi_point_add(sighting->aim.centre, -1, next.aim.centre), elapsed);
     next.searches = 0;
     next.aim = sighting->aim;
-    if (full->desc->appearance && full->desc->scale)
-        rbmvi_bearing_grow(&next,
-                           powf(rbmvi_portrait_growth(&eye, &likeness->bank, likeness->portrait, next.aim,
-                                                      sighting->evidence.portrait),
-                                powf(pace, RBMVI_SCALE_SHY)),
-                           eye.frame);
+    if (full->desc->appearance && full->desc->scale) {
+        const float growth =
+            rbmvi_portrait_growth(&eye, &likeness->bank, likeness->portrait, next.aim, sighting->evidence.portrait);
+        rbmvi_bearing_grow(&next, powf(growth, sqrtf(pace)), eye.frame);
+    }
     looks = rbmvi_full_look(&eye, full, next.aim);
     if (!*eye.sane)
         return;
@@ -22682,34 +22686,38 @@ static void rbmvi_full_hold(rbmvi_eye eye, rbmvi_full *full, rbmvi_bearing next,
     full->bearing = next;
 }
 
-static void rbmvi_full_update(const rbmvi_eye *eye, rbmvi_full *full, rbmv_hint hint) {
+/* Returns whether the target is held. If not, `next` coasts. */
+static int rbmvi_full_follow(const rbmvi_eye *eye, const rbmvi_full *full, float elapsed, rbmvi_bearing *next,
+                             rbmvi_sighting *sighting) {
     const rbmv_tracker_desc *desc = full->desc;
+    const rbmv_point foreseen =
+        rbmvi_point_add(next->aim.centre, (float)desc->velocity, rbmvi_bearing_foresee(next, elapsed));
+    float sure = 0;
+    RBMVI_CLEAR(*sighting);
+    sighting->aim.centre = foreseen;
+    sighting->aim.size = next->aim.size;
+    if (desc->motion && !next->searches)
+        sure = rbmvi_looks_pursue(eye, desc->model, full->looks, &sighting->aim);
+    sighting->aim.centre = rbmvi_point_confine(sighting->aim.centre, eye->frame);
+    next->confidence = fminf(sure, 1);
+    if (!desc->appearance || rbmvi_full_sight(eye, full, sighting->aim, sure, sighting, &next->confidence))
+        return 1;
+    next->aim.centre = foreseen;
+    next->velocity = rbmvi_point_scale(next->velocity, powf(RBMVI_COASTING, elapsed));
+    next->searches = next->searches % 1000000000 + 1;
+    return 0;
+}
+
+/* A picture that has not changed is only fixated: with nothing learned, nothing can drift. */
+static void rbmvi_full_update(const rbmvi_eye *eye, rbmvi_full *full, rbmv_hint hint) {
     rbmvi_bearing next = full->bearing;
     rbmvi_sighting sighting;
-    rbmvi_aim foreseen;
-    float sure = 0;
-    RBMVI_CLEAR(sighting);
     next.aim.centre = rbmvi_point_add(next.aim.centre, 1, hint.camera);
-    foreseen = next.aim;
-    if (desc->velocity)
-        foreseen.centre = rbmvi_point_add(foreseen.centre, 1, rbmvi_bearing_foresee(&next, hint.elapsed));
-    sighting.aim = foreseen;
-    if (!next.searches && rbmvi_looks_are_still(eye, &desc->model->desc, full->looks, next.aim)) {
-        rbmvi_bearing_note_move(&next, rbmvi_point(0, 0),
-                                hint.elapsed); /* fixation: with nothing new, nothing can drift */
-    } else {
-        if (desc->motion && !next.searches)
-            sure = rbmvi_looks_pursue(eye, desc->model, full->looks, &sighting.aim);
-        sighting.aim.centre = rbmvi_point_confine(sighting.aim.centre, eye->frame);
-        next.confidence = sure;
-        if (!desc->appearance || rbmvi_full_sight(eye, full, sighting.aim, sure, &sighting, &next.confidence)) {
-            next.confidence = fminf(next.confidence, 1);
-            rbmvi_full_hold(*eye, full, next, &sighting, hint.elapsed);
-            return;
-        }
-        next.aim = foreseen;
-        next.velocity = rbmvi_point_scale(next.velocity, powf(RBMVI_COASTING, hint.elapsed));
-        next.searches = next.searches % 1000000000 + 1;
+    if (!next.searches && rbmvi_looks_are_still(eye, &full->desc->model->desc, full->looks, next.aim)) {
+        rbmvi_bearing_note_move(&next, rbmvi_point(0, 0), hint.elapsed);
+    } else if (rbmvi_full_follow(eye, full, hint.elapsed, &next, &sighting)) {
+        rbmvi_full_hold(*eye, full, next, &sighting, hint.elapsed);
+        return;
     }
     next.aim.centre = rbmvi_point_confine(next.aim.centre, eye->frame);
     if (*eye->sane)
@@ -30442,10 +30450,10 @@ static void rbmvi_attention_layout(void *object, rbmvi_block *block) {
 
 #define RBMVI_EPIC_RAM                                                                                                 \
     "classes=2 classes.1=2 steps=50 channels=3 side=50 patches=2 zoom=2 streams=joined encoder=convolutional "         \
-    "layers=3 features=32 stride=2 proprioception=add memory=conv_lstm units=16 policy=reinforce relative=1 "          \
+    "layers=3 features=32 stride=3 proprioception=add memory=conv_lstm units=16 policy=reinforce relative=1 "          \
     "policy_units=64 tour=0 optimiser.descent=adamw optimiser.batch=16 optimiser.rate=0.003 optimiser.momentum=0.9 "   \
     "optimiser.decay=0.05 optimiser.clip=0 schedule.epochs=20 schedule.curve=cosine schedule.warmup=0.2 "              \
-    "supervision=last smoothing=0.1 scatter=0 deviation=0.25 policy_weight=0.1 policy_rate=0.2 attached=0 "
+    "supervision=mean smoothing=0.1 scatter=0 deviation=0.2 policy_weight=0.1 policy_rate=0.5 attached=0 "
 
 #endif
 

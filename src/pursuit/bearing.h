@@ -6,11 +6,10 @@
 
 #define RBMVI_LEAST_GAZE 10.0f /* pixels a side: a smaller target is followed by what is round it too */
 #define RBMVI_VELOCITY_RATE 0.5f
-#define RBMVI_VELOCITY_TRUST 0.7f
-#define RBMVI_STEADY_POWER 1.5f
 #define RBMVI_STEADINESS_RATE 0.1f
 #define RBMVI_COASTING 0.87f /* the share of its velocity that a lost target keeps in a frame */
 #define RBMVI_USUAL_RATE 0.02f
+/* The powers to which the three opinions count in the confidence. */
 #define RBMVI_RESPONSE_SAY 0.75f
 #define RBMVI_PORTRAIT_SAY 0.2f
 #define RBMVI_COLOUR_SAY 0.2f
@@ -54,7 +53,7 @@ static rbmv_target rbmvi_bearing_report(const rbmvi_bearing *bearing) {
  * for a thrown ball, and not at all for a shaking hand. */
 static rbmv_point rbmvi_bearing_foresee(const rbmvi_bearing *bearing, float elapsed) {
     const float steadiness = rbmvi_clampf(bearing->foretold / (bearing->foretelling + 1e-3f), 0, 1);
-    return rbmvi_point_scale(bearing->velocity, RBMVI_VELOCITY_TRUST * powf(steadiness, RBMVI_STEADY_POWER) * elapsed);
+    return rbmvi_point_scale(bearing->velocity, steadiness * steadiness * elapsed);
 }
 
 static void rbmvi_bearing_note_move(rbmvi_bearing *bearing, rbmv_point move, float elapsed) {

@@ -11,12 +11,13 @@
 /* Confidences. */
 #define RBMVI_LOSE_BELOW 0.3f
 #define RBMVI_REGAIN_ABOVE 0.44f
-#define RBMVI_FIND_ABOVE 0.65f /* far from where it was lost */
+#define RBMVI_LEAP_DOUBT 0.16f /* more for both, if it is a target's size from where it was expected */
+#define RBMVI_FIND_ABOVE 0.68f /* anywhere else */
 #define RBMVI_LEARN_FULLY_ABOVE 0.68f
+
+/* Against far sightings; twice this when the motion networks are sure. */
 #define RBMVI_CAUTION 0.05f
-#define RBMVI_SURE_CAUTION 0.05f /* more, when the motion networks are sure */
-#define RBMVI_LEAP_DOUBT 0.16f
-#define RBMVI_SCALE_SHY 0.6f
+/* No later frame will match as well as the one that was learned. */
 #define RBMVI_FIRST_USUAL 0.6f
 
 typedef struct rbmvi_full {
@@ -50,7 +51,7 @@ static void rbmvi_full_start(rbmvi_eye eye, rbmvi_full *full, rbmv_box box) {
     rbmvi_evidence evidence = rbmvi_likeness_start(&eye, &full->likeness, bearing.aim);
     if (!*eye.sane)
         return;
-    evidence.response *= RBMVI_FIRST_USUAL; /* no later frame will match as well as the one that was learned */
+    evidence.response *= RBMVI_FIRST_USUAL;
     evidence.portrait *= RBMVI_FIRST_USUAL;
     rbmvi_bearing_get_used_to(&bearing, evidence, 1);
     memcpy(full->looks, looks, (size_t)rbmvi_full_look_floats(full) * sizeof *looks);
@@ -62,31 +63,32 @@ static float rbmvi_full_judge(const rbmvi_full *full, const rbmv_image *frame, c
     const rbmv_point centre = sighting->aim.centre;
     const int inside =
         centre.x >= 0 && centre.y >= 0 && centre.x <= (float)frame->width && centre.y <= (float)frame->height;
-    return inside ? rbmvi_bearing_judge(&full->bearing, sighting->evidence) : 0;
+    return inside ? fminf(rbmvi_bearing_judge(&full->bearing, sighting->evidence), 1) : 0;
 }
 
-/* Looks round `expected`, and in one more window if the target stays lost. Returns whether it is held. */
+/* Looks round `expected`, and in more windows if the target stays lost. Returns whether it is held. */
 static int rbmvi_full_sight(const rbmvi_eye *eye, const rbmvi_full *full, rbmvi_aim expected, float sure,
                             rbmvi_sighting *sighting, float *confidence) {
     const rbmvi_bearing *bearing = &full->bearing;
     const float usual = bearing->usual.response;
     float leap;
-    *sighting = rbmvi_likeness_find(eye, &full->likeness, expected, usual, RBMVI_CAUTION + RBMVI_SURE_CAUTION * sure);
+    *sighting = rbmvi_likeness_find(eye, &full->likeness, expected, usual, RBMVI_CAUTION * (1 + sure));
     *confidence = rbmvi_full_judge(full, eye->frame, sighting);
     leap = fminf(sqrtf(rbmvi_point_dot(sighting->shift, sighting->shift)) / RBMVI_TARGET_CELLS, 1);
     if (*confidence >= (bearing->searches ? RBMVI_REGAIN_ABOVE : RBMVI_LOSE_BELOW) + RBMVI_LEAP_DOUBT * leap)
         return 1;
-    if (!bearing->searches || !full->desc->search)
-        return 0;
-    *sighting = rbmvi_likeness_find(eye, &full->likeness, rbmvi_search_aim(expected, bearing->searches - 1, eye->frame),
-                                    usual, 0);
-    if (rbmvi_full_judge(full, eye->frame, sighting) < RBMVI_FIND_ABOVE)
-        return 0;
-    *confidence = rbmvi_full_judge(full, eye->frame, sighting);
-    return 1;
+    for (int window = 0; bearing->searches && full->desc->search && window < RBMVI_SEARCH_WINDOWS; window++) {
+        const rbmvi_aim aim = rbmvi_search_aim(expected, bearing->searches - 1, window, eye->frame);
+        *sighting = rbmvi_likeness_find(eye, &full->likeness, aim, usual, 0);
+        if (rbmvi_full_judge(full, eye->frame, sighting) >= RBMVI_FIND_ABOVE) {
+            *confidence = rbmvi_full_judge(full, eye->frame, sighting);
+            return 1;
+        }
+    }
+    return 0;
 }
 
-/* Takes up a sighting, `move` from where the target would be had it stood still. */
+/* Takes up a sighting. The less sure it is, the less is learned from it, of looks and of size. */
 static void rbmvi_full_hold(rbmvi_eye eye, rbmvi_full *full, rbmvi_bearing next, const rbmvi_sighting *sighting,
                             float elapsed) {
     const rbmvi_likeness *likeness = &full->likeness;
@@ -97,12 +99,11 @@ static void rbmvi_full_hold(rbmvi_eye eye, rbmvi_full *full, rbmvi_bearing next,
         rbmvi_bearing_note_move(&next, rbmvi_point_add(sighting->aim.centre, -1, next.aim.centre), elapsed);
     next.searches = 0;
     next.aim = sighting->aim;
-    if (full->desc->appearance && full->desc->scale)
-        rbmvi_bearing_grow(&next,
-                           powf(rbmvi_portrait_growth(&eye, &likeness->bank, likeness->portrait, next.aim,
-                                                      sighting->evidence.portrait),
-                                powf(pace, RBMVI_SCALE_SHY)),
-                           eye.frame);
+    if (full->desc->appearance && full->desc->scale) {
+        const float growth =
+            rbmvi_portrait_growth(&eye, &likeness->bank, likeness->portrait, next.aim, sighting->evidence.portrait);
+        rbmvi_bearing_grow(&next, powf(growth, sqrtf(pace)), eye.frame);
+    }
     looks = rbmvi_full_look(&eye, full, next.aim);
     if (!*eye.sane)
         return;
@@ -113,34 +114,38 @@ static void rbmvi_full_hold(rbmvi_eye eye, rbmvi_full *full, rbmvi_bearing next,
     full->bearing = next;
 }
 
-static void rbmvi_full_update(const rbmvi_eye *eye, rbmvi_full *full, rbmv_hint hint) {
+/* Returns whether the target is held. If not, `next` coasts. */
+static int rbmvi_full_follow(const rbmvi_eye *eye, const rbmvi_full *full, float elapsed, rbmvi_bearing *next,
+                             rbmvi_sighting *sighting) {
     const rbmv_tracker_desc *desc = full->desc;
+    const rbmv_point foreseen =
+        rbmvi_point_add(next->aim.centre, (float)desc->velocity, rbmvi_bearing_foresee(next, elapsed));
+    float sure = 0;
+    RBMVI_CLEAR(*sighting);
+    sighting->aim.centre = foreseen;
+    sighting->aim.size = next->aim.size;
+    if (desc->motion && !next->searches)
+        sure = rbmvi_looks_pursue(eye, desc->model, full->looks, &sighting->aim);
+    sighting->aim.centre = rbmvi_point_confine(sighting->aim.centre, eye->frame);
+    next->confidence = fminf(sure, 1);
+    if (!desc->appearance || rbmvi_full_sight(eye, full, sighting->aim, sure, sighting, &next->confidence))
+        return 1;
+    next->aim.centre = foreseen;
+    next->velocity = rbmvi_point_scale(next->velocity, powf(RBMVI_COASTING, elapsed));
+    next->searches = next->searches % 1000000000 + 1;
+    return 0;
+}
+
+/* A picture that has not changed is only fixated: with nothing learned, nothing can drift. */
+static void rbmvi_full_update(const rbmvi_eye *eye, rbmvi_full *full, rbmv_hint hint) {
     rbmvi_bearing next = full->bearing;
     rbmvi_sighting sighting;
-    rbmvi_aim foreseen;
-    float sure = 0;
-    RBMVI_CLEAR(sighting);
     next.aim.centre = rbmvi_point_add(next.aim.centre, 1, hint.camera);
-    foreseen = next.aim;
-    if (desc->velocity)
-        foreseen.centre = rbmvi_point_add(foreseen.centre, 1, rbmvi_bearing_foresee(&next, hint.elapsed));
-    sighting.aim = foreseen;
-    if (!next.searches && rbmvi_looks_are_still(eye, &desc->model->desc, full->looks, next.aim)) {
-        rbmvi_bearing_note_move(&next, rbmvi_point(0, 0),
-                                hint.elapsed); /* fixation: with nothing new, nothing can drift */
-    } else {
-        if (desc->motion && !next.searches)
-            sure = rbmvi_looks_pursue(eye, desc->model, full->looks, &sighting.aim);
-        sighting.aim.centre = rbmvi_point_confine(sighting.aim.centre, eye->frame);
-        next.confidence = sure;
-        if (!desc->appearance || rbmvi_full_sight(eye, full, sighting.aim, sure, &sighting, &next.confidence)) {
-            next.confidence = fminf(next.confidence, 1);
-            rbmvi_full_hold(*eye, full, next, &sighting, hint.elapsed);
-            return;
-        }
-        next.aim = foreseen;
-        next.velocity = rbmvi_point_scale(next.velocity, powf(RBMVI_COASTING, hint.elapsed));
-        next.searches = next.searches % 1000000000 + 1;
+    if (!next.searches && rbmvi_looks_are_still(eye, &full->desc->model->desc, full->looks, next.aim)) {
+        rbmvi_bearing_note_move(&next, rbmvi_point(0, 0), hint.elapsed);
+    } else if (rbmvi_full_follow(eye, full, hint.elapsed, &next, &sighting)) {
+        rbmvi_full_hold(*eye, full, next, &sighting, hint.elapsed);
+        return;
     }
     next.aim.centre = rbmvi_point_confine(next.aim.centre, eye->frame);
     if (*eye->sane)

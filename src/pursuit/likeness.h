@@ -6,16 +6,16 @@
 #include "portrait.h"
 
 #define RBMVI_TARGET_CELLS 6.7f /* the side of a square target in the map */
-#define RBMVI_WINDOW_POWER 0.8f
-#define RBMVI_COLOUR_VOTE 0.7f /* beside the filter's response, which is 1 for a usual match */
+#define RBMVI_WINDOW_POWER 0.8f /* of the sine that fades the map's edges */
+/* Beside the response, which is 1 for a usual match: colour's weight in choosing a cell, and then a place in it. */
+#define RBMVI_COLOUR_VOTE 0.7f
 #define RBMVI_COLOUR_PULL 0.45f
+#define RBMVI_ANCHOR_SAY 0.4f /* its share of the response */
+#define RBMVI_FIRST_DAMPING 20.0f
 #define RBMVI_DAMPING 130.0f
+#define RBMVI_ANCHOR_RATE 0.015f
 #define RBMVI_PALETTE_RATE 0.03f
 #define RBMVI_PORTRAIT_RATE 0.03f
-#define RBMVI_SQUARING 0.1f
-#define RBMVI_ANCHOR_RATE 0.015f
-#define RBMVI_ANCHOR_SAY 0.4f
-#define RBMVI_FIRST_DAMPING 20.0f
 
 /* Three opinions of a place. */
 typedef struct rbmvi_evidence {
@@ -32,7 +32,8 @@ typedef struct rbmvi_likeness {
     /* What the last window held. */
     rbmvi_complex map; /* a spectrum */
     rbmvi_tints *tints;
-    float *own_response, *response, *seen;
+    float *own_response, *response; /* the filter's, and that with the anchor's mixed in */
+    float *seen;                    /* a portrait */
 } rbmvi_likeness;
 
 typedef struct rbmvi_sighting {
@@ -64,9 +65,9 @@ static void rbmvi_likeness_prepare(rbmvi_likeness *likeness, const rbmv_pursuit 
             likeness->window[rbmvi_plane_index(x, y)] = arch[x] * arch[y];
 }
 
-/* The cells that a target covers. They stay square until it is four times as long as it is wide. */
+/* The cells that a target covers. They are nearly square until it is five times as long as it is wide. */
 static rbmv_point rbmvi_target_cells(rbmv_point size) {
-    const float stretch = rbmvi_clampf(powf(size.x / size.y, (1 - RBMVI_SQUARING) / 2), 0.5f, 2);
+    const float stretch = rbmvi_clampf(powf(size.x / size.y, 0.45f), 0.5f, 2);
     return rbmvi_point(RBMVI_TARGET_CELLS * stretch, RBMVI_TARGET_CELLS / stretch);
 }
 

@@ -1,27 +1,30 @@
-/* Where to look for a lost target: one more window in each frame, so that no frame is slow. */
+/* Where to look for a lost target: a few more windows in each frame, so that no frame is slow. */
 #ifndef RBMVI_PURSUIT_SEARCH_H
 #define RBMVI_PURSUIT_SEARCH_H
 
 #include "likeness.h"
 
+#define RBMVI_SEARCH_WINDOWS 4
 #define RBMVI_SEARCH_PITCH 13.0f /* cells between windows; a target is seen well only in a window's middle */
 
-/* Even turns go round the eight windows next to the last aim, and odd ones through the whole frame. Each sweep is set
- * off from the one before, so that no place always falls between windows. */
-static rbmvi_aim rbmvi_search_aim(rbmvi_aim last, int turn, const rbmv_image *frame) {
+/* A frame's first window goes round the eight places next to the last aim. The others sweep the whole frame, a row at a
+ * time and outwards from the last aim's row. Every other sweep looks between the windows of the one before. */
+static rbmvi_aim rbmvi_search_aim(rbmvi_aim last, int frames, int window, const rbmv_image *frame) {
     static const signed char ring[8][2] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {-1, -1}, {-1, 1}, {1, -1}};
     const rbmv_point pitch = rbmvi_point_scale(rbmvi_cell_size(last.size), RBMVI_SEARCH_PITCH);
-    const int64_t columns = (int64_t)((float)frame->width / pitch.x) + 1,
-                  rows = (int64_t)((float)frame->height / pitch.y) + 1;
-    const int step = turn / 2, sweep = (int)(step / (columns * rows));
-    const int column = (int)(step % columns), row = (int)(step / columns % rows);
-    const float offset = sweep % 2 ? 0.75f : 0.25f;
-    if (turn % 2)
-        last.centre = rbmvi_point(((float)column + offset) * (float)frame->width / (float)columns,
-                                  ((float)row + offset) * (float)frame->height / (float)rows);
+    const float width = (float)frame->width, height = (float)frame->height;
+    const int64_t columns = (int64_t)(width / pitch.x) + 1, rows = (int64_t)(height / pitch.y) + 1;
+    const int64_t step = (int64_t)frames * (RBMVI_SEARCH_WINDOWS - 1) + rbmvi_max(window - 1, 0),
+                  turn = step / columns % rows;
+    const int64_t home = (int64_t)(last.centre.y / height * (float)rows);
+    const int64_t row = (home + rows + (turn % 2 ? (turn + 1) / 2 : -turn / 2)) % rows;
+    const float offset = step / (columns * rows) % 2 ? 0.75f : 0.25f;
+    if (window)
+        last.centre = rbmvi_point(((float)(step % columns) + offset) * width / (float)columns,
+                                  ((float)row + offset) * height / (float)rows);
     else
-        last.centre = rbmvi_point(last.centre.x + (float)ring[step % 8][0] * pitch.x,
-                                  last.centre.y + (float)ring[step % 8][1] * pitch.y);
+        last.centre = rbmvi_point(last.centre.x + (float)ring[frames % 8][0] * pitch.x,
+                                  last.centre.y + (float)ring[frames % 8][1] * pitch.y);
     last.centre = rbmvi_point_confine(last.centre, frame);
     return last;
 }
