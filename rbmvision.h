@@ -759,6 +759,7 @@ typedef struct rbmv_dbn_training {
     rbmv_learning learning;        /* of fine-tuning; default: batch 100, rate 0.2, momentum 0.9 */
     rbmv_schedule schedule;        /* default: 30 shuffled epochs along a cosine; with 0 epochs there is none */
     float input_dropout, dropout;  /* in fine-tuning; default 0.2 each */
+    float smoothing;               /* of the labels in fine-tuning; default 0.1 */
 } rbmv_dbn_training;
 
 /* A deep belief network: a stack of RBMs. Fine-tuning trains a copy of the stack as a feed-forward classifier, so it
@@ -1515,8 +1516,8 @@ RBMV_API void rbmv_clutter_destroy(rbmv_clutter *clutter);
 #if defined(RBMV_IMPLEMENTATION) && !defined(RBMVI_IMPLEMENTED)
 #define RBMVI_IMPLEMENTED
 
-#if defined(__cplusplus) && defined(__GNUC__) && !defined(__clang__) /* G++ 12 warns about its own AVX-512 intrinsics  \
-                                                                      */
+#if defined(__cplusplus) && defined(__GNUC__) && !defined(__clang__)
+/* G++ 12 warns about its own AVX-512 intrinsics. */
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wuninitialized"
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
@@ -15283,6 +15284,7 @@ RBMV_API rbmv_status rbmv_dbn_sample(rbmv_context *context, const rbmv_dbn *dbn,
 typedef struct rbmvi_tuner {
     rbmv_context *context;
     rbmv_dbn *dbn;
+    float smoothing; /* the share of each label that is spread over all the classes */
     rbmvi_perceptron velocity;
     rbmv_matrix levels[RBMV_MAX_LAYERS + 2]; /* activations, from the inputs to the classes */
     rbmv_matrix slopes[RBMV_MAX_LAYERS + 2]; /* of the log-likelihood along each unit's input */
@@ -15370,6 +15372,7 @@ static rbmv_status rbmvi_tuner_backward(const rbmvi_tuner *tuner, const rbmv_lea
 static rbmv_status rbmvi_tuner_step(rbmvi_tuner *tuner, const rbmv_learning *learning, const float dropouts[2],
                                     const rbmv_batch *batch, int rows, rbmvi_random random) {
     rbmvi_perceptron *classifier = &tuner->dbn->classifier;
+    const float own = 1 - tuner->smoothing, spread = tuner->smoothing / (float)tuner->dbn->desc.classes;
     if (!tuner->dbn->tuned)
         rbmvi_perceptron_start(tuner->dbn);
     RBMVI_TRY(rbmvi_tuner_forward(tuner, rows, dropouts, &random));
@@ -15377,7 +15380,7 @@ static rbmv_status rbmvi_tuner_step(rbmvi_tuner *tuner, const rbmv_learning *lea
         for (int k = 0; k < tuner->dbn->desc.classes; k++)
             *rbmvi_at(tuner->slopes[classifier->layers], r, k) =
                 batch->importance[r] *
-                ((float)(k == batch->labels[r]) - *rbmvi_at(tuner->levels[classifier->layers], r, k));
+                (own * (float)(k == batch->labels[r]) + spread - *rbmvi_at(tuner->levels[classifier->layers], r, k));
     for (int layer = classifier->layers - 1; layer >= 0; layer--)
         RBMVI_TRY(rbmvi_tuner_backward(tuner, learning, layer, rows, dropouts[1]));
     RBMVI_TRY(rbmvi_parameters_move(tuner->context, learning, classifier->parameters, tuner->velocity.parameters));
@@ -15397,11 +15400,9 @@ typedef struct rbmvi_dbn_run {
 } rbmvi_dbn_run;
 
 static const rbmvi_setting rbmvi_tuning_settings[] = {
-    RBMVI_LEARNING_SETTINGS(rbmv_dbn_training, learning),
-    RBMVI_SCHEDULE_SETTINGS(rbmv_dbn_training),
-    RBMVI_REAL(rbmv_dbn_training, input_dropout, 0, 0.99),
-    RBMVI_REAL(rbmv_dbn_training, dropout, 0, 0.99),
-    RBMVI_LAST_SETTING,
+    RBMVI_LEARNING_SETTINGS(rbmv_dbn_training, learning),  RBMVI_SCHEDULE_SETTINGS(rbmv_dbn_training),
+    RBMVI_REAL(rbmv_dbn_training, input_dropout, 0, 0.99), RBMVI_REAL(rbmv_dbn_training, dropout, 0, 0.99),
+    RBMVI_REAL(rbmv_dbn_training, smoothing, 0, 0.99),     RBMVI_LAST_SETTING,
 };
 
 RBMV_API rbmv_dbn_training rbmv_dbn_training_defaults(void) {
@@ -15414,6 +15415,7 @@ RBMV_API rbmv_dbn_training rbmv_dbn_training_defaults(void) {
     training.schedule.epochs = 30;
     training.schedule.curve = RBMV_CURVE_COSINE;
     training.input_dropout = training.dropout = 0.2f;
+    training.smoothing = 0.1f;
     return training;
 }
 
@@ -15520,6 +15522,7 @@ RBMV_API rbmv_status rbmv_dbn_trainer_create(rbmv_context *context, rbmv_dbn *db
     plan.trainer.intake.classes = dbn->desc.classes;
     plan.tuner.context = context;
     plan.tuner.dbn = dbn;
+    plan.tuner.smoothing = plan.desc.smoothing;
     plan.pretrained = plan.desc.pretraining.schedule.epochs || !dbn->desc.classes ? dbn->layers : 0;
     for (int layer = 0; layer < plan.pretrained; layer++)
         RBMVI_TRY(rbmvi_dbn_run_add_layer(&plan, dbn, layer));
@@ -21902,8 +21905,8 @@ static void rbmvi_filter_learn(const rbmvi_eye *outer, rbmvi_complex filter, rbm
     rbmvi_plane_transform(&eye, error.re, error.im);
     eye.kernels->correlate(energy, map, map, RBMVI_MAP_CELLS);
     for (int y = 0; y < RBMVI_MAP_SIDE; y++) {
-        for (int x = 0; x < RBMVI_MAP_SIDE;
-             x++) { /* the real channels' energy is shared between opposite frequencies */
+        for (int x = 0; x < RBMVI_MAP_SIDE; x++) {
+            /* The real channels' energy is shared between opposite frequencies. */
             const int at = rbmvi_plane_index(x, y);
             const float pace = 2 / (2 * damping + energy.re[at] + energy.re[rbmvi_plane_index(-x, -y)]);
             error.re[at] *= pace;
@@ -22199,6 +22202,8 @@ static float rbmvi_portrait_growth(const rbmvi_eye *outer, const rbmvi_bank *ban
 #define RBMVI_ANCHOR_RATE 0.015f
 #define RBMVI_PALETTE_RATE 0.03f
 #define RBMVI_PORTRAIT_RATE 0.03f
+#define RBMVI_UNCHANGED_ABOVE 0.85f /* a portrait's match; 0.1 more is wholly unchanged */
+#define RBMVI_SKEW_MEMORY 0.8f
 
 /* Three opinions of a place. */
 typedef struct rbmvi_evidence {
@@ -22341,14 +22346,32 @@ static rbmvi_sighting rbmvi_likeness_find(const rbmvi_eye *eye, const rbmvi_like
     return sighting;
 }
 
+/* A confined filter peaks a little off the place that it was taught. Taught again where it peaks, it would creep over
+ * a target whose looks do not change. This brings up to date the `skew` by which each lesson aims off. */
+static void rbmvi_likeness_note_skew(const rbmvi_eye *eye, const rbmvi_likeness *likeness,
+                                     const rbmvi_sighting *sighting, rbmv_point *skew) {
+    const float unchanged = fminf(10 * (sighting->evidence.portrait - RBMVI_UNCHANGED_ABOVE), 1);
+    const int x = (int)lroundf(sighting->shift.x), y = (int)lroundf(sighting->shift.y);
+    float around[5], rise = 1;
+    *skew = rbmvi_point_scale(*skew, RBMVI_SKEW_MEMORY);
+    if (unchanged <= 0)
+        return;
+    rbmvi_filter_respond(eye, likeness->filter, likeness->map, likeness->own_response);
+    for (int i = 0; i < 5; i++)
+        around[i] = likeness->own_response[rbmvi_plane_index(x + (i == 2) - (i == 1), y + (i == 4) - (i == 3))];
+    skew->x += unchanged * ((float)x + rbmvi_bell_summit(around[1], around[0], around[2], &rise) - sighting->shift.x);
+    skew->y += unchanged * ((float)y + rbmvi_bell_summit(around[3], around[0], around[4], &rise) - sighting->shift.y);
+}
+
 /* Learns from the last sighting, at a `pace` from 0 to 1. */
 static void rbmvi_likeness_learn(const rbmvi_eye *eye, const rbmvi_likeness *likeness, const rbmvi_sighting *sighting,
-                                 float pace) {
+                                 float pace, rbmv_point *skew) {
     const rbmv_point cells = rbmvi_target_cells(sighting->aim.size);
     const float rate = RBMVI_PORTRAIT_RATE * pace;
-    rbmvi_filter_learn(eye, likeness->filter, likeness->map, likeness->own_response, sighting->shift,
-                       RBMVI_DAMPING / pace);
+    rbmvi_filter_learn(eye, likeness->filter, likeness->map, likeness->own_response,
+                       rbmvi_point_add(sighting->shift, -1, *skew), RBMVI_DAMPING / pace);
     rbmvi_filter_confine(eye, likeness->filter, cells, 1 - RBMVI_FILTER_DECAY * pace);
+    rbmvi_likeness_note_skew(eye, likeness, sighting, skew);
     eye->worker.kernels->blend(likeness->anchor.re, 1 - RBMVI_ANCHOR_RATE * pace, likeness->anchor.re,
                                RBMVI_ANCHOR_RATE * pace, likeness->filter.re, 2 * RBMVI_MAP_FLOATS);
     if (likeness->coloured)
@@ -22403,6 +22426,7 @@ typedef struct rbmvi_bearing {
     rbmv_point velocity;         /* pixels a frame, with the camera's share left out */
     float foretold, foretelling; /* means of velocity . next move, and velocity . velocity */
     rbmvi_evidence usual;
+    rbmv_point skew; /* of the filter, in cells */
     float confidence;
     int age;      /* frames in which the target was held */
     int searches; /* frames since it was lost, or 0 */
@@ -22483,8 +22507,8 @@ static void rbmvi_bearing_get_used_to(rbmvi_bearing *bearing, rbmvi_evidence evi
 
 
 #define RBMVI_LOOKS 2
-#define RBMVI_FINE_LOOK 1.2f /* the finest look's side over the target's */
-#define RBMVI_LOOK_RATIO 2.1f
+#define RBMVI_FINE_LOOK 1.0f /* the finest look's side over the target's */
+#define RBMVI_LOOK_RATIO 2.3f
 #define RBMVI_LOOK_TRUST 0.75f /* a shift that the gaze RBM is less sure of than this is not made */
 
 /* Look 0 is the finest. */
@@ -22680,7 +22704,7 @@ static void rbmvi_full_hold(rbmvi_eye eye, rbmvi_full *full, rbmvi_bearing next,
     if (!*eye.sane)
         return;
     if (full->desc->appearance)
-        rbmvi_likeness_learn(&eye, likeness, sighting, pace);
+        rbmvi_likeness_learn(&eye, likeness, sighting, pace, &next.skew);
     rbmvi_bearing_get_used_to(&next, sighting->evidence, pace);
     memcpy(full->looks, looks, (size_t)rbmvi_full_look_floats(full) * sizeof *looks);
     full->bearing = next;
@@ -22952,6 +22976,7 @@ static const rbmvi_setting rbmvi_bearing_settings[] = {
     RBMVI_REAL(rbmvi_bearing, usual.response, 1e-3, 1e6),
     RBMVI_REAL(rbmvi_bearing, usual.portrait, 1e-3, 2),
     RBMVI_REAL(rbmvi_bearing, usual.colour, 0, 2),
+    RBMVI_POINT_SETTINGS(RBMVI_REAL, rbmvi_bearing, skew, -6, 6),
     RBMVI_REAL(rbmvi_bearing, confidence, 0, 1),
     RBMVI_WHOLE(rbmvi_bearing, age, 0, 1e9),
     RBMVI_WHOLE(rbmvi_bearing, searches, 0, 1e9),

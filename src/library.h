@@ -64,8 +64,8 @@
 #if defined(RBMV_IMPLEMENTATION) && !defined(RBMVI_IMPLEMENTED)
 #define RBMVI_IMPLEMENTED
 
-#if defined(__cplusplus) && defined(__GNUC__) && !defined(__clang__) /* G++ 12 warns about its own AVX-512 intrinsics  \
-                                                                      */
+#if defined(__cplusplus) && defined(__GNUC__) && !defined(__clang__)
+/* G++ 12 warns about its own AVX-512 intrinsics. */
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wuninitialized"
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"

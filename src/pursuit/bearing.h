@@ -20,6 +20,7 @@ typedef struct rbmvi_bearing {
     rbmv_point velocity;         /* pixels a frame, with the camera's share left out */
     float foretold, foretelling; /* means of velocity . next move, and velocity . velocity */
     rbmvi_evidence usual;
+    rbmv_point skew; /* of the filter, in cells */
     float confidence;
     int age;      /* frames in which the target was held */
     int searches; /* frames since it was lost, or 0 */

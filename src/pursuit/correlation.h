@@ -102,8 +102,8 @@ static void rbmvi_filter_learn(const rbmvi_eye *outer, rbmvi_complex filter, rbm
     rbmvi_plane_transform(&eye, error.re, error.im);
     eye.kernels->correlate(energy, map, map, RBMVI_MAP_CELLS);
     for (int y = 0; y < RBMVI_MAP_SIDE; y++) {
-        for (int x = 0; x < RBMVI_MAP_SIDE;
-             x++) { /* the real channels' energy is shared between opposite frequencies */
+        for (int x = 0; x < RBMVI_MAP_SIDE; x++) {
+            /* The real channels' energy is shared between opposite frequencies. */
             const int at = rbmvi_plane_index(x, y);
             const float pace = 2 / (2 * damping + energy.re[at] + energy.re[rbmvi_plane_index(-x, -y)]);
             error.re[at] *= pace;

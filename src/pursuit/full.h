@@ -108,7 +108,7 @@ static void rbmvi_full_hold(rbmvi_eye eye, rbmvi_full *full, rbmvi_bearing next,
     if (!*eye.sane)
         return;
     if (full->desc->appearance)
-        rbmvi_likeness_learn(&eye, likeness, sighting, pace);
+        rbmvi_likeness_learn(&eye, likeness, sighting, pace, &next.skew);
     rbmvi_bearing_get_used_to(&next, sighting->evidence, pace);
     memcpy(full->looks, looks, (size_t)rbmvi_full_look_floats(full) * sizeof *looks);
     full->bearing = next;

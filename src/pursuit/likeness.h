@@ -16,6 +16,8 @@
 #define RBMVI_ANCHOR_RATE 0.015f
 #define RBMVI_PALETTE_RATE 0.03f
 #define RBMVI_PORTRAIT_RATE 0.03f
+#define RBMVI_UNCHANGED_ABOVE 0.85f /* a portrait's match; 0.1 more is wholly unchanged */
+#define RBMVI_SKEW_MEMORY 0.8f
 
 /* Three opinions of a place. */
 typedef struct rbmvi_evidence {
@@ -158,14 +160,32 @@ static rbmvi_sighting rbmvi_likeness_find(const rbmvi_eye *eye, const rbmvi_like
     return sighting;
 }
 
+/* A confined filter peaks a little off the place that it was taught. Taught again where it peaks, it would creep over
+ * a target whose looks do not change. This brings up to date the `skew` by which each lesson aims off. */
+static void rbmvi_likeness_note_skew(const rbmvi_eye *eye, const rbmvi_likeness *likeness,
+                                     const rbmvi_sighting *sighting, rbmv_point *skew) {
+    const float unchanged = fminf(10 * (sighting->evidence.portrait - RBMVI_UNCHANGED_ABOVE), 1);
+    const int x = (int)lroundf(sighting->shift.x), y = (int)lroundf(sighting->shift.y);
+    float around[5], rise = 1;
+    *skew = rbmvi_point_scale(*skew, RBMVI_SKEW_MEMORY);
+    if (unchanged <= 0)
+        return;
+    rbmvi_filter_respond(eye, likeness->filter, likeness->map, likeness->own_response);
+    for (int i = 0; i < 5; i++)
+        around[i] = likeness->own_response[rbmvi_plane_index(x + (i == 2) - (i == 1), y + (i == 4) - (i == 3))];
+    skew->x += unchanged * ((float)x + rbmvi_bell_summit(around[1], around[0], around[2], &rise) - sighting->shift.x);
+    skew->y += unchanged * ((float)y + rbmvi_bell_summit(around[3], around[0], around[4], &rise) - sighting->shift.y);
+}
+
 /* Learns from the last sighting, at a `pace` from 0 to 1. */
 static void rbmvi_likeness_learn(const rbmvi_eye *eye, const rbmvi_likeness *likeness, const rbmvi_sighting *sighting,
-                                 float pace) {
+                                 float pace, rbmv_point *skew) {
     const rbmv_point cells = rbmvi_target_cells(sighting->aim.size);
     const float rate = RBMVI_PORTRAIT_RATE * pace;
-    rbmvi_filter_learn(eye, likeness->filter, likeness->map, likeness->own_response, sighting->shift,
-                       RBMVI_DAMPING / pace);
+    rbmvi_filter_learn(eye, likeness->filter, likeness->map, likeness->own_response,
+                       rbmvi_point_add(sighting->shift, -1, *skew), RBMVI_DAMPING / pace);
     rbmvi_filter_confine(eye, likeness->filter, cells, 1 - RBMVI_FILTER_DECAY * pace);
+    rbmvi_likeness_note_skew(eye, likeness, sighting, skew);
     eye->worker.kernels->blend(likeness->anchor.re, 1 - RBMVI_ANCHOR_RATE * pace, likeness->anchor.re,
                                RBMVI_ANCHOR_RATE * pace, likeness->filter.re, 2 * RBMVI_MAP_FLOATS);
     if (likeness->coloured)

@@ -6,8 +6,8 @@
 #include "perceive.h"
 
 #define RBMVI_LOOKS 2
-#define RBMVI_FINE_LOOK 1.2f /* the finest look's side over the target's */
-#define RBMVI_LOOK_RATIO 2.1f
+#define RBMVI_FINE_LOOK 1.0f /* the finest look's side over the target's */
+#define RBMVI_LOOK_RATIO 2.3f
 #define RBMVI_LOOK_TRUST 0.75f /* a shift that the gaze RBM is less sure of than this is not made */
 
 /* Look 0 is the finest. */

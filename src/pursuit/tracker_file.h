@@ -26,6 +26,7 @@ static const rbmvi_setting rbmvi_bearing_settings[] = {
     RBMVI_REAL(rbmvi_bearing, usual.response, 1e-3, 1e6),
     RBMVI_REAL(rbmvi_bearing, usual.portrait, 1e-3, 2),
     RBMVI_REAL(rbmvi_bearing, usual.colour, 0, 2),
+    RBMVI_POINT_SETTINGS(RBMVI_REAL, rbmvi_bearing, skew, -6, 6),
     RBMVI_REAL(rbmvi_bearing, confidence, 0, 1),
     RBMVI_WHOLE(rbmvi_bearing, age, 0, 1e9),
     RBMVI_WHOLE(rbmvi_bearing, searches, 0, 1e9),

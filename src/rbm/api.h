@@ -204,6 +204,7 @@ typedef struct rbmv_dbn_training {
     rbmv_learning learning;        /* of fine-tuning; default: batch 100, rate 0.2, momentum 0.9 */
     rbmv_schedule schedule;        /* default: 30 shuffled epochs along a cosine; with 0 epochs there is none */
     float input_dropout, dropout;  /* in fine-tuning; default 0.2 each */
+    float smoothing;               /* of the labels in fine-tuning; default 0.1 */
 } rbmv_dbn_training;
 
 /* A deep belief network: a stack of RBMs. Fine-tuning trains a copy of the stack as a feed-forward classifier, so it

@@ -14,11 +14,9 @@ typedef struct rbmvi_dbn_run {
 } rbmvi_dbn_run;
 
 static const rbmvi_setting rbmvi_tuning_settings[] = {
-    RBMVI_LEARNING_SETTINGS(rbmv_dbn_training, learning),
-    RBMVI_SCHEDULE_SETTINGS(rbmv_dbn_training),
-    RBMVI_REAL(rbmv_dbn_training, input_dropout, 0, 0.99),
-    RBMVI_REAL(rbmv_dbn_training, dropout, 0, 0.99),
-    RBMVI_LAST_SETTING,
+    RBMVI_LEARNING_SETTINGS(rbmv_dbn_training, learning),  RBMVI_SCHEDULE_SETTINGS(rbmv_dbn_training),
+    RBMVI_REAL(rbmv_dbn_training, input_dropout, 0, 0.99), RBMVI_REAL(rbmv_dbn_training, dropout, 0, 0.99),
+    RBMVI_REAL(rbmv_dbn_training, smoothing, 0, 0.99),     RBMVI_LAST_SETTING,
 };
 
 RBMV_API rbmv_dbn_training rbmv_dbn_training_defaults(void) {
@@ -31,6 +29,7 @@ RBMV_API rbmv_dbn_training rbmv_dbn_training_defaults(void) {
     training.schedule.epochs = 30;
     training.schedule.curve = RBMV_CURVE_COSINE;
     training.input_dropout = training.dropout = 0.2f;
+    training.smoothing = 0.1f;
     return training;
 }
 
@@ -137,6 +136,7 @@ RBMV_API rbmv_status rbmv_dbn_trainer_create(rbmv_context *context, rbmv_dbn *db
     plan.trainer.intake.classes = dbn->desc.classes;
     plan.tuner.context = context;
     plan.tuner.dbn = dbn;
+    plan.tuner.smoothing = plan.desc.smoothing;
     plan.pretrained = plan.desc.pretraining.schedule.epochs || !dbn->desc.classes ? dbn->layers : 0;
     for (int layer = 0; layer < plan.pretrained; layer++)
         RBMVI_TRY(rbmvi_dbn_run_add_layer(&plan, dbn, layer));

@@ -49,7 +49,7 @@ static void a_dbn_classifies_and_generates_before_and_after_tuning(fixture *t) {
     }
 }
 
-/* The mean of log P(label | row), in double. */
+/* The mean of log P(label | row), in double, with a tenth of each label spread over the four classes. */
 static double classifier_objective(const rbmvi_perceptron *classifier, rbmv_matrix rows) {
     double sum = 0;
     for (int r = 0; r < rows.rows; r++) {
@@ -65,7 +65,8 @@ static double classifier_objective(const rbmvi_perceptron *classifier, rbmv_matr
                 total += layer < 2 ? 0 : exp(drive);
             }
         }
-        sum += (levels[3][r % 4] - log(total)) / rows.rows;
+        for (int k = 0; k < 4; k++)
+            sum += (0.9 * (k == r % 4) + 0.1 / 4) * (levels[3][k] - log(total)) / rows.rows;
     }
     return sum;
 }

@@ -41,6 +41,7 @@ static rbmv_dbn_training given_dbn_training(tool_job *job, const rbmv_array *ima
     training.schedule.epochs = flag_count(job, "tuning-epochs", training.schedule.epochs);
     training.dropout = flag_real(job, "tuning-dropout", training.dropout);
     training.input_dropout = flag_real(job, "input-dropout", training.input_dropout);
+    training.smoothing = flag_real(job, "smoothing", training.smoothing);
     return training;
 }
 
@@ -113,6 +114,7 @@ static const flag train_flags[] = {
     {"tuning-rate", "X", "default 0.2"},
     {"tuning-decay", "X", "default 0"},
     {"tuning-dropout", "P", "of hidden units (default 0.2)"},
+    {"smoothing", "X", "of the labels, in fine-tuning (default 0.1)"},
     {"input-dropout", "P", "of inputs, in fine-tuning (default 0.2)"},
     TRAINING_DATA_FLAGS,
     LABEL_FLAGS,
