@@ -8,6 +8,7 @@ WARNINGS ?= -Wall -Wextra
 BUILD ?= build
 DATA ?= ../shared/data
 HOST_CC ?= cc
+LIBRARY ?= $(BUILD)/rbmvision.o
 LDLIBS += -lm -pthread
 
 COMPILE = $(CC) -std=c99 $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
@@ -36,22 +37,26 @@ $(BUILD)/amalgamate: tools/amalgamate.c
 $(BUILD)/rbmvision.o: rbmvision.h
 	$(COMPILE) -DRBMV_IMPLEMENTATION -x c -c -o $@ $<
 
-$(BUILD)/rbmv: $(wildcard tools/rbmv/*.[ch]) $(BUILD)/rbmvision.o
+$(BUILD)/rbmv: $(wildcard tools/rbmv/*.[ch]) $(LIBRARY)
 	$(LINK)
 
 # Each example would compile the library again; here they are told that it is done, and share one object.
-$(BUILD)/examples/%: examples/%.c $(BUILD)/rbmvision.o
+$(BUILD)/examples/%: examples/%.c $(LIBRARY)
 	@mkdir -p $(@D)
 	$(LINK) -I. -DRBMVI_IMPLEMENTED
 
-$(BUILD)/demo: demo/demo.c $(BUILD)/rbmvision.o
+$(BUILD)/demo: demo/demo.c $(LIBRARY)
 	$(LINK)
 
 demo: $(BUILD)/demo $(BUILD)/rbmv
 	$(BUILD)/demo demo/cup.y4m $(BUILD)/demo.ppm
 
-$(BUILD)/tests: tests/main.c $(wildcard tests/*.h tests/*/*.h) $(SOURCES)
+# This holds the whole library too, so LIBRARY can name it to save compiling that twice.
+$(BUILD)/tests.o: tests/main.c $(wildcard tests/*.h tests/*/*.h) $(SOURCES)
 	@mkdir -p $(@D)
+	$(COMPILE) -c -o $@ $<
+
+$(BUILD)/tests: $(BUILD)/tests.o
 	$(LINK)
 
 # RUN is an emulator, for a cross build. ONLY picks the tests whose names hold it.

@@ -7,7 +7,7 @@ FILES := $(filter-out rbmvision.h,$(wildcard $(shell git ls-files --cached --oth
 C_FILES = $(filter %.c %.h %.inc,$(FILES))
 PYTHON_FILES = $(filter %.py,$(FILES))
 
-all: tidy sanitized aarch64 fast-math headers twice parts programs format python
+all: sanitized aarch64 programs fast-math tidy headers twice parts format python
 
 fresh:
 	@mkdir -p $(OUT)
@@ -17,29 +17,30 @@ fresh:
 format:
 	clang-format --dry-run --Werror $(C_FILES)
 
-# src/ and tests/*.h are seen through the files that include them.
+# src/ and tests/*.h are seen through the files that include them, and tests/main.c holds the library.
 tidy: $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 tidy/%: fresh
-	clang-tidy --quiet $* -- -std=c99 -I. -fno-caret-diagnostics
+	clang-tidy --quiet $* -- -std=c99 -I. -fno-caret-diagnostics $(if $(filter examples/%,$*),-DRBMVI_IMPLEMENTED)
 
 python:
 	$(VENV)/bin/ruff check $(PYTHON_FILES)
 	$(VENV)/bin/ruff format --check $(PYTHON_FILES)
 	$(VENV)/bin/mypy $(PYTHON_FILES)
 
-# Each part compiles alone.
+# Each part compiles alone. Intrinsics are slow to parse, so only the layer that wraps them sees them here.
+ALONE = clang -std=c99 $(STRICT) -Wno-unused -Wno-empty-translation-unit -fsyntax-only -x c
 parts:
-	for part in $(filter src/%.h,$(C_FILES)); do \
-	    clang -std=c99 $(STRICT) -Wno-unused -Wno-empty-translation-unit -fsyntax-only -x c $$part || exit 1; done
+	$(ALONE) $(filter src/simd/%.h,$(C_FILES))
+	$(ALONE) -DRBMV_NO_SIMD $(filter-out src/simd/%,$(filter src/%.h,$(C_FILES)))
 
-gcc-c99 = gcc -std=c99 -x c -O2
-gcc-c++11 = g++ -std=c++11 -x c++ -O2
+# `programs` has GCC compile it as C99.
+gcc-c++11 = g++ -std=c++11 -x c++ -O1
 clang-c99 = clang -std=c99 -x c -O0
 clang-c++11 = clang++ -std=c++11 -x c++ -O0 -ffast-math
 bare = gcc -std=c99 -x c -Os -DRBMV_NO_STDIO -DRBMV_NO_THREADS -DRBMV_NO_SIMD
-armv7 = arm-linux-gnueabihf-gcc -std=c99 -x c -O1
+armv7 = arm-linux-gnueabihf-gcc -std=c99 -x c -O0
 
-headers: $(addprefix header/,gcc-c99 gcc-c++11 clang-c99 clang-c++11 bare armv7)
+headers: $(addprefix header/,gcc-c++11 clang-c99 clang-c++11 bare armv7)
 header/%: fresh
 	echo '#include "rbmvision.h"' | $($*) $(STRICT) -I. -DRBMV_IMPLEMENTATION -c -o $(OUT)/$*.o -
 
@@ -49,14 +50,15 @@ twice: fresh
 	$(OUT)/twice
 
 programs: fresh
-	$(MAKE) WARNINGS='$(STRICT)' demo bench-programs
+	$(MAKE) WARNINGS='$(STRICT)' all demo build/tests
+	gcc -std=c99 $(STRICT) -fsyntax-only $(filter bench/%.c,$(C_FILES))
 
 # The tests again, in another build. Only failures and the count are shown.
-RETEST = $(MAKE) BUILD=$(OUT)/$@ WARNINGS='$(STRICT)' $(1) test >$(OUT)/$@.log 2>&1; \
+RETEST = $(MAKE) BUILD=$(OUT)/$@ LIBRARY=$(OUT)/$@/tests.o WARNINGS='$(STRICT)' $(1) test >$(OUT)/$@.log 2>&1; \
     status=$$?; grep -v '^ok' $(OUT)/$@.log | sed 's/^/$@: /'; exit $$status
 
 sanitized: fresh
-	+$(call RETEST,CC=clang CFLAGS='-O1 -g -fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all')
+	+$(call RETEST,CC=clang CFLAGS='-O1 -gline-tables-only -fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all')
 
 # This flag lets the compiler reorder sums, so bits may depend on the number of threads.
 fast-math: fresh

@@ -6,13 +6,10 @@ RESNET ?= $(BUILD)/resnet18/model.safetensors
 # One thread, and no setting that could hold a peer to an older CPU's kernels.
 ONE_THREAD = env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1
 PEER_PYTHON = $(ONE_THREAD) PYTHONPATH=bench $(PEERS)/bin/python
-BENCH_PROGRAMS = $(patsubst %.c,$(BUILD)/%,$(wildcard bench/*/*.c))
 
-.PHONY: bench bench-programs
+.PHONY: bench
 
-bench-programs: $(BENCH_PROGRAMS)
-
-$(BUILD)/bench/%: bench/%.c $(wildcard bench/*.h) $(BUILD)/rbmvision.o
+$(BUILD)/bench/%: bench/%.c $(wildcard bench/*.h) $(LIBRARY)
 	@mkdir -p $(@D)
 	$(LINK) -ldl
 

@@ -80,7 +80,8 @@ static void run_on_its_tiers(const char *layer, const test *chosen, int argc, ch
     }
 }
 
-int main(int argc, char **argv) {
+/* Weak, so that another program can take the library from this file's object. */
+__attribute__((weak)) int main(int argc, char **argv) {
     const char *build = getenv("RBMV_BUILD");
     int counts[2] = {0, 0};
     CHECK(chdir(build ? build : "build") == 0);

@@ -31,6 +31,7 @@ BASELINES = {
     "ISA": ["--learner isa --subspace 3"],
     "topographic ICA": ["--learner tica"],
 }
+Labelled = tuple[np.ndarray, np.ndarray]
 
 
 @dataclass
@@ -54,22 +55,22 @@ class Task:
 CIFAR, MNIST, COIL20 = TASKS = Task("CIFAR-10", True), Task("MNIST", False), Task("COIL-20", False)
 
 
-def read_idx(images: Path, side: int) -> tuple[np.ndarray, np.ndarray]:
-    labels = images.with_name(images.name.replace("images-idx3", "labels-idx1"))
+def read_idx(folder: Path, part: str, side: int) -> Labelled:
+    images, labels = folder / f"{part}-images-idx3-ubyte", folder / f"{part}-labels-idx1-ubyte"
     return np.fromfile(images, np.uint8, offset=16).reshape(-1, side, side), np.fromfile(labels, np.uint8, offset=8)
 
 
-def read_cifar(path: Path) -> tuple[np.ndarray, np.ndarray]:
+def read_cifar(path: Path) -> Labelled:
     records = np.fromfile(path, np.uint8).reshape(-1, 3073)
     return records[:, 1:].reshape(-1, 3, 32, 32), records[:, 0]
 
 
 def split() -> None:
     """COIL-20 has four training views of an object, so one of them validates the other three."""
-    sets = [
+    sets: list[tuple[Task, Labelled, Labelled]] = [
         (CIFAR, read_cifar(BUILD / "cifar10/train.bin"), read_cifar(BUILD / "cifar10/test.bin")),
-        (MNIST, *(read_idx(BUILD / f"mnist/{part}-images-idx3-ubyte", 28) for part in ("train", "t10k"))),
-        (COIL20, *(read_idx(COIL / f"{part}-images-idx3-ubyte", 32) for part in ("train", "test"))),
+        (MNIST, read_idx(BUILD / "mnist", "train", 28), read_idx(BUILD / "mnist", "t10k", 28)),
+        (COIL20, read_idx(COIL, "train", 32), read_idx(COIL, "test", 32)),
     ]
     for task, (images, labels), test in sets:
         order = np.random.default_rng(0).permutation(len(labels))

@@ -25,7 +25,7 @@ class Torch:
         tensors = load_file(model)
         weight, bias = tensors["weight"], tensors["hidden_bias"]
         if not logistic:
-            weight, bias = weight / np.linalg.norm(weight, axis=1, keepdims=True), np.float32(-THRESHOLD)
+            weight, bias = weight / np.linalg.norm(weight, axis=1, keepdims=True), np.full_like(bias, -THRESHOLD)
         folded = weight @ tensors["whitening"]
         filters = torch.from_numpy(folded - folded.mean(1, keepdims=True)).reshape(-1, 6, 6, 3).permute(0, 3, 1, 2)
         self.filters = filters.contiguous(memory_format=layout)

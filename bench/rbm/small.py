@@ -18,12 +18,8 @@ def main(rbmv: Path, mnist: Path, model: Path) -> None:
     figures(rbmv, "rbm", "train", "--data", train, "--binarize", "--hidden", 16, "--epochs", 20, "--out", model)
     report("ours")
     rows = (read_images(train) > 127).astype(np.float32)
-    for name, settings in {
-        "defaults": {},
-        "batch_100": {"batch_size": 100},
-        "batch_100_rate_0.01": {"batch_size": 100, "learning_rate": 0.01},
-    }.items():
-        peer = BernoulliRBM(16, n_iter=20, random_state=0, **settings).fit(rows)
+    for name, batch, rate in (("defaults", 10, 0.1), ("batch_100", 100, 0.1), ("batch_100_rate_0.01", 100, 0.01)):
+        peer = BernoulliRBM(16, n_iter=20, random_state=0, batch_size=batch, learning_rate=rate).fit(rows)
         save_rbm(model, peer.components_, peer.intercept_visible_, peer.intercept_hidden_)
         report(f"scikit_learn_{name}")
 

@@ -90,9 +90,10 @@ def check_gradients() -> None:
     errors = []
     for name, piece in zip(names, pieces, strict=True):
         if name in wanted:
-            truth = wanted[name].grad
+            truth, theirs = wanted[name].grad, peer[name].grad
+            assert truth is not None and theirs is not None
             turned = truth.permute(2, 3, 1, 0) if truth.ndim == 4 else truth.t()
-            misses = (piece - turned.flatten(), peer[name].grad - truth)
+            misses = (piece - turned.flatten(), theirs - truth)
             errors.append([float(miss.abs().max() / truth.abs().max()) for miss in misses])
     worst = np.max(errors, 0)
     print(f"training: logits within {(our_logits - logits.flatten()).abs().max():.1e}", end=", ")
@@ -116,7 +117,7 @@ def time_inference(side: int, rounds: int) -> None:
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     session = onnxruntime.InferenceSession(exported.getvalue(), options)
     with ours(pixels) as ask:
-        contenders = {
+        contenders: dict[str, Callable[[], object]] = {
             "ours": partial(ask, "infer"),
             "torch folded": partial(folded, x),
             "torch channels-last": partial(last, x_last),
@@ -145,7 +146,7 @@ def stepper(pixels: torch.Tensor, layout: torch.memory_format) -> Callable[[], N
 def time_training() -> None:
     pixels = scenes(16, 37, 37)
     with ours(pixels) as ask:
-        contenders = {
+        contenders: dict[str, Callable[[], object]] = {
             "ours": partial(ask, "step"),
             "torch": stepper(pixels, torch.contiguous_format),
             "torch channels-last": stepper(pixels, torch.channels_last),

@@ -2,6 +2,7 @@
 #ifndef RBMVI_RETINA_TIERS_H
 #define RBMVI_RETINA_TIERS_H
 
+#include "../core/context.h"
 #include "kernels.h"
 
 #define RBMVI_TIER rbmvi_scalar

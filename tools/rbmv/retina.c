@@ -159,7 +159,7 @@ static void run_retina(tool_job *job) {
     const char *fixate = flag_text(job, "fixate"), *fixations = flag_text(job, "fixations");
     const char *save = flag_text(job, "save");
     float given[2];
-    rbmv_image frame;
+    rbmv_image frame = {0};
     job->release_own = release_retina;
     check_form(job, check_pictures(job), fixations);
     if (fixate && !parse_numbers(fixate, given, 2))

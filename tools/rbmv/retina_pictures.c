@@ -68,7 +68,7 @@ static rbmv_image draw_cortex(tool_job *job, rbmv_image frame, rbmv_point fixati
 
 static rbmv_image draw_levels(tool_job *job, rbmv_image frame, rbmv_point fixation, int differences) {
     const rbmv_image canvas = canvas_of(job, kept.levels * frame.width, frame.height);
-    rbmv_matrix vectors[MOST_LEVELS];
+    rbmv_matrix vectors[MOST_LEVELS] = {{0}};
     float *next = kept.values;
     for (int l = 0; l < kept.levels; l++) {
         vectors[l] = vector_of(next, rbmv_pyramid_get_level(kept.pyramid, l), differences ? 1 : 3);
