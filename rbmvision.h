@@ -17151,7 +17151,7 @@ static rbmv_invariance rbmvi_probe_score(const rbmvi_worker *worker, rbmvi_probe
         const float fires =
             (float)(*rbmvi_at(probe->responses, i, unit) > *rbmvi_at(probe->strongest, unit, RBMVI_FIRING_BARS));
         *(i < RBMVI_BAR_SHIFTS ? &score.shifts : &score.turns) +=
-            100 * fires / (i < RBMVI_BAR_SHIFTS ? RBMVI_BAR_SHIFTS : RBMVI_BAR_TURNS);
+            100 * fires / (float)(i < RBMVI_BAR_SHIFTS ? RBMVI_BAR_SHIFTS : RBMVI_BAR_TURNS);
     }
     return score;
 }
@@ -22957,6 +22957,7 @@ RBMV_API rbmv_status rbmv_tracker_update(rbmv_tracker *tracker, rbmv_image frame
 #define RBMVI_TRACKER_KIND "tracker"
 
 /* clang-format off */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): `point` is the name of a field */
 #define RBMVI_POINT_SETTINGS(kind, type, point, low, high) kind(type, point.x, low, high), kind(type, point.y, low, high)
 #define RBMVI_BOX_SETTINGS(type) RBMVI_POINT_SETTINGS(RBMVI_REAL, type, box, -2e6, 2e6), \
     RBMVI_REAL(type, box.width, 0, 1e6), RBMVI_REAL(type, box.height, 0, 1e6)
@@ -24258,8 +24259,10 @@ RBMVI_KERNEL void RBMVI_V(splat)(const rbmvi_pose *pose, const rbmvi_bundle *bun
             const rbmvi_vi column =
                 rbmvi_viadd(rbmvi_viright(rbmvi_viramp(), 2), rbmvi_viset((uint32_t)(left + (i >> 2))));
             const rbmvi_vf pixel = rbmvi_vto_float(column);
-            rbmvi_vf line = RBMVI_LANES < 4 ? rbmvi_vmul(RBMVI_V(ink)(colours, n, i), rbmvi_vset(shares[n])) : ink;
+            rbmvi_vf line = ink;
             float *sum = pane + begins[1][n] * RBMVI_PANE_STRIDE + i;
+            if (RBMVI_LANES < 4 && i % 4) /* a vector holds less than a pixel */
+                line = rbmvi_vmul(RBMVI_V(ink)(colours, n, i), rbmvi_vset(shares[n]));
             line = rbmvi_vmul(line, RBMVI_V(gaussian)(rbmvi_vsub(pixel, centre), steep));
             line = RBMVI_V(only_within)(line, pixel, low, high);
             for (int r = 0; r < rows; r++, sum += RBMVI_PANE_STRIDE)
@@ -24609,8 +24612,10 @@ RBMVI_KERNEL void RBMVI_V(splat)(const rbmvi_pose *pose, const rbmvi_bundle *bun
             const rbmvi_vi column =
                 rbmvi_viadd(rbmvi_viright(rbmvi_viramp(), 2), rbmvi_viset((uint32_t)(left + (i >> 2))));
             const rbmvi_vf pixel = rbmvi_vto_float(column);
-            rbmvi_vf line = RBMVI_LANES < 4 ? rbmvi_vmul(RBMVI_V(ink)(colours, n, i), rbmvi_vset(shares[n])) : ink;
+            rbmvi_vf line = ink;
             float *sum = pane + begins[1][n] * RBMVI_PANE_STRIDE + i;
+            if (RBMVI_LANES < 4 && i % 4) /* a vector holds less than a pixel */
+                line = rbmvi_vmul(RBMVI_V(ink)(colours, n, i), rbmvi_vset(shares[n]));
             line = rbmvi_vmul(line, RBMVI_V(gaussian)(rbmvi_vsub(pixel, centre), steep));
             line = RBMVI_V(only_within)(line, pixel, low, high);
             for (int r = 0; r < rows; r++, sum += RBMVI_PANE_STRIDE)
@@ -24959,8 +24964,10 @@ RBMVI_KERNEL void RBMVI_V(splat)(const rbmvi_pose *pose, const rbmvi_bundle *bun
             const rbmvi_vi column =
                 rbmvi_viadd(rbmvi_viright(rbmvi_viramp(), 2), rbmvi_viset((uint32_t)(left + (i >> 2))));
             const rbmvi_vf pixel = rbmvi_vto_float(column);
-            rbmvi_vf line = RBMVI_LANES < 4 ? rbmvi_vmul(RBMVI_V(ink)(colours, n, i), rbmvi_vset(shares[n])) : ink;
+            rbmvi_vf line = ink;
             float *sum = pane + begins[1][n] * RBMVI_PANE_STRIDE + i;
+            if (RBMVI_LANES < 4 && i % 4) /* a vector holds less than a pixel */
+                line = rbmvi_vmul(RBMVI_V(ink)(colours, n, i), rbmvi_vset(shares[n]));
             line = rbmvi_vmul(line, RBMVI_V(gaussian)(rbmvi_vsub(pixel, centre), steep));
             line = RBMVI_V(only_within)(line, pixel, low, high);
             for (int r = 0; r < rows; r++, sum += RBMVI_PANE_STRIDE)
@@ -25309,8 +25316,10 @@ RBMVI_KERNEL void RBMVI_V(splat)(const rbmvi_pose *pose, const rbmvi_bundle *bun
             const rbmvi_vi column =
                 rbmvi_viadd(rbmvi_viright(rbmvi_viramp(), 2), rbmvi_viset((uint32_t)(left + (i >> 2))));
             const rbmvi_vf pixel = rbmvi_vto_float(column);
-            rbmvi_vf line = RBMVI_LANES < 4 ? rbmvi_vmul(RBMVI_V(ink)(colours, n, i), rbmvi_vset(shares[n])) : ink;
+            rbmvi_vf line = ink;
             float *sum = pane + begins[1][n] * RBMVI_PANE_STRIDE + i;
+            if (RBMVI_LANES < 4 && i % 4) /* a vector holds less than a pixel */
+                line = rbmvi_vmul(RBMVI_V(ink)(colours, n, i), rbmvi_vset(shares[n]));
             line = rbmvi_vmul(line, RBMVI_V(gaussian)(rbmvi_vsub(pixel, centre), steep));
             line = RBMVI_V(only_within)(line, pixel, low, high);
             for (int r = 0; r < rows; r++, sum += RBMVI_PANE_STRIDE)
@@ -25661,8 +25670,10 @@ RBMVI_KERNEL void RBMVI_V(splat)(const rbmvi_pose *pose, const rbmvi_bundle *bun
             const rbmvi_vi column =
                 rbmvi_viadd(rbmvi_viright(rbmvi_viramp(), 2), rbmvi_viset((uint32_t)(left + (i >> 2))));
             const rbmvi_vf pixel = rbmvi_vto_float(column);
-            rbmvi_vf line = RBMVI_LANES < 4 ? rbmvi_vmul(RBMVI_V(ink)(colours, n, i), rbmvi_vset(shares[n])) : ink;
+            rbmvi_vf line = ink;
             float *sum = pane + begins[1][n] * RBMVI_PANE_STRIDE + i;
+            if (RBMVI_LANES < 4 && i % 4) /* a vector holds less than a pixel */
+                line = rbmvi_vmul(RBMVI_V(ink)(colours, n, i), rbmvi_vset(shares[n]));
             line = rbmvi_vmul(line, RBMVI_V(gaussian)(rbmvi_vsub(pixel, centre), steep));
             line = RBMVI_V(only_within)(line, pixel, low, high);
             for (int r = 0; r < rows; r++, sum += RBMVI_PANE_STRIDE)

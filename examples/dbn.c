@@ -12,7 +12,7 @@
 enum { TESTED = 100, CLASSES = 10 };
 
 static rbmv_status test(rbmv_context *context, const rbmv_dbn *dbn, rbmv_array images, rbmv_array labels) {
-    float chances[TESTED][CLASSES], truth[TESTED];
+    float chances[TESTED][CLASSES] = {{0}}, truth[TESTED] = {0};
     rbmv_status status = rbmv_dbn_classify(context, dbn, images, rbmv_matrix_view(chances[0], TESTED, CLASSES));
     int right = 0;
     labels.range = 1; /* so that they are read as they are stored */

@@ -13,7 +13,8 @@ enum { SAMPLES = 64 };
 
 static rbmv_status draw_samples(rbmv_context *context, const rbmv_rbm *rbm, const char *path) {
     const int inputs = rbmv_rbm_get_desc(rbm).inputs;
-    const rbmv_matrix samples = rbmv_matrix_view(calloc(SAMPLES, (size_t)inputs * sizeof(float)), SAMPLES, inputs);
+    float *room = calloc(SAMPLES, (size_t)inputs * sizeof(float));
+    const rbmv_matrix samples = rbmv_matrix_view(room, SAMPLES, inputs);
     rbmv_writer_desc picture = rbmv_writer_defaults();
     rbmv_tiles_desc tiles = rbmv_tiles_defaults();
     rbmv_writer *writer = NULL;
@@ -25,7 +26,7 @@ static rbmv_status draw_samples(rbmv_context *context, const rbmv_rbm *rbm, cons
     if (status == RBMV_OK)
         status = rbmv_tiles_draw(context, &tiles, &samples, 1, writer);
     closed = rbmv_writer_close(writer);
-    free(samples.data);
+    free(room);
     return status == RBMV_OK ? closed : status;
 }
 

@@ -12,7 +12,9 @@
 
 /* If there is no memory, the call that takes the matrix says so. */
 static rbmv_matrix new_matrix(int rows, int columns) {
-    return rbmv_matrix_view(calloc((size_t)rows, (size_t)columns * sizeof(float)), rows, columns);
+    rbmv_matrix matrix = rbmv_matrix_view(NULL, rows, columns);
+    matrix.data = calloc((size_t)rows, (size_t)columns * sizeof(float));
+    return matrix;
 }
 
 static rbmv_status fit(rbmv_context *context, const rbmv_features *features, const rbmv_folder *folder,

@@ -38,7 +38,7 @@ features-cifar features-cifar-best: $(BUILD)/rbmv $(CIFAR_FILES)
 	$(call CLASSIFY,$(FEATURE_FLAGS),--format cifar10 --images $(CIFAR)/train.bin,,--format cifar10 --images $(CIFAR)/test.bin)
 
 features-mnist: $(BUILD)/rbmv $(FEATURE_DIGITS)
-	$(call CLASSIFY,--grid 3,--images $(word 2,$^),--labels $(word 3,$^),--images $(word 4,$^) --labels $(word 5,$^))
+	$(call CLASSIFY,--grid 3 --patch 8 --whitening-noise 1 --contrast-noise 300,--images $(word 2,$^),--labels $(word 3,$^),--images $(word 4,$^) --labels $(word 5,$^))
 
 biasing: $(BUILD)/rbmv $(CIFAR_FILES) $(FEATURE_DIGITS) $(FEATURE_CLIPS) $(PEERS)/ready
 	@$(PEER_PYTHON) bench/features/biasing.py $(BUILD) $(DATA)/coil20

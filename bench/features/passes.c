@@ -8,8 +8,8 @@ static rbmv_status take_turns(rbmv_context *context, const rbmv_features *featur
                               const char *path) {
     const rbmv_data images = rbmv_data_of(values);
     const int length = rbmv_features_get_length(features);
-    const rbmv_matrix rows =
-        rbmv_matrix_view(calloc((size_t)values.shape[0], (size_t)length * sizeof(float)), values.shape[0], length);
+    float *room = calloc((size_t)values.shape[0], (size_t)length * sizeof(float));
+    const rbmv_matrix rows = rbmv_matrix_view(room, values.shape[0], length);
     rbmv_status status = RBMV_OK;
     for (char line[8]; status == RBMV_OK && fgets(line, sizeof line, stdin);) {
         status = rbmv_features_extract(context, features, &images, NULL, rows);
@@ -18,7 +18,7 @@ static rbmv_status take_turns(rbmv_context *context, const rbmv_features *featur
     }
     if (status == RBMV_OK)
         status = rbmv_array_save(context, rbmv_array_from_matrix(rows), rbmv_sink_path(path));
-    free(rows.data);
+    free(room);
     return status;
 }
 

@@ -7,6 +7,7 @@
 #define RBMVI_TRACKER_KIND "tracker"
 
 /* clang-format off */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): `point` is the name of a field */
 #define RBMVI_POINT_SETTINGS(kind, type, point, low, high) kind(type, point.x, low, high), kind(type, point.y, low, high)
 #define RBMVI_BOX_SETTINGS(type) RBMVI_POINT_SETTINGS(RBMVI_REAL, type, box, -2e6, 2e6), \
     RBMVI_REAL(type, box.width, 0, 1e6), RBMVI_REAL(type, box.height, 0, 1e6)

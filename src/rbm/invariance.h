@@ -134,7 +134,7 @@ static rbmv_invariance rbmvi_probe_score(const rbmvi_worker *worker, rbmvi_probe
         const float fires =
             (float)(*rbmvi_at(probe->responses, i, unit) > *rbmvi_at(probe->strongest, unit, RBMVI_FIRING_BARS));
         *(i < RBMVI_BAR_SHIFTS ? &score.shifts : &score.turns) +=
-            100 * fires / (i < RBMVI_BAR_SHIFTS ? RBMVI_BAR_SHIFTS : RBMVI_BAR_TURNS);
+            100 * fires / (float)(i < RBMVI_BAR_SHIFTS ? RBMVI_BAR_SHIFTS : RBMVI_BAR_TURNS);
     }
     return score;
 }

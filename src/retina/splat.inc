@@ -69,8 +69,10 @@ RBMVI_KERNEL void RBMVI_V(splat)(const rbmvi_pose *pose, const rbmvi_bundle *bun
             const rbmvi_vi column =
                 rbmvi_viadd(rbmvi_viright(rbmvi_viramp(), 2), rbmvi_viset((uint32_t)(left + (i >> 2))));
             const rbmvi_vf pixel = rbmvi_vto_float(column);
-            rbmvi_vf line = RBMVI_LANES < 4 ? rbmvi_vmul(RBMVI_V(ink)(colours, n, i), rbmvi_vset(shares[n])) : ink;
+            rbmvi_vf line = ink;
             float *sum = pane + begins[1][n] * RBMVI_PANE_STRIDE + i;
+            if (RBMVI_LANES < 4 && i % 4) /* a vector holds less than a pixel */
+                line = rbmvi_vmul(RBMVI_V(ink)(colours, n, i), rbmvi_vset(shares[n]));
             line = rbmvi_vmul(line, RBMVI_V(gaussian)(rbmvi_vsub(pixel, centre), steep));
             line = RBMVI_V(only_within)(line, pixel, low, high);
             for (int r = 0; r < rows; r++, sum += RBMVI_PANE_STRIDE)

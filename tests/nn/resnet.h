@@ -72,7 +72,7 @@ static void photographs_are_resized_as_pillow_does(fixture *t) {
     for (int trial = 0; trial < 12; trial++) {
         const int width = 1 + below(t, trial % 2 ? 3 : 900), height = 1 + below(t, trial % 3 ? 3 : 900);
         const rbmv_image flat = blank_image(t, RBMV_FORMAT_GREY8, width, height);
-        memset(flat.planes[0], 51, (size_t)(width * height));
+        memset(flat.planes[0], 51, (size_t)width * (size_t)height);
         CHECK_OK(rbmvi_photograph_read(t->context, &flat, 5 + trial / 6, 5, line, crop));
         for (int i = 0; i < 5 * 5 * 3; i++)
             CHECK_NEAR(crop[i], 0.2, 1e-6);

@@ -64,8 +64,8 @@ static void slow_motion_is_found_between_pixels_in_every_format(fixture *t) {
         scene.box.x += 0.3f;
         scene.pan.x += 0.3f;
         target = updated(t, tracker, converted(t, shoot(t, &scene), (rbmv_format)format));
-        error += hypot(target.box.x + target.box.width / 2 - scene.box.x - 18,
-                       target.box.y + target.box.height / 2 - scene.box.y - 18);
+        error += hypotf(target.box.x + target.box.width / 2 - scene.box.x - 18,
+                        target.box.y + target.box.height / 2 - scene.box.y - 18);
         CHECK(!target.lost && overlap(target.box, scene.box) > 0.92);
     }
     CHECK_NEAR(error / RBMVI_COUNT(rbmvi_layouts), 0, 0.6);

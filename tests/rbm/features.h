@@ -18,7 +18,7 @@ static rbmv_features_desc features_desc(int patch, int channels, int hidden, rbm
 /* Noise on a slope, in bytes. */
 static rbmv_data noisy_images(fixture *t, int count, int height, int width, int channels) {
     const int size = height * width * channels;
-    unsigned char *pixels = keep(t, (size_t)(count * size));
+    unsigned char *pixels = keep(t, (size_t)count * (size_t)size);
     for (int i = 0; i < count * size; i++)
         pixels[i] = (unsigned char)(i % size * 150 / size + below(t, 1 + i / channels % width * 100 / width));
     return rbmv_data_of((rbmv_array){
@@ -182,7 +182,7 @@ static void folded_weights_equal_the_unfolded_pipeline(fixture *t) {
         desc.grid = 2 + n % 3 - (n == 7);
         desc.root = n % 2;
         desc.rectified = n != 2;
-        desc.blur = n % 3 == 0;
+        desc.blur = n % 3 ? 0.0f : 1.0f;
         features = random_features(t, desc);
         map = empty_map(t, cases[n].width - desc.patch + 1, cases[n].height - desc.patch + 1, features->units);
         for (int i = 0; i < map.width * map.height; i++)
@@ -207,7 +207,7 @@ static void the_same_image_gives_the_same_row_however_it_comes(fixture *t) {
     CHECK(same_bits(wanted.data, rbmvi_row(mixed, 1), 40) &&
           same_bits(extracted(t, features, other).data, mixed.data, 40));
     for (int i = 0; i < 243; i++)
-        planes[i % 3 * 81 + i / 3] = ((const unsigned char *)array.values.data)[i] / 255.0f;
+        planes[i % 3 * 81 + i / 3] = (float)((const unsigned char *)array.values.data)[i] / 255.0f;
     found = extracted(t, features,
                       rbmv_data_of((rbmv_array){planes, RBMV_TYPE_FLOAT32, 4, {1, 3, 9, 9}, {972, 324, 36, 4}, 1, 0}));
     for (int i = 0; i < 40; i++)
@@ -340,7 +340,8 @@ static void ica_finds_hidden_sources_and_kmeans_hidden_clusters(fixture *t) {
             for (int n = 0; n < 2 * desc.hidden; n++) {
                 double distance = 0;
                 for (int i = 0; i < 4; i++)
-                    distance += pow(element(baseline.features->weight, n / 2, i) - (n % 2 ? 1 : -1) * axes[axis][i], 2);
+                    distance +=
+                        pow(element(baseline.features->weight, n / 2, i) - (n % 2 ? 1.0 : -1.0) * axes[axis][i], 2);
                 nearest = fmin(nearest, distance);
             }
             CHECK_NEAR(nearest, 0, 0.01);

@@ -31,7 +31,7 @@ static void check_mean_step(fixture *t, int kind, rbmv_rbm_training training) {
     data.labels = labels_in_turn(t, 39, model.desc.classes);
     data.importance = rbmv_array_view(importance, RBMV_TYPE_FLOAT32, 39, 1);
     training.deviation_rate = (float)model.desc.units;
-    training.discriminative *= model.desc.classes > 0;
+    training.discriminative *= (float)(model.desc.classes > 0);
     rbmvi_parameters_copy(start, rbm->machine.parameters);
     CHECK_OK(rbmv_rbm_trainer_create(t->context, rbm, &training, &trainer));
     for (int step = -20; step < 300; step++) {
@@ -123,8 +123,8 @@ static void a_centered_step_matches_plain_sums(fixture *t) {
         rbmvi_matrix_copy(rbmvi_rows(v, ROWS, ALL),
                           ((rbmvi_rbm_run *)trainer)->learner.phases[RBMVI_MODEL_PHASE].visible.values);
         for (int n = 0; n < ALL * H; n++)
-            l[n % H] +=
-                (h.data[n] = (float)hidden_mean(w, c.data, rbmvi_row(v, n / H), n % H)) * (n / H < ROWS) / (double)ROWS;
+            l[n % H] += (h.data[n] = (float)hidden_mean(w, c.data, rbmvi_row(v, n / H), n % H)) *
+                        (double)(n / H < ROWS) / (double)ROWS;
         for (int n = 0; n < ROWS * V; n++)
             m[n % V] += v.data[n] / (double)ROWS;
         for (int n = 0; n < H * V; n++) {

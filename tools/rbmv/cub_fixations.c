@@ -99,7 +99,9 @@ rbmv_data cub_data(tool_job *job, const cub_set *set, int training, const char *
     const int tuning = flag_text(job, "tuning") != NULL;
     rbmv_data data = {.fetch = fetch_birds, .user = tour};
     release_tour(tour);
-    *tour = (cub_tour){.job = job, .set = set, .training = training};
+    tour->job = job;
+    tour->set = set;
+    tour->training = training;
     tour->steps = policies ? parse_policies(job, policies, tour->policies) : 0;
     tour->shuffled = training && !flag_text(job, "in-order");
     tour->draws = (int)flag_whole(job, "draws", 0, 1, 1000000);
@@ -118,5 +120,5 @@ rbmv_data cub_data(tool_job *job, const cub_set *set, int training, const char *
 
 void release_tour(cub_tour *tour) {
     free(tour->rows);
-    tour->rows = NULL;
+    memset(tour, 0, sizeof *tour);
 }

@@ -3,20 +3,18 @@
 
 static void print_commands(FILE *to) {
     fputs("usage: rbmv COMMAND [FLAGS] [FILES]\n\n", to);
-    for (int f = 0; families[f]; f++)
-        for (const tool_command *const *command = families[f]; *command; command++)
-            fprintf(to, "  %-19s %s\n", (*command)->name, (*command)->summary);
+    for (const tool_command *const *command = commands; *command; command++)
+        fprintf(to, "  %-19s %s\n", (*command)->name, (*command)->summary);
     fprintf(to, "\n`rbmv COMMAND --help` tells more, and `-` is standard input or output.\n\nexample:\n  %s\n",
-            families[0][0]->example);
+            track_command.example);
 }
 
 static const tool_command *find_command(const char *first, const char *second) {
     char both[80];
     snprintf(both, sizeof both, "%s %s", first, second);
-    for (int f = 0; families[f]; f++)
-        for (const tool_command *const *command = families[f]; *command; command++)
-            if (strcmp((*command)->name, strchr((*command)->name, ' ') ? both : first) == 0)
-                return *command;
+    for (const tool_command *const *command = commands; *command; command++)
+        if (strcmp((*command)->name, strchr((*command)->name, ' ') ? both : first) == 0)
+            return *command;
     return NULL;
 }
 

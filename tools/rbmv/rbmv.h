@@ -50,7 +50,8 @@ typedef struct tool_command {
 } tool_command;
 
 /* commands.c: lists of commands, each ended by a null, as this list is. A command's name may be two words. */
-extern const tool_command *const *const families[];
+extern const tool_command *const commands[];
+extern const tool_command track_command;
 
 #ifdef __GNUC__
 #define STOPS __attribute__((noreturn, format(printf, 3, 4)))
