@@ -756,10 +756,9 @@ typedef struct rbmv_dbn_desc {
 
 typedef struct rbmv_dbn_training {
     rbmv_rbm_training pretraining; /* of each layer in turn. A Gaussian layer takes a tenth of its rate. */
-    rbmv_learning learning;        /* of fine-tuning; default: batch 100, rate 0.2, momentum 0.9 */
+    rbmv_learning learning;        /* of fine-tuning; default: batch 100, rate 0.3, momentum 0.9 */
     rbmv_schedule schedule;        /* default: 30 shuffled epochs along a cosine; with 0 epochs there is none */
-    float input_dropout, dropout;  /* in fine-tuning; default 0.2 each */
-    float smoothing;               /* of the labels in fine-tuning; default 0.1 */
+    float input_dropout, dropout;  /* in fine-tuning; default 0.2, and 0 for hidden units */
 } rbmv_dbn_training;
 
 /* A deep belief network: a stack of RBMs. Fine-tuning trains a copy of the stack as a feed-forward classifier, so it
@@ -15284,7 +15283,6 @@ RBMV_API rbmv_status rbmv_dbn_sample(rbmv_context *context, const rbmv_dbn *dbn,
 typedef struct rbmvi_tuner {
     rbmv_context *context;
     rbmv_dbn *dbn;
-    float smoothing; /* the share of each label that is spread over all the classes */
     rbmvi_perceptron velocity;
     rbmv_matrix levels[RBMV_MAX_LAYERS + 2]; /* activations, from the inputs to the classes */
     rbmv_matrix slopes[RBMV_MAX_LAYERS + 2]; /* of the log-likelihood along each unit's input */
@@ -15372,7 +15370,6 @@ static rbmv_status rbmvi_tuner_backward(const rbmvi_tuner *tuner, const rbmv_lea
 static rbmv_status rbmvi_tuner_step(rbmvi_tuner *tuner, const rbmv_learning *learning, const float dropouts[2],
                                     const rbmv_batch *batch, int rows, rbmvi_random random) {
     rbmvi_perceptron *classifier = &tuner->dbn->classifier;
-    const float own = 1 - tuner->smoothing, spread = tuner->smoothing / (float)tuner->dbn->desc.classes;
     if (!tuner->dbn->tuned)
         rbmvi_perceptron_start(tuner->dbn);
     RBMVI_TRY(rbmvi_tuner_forward(tuner, rows, dropouts, &random));
@@ -15380,7 +15377,7 @@ static rbmv_status rbmvi_tuner_step(rbmvi_tuner *tuner, const rbmv_learning *lea
         for (int k = 0; k < tuner->dbn->desc.classes; k++)
             *rbmvi_at(tuner->slopes[classifier->layers], r, k) =
                 batch->importance[r] *
-                (own * (float)(k == batch->labels[r]) + spread - *rbmvi_at(tuner->levels[classifier->layers], r, k));
+                ((float)(k == batch->labels[r]) - *rbmvi_at(tuner->levels[classifier->layers], r, k));
     for (int layer = classifier->layers - 1; layer >= 0; layer--)
         RBMVI_TRY(rbmvi_tuner_backward(tuner, learning, layer, rows, dropouts[1]));
     RBMVI_TRY(rbmvi_parameters_move(tuner->context, learning, classifier->parameters, tuner->velocity.parameters));
@@ -15400,22 +15397,24 @@ typedef struct rbmvi_dbn_run {
 } rbmvi_dbn_run;
 
 static const rbmvi_setting rbmvi_tuning_settings[] = {
-    RBMVI_LEARNING_SETTINGS(rbmv_dbn_training, learning),  RBMVI_SCHEDULE_SETTINGS(rbmv_dbn_training),
-    RBMVI_REAL(rbmv_dbn_training, input_dropout, 0, 0.99), RBMVI_REAL(rbmv_dbn_training, dropout, 0, 0.99),
-    RBMVI_REAL(rbmv_dbn_training, smoothing, 0, 0.99),     RBMVI_LAST_SETTING,
+    RBMVI_LEARNING_SETTINGS(rbmv_dbn_training, learning),
+    RBMVI_SCHEDULE_SETTINGS(rbmv_dbn_training),
+    RBMVI_REAL(rbmv_dbn_training, input_dropout, 0, 0.99),
+    RBMVI_REAL(rbmv_dbn_training, dropout, 0, 0.99),
+    RBMVI_LAST_SETTING,
 };
 
 RBMV_API rbmv_dbn_training rbmv_dbn_training_defaults(void) {
     rbmv_dbn_training training;
     training.pretraining = rbmv_rbm_training_defaults();
     training.learning = training.pretraining.learning;
-    training.learning.rate = 0.2f;
+    training.learning.rate = 0.3f;
     training.learning.momentum = 0.9f;
     training.schedule = training.pretraining.schedule;
     training.schedule.epochs = 30;
     training.schedule.curve = RBMV_CURVE_COSINE;
-    training.input_dropout = training.dropout = 0.2f;
-    training.smoothing = 0.1f;
+    training.input_dropout = 0.2f;
+    training.dropout = 0;
     return training;
 }
 
@@ -15522,7 +15521,6 @@ RBMV_API rbmv_status rbmv_dbn_trainer_create(rbmv_context *context, rbmv_dbn *db
     plan.trainer.intake.classes = dbn->desc.classes;
     plan.tuner.context = context;
     plan.tuner.dbn = dbn;
-    plan.tuner.smoothing = plan.desc.smoothing;
     plan.pretrained = plan.desc.pretraining.schedule.epochs || !dbn->desc.classes ? dbn->layers : 0;
     for (int layer = 0; layer < plan.pretrained; layer++)
         RBMVI_TRY(rbmvi_dbn_run_add_layer(&plan, dbn, layer));

@@ -20,7 +20,8 @@ format:
 # src/ and tests/*.h are seen through the files that include them, and tests/main.c holds the library.
 tidy: $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 tidy/%: fresh
-	clang-tidy --quiet $* -- -std=c99 -I. -fno-caret-diagnostics $(if $(filter examples/%,$*),-DRBMVI_IMPLEMENTED)
+	clang-tidy --quiet $* -- -std=c99 -I. -fno-caret-diagnostics \
+	    $(if $(filter examples/%,$*),-DRBMVI_IMPLEMENTED) $(if $(filter tests/main.c,$*),,-DRBMV_NO_SIMD)
 
 python:
 	$(VENV)/bin/ruff check $(PYTHON_FILES)

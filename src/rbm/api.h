@@ -201,10 +201,9 @@ typedef struct rbmv_dbn_desc {
 
 typedef struct rbmv_dbn_training {
     rbmv_rbm_training pretraining; /* of each layer in turn. A Gaussian layer takes a tenth of its rate. */
-    rbmv_learning learning;        /* of fine-tuning; default: batch 100, rate 0.2, momentum 0.9 */
+    rbmv_learning learning;        /* of fine-tuning; default: batch 100, rate 0.3, momentum 0.9 */
     rbmv_schedule schedule;        /* default: 30 shuffled epochs along a cosine; with 0 epochs there is none */
-    float input_dropout, dropout;  /* in fine-tuning; default 0.2 each */
-    float smoothing;               /* of the labels in fine-tuning; default 0.1 */
+    float input_dropout, dropout;  /* in fine-tuning; default 0.2, and 0 for hidden units */
 } rbmv_dbn_training;
 
 /* A deep belief network: a stack of RBMs. Fine-tuning trains a copy of the stack as a feed-forward classifier, so it

@@ -14,22 +14,24 @@ typedef struct rbmvi_dbn_run {
 } rbmvi_dbn_run;
 
 static const rbmvi_setting rbmvi_tuning_settings[] = {
-    RBMVI_LEARNING_SETTINGS(rbmv_dbn_training, learning),  RBMVI_SCHEDULE_SETTINGS(rbmv_dbn_training),
-    RBMVI_REAL(rbmv_dbn_training, input_dropout, 0, 0.99), RBMVI_REAL(rbmv_dbn_training, dropout, 0, 0.99),
-    RBMVI_REAL(rbmv_dbn_training, smoothing, 0, 0.99),     RBMVI_LAST_SETTING,
+    RBMVI_LEARNING_SETTINGS(rbmv_dbn_training, learning),
+    RBMVI_SCHEDULE_SETTINGS(rbmv_dbn_training),
+    RBMVI_REAL(rbmv_dbn_training, input_dropout, 0, 0.99),
+    RBMVI_REAL(rbmv_dbn_training, dropout, 0, 0.99),
+    RBMVI_LAST_SETTING,
 };
 
 RBMV_API rbmv_dbn_training rbmv_dbn_training_defaults(void) {
     rbmv_dbn_training training;
     training.pretraining = rbmv_rbm_training_defaults();
     training.learning = training.pretraining.learning;
-    training.learning.rate = 0.2f;
+    training.learning.rate = 0.3f;
     training.learning.momentum = 0.9f;
     training.schedule = training.pretraining.schedule;
     training.schedule.epochs = 30;
     training.schedule.curve = RBMV_CURVE_COSINE;
-    training.input_dropout = training.dropout = 0.2f;
-    training.smoothing = 0.1f;
+    training.input_dropout = 0.2f;
+    training.dropout = 0;
     return training;
 }
 
@@ -136,7 +138,6 @@ RBMV_API rbmv_status rbmv_dbn_trainer_create(rbmv_context *context, rbmv_dbn *db
     plan.trainer.intake.classes = dbn->desc.classes;
     plan.tuner.context = context;
     plan.tuner.dbn = dbn;
-    plan.tuner.smoothing = plan.desc.smoothing;
     plan.pretrained = plan.desc.pretraining.schedule.epochs || !dbn->desc.classes ? dbn->layers : 0;
     for (int layer = 0; layer < plan.pretrained; layer++)
         RBMVI_TRY(rbmvi_dbn_run_add_layer(&plan, dbn, layer));

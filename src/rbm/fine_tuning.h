@@ -8,7 +8,6 @@
 typedef struct rbmvi_tuner {
     rbmv_context *context;
     rbmv_dbn *dbn;
-    float smoothing; /* the share of each label that is spread over all the classes */
     rbmvi_perceptron velocity;
     rbmv_matrix levels[RBMV_MAX_LAYERS + 2]; /* activations, from the inputs to the classes */
     rbmv_matrix slopes[RBMV_MAX_LAYERS + 2]; /* of the log-likelihood along each unit's input */
@@ -96,7 +95,6 @@ static rbmv_status rbmvi_tuner_backward(const rbmvi_tuner *tuner, const rbmv_lea
 static rbmv_status rbmvi_tuner_step(rbmvi_tuner *tuner, const rbmv_learning *learning, const float dropouts[2],
                                     const rbmv_batch *batch, int rows, rbmvi_random random) {
     rbmvi_perceptron *classifier = &tuner->dbn->classifier;
-    const float own = 1 - tuner->smoothing, spread = tuner->smoothing / (float)tuner->dbn->desc.classes;
     if (!tuner->dbn->tuned)
         rbmvi_perceptron_start(tuner->dbn);
     RBMVI_TRY(rbmvi_tuner_forward(tuner, rows, dropouts, &random));
@@ -104,7 +102,7 @@ static rbmv_status rbmvi_tuner_step(rbmvi_tuner *tuner, const rbmv_learning *lea
         for (int k = 0; k < tuner->dbn->desc.classes; k++)
             *rbmvi_at(tuner->slopes[classifier->layers], r, k) =
                 batch->importance[r] *
-                (own * (float)(k == batch->labels[r]) + spread - *rbmvi_at(tuner->levels[classifier->layers], r, k));
+                ((float)(k == batch->labels[r]) - *rbmvi_at(tuner->levels[classifier->layers], r, k));
     for (int layer = classifier->layers - 1; layer >= 0; layer--)
         RBMVI_TRY(rbmvi_tuner_backward(tuner, learning, layer, rows, dropouts[1]));
     RBMVI_TRY(rbmvi_parameters_move(tuner->context, learning, classifier->parameters, tuner->velocity.parameters));

@@ -49,7 +49,7 @@ static void a_dbn_classifies_and_generates_before_and_after_tuning(fixture *t) {
     }
 }
 
-/* The mean of log P(label | row), in double, with a tenth of each label spread over the four classes. */
+/* The mean of log P(label | row), in double. */
 static double classifier_objective(const rbmvi_perceptron *classifier, rbmv_matrix rows) {
     double sum = 0;
     for (int r = 0; r < rows.rows; r++) {
@@ -65,8 +65,7 @@ static double classifier_objective(const rbmvi_perceptron *classifier, rbmv_matr
                 total += layer < 2 ? 0 : exp(drive);
             }
         }
-        for (int k = 0; k < 4; k++)
-            sum += (0.9 * (k == r % 4) + 0.1 / 4) * (levels[3][k] - log(total)) / rows.rows;
+        sum += (levels[3][r % 4] - log(total)) / rows.rows;
     }
     return sum;
 }
@@ -109,6 +108,7 @@ static void a_dbn_resumes_in_any_stage_on_any_threads(fixture *t) {
     rbmv_monitor monitor = rbmv_monitor_defaults();
     rbmv_trainer *trainer;
     training.pretraining.schedule.epochs = training.schedule.epochs = 2;
+    training.dropout = 0.2f;
     CHECK_OK(rbmv_dbn_trainer_create(t->context, whole, &training, &trainer));
     CHECK_OK(rbmv_trainer_run(trainer, &data, NULL));
     rbmv_trainer_destroy(trainer);

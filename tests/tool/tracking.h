@@ -57,6 +57,23 @@ static void track_numbers_several_boxes_and_picks_its_own(fixture *t) {
     CHECK(strstr(rows, "lost,target\n") && !strstr(rows, ",1\n") && overlap(box_in_row(rows, "\n11,"), last) > 0.7);
 }
 
+/* Two like cards meet in frame 16, and go on as one. */
+static void track_drops_a_pick_that_doubles_another(fixture *t) {
+    staging scene = stage_of(t, (rbmv_box){0, 0, 1, 1});
+    rbmv_image frames[36];
+    const char *rows;
+    for (int n = 0; n < RBMVI_COUNT(frames); n++) {
+        const int top = n < 16 ? 3 * n + 8 : 56;
+        scene.box = (rbmv_box){(float)(20 + 2 * n), (float)top, 36, 40};
+        frames[n] = converted(t, shoot(t, &scene), RBMV_FORMAT_GREY8);
+        for (int y = 40; y--;)
+            memmove(pixel(frames[n], 20 + 2 * n, 112 - top + y), pixel(frames[n], 20 + 2 * n, top + y), 36);
+    }
+    write_frames(t, "two.y4m", RBMV_CONTAINER_Y4M, frames, RBMVI_COUNT(frames));
+    rows = OUTPUT_OF("rbmv track two.y4m | cut -d, -f1 | uniq -c");
+    CHECK(strstr(rows, "2 5\n") && strstr(rows, "1 35\n"));
+}
+
 static void track_keeps_its_rows_when_the_video_changes_size_or_is_cut(fixture *t) {
     const rbmv_image small = fallen_leaves(t, 30, 30);
     write_card(t);
@@ -97,6 +114,7 @@ static void the_pan_tilt_and_many_targets_examples_follow_the_card(fixture *t) {
 static const test tracking_tests[] = {
     TEST(track_follows_a_box_and_resumes_from_its_state),
     TEST(track_numbers_several_boxes_and_picks_its_own),
+    TEST(track_drops_a_pick_that_doubles_another),
     TEST(track_keeps_its_rows_when_the_video_changes_size_or_is_cut),
     TEST(flow_writes_middleburys_format_and_a_picture),
     TEST(the_pan_tilt_and_many_targets_examples_follow_the_card),

@@ -41,7 +41,6 @@ static rbmv_dbn_training given_dbn_training(tool_job *job, const rbmv_array *ima
     training.schedule.epochs = flag_count(job, "tuning-epochs", training.schedule.epochs);
     training.dropout = flag_real(job, "tuning-dropout", training.dropout);
     training.input_dropout = flag_real(job, "input-dropout", training.input_dropout);
-    training.smoothing = flag_real(job, "smoothing", training.smoothing);
     return training;
 }
 
@@ -111,10 +110,9 @@ static const flag train_flags[] = {
     {"hidden", "N,N...", "each layer's units, from the bottom (default 500,1000)"},
     {"units", "NAME", "of the inputs: binary (the default) or gaussian"},
     {"tuning-epochs", "N", "of fine-tuning (default 30)"},
-    {"tuning-rate", "X", "default 0.2"},
+    {"tuning-rate", "X", "default 0.3"},
     {"tuning-decay", "X", "default 0"},
-    {"tuning-dropout", "P", "of hidden units (default 0.2)"},
-    {"smoothing", "X", "of the labels, in fine-tuning (default 0.1)"},
+    {"tuning-dropout", "P", "of hidden units (default 0)"},
     {"input-dropout", "P", "of inputs, in fine-tuning (default 0.2)"},
     TRAINING_DATA_FLAGS,
     LABEL_FLAGS,

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { LEAST_SALIENCY = 4, GIVE_UP_AFTER = 30 };
+enum { LEAST_SALIENCY = 4, GIVE_UP_AFTER = 30, DOUBLE_COUNTS = 3 };
 
 void team_add(tool_job *job, target_team *team, rbmv_image frame, rbmv_box box) {
     const int place = team->count++;
@@ -29,15 +29,24 @@ static float shared_area(rbmv_box a, rbmv_box b) {
            fmaxf(fminf(a.y + a.height, b.y + b.height) - fmaxf(a.y, b.y), 0);
 }
 
+static int much_the_same(rbmv_box a, rbmv_box b) {
+    return 2 * shared_area(a, b) > fmaxf(a.width * a.height, b.width * b.height);
+}
+
+/* A tracker whose target is hidden may take up a look-alike that an older one already has. */
+static int is_double(const target_team *team, int place) {
+    for (int i = 0; i < place; i++)
+        if (!team->targets[i].lost && much_the_same(team->targets[i].box, team->targets[place].box))
+            return 1;
+    return 0;
+}
+
 /* Much the same box was salient in another recent glance, and no tracker has it. */
 static int is_new_target(const target_team *team, int glance, rbmv_box box) {
     int confirmed = 0;
-    for (int other = 0; other < GLANCES; other++) {
-        for (int i = 0; other != glance && i < team->peak_counts[other]; i++) {
-            const rbmv_box was = team->peaks[other][i].box;
-            confirmed |= 2 * shared_area(box, was) > fmaxf(box.width * box.height, was.width * was.height);
-        }
-    }
+    for (int other = 0; other < GLANCES; other++)
+        for (int i = 0; other != glance && i < team->peak_counts[other]; i++)
+            confirmed |= much_the_same(box, team->peaks[other][i].box);
     for (int i = 0; i < team->count; i++) {
         const rbmv_box held = team->targets[i].box;
         if (4 * shared_area(box, held) > fminf(box.width * box.height, held.width * held.height))
@@ -50,7 +59,8 @@ static int is_new_target(const target_team *team, int glance, rbmv_box box) {
 void team_pick(tool_job *job, target_team *team, rbmv_image frame, long long number) {
     const int glance = (int)(number % 6);
     for (int i = team->count; i--;) {
-        team->lost_for[i] = team->targets[i].lost ? team->lost_for[i] + 1 : 0;
+        const int idleness = is_double(team, i) ? DOUBLE_COUNTS : team->targets[i].lost;
+        team->lost_for[i] = idleness ? team->lost_for[i] + idleness : 0;
         if (team->lost_for[i] > GIVE_UP_AFTER)
             team_drop(team, i);
     }

@@ -49,7 +49,7 @@ typedef struct tool_command {
     void (*run)(tool_job *job);
 } tool_command;
 
-/* commands.c: lists of commands, each ended by a null, as this list is. A command's name may be two words. */
+/* commands.c: ended by a null. A command's name may be two words. */
 extern const tool_command *const commands[];
 extern const tool_command track_command;
 
