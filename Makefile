@@ -61,7 +61,7 @@ $(BUILD)/tests: $(BUILD)/tests.o
 
 # RUN is an emulator, for a cross build. ONLY picks the tests whose names hold it.
 test: $(BUILD)/tests all
-	RBMV_BUILD='$(BUILD)' RBMV_RUN='$(RUN)' $(RUN) $(BUILD)/tests $(ONLY)
+	RBMV_BUILD='$(BUILD)' RBMV_RUN='$(RUN)' RBMV_CLIP='$(CURDIR)/demo/cup.y4m' $(RUN) $(BUILD)/tests $(ONLY)
 
 PHOTOS = $(foreach n,$(1),$(BUILD)/photos/kodim$(n).ppm)
 TRAINING_PHOTOS = $(call PHOTOS,01 02 03 04 05 06 07 08 09 10 11 12 13 14 15 16 17 18)

@@ -22611,6 +22611,9 @@ static rbmvi_aim rbmvi_search_aim(rbmvi_aim last, int frames, int window, const 
 
 /* Against far sightings; twice this when the motion networks are sure. */
 #define RBMVI_CAUTION 0.05f
+/* What the motion networks' word is worth: the share of the doubt that it lifts, and how fast it mutes the filter. */
+#define RBMVI_VOUCHING 0.7f
+#define RBMVI_MUTING 5.5f
 /* No later frame will match as well as the one that was learned. */
 #define RBMVI_FIRST_USUAL 0.6f
 
@@ -22660,6 +22663,19 @@ static float rbmvi_full_judge(const rbmvi_full *full, const rbmv_image *frame, c
     return inside ? fminf(rbmvi_bearing_judge(&full->bearing, sighting->evidence), 1) : 0;
 }
 
+/* A target that turns stops looking like itself. If the motion networks are `sure` that they have kept up with it, and
+ * colours that set it well apart are still there, it is held by them while its new looks are learned. */
+static void rbmvi_full_vouch(const rbmvi_full *full, rbmvi_aim expected, float sure, rbmvi_sighting *sighting,
+                             float *confidence) {
+    const float apart = full->bearing.usual.colour;
+    const float kept = fminf(sighting->evidence.colour / (apart + 1e-2f), 1) * apart * apart;
+    const float word = sure * kept * kept * (1 - *confidence), heeded = fmaxf(1 - RBMVI_MUTING * word, 0);
+    sighting->shift = rbmvi_point_scale(sighting->shift, heeded);
+    sighting->aim.centre =
+        rbmvi_point_add(expected.centre, heeded, rbmvi_point_add(sighting->aim.centre, -1, expected.centre));
+    *confidence = fminf(*confidence + RBMVI_VOUCHING * word, 1);
+}
+
 /* Looks round `expected`, and in more windows if the target stays lost. Returns whether it is held. */
 static int rbmvi_full_sight(const rbmvi_eye *eye, const rbmvi_full *full, rbmvi_aim expected, float sure,
                             rbmvi_sighting *sighting, float *confidence) {
@@ -22669,6 +22685,8 @@ static int rbmvi_full_sight(const rbmvi_eye *eye, const rbmvi_full *full, rbmvi_
     *sighting = rbmvi_likeness_find(eye, &full->likeness, expected, usual, RBMVI_CAUTION * (1 + sure));
     *confidence = rbmvi_full_judge(full, eye->frame, sighting);
     leap = fminf(sqrtf(rbmvi_point_dot(sighting->shift, sighting->shift)) / RBMVI_TARGET_CELLS, 1);
+    if (*confidence > RBMVI_LOSE_BELOW / 2)
+        rbmvi_full_vouch(full, expected, fminf(sure, 1) * fmaxf(1 - 4 * leap, 0), sighting, confidence);
     if (*confidence >= (bearing->searches ? RBMVI_REGAIN_ABOVE : RBMVI_LOSE_BELOW) + RBMVI_LEAP_DOUBT * leap)
         return 1;
     for (int window = 0; bearing->searches && full->desc->search && window < RBMVI_SEARCH_WINDOWS; window++) {

@@ -1,6 +1,6 @@
 /* tests [WORD...] [-WORD...]: runs the tests whose names hold one of the words, or all of them, except those that hold
- * a -WORD. Each runs in a process and a folder of its own. RBMV_BUILD names the folder that holds rbmv, and RBMV_RUN an
- * emulator to run it with. */
+ * a -WORD. Each runs in a process and a folder of its own. RBMV_BUILD names the folder that holds rbmv, RBMV_RUN an
+ * emulator to run it with, and RBMV_CLIP the demo's video. */
 #include "shell.h"
 
 #include "core/suites.h"

@@ -34,6 +34,34 @@ static void a_growing_card_is_followed_in_colour_and_grey(fixture *t) {
     CHECK(overlap_on_a_loop(t, &desc, 60) < 0.72);
 }
 
+/* The demo's cup tilts by 50 degrees. It is the only dark thing in the clip, which gives its true place. */
+static void a_real_cup_is_held_while_it_turns(fixture *t) {
+    rbmv_tracker *tracker;
+    rbmv_video *video;
+    rbmv_image frame;
+    int frames = 1;
+    CHECK_OK(rbmv_video_open(t->context, NULL, rbmv_source_path(getenv("RBMV_CLIP")), &video));
+    CHECK_OK(rbmv_video_read(video, &frame));
+    tracker = tracker_on(t, NULL, frame, (rbmv_box){76, 31, 28, 65});
+    for (; rbmv_video_read(video, &frame) == RBMV_OK; frames++) {
+        const rbmv_target target = updated(t, tracker, frame);
+        double across = 0, down = 0, dark = 0;
+        for (int y = 0; y < frame.height; y++) {
+            for (int x = 0; x < frame.width; x++) {
+                const int is_dark = *pixel(frame, x, y) < 60;
+                across += is_dark * (x + 0.5 - target.box.x - target.box.width / 2.0);
+                down += is_dark * (y + 0.5 - target.box.y - target.box.height / 2.0);
+                dark += is_dark;
+            }
+        }
+        CHECK(!target.lost);
+        CHECK_NEAR(hypot(across, down) / dark, 0, 10);
+    }
+    CHECK(frames == 100);
+    rbmv_tracker_destroy(tracker);
+    rbmv_video_close(video);
+}
+
 static void the_motion_networks_alone_pursue_between_pixels(fixture *t) {
     staging scene = stage_of(t, box_round(60, 60, 44, 44));
     rbmv_tracker_desc desc = rbmv_tracker_defaults();
@@ -187,6 +215,7 @@ static void hints_bridge_a_sudden_turn_and_dropped_frames(fixture *t) {
 static const test full_tests[] = {
     TIER_TEST(a_fast_card_is_followed),
     TEST(a_growing_card_is_followed_in_colour_and_grey),
+    TEST(a_real_cup_is_held_while_it_turns),
     TEST(the_motion_networks_alone_pursue_between_pixels),
     TEST(slow_motion_is_found_between_pixels_in_every_format),
     TEST(a_still_scene_of_odd_size_moves_nothing_through_noise),
