@@ -95,7 +95,7 @@ static int rbmvi_full_sight(const rbmvi_eye *eye, const rbmvi_full *full, rbmvi_
         rbmvi_full_vouch(full, expected, fminf(sure, 1) * fmaxf(1 - 4 * leap, 0), sighting, confidence);
     if (*confidence >= (bearing->searches ? RBMVI_REGAIN_ABOVE : RBMVI_LOSE_BELOW) + RBMVI_LEAP_DOUBT * leap)
         return 1;
-    for (int window = 0; bearing->searches && full->desc->search && window < RBMVI_SEARCH_WINDOWS; window++) {
+    for (int window = 0; bearing->searches && full->desc->search && window < rbmvi_search_windows(expected); window++) {
         const rbmvi_aim aim = rbmvi_search_aim(expected, bearing->searches - 1, window, eye->frame);
         *sighting = rbmvi_likeness_find(eye, &full->likeness, aim, usual, 0);
         if (rbmvi_full_judge(full, eye->frame, sighting) >= RBMVI_FIND_ABOVE) {

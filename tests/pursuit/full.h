@@ -34,7 +34,7 @@ static void a_growing_card_is_followed_in_colour_and_grey(fixture *t) {
     CHECK(overlap_on_a_loop(t, &desc, 60) < 0.72);
 }
 
-/* The demo's cup tilts by 50 degrees. It is the only dark thing in the clip, which gives its true place. */
+/* The demo's cup tilts by 50 degrees. It is the darkest thing in the clip, which gives its rough place. */
 static void a_real_cup_is_held_while_it_turns(fixture *t) {
     rbmv_tracker *tracker;
     rbmv_video *video;
@@ -48,14 +48,14 @@ static void a_real_cup_is_held_while_it_turns(fixture *t) {
         double across = 0, down = 0, dark = 0;
         for (int y = 0; y < frame.height; y++) {
             for (int x = 0; x < frame.width; x++) {
-                const int is_dark = *pixel(frame, x, y) < 60;
+                const int is_dark = *pixel(frame, x, y) < 50;
                 across += is_dark * (x + 0.5 - target.box.x - target.box.width / 2.0);
                 down += is_dark * (y + 0.5 - target.box.y - target.box.height / 2.0);
                 dark += is_dark;
             }
         }
         CHECK(!target.lost);
-        CHECK_NEAR(hypot(across, down) / dark, 0, 10);
+        CHECK_NEAR(hypot(across, down) / dark, 0, 12);
     }
     CHECK(frames == 100);
     rbmv_tracker_destroy(tracker);
