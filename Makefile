@@ -45,10 +45,11 @@ $(BUILD)/examples/%: examples/%.c $(LIBRARY)
 	@mkdir -p $(@D)
 	$(LINK) -I. -DRBMVI_IMPLEMENTED
 
-$(BUILD)/demo: demo/demo.c $(LIBRARY)
+# It compiles only what a tracker needs, so it is the quickest way to see something.
+$(BUILD)/demo: demo/demo.c rbmvision.h
 	$(LINK)
 
-demo: $(BUILD)/demo $(BUILD)/rbmv
+demo: $(BUILD)/demo
 	$(BUILD)/demo demo/cup.y4m $(BUILD)/demo.ppm
 
 # This holds the whole library too, so LIBRARY can name it to save compiling that twice.

@@ -1,4 +1,6 @@
 /* demo CLIP PICTURE: follows the cup through cup.y4m, says how it went, and draws six of the frames side by side. */
+#define RBMV_STATIC
+#define RBMV_IMPLEMENTATION
 #include "../rbmvision.h"
 
 #include <time.h>

@@ -1,8 +1,8 @@
 /* rbmvision.h: vision that teaches itself, in one C header.
  *
- * Matrix kernels for SSE2, AVX2, AVX-512 and NEON, readers for Netpbm, Y4M and raw video, gated restricted Boltzmann
- * machines, and a tracker that learns to follow motion with no labels. It is C99 that also compiles as C++11, and it
- * needs libc and libm alone. This file is generated: make changes in src/.
+ * A tracker whose networks learned with no labels, dense flow, restricted Boltzmann machines, image features, a
+ * software retina, attention models and ResNet-18, on matrix kernels for SSE2, AVX2, AVX-512 and NEON. It is C99 that
+ * also compiles as C++11, and it needs libc and libm alone. This file is generated: make changes in src/.
  *
  * BUILDING
  *

@@ -14,8 +14,9 @@
 /* A learned deviation stays above this, so that a constant input cannot drive it to zero. */
 #define RBMVI_LEAST_LOG_DEVIATION (-4.6f)
 
-#define RBMVI_EACH_PHASE(phase, trainer)                                                                               \
-    for (const rbmvi_phase *(phase) = (trainer)->phases; (phase) < (trainer)->phases + RBMVI_PHASES; (phase)++)
+/* A loop whose variable is `phase`. */
+#define RBMVI_EACH_PHASE(trainer)                                                                                      \
+    for (const rbmvi_phase *phase = (trainer)->phases; phase < (trainer)->phases + RBMVI_PHASES; phase++)
 
 /* Persistent chains belong to no row, so together they carry the batch's whole weight. Returns that. */
 static float rbmvi_shares_assign(const rbmvi_rbm_trainer *trainer, int rows) {
@@ -30,7 +31,7 @@ static float rbmvi_shares_assign(const rbmvi_rbm_trainer *trainer, int rows) {
         model->shares[r] =
             (trainer->conditional - 1) *
             (trainer->desc.method == RBMV_METHOD_CD ? data->shares[r] : total / (float)model->hidden.rows);
-    RBMVI_EACH_PHASE (phase, trainer) {
+    RBMVI_EACH_PHASE (trainer) {
         memcpy(phase->visible_shares, phase->shares, (size_t)phase->hidden.rows * sizeof(float));
         for (int r = 0; r < phase->hidden.rows; r++)
             phase->hidden_shares[r] = 1;
@@ -45,7 +46,7 @@ static void rbmvi_deviation_gradient(const rbmvi_rbm_trainer *trainer) {
     const rbmvi_rbm *rbm = trainer->rbm;
     const int inputs = rbm->shape.inputs;
     memset(trainer->deviation_step, 0, (size_t)inputs * sizeof(float));
-    RBMVI_EACH_PHASE (phase, trainer) {
+    RBMVI_EACH_PHASE (trainer) {
         const rbmv_matrix echo = rbmvi_rows(trainer->echo, 0, phase->hidden.rows);
         const rbmvi_states hidden = rbmvi_real_states(phase->hidden);
         rbmvi_route_product(worker, rbmvi_route_of(rbm->weight, 1), &hidden, echo);
@@ -92,7 +93,7 @@ static void rbmvi_vector_nudge(const rbmvi_kernels *kernels, const rbmvi_rbm_tra
 /* Turns a band of each phase's hidden means into s (h - l), and sums them. */
 static void rbmvi_band_weigh(const rbmvi_kernels *kernels, const rbmvi_rbm_trainer *trainer, int begin, int count) {
     memset(trainer->totals + begin, 0, (size_t)count * sizeof(float));
-    RBMVI_EACH_PHASE (phase, trainer) {
+    RBMVI_EACH_PHASE (trainer) {
         const rbmv_matrix hidden = rbmvi_band_of(phase->hidden, begin);
         for (int r = 0; r < hidden.rows; r++)
             kernels->blend(rbmvi_row(hidden, r), phase->shares[r], rbmvi_row(hidden, r), -phase->shares[r],
@@ -117,7 +118,7 @@ static void rbmvi_band_update(const rbmvi_worker *worker, const rbmvi_rbm_traine
                                    0,
                                    trainer->learning.rate * trainer->learning.decay,
                                    0};
-        RBMVI_EACH_PHASE (phase, trainer) {
+        RBMVI_EACH_PHASE (trainer) {
             const rbmvi_states turned = {rbmv_matrix_transpose(phase->visible.values), phase->turned,
                                          phase->visible.binary};
             const rbmvi_states part = rbmvi_states_rows(turned, first, last);
@@ -137,7 +138,7 @@ static void rbmvi_visible_prepare_task(void *job, const rbmvi_worker *worker, in
     for (int first = begin * RBMVI_BAND; first < end * RBMVI_BAND; first += RBMVI_BAND) {
         const rbmv_matrix band = rbmvi_band_of(data, first);
         float *offsets = trainer->visible_offsets + first;
-        RBMVI_EACH_PHASE (phase, trainer) {
+        RBMVI_EACH_PHASE (trainer) {
             if (phase->visible.binary)
                 rbmvi_bits_turn(phase->turned, &phase->visible, first, first + band.columns);
         }
@@ -164,7 +165,7 @@ static void rbmvi_shares_centre_task(void *job, const rbmvi_worker *worker, int 
     const rbmvi_rbm_kernels *own = rbmvi_rbm_kernels_of(worker->kernels);
     const int visible = trainer->visible.columns, hidden = trainer->rbm->shape.hidden;
     const float *offsets = trainer->visible_offsets, length = own->dot(offsets, offsets, visible);
-    RBMVI_EACH_PHASE (phase, trainer) {
+    RBMVI_EACH_PHASE (trainer) {
         for (int r = begin; r < rbmvi_min(end, phase->hidden.rows); r++) {
             phase->visible_shares[r] -= own->dot(rbmvi_row(phase->hidden, r), trainer->hidden_offsets, hidden);
             phase->hidden_shares[r] -= own->dot(rbmvi_row(phase->visible.values, r), offsets, visible) - length;
@@ -181,7 +182,7 @@ static void rbmvi_visible_bias_task(void *job, const rbmvi_worker *worker, int b
         const int count = rbmvi_min(rbm->weight.visible - first, RBMVI_BAND);
         float *step = trainer->visible_step + first, total = 0;
         memset(step, 0, (size_t)count * sizeof *step);
-        RBMVI_EACH_PHASE (phase, trainer) {
+        RBMVI_EACH_PHASE (trainer) {
             const rbmv_matrix band = rbmvi_band_of(phase->visible.values, first);
             kernels->add_rows(step, count, phase->visible_shares, 1, band.data, band.stride, band.rows);
             for (int r = 0; r < band.rows; r++)
@@ -197,7 +198,7 @@ static void rbmvi_visible_bias_task(void *job, const rbmvi_worker *worker, int b
 static void rbmvi_hidden_bias_update(const rbmvi_kernels *kernels, const rbmvi_rbm_trainer *trainer) {
     const int hidden = trainer->rbm->shape.hidden, centered = trainer->desc.centering > 0;
     memset(trainer->hidden_step, 0, (size_t)hidden * sizeof(float));
-    RBMVI_EACH_PHASE (phase, trainer) {
+    RBMVI_EACH_PHASE (trainer) {
         kernels->add_rows(trainer->hidden_step, hidden, phase->hidden_shares, 1, phase->hidden.data,
                           phase->hidden.stride, centered ? phase->hidden.rows : 0);
     }

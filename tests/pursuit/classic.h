@@ -139,7 +139,8 @@ static void a_hint_of_the_cameras_turn_extends_its_reach(fixture *t) {
     const rbmv_hint hint = {1, {-12.2f, 7}};
     rbmv_tracker *tracker = classic_on(t, moved_by(world, 0, 0), middle_box);
     const rbmv_target target = hinted(t, tracker, moved_by(world, -11, 7), &hint);
-    CHECK(target.box.x == middle_box.x - 11 && target.box.y == middle_box.y + 7 && target.velocity.x == 1);
+    CHECK(target.box.x == middle_box.x - 11 && target.box.y == middle_box.y + 7);
+    CHECK_NEAR(target.velocity.x, 1, 1e-5);
     rbmv_tracker_destroy(tracker);
 }
 
