@@ -872,6 +872,7 @@ typedef struct rbmv_svm_desc {
     float penalty;       /* times half the squared weights, against the mean loss; default 0, to choose by validation */
     const char *names;   /* a text to keep with the model, such as the classes' names a line each; or null */
     uint64_t seed;
+    uint64_t origin; /* a number to keep with it, such as a checksum of the model that made the rows; or 0 */
 } rbmv_svm_desc;
 
 /* A linear SVM: each class against the rest, with the squared hinge loss, on inputs that it standardises. */
@@ -1383,10 +1384,10 @@ typedef struct rbmv_attention_desc {
     rbmv_policy policy;
     int relative;     /* a move is from the last fixation, by up to half the sensor's width */
     int policy_units; /* hidden units of the location head and of the predictor */
-    float
-        tour; /* not 0: each step has its own last layer of that head, and they start out on a circle of this radius */
+    float tour;       /* not 0: that head has a last layer for each step, starting on a circle of this radius */
     rbmv_predictor predictor;
     uint64_t seed;
+    const char *names; /* a text to keep with the model, such as the classes' names a line each; or null */
 } rbmv_attention_desc;
 
 /* What a model makes of the glimpses so far. Each array has an entry for each head. */
@@ -1747,6 +1748,13 @@ static void *rbmvi_block_take(rbmvi_block *block, size_t count, size_t item_size
     size_t size = rbmvi_size_add(rbmvi_size_multiply(count, item_size), RBMVI_LINE - 1);
     block->size = rbmvi_size_add(block->size, size / RBMVI_LINE * RBMVI_LINE);
     return piece;
+}
+
+/* A copy of a text, which may be null. While the block is only being measured, this is the text itself. */
+static const char *rbmvi_block_text(rbmvi_block *block, const char *text) {
+    const size_t size = text ? strlen(text) + 1 : 0;
+    void *copy = rbmvi_block_take(block, size, 1);
+    return copy && text ? (const char *)memcpy(copy, text, size) : text;
 }
 
 static float *rbmvi_block_floats(rbmvi_block *block, size_t count) {
@@ -6783,15 +6791,15 @@ static const rbmvi_signature rbmvi_signatures[] = {
     {0, "\x1a\x45\xdf\xa3", "a Matroska or WebM video", RBMVI_AS_VIDEO},
     {8, "AVI ", "an AVI video", RBMVI_AS_VIDEO},
     {0, "BM", "a BMP image", RBMVI_AS_IMAGE},
-    {0, "\x93NUMPY", "a NumPy array", "check the order of the arguments"},
-    {2, "\10\3", "an IDX array", "check the order of the arguments"},
+    {0, "\x93NUMPY", "a NumPy array", "check the arguments and their order"},
+    {2, "\10\3", "an IDX array", "check the arguments and their order"},
     {0, "\x80\4\x95", "a Python pickle", "load it there, and write the array with numpy.save"},
     {0, "\xff\xfeP", "UTF-16 text", "convert it with: iconv -f UTF-16 -t UTF-8 FILE"},
     {0, "\xff\xfeY", "UTF-16 text", "a shell's redirection has changed the bytes, so let ffmpeg write the file itself"},
-    {0, "YUV4MPEG2", "a Y4M video", "check the order of the arguments"},
-    {0, "P5\n", "a PGM image", "check the order of the arguments"},
-    {0, "P6\n", "a PPM image", "check the order of the arguments"},
-    {8, "{\"", "a safetensors model", "check the order of the arguments"},
+    {0, "YUV4MPEG2", "a Y4M video", "check the arguments and their order"},
+    {0, "P5\n", "a PGM image", "check the arguments and their order"},
+    {0, "P6\n", "a PPM image", "check the arguments and their order"},
+    {8, "{\"", "a safetensors model", "check the arguments and their order"},
 };
 
 /* Refuses the input at its start. `wanted` is what it should have been. */
@@ -8742,7 +8750,7 @@ static void rbmvi_archive_release(rbmvi_archive *archive) {
 /* Text from a file, with nothing that would break the line or steer a terminal. */
 static void rbmvi_describe_text(rbmvi_output *output, const char *text, const char *after) {
     for (; *text; text++)
-        rbmvi_output_write(output, (unsigned char)*text < ' ' || *text == 127 ? "?" : text, 1);
+        rbmvi_output_write(output, *text == '\n' ? ";" : (unsigned char)*text < ' ' || *text == 127 ? "?" : text, 1);
     rbmvi_output_text(output, after);
 }
 
@@ -9194,7 +9202,7 @@ static rbmv_status rbmvi_row_verify(rbmv_context *context, const rbmvi_intake *i
                           column);
     return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT,
                       "row %d, column %d of the data is %g, but binary units take 0 to the range of %g; give the true "
-                      "range, or use Gaussian units",
+                      "range (--range), or use Gaussian units",
                       number, column, (double)((row[column] + middle) * values->range), (double)values->range);
 }
 
@@ -9435,6 +9443,12 @@ static void rbmvi_manifest_section(rbmvi_manifest *manifest, const char *prefix,
                                    const void *desc, int state) {
     const rbmvi_section section = {prefix, settings, desc, state};
     manifest->sections[manifest->section_count++] = section;
+}
+
+static rbmv_status rbmvi_names_check(rbmv_context *context, const char *names) {
+    if (names && strlen(names) > 1 << 20)
+        return RBMVI_FAIL(context, RBMV_ERROR_LIMIT, "names is longer than 1 MiB");
+    return RBMV_OK;
 }
 
 static void rbmvi_manifest_start(rbmvi_manifest *manifest, const char *kind, const rbmvi_setting *settings,
@@ -17196,7 +17210,6 @@ RBMV_API rbmv_status rbmv_features_invariance(rbmv_context *context, const rbmv_
 
 
 #define RBMVI_SVM_KIND "linear_svm"
-#define RBMVI_MAX_NAMES (1 << 20)
 
 struct rbmv_svm {
     rbmv_context *context;
@@ -17210,20 +17223,18 @@ static const rbmvi_setting rbmvi_svm_settings[] = {
     RBMVI_WHOLE(rbmv_svm_desc, classes, 2, RBMVI_MAX_CLASSES),
     RBMVI_REAL(rbmv_svm_desc, penalty, 0, 1e6),
     RBMVI_SEED(rbmv_svm_desc, seed),
+    RBMVI_SEED(rbmv_svm_desc, origin),
     RBMVI_LAST_SETTING,
 };
 
 RBMV_API rbmv_svm_desc rbmv_svm_defaults(void) {
-    const rbmv_svm_desc desc = {1600, 10, 0, NULL, 0};
+    const rbmv_svm_desc desc = {1600, 10, 0, NULL, 0, 0};
     return desc;
 }
 
 static void rbmvi_svm_layout(void *object, rbmvi_block *block) {
     rbmv_svm *svm = (rbmv_svm *)object;
-    const size_t size = svm->desc.names ? strlen(svm->desc.names) + 1 : 0;
-    char *names = (char *)rbmvi_block_take(block, size, 1);
-    if (names && size)
-        svm->desc.names = (const char *)memcpy(names, svm->desc.names, size);
+    svm->desc.names = rbmvi_block_text(block, svm->desc.names);
     svm->weight = rbmvi_block_matrix(block, svm->desc.classes, svm->desc.inputs);
     svm->bias = rbmvi_block_floats(block, (size_t)svm->desc.classes);
 }
@@ -17486,8 +17497,7 @@ static rbmv_status rbmvi_fitting_run(rbmv_context *context, rbmvi_fitting *fitti
 static rbmv_status rbmvi_svm_check(rbmv_context *context, const rbmv_svm_desc *desc, rbmv_matrix rows,
                                    const rbmv_array *labels) {
     RBMVI_TRY(rbmvi_settings_check(context, rbmvi_svm_settings, desc));
-    if (desc->names && strlen(desc->names) > RBMVI_MAX_NAMES)
-        return RBMVI_FAIL(context, RBMV_ERROR_LIMIT, "names is longer than 1 MiB");
+    RBMVI_TRY(rbmvi_names_check(context, desc->names));
     RBMVI_TRY(rbmvi_data_check(context, "rows", rows, rbmvi_max(rows.rows, 1), desc->inputs));
     return rbmvi_column_verify(context, "the label array", labels, rows.rows, desc->classes);
 }
@@ -30474,6 +30484,7 @@ static void rbmvi_attention_layout(void *object, rbmvi_block *block) {
         rbmvi_predictor_build(model, &builder);
     for (int s = 0; s < rbmvi_resnet_count(model); s++)
         rbmvi_resnet_layout(&model->streams[s].encoder.resnet, block);
+    model->desc.names = rbmvi_block_text(block, model->desc.names);
     model->points = rbmv_matrix_view(NULL, model->retina ? model->desc.retina.nodes : 0, 2);
     model->points.data = rbmvi_block_floats(block, 2 * (size_t)model->points.rows);
 }
@@ -30617,6 +30628,7 @@ RBMV_API rbmv_status rbmv_attention_preset(rbmv_context *context, const char *na
 static void rbmvi_attention_manifest(const void *object, rbmvi_manifest *manifest) {
     const rbmv_attention *model = (const rbmv_attention *)object;
     rbmvi_manifest_start(manifest, RBMVI_ATTENTION_KIND, rbmvi_attention_settings, &model->desc);
+    manifest->names = model->desc.names;
     if (model->retina)
         rbmvi_manifest_section(manifest, "retina.", rbmvi_retina_settings, &model->desc.retina, 0);
     if (model->cortex)
@@ -30654,6 +30666,7 @@ static rbmv_status rbmvi_attention_plan(rbmv_attention *plan) {
 static rbmv_status rbmvi_attention_make(rbmv_attention *plan, rbmv_attention **model) {
     rbmv_context *context = plan->context;
     RBMVI_TRY(rbmvi_attention_check(context, &plan->desc));
+    RBMVI_TRY(rbmvi_names_check(context, plan->desc.names));
     if (plan->desc.sensing != RBMV_SENSING_PATCHES)
         RBMVI_TRY(rbmvi_blame(context, rbmv_retina_create(context, &plan->desc.retina, &plan->retina), "retina"));
     plan->desc.retina = rbmv_retina_get_desc(plan->retina);
@@ -30719,6 +30732,7 @@ static rbmv_status rbmvi_attention_build(const rbmvi_archive *archive, void **mo
     RBMVI_CLEAR(plan);
     plan.context = archive->context;
     plan.desc = rbmv_attention_defaults();
+    plan.desc.names = rbmvi_archive_get(archive, "names");
     status = rbmvi_attention_read(archive, &plan, model);
     if (status != RBMV_OK)
         rbmvi_attention_release_sensor(&plan);

@@ -94,10 +94,10 @@ typedef struct rbmv_attention_desc {
     rbmv_policy policy;
     int relative;     /* a move is from the last fixation, by up to half the sensor's width */
     int policy_units; /* hidden units of the location head and of the predictor */
-    float
-        tour; /* not 0: each step has its own last layer of that head, and they start out on a circle of this radius */
+    float tour;       /* not 0: that head has a last layer for each step, starting on a circle of this radius */
     rbmv_predictor predictor;
     uint64_t seed;
+    const char *names; /* a text to keep with the model, such as the classes' names a line each; or null */
 } rbmv_attention_desc;
 
 /* What a model makes of the glimpses so far. Each array has an entry for each head. */

@@ -11,6 +11,7 @@
 static void rbmvi_attention_manifest(const void *object, rbmvi_manifest *manifest) {
     const rbmv_attention *model = (const rbmv_attention *)object;
     rbmvi_manifest_start(manifest, RBMVI_ATTENTION_KIND, rbmvi_attention_settings, &model->desc);
+    manifest->names = model->desc.names;
     if (model->retina)
         rbmvi_manifest_section(manifest, "retina.", rbmvi_retina_settings, &model->desc.retina, 0);
     if (model->cortex)
@@ -48,6 +49,7 @@ static rbmv_status rbmvi_attention_plan(rbmv_attention *plan) {
 static rbmv_status rbmvi_attention_make(rbmv_attention *plan, rbmv_attention **model) {
     rbmv_context *context = plan->context;
     RBMVI_TRY(rbmvi_attention_check(context, &plan->desc));
+    RBMVI_TRY(rbmvi_names_check(context, plan->desc.names));
     if (plan->desc.sensing != RBMV_SENSING_PATCHES)
         RBMVI_TRY(rbmvi_blame(context, rbmv_retina_create(context, &plan->desc.retina, &plan->retina), "retina"));
     plan->desc.retina = rbmv_retina_get_desc(plan->retina);
@@ -113,6 +115,7 @@ static rbmv_status rbmvi_attention_build(const rbmvi_archive *archive, void **mo
     RBMVI_CLEAR(plan);
     plan.context = archive->context;
     plan.desc = rbmv_attention_defaults();
+    plan.desc.names = rbmvi_archive_get(archive, "names");
     status = rbmvi_attention_read(archive, &plan, model);
     if (status != RBMV_OK)
         rbmvi_attention_release_sensor(&plan);

@@ -146,6 +146,7 @@ static void rbmvi_attention_layout(void *object, rbmvi_block *block) {
         rbmvi_predictor_build(model, &builder);
     for (int s = 0; s < rbmvi_resnet_count(model); s++)
         rbmvi_resnet_layout(&model->streams[s].encoder.resnet, block);
+    model->desc.names = rbmvi_block_text(block, model->desc.names);
     model->points = rbmv_matrix_view(NULL, model->retina ? model->desc.retina.nodes : 0, 2);
     model->points.data = rbmvi_block_floats(block, 2 * (size_t)model->points.rows);
 }

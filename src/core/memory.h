@@ -54,6 +54,13 @@ static void *rbmvi_block_take(rbmvi_block *block, size_t count, size_t item_size
     return piece;
 }
 
+/* A copy of a text, which may be null. While the block is only being measured, this is the text itself. */
+static const char *rbmvi_block_text(rbmvi_block *block, const char *text) {
+    const size_t size = text ? strlen(text) + 1 : 0;
+    void *copy = rbmvi_block_take(block, size, 1);
+    return copy && text ? (const char *)memcpy(copy, text, size) : text;
+}
+
 static float *rbmvi_block_floats(rbmvi_block *block, size_t count) {
     return (float *)rbmvi_block_take(block, count, sizeof(float));
 }

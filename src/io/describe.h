@@ -9,7 +9,7 @@
 /* Text from a file, with nothing that would break the line or steer a terminal. */
 static void rbmvi_describe_text(rbmvi_output *output, const char *text, const char *after) {
     for (; *text; text++)
-        rbmvi_output_write(output, (unsigned char)*text < ' ' || *text == 127 ? "?" : text, 1);
+        rbmvi_output_write(output, *text == '\n' ? ";" : (unsigned char)*text < ' ' || *text == 127 ? "?" : text, 1);
     rbmvi_output_text(output, after);
 }
 

@@ -25,15 +25,15 @@ static const rbmvi_signature rbmvi_signatures[] = {
     {0, "\x1a\x45\xdf\xa3", "a Matroska or WebM video", RBMVI_AS_VIDEO},
     {8, "AVI ", "an AVI video", RBMVI_AS_VIDEO},
     {0, "BM", "a BMP image", RBMVI_AS_IMAGE},
-    {0, "\x93NUMPY", "a NumPy array", "check the order of the arguments"},
-    {2, "\10\3", "an IDX array", "check the order of the arguments"},
+    {0, "\x93NUMPY", "a NumPy array", "check the arguments and their order"},
+    {2, "\10\3", "an IDX array", "check the arguments and their order"},
     {0, "\x80\4\x95", "a Python pickle", "load it there, and write the array with numpy.save"},
     {0, "\xff\xfeP", "UTF-16 text", "convert it with: iconv -f UTF-16 -t UTF-8 FILE"},
     {0, "\xff\xfeY", "UTF-16 text", "a shell's redirection has changed the bytes, so let ffmpeg write the file itself"},
-    {0, "YUV4MPEG2", "a Y4M video", "check the order of the arguments"},
-    {0, "P5\n", "a PGM image", "check the order of the arguments"},
-    {0, "P6\n", "a PPM image", "check the order of the arguments"},
-    {8, "{\"", "a safetensors model", "check the order of the arguments"},
+    {0, "YUV4MPEG2", "a Y4M video", "check the arguments and their order"},
+    {0, "P5\n", "a PGM image", "check the arguments and their order"},
+    {0, "P6\n", "a PPM image", "check the arguments and their order"},
+    {8, "{\"", "a safetensors model", "check the arguments and their order"},
 };
 
 /* Refuses the input at its start. `wanted` is what it should have been. */

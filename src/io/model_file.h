@@ -52,6 +52,12 @@ static void rbmvi_manifest_section(rbmvi_manifest *manifest, const char *prefix,
     manifest->sections[manifest->section_count++] = section;
 }
 
+static rbmv_status rbmvi_names_check(rbmv_context *context, const char *names) {
+    if (names && strlen(names) > 1 << 20)
+        return RBMVI_FAIL(context, RBMV_ERROR_LIMIT, "names is longer than 1 MiB");
+    return RBMV_OK;
+}
+
 static void rbmvi_manifest_start(rbmvi_manifest *manifest, const char *kind, const rbmvi_setting *settings,
                                  const void *desc) {
     manifest->kind = kind;

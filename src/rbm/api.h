@@ -317,6 +317,7 @@ typedef struct rbmv_svm_desc {
     float penalty;       /* times half the squared weights, against the mean loss; default 0, to choose by validation */
     const char *names;   /* a text to keep with the model, such as the classes' names a line each; or null */
     uint64_t seed;
+    uint64_t origin; /* a number to keep with it, such as a checksum of the model that made the rows; or 0 */
 } rbmv_svm_desc;
 
 /* A linear SVM: each class against the rest, with the squared hinge loss, on inputs that it standardises. */

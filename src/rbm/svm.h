@@ -6,7 +6,6 @@
 #include "rbm_model.h"
 
 #define RBMVI_SVM_KIND "linear_svm"
-#define RBMVI_MAX_NAMES (1 << 20)
 
 struct rbmv_svm {
     rbmv_context *context;
@@ -20,20 +19,18 @@ static const rbmvi_setting rbmvi_svm_settings[] = {
     RBMVI_WHOLE(rbmv_svm_desc, classes, 2, RBMVI_MAX_CLASSES),
     RBMVI_REAL(rbmv_svm_desc, penalty, 0, 1e6),
     RBMVI_SEED(rbmv_svm_desc, seed),
+    RBMVI_SEED(rbmv_svm_desc, origin),
     RBMVI_LAST_SETTING,
 };
 
 RBMV_API rbmv_svm_desc rbmv_svm_defaults(void) {
-    const rbmv_svm_desc desc = {1600, 10, 0, NULL, 0};
+    const rbmv_svm_desc desc = {1600, 10, 0, NULL, 0, 0};
     return desc;
 }
 
 static void rbmvi_svm_layout(void *object, rbmvi_block *block) {
     rbmv_svm *svm = (rbmv_svm *)object;
-    const size_t size = svm->desc.names ? strlen(svm->desc.names) + 1 : 0;
-    char *names = (char *)rbmvi_block_take(block, size, 1);
-    if (names && size)
-        svm->desc.names = (const char *)memcpy(names, svm->desc.names, size);
+    svm->desc.names = rbmvi_block_text(block, svm->desc.names);
     svm->weight = rbmvi_block_matrix(block, svm->desc.classes, svm->desc.inputs);
     svm->bias = rbmvi_block_floats(block, (size_t)svm->desc.classes);
 }

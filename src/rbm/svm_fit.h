@@ -212,8 +212,7 @@ static rbmv_status rbmvi_fitting_run(rbmv_context *context, rbmvi_fitting *fitti
 static rbmv_status rbmvi_svm_check(rbmv_context *context, const rbmv_svm_desc *desc, rbmv_matrix rows,
                                    const rbmv_array *labels) {
     RBMVI_TRY(rbmvi_settings_check(context, rbmvi_svm_settings, desc));
-    if (desc->names && strlen(desc->names) > RBMVI_MAX_NAMES)
-        return RBMVI_FAIL(context, RBMV_ERROR_LIMIT, "names is longer than 1 MiB");
+    RBMVI_TRY(rbmvi_names_check(context, desc->names));
     RBMVI_TRY(rbmvi_data_check(context, "rows", rows, rbmvi_max(rows.rows, 1), desc->inputs));
     return rbmvi_column_verify(context, "the label array", labels, rows.rows, desc->classes);
 }

@@ -52,7 +52,7 @@ static rbmv_status rbmvi_row_verify(rbmv_context *context, const rbmvi_intake *i
                           column);
     return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT,
                       "row %d, column %d of the data is %g, but binary units take 0 to the range of %g; give the true "
-                      "range, or use Gaussian units",
+                      "range (--range), or use Gaussian units",
                       number, column, (double)((row[column] + middle) * values->range), (double)values->range);
 }
 

@@ -108,6 +108,7 @@ static void the_attend_commands_train_score_and_draw(fixture *t) {
     OUTPUT_OF("rbmv attend clutter --images x.npy --clutter 30 --first 5 --count 1 --out a.pgm");
     output = OUTPUT_OF("rbmv attend look --model m --out sheet.ppm a.pgm a.pgm");
     CHECK(strstr(output, "input,step,x,y,class,confidence\n0,1,15.00,15.00,") && strstr(output, "\n1,2,"));
+    CHECK(strstr(OUTPUT_OF("rbmv attend look --model m --fixate 3,4 --fixate 5,6 a.pgm"), "\n0,2,5.00,6.00,"));
     CHECK(strncmp(read_file(t, "sheet.ppm").data, "P6\n364 364\n", 11) == 0);
     OUTPUT_OF(
         "rbmv attend train --from m --images x.npy --labels y.npy --epochs 1 --clutter 30 --out m2 --set frozen=2");
@@ -139,6 +140,7 @@ static void the_attend_commands_take_folders_of_mixed_sizes(fixture *t) {
         "class_0 across\nclass_1 down\n"));
     CHECK(figure(OUTPUT_OF("rbmv attend eval --model m --images set"), "accuracy") > 0.9);
     CHECK_EXITS("rbmv attend eval --model m --images set/down", 1, "one for each class");
+    CHECK_EXITS("mv set/down set/up && rbmv attend eval --model m --images set", 1, "class 1 is \"down\"");
     CHECK_EXITS("rm -r set/across && rbmv attend eval --model m --images set", 1, "2 classes, but the folder has 1");
     CHECK_EXITS("rbmv attend train --images set --out m", 1, "fewer than 2 classes");
 }

@@ -19,7 +19,7 @@ static void the_svm_reaches_the_optimum_of_its_objective(fixture *t) {
     const rbmv_matrix rows = three_clouds(t, ROWS, INPUTS, 1), scores = random_matrix(t, ROWS, 3, 0, 1);
     double mean[INPUTS] = {0}, variance[INPUTS] = {0}, floor = 0;
     rbmv_svm *svm;
-    CHECK_OK(rbmv_svm_fit(t->context, &(rbmv_svm_desc){INPUTS, 3, 0.3f, NULL, 0}, rows, labels_in_turn(t, ROWS, 3),
+    CHECK_OK(rbmv_svm_fit(t->context, &(rbmv_svm_desc){INPUTS, 3, 0.3f, NULL, 0, 0}, rows, labels_in_turn(t, ROWS, 3),
                           NULL, &svm));
     CHECK_OK(rbmv_svm_classify(t->context, svm, rows, scores));
     for (int i = 0; i < ROWS * INPUTS; i++)
@@ -44,7 +44,7 @@ static void the_svm_reaches_the_optimum_of_its_objective(fixture *t) {
 static void validation_weakens_the_penalty_as_far_as_the_data_bear(fixture *t) {
     float penalties[2];
     for (int noisy = 0; noisy < 2; noisy++) {
-        const rbmv_svm_desc desc = {noisy ? 200 : 3, 3, 0, NULL, 0};
+        const rbmv_svm_desc desc = {noisy ? 200 : 3, 3, 0, NULL, 0, 0};
         rbmv_svm *svm;
         CHECK_OK(rbmv_svm_fit(t->context, &desc, three_clouds(t, 300, desc.inputs, noisy ? 0.7f : 3),
                               labels_in_turn(t, 300, 3), NULL, &svm));
@@ -55,7 +55,7 @@ static void validation_weakens_the_penalty_as_far_as_the_data_bear(fixture *t) {
 }
 
 static void an_svm_keeps_its_names_and_its_bits_on_any_threads(fixture *t) {
-    const rbmv_svm_desc desc = {4000, 3, 0, "cat \"felis\"\nd\\og\n\xc3\xa9lan\n", 0};
+    const rbmv_svm_desc desc = {4000, 3, 0, "cat \"felis\"\nd\\og\n\xc3\xa9lan\n", 0, 0};
     const rbmv_matrix rows = three_clouds(t, 500, 4000, 3);
     rbmv_context *contexts[2] = {t->context, threaded_context(t, 3)};
     bytes files[2] = {empty_bytes(t, 1 << 16), empty_bytes(t, 1 << 16)};
@@ -72,7 +72,7 @@ static void an_svm_keeps_its_names_and_its_bits_on_any_threads(fixture *t) {
 }
 
 static void an_svm_takes_one_row_a_class_and_names_bad_labels(fixture *t) {
-    const rbmv_svm_desc desc = {3, 3, 0, NULL, 0};
+    const rbmv_svm_desc desc = {3, 3, 0, NULL, 0, 0};
     const rbmv_matrix rows = three_clouds(t, 3, 3, 9), scores = random_matrix(t, 3, 3, 0, 1);
     rbmv_svm *svm;
     CHECK_FAILS(rbmv_svm_fit(t->context, &desc, rows, labels_in_turn(t, 4, 3), NULL, &svm), RBMV_ERROR_ARGUMENT,

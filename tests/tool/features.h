@@ -43,6 +43,32 @@ static void features_go_from_folders_to_named_classes(fixture *t) {
     CHECK_EXITS("rbmv features train --images new --hidden 30 --topography 1 --out m", 2, "25 or 36, not 30");
 }
 
+static void a_classifier_knows_its_features_and_its_numbered_classes(fixture *t) {
+    static const unsigned char labels[16] = {1, 1, 1, 1, 1, 1, 1, 1};
+    write_stripes(t, "set");
+    CHECK_OK(rbmv_array_save(t->context, rbmv_array_view(labels, RBMV_TYPE_UINT8, 16, 1), rbmv_sink_path("y.npy")));
+    OUTPUT_OF("for seed in 1 2; do rbmv features train --images set --hidden 16 --patches 2000 --seed $seed --out "
+              "m$seed; done; rbmv features fit --model m1 --images set --labels y.npy --out c");
+    CHECK_EXITS("rbmv features predict --model m2 --classifier c --images set", 1, "another feature model");
+    CHECK_EXITS("rbmv features predict --model m1 --classifier c --images set", 1, "its classes are numbers");
+    CHECK(figure(
+              OUTPUT_OF("mkdir one; mv set/across one/1; rbmv features predict --model m1 --classifier c --images one"),
+              "accuracy") == 1);
+}
+
+static void fractional_pixels_keep_their_range(fixture *t) {
+    float *pixels = keep(t, 400 * sizeof *pixels);
+    const rbmv_array images = {pixels, RBMV_TYPE_FLOAT32, 3, {4, 10, 10}, {400, 40, 4}, 1, 0};
+    for (int i = 0; i < 400; i++)
+        pixels[i] = between(t, 0, 255);
+    CHECK_OK(rbmv_array_save(t->context, images, rbmv_sink_path("x.npy")));
+    OUTPUT_OF("for range in '' --range=255; do rbmv features train --images x.npy $range --hidden 4 --patches 500 "
+              "--out m$range; done; cmp m m-*");
+    pixels[0] = 4000;
+    CHECK_OK(rbmv_array_save(t->context, images, rbmv_sink_path("x.npy")));
+    CHECK_EXITS("rbmv features extract --model m --images x.npy --out rows.npy", 1, "values reach 4000");
+}
+
 static void the_features_example_runs(fixture *t) {
     write_stripes(t, "old");
     write_stripes(t, "new");
@@ -51,6 +77,8 @@ static void the_features_example_runs(fixture *t) {
 
 static const test features_command_tests[] = {
     TEST(features_go_from_folders_to_named_classes),
+    TEST(a_classifier_knows_its_features_and_its_numbered_classes),
+    TEST(fractional_pixels_keep_their_range),
     TEST(the_features_example_runs),
     NO_MORE_TESTS,
 };

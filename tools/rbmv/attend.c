@@ -51,6 +51,10 @@ static void create_model(tool_job *job, attend_job *own, rbmv_attention_desc *de
     }
     apply_settings(job, desc, &unused);
     apply_parts(job, desc);
+    desc->names = folder_names(job, own->sets->folder);
+    if (desc->channels == 1 && own->sets->data.values.rank == 4 && own->sets->data.values.shape[1] != 1 &&
+        own->sets->data.values.shape[3] != 1)
+        fputs("note: this model sees grey; for colour, add --set channels=3\n", stderr);
     if (desc->classes[0] < 2)
         stop(job, EXIT_INPUT, "the data has fewer than 2 classes, so there is nothing to learn");
     check_usage(job, rbmv_attention_create(job->context, desc, &own->model));
@@ -100,7 +104,7 @@ static void run_train(tool_job *job) {
     else
         sets = 1 + load_validation(job, own->sets, count_heads(&desc));
     for (int i = 0; i < sets; i++) {
-        check_set_classes(job, &own->sets[i], desc.classes[0]);
+        check_set_classes(job, &own->sets[i], &desc);
         clutter_image_set(job, &own->sets[i], training.seed + 1 + (uint64_t)i);
     }
     check_usage(job, rbmv_attention_trainer_create(job->context, own->model, &training, &job->trainer));
@@ -163,7 +167,7 @@ static void run_eval(tool_job *job) {
     heads = count_heads(&desc);
     if (!load_listed_set(job, own->sets, &desc, TO_TEST))
         load_image_set(job, own->sets, "images", "labels", heads);
-    check_set_classes(job, own->sets, desc.classes[0]);
+    check_set_classes(job, own->sets, &desc);
     clutter_image_set(job, own->sets, viewing.seed);
     for (viewing.random = 0; viewing.random < 2; viewing.random++)
         check(job, rbmv_attention_evaluate(job->context, own->model, &viewing, &own->sets->data, &progress,

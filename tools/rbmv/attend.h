@@ -28,7 +28,7 @@ void load_image_set(tool_job *job, image_set *set, const char *name, const char 
 /* One more than the greatest label of a head. */
 int count_set_classes(tool_job *job, const image_set *set, int head);
 /* A folder's labels are its classes' places in order, so it must have every class that the model has. */
-void check_set_classes(tool_job *job, const image_set *set, int classes);
+void check_set_classes(tool_job *job, const image_set *set, const rbmv_attention_desc *desc);
 void clutter_image_set(tool_job *job, image_set *set, uint64_t seed); /* if the flags ask for it */
 int count_heads(const rbmv_attention_desc *desc);
 rbmv_viewer_desc given_viewing(tool_job *job);

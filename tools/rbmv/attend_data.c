@@ -78,6 +78,8 @@ void load_image_set(tool_job *job, image_set *set, const char *name, const char 
         if (!set->data.labels.data)
             flag_required(job, labels_name);
     }
+    if (!set->folder)
+        settle_pixel_range(job, &set->data.values);
 }
 
 int count_set_classes(tool_job *job, const image_set *set, int head) {
@@ -95,12 +97,18 @@ int count_set_classes(tool_job *job, const image_set *set, int head) {
     return classes;
 }
 
-void check_set_classes(tool_job *job, const image_set *set, int classes) {
+void check_set_classes(tool_job *job, const image_set *set, const rbmv_attention_desc *desc) {
+    const int classes = desc->classes[0];
+    const char *line = set->folder ? desc->names : NULL, *name;
     if (set->tour.rows && set->classes[0] != classes)
         stop(job, EXIT_INPUT, "the model has %d classes, but classes.txt has %d", classes, set->classes[0]);
     if (set->folder && count_set_classes(job, set, 0) != classes)
         stop(job, EXIT_INPUT, "the model has %d classes, but the folder has %d; each class needs its folder", classes,
              count_set_classes(job, set, 0));
+    for (int k = 0; line && (name = rbmv_folder_get_class(set->folder, k)); k++, line += strlen(name) + 1)
+        if (strncmp(line, name, strlen(name)) != 0 || line[strlen(name)] != '\n')
+            stop(job, EXIT_INPUT, "the model's class %d is \"%.*s\", but the folder's is \"%s\"", k,
+                 (int)strcspn(line, "\n"), line, name);
 }
 
 void clutter_image_set(tool_job *job, image_set *set, uint64_t seed) {
@@ -121,6 +129,7 @@ static void run_clutter(tool_job *job) {
     int first, count;
     flag_required(job, "clutter");
     set->data = rbmv_data_of(load_array(job, "images", NULL));
+    settle_pixel_range(job, &set->data.values);
     set->data.labels = rbmv_array_view(owned_memory(job, (size_t)set->data.values.shape[0] + 1, 1), RBMV_TYPE_UINT8,
                                        set->data.values.shape[0], 1);
     clutter_image_set(job, set, flag_whole(job, "seed", 0, 0, UINT64_MAX));

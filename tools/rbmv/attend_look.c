@@ -83,6 +83,20 @@ static rbmv_image kept_frame(tool_job *job, attend_job *own, rbmv_image frame) {
     return copy;
 }
 
+/* Reads the --fixate of a step into `place`. Returns null if there are not so many. */
+static const rbmv_point *given_fixation(tool_job *job, int step, rbmv_point *place) {
+    for (const setting *given = job->settings; given < job->settings + job->setting_count; given++) {
+        float numbers[2];
+        if (strcmp(given->name, "fixate") != 0 || step--)
+            continue;
+        if (!parse_numbers(given->value, numbers, 2))
+            stop(job, EXIT_USAGE, "--fixate is \"%s\"; it must be two finite numbers, X,Y", given->value);
+        *place = (rbmv_point){numbers[0], numbers[1]};
+        return place;
+    }
+    return NULL;
+}
+
 /* An image is looked at again and again; a clip gets one glimpse a frame. `on` may be null. */
 static void look_at(tool_job *job, attend_job *own, int input, sheet *on, int printing) {
     const rbmv_attention_desc desc = rbmv_attention_get_desc(own->model);
@@ -93,9 +107,14 @@ static void look_at(tool_job *job, attend_job *own, int input, sheet *on, int pr
     if (on && !input)
         *on = new_sheet(job, frame, desc.steps);
     rbmv_viewer_reset(own->viewer);
-    for (int clip = 0;;) {
+    for (int clip = 0, step = 0;; step++) {
+        rbmv_point place;
+        const rbmv_point *fixation = given_fixation(job, step, &place);
         rbmv_image next;
-        check(job, rbmv_viewer_look(own->viewer, frame, NULL, &verdict));
+        if (!fixation && desc.policy == RBMV_POLICY_GIVEN)
+            stop(job, EXIT_USAGE, "this model is told where to look: give --fixate X,Y for each of its %d steps",
+                 desc.steps);
+        check(job, rbmv_viewer_look(own->viewer, frame, fixation, &verdict));
         if (printing)
             print_glimpse(input, &verdict, count_heads(&desc));
         if (on)
@@ -138,6 +157,7 @@ static void run_look(tool_job *job) {
 
 static const flag flags[] = {
     VIEWING_FLAGS,
+    {"fixate", "X,Y", "where to look first, in pixels; repeat it for later steps"},
     {"out", "F.ppm", "draw the glimpses: a row for each input, and a panel for each step"},
     {NULL, NULL, NULL},
 };

@@ -18,6 +18,27 @@ static const rbmv_dataset *load_dataset(tool_job *job, const char *name, int for
     return *dataset;
 }
 
+/* The greatest stored value, or the first that is `enough`. */
+static float peak_of(tool_job *job, rbmv_array values, float enough) {
+    const rbmv_matrix row = new_matrix(job, 1, rbmv_array_columns(values));
+    float peak = 0;
+    values.range = 1;
+    for (int r = 0; r < values.shape[0] && peak < enough; r++) {
+        check(job, rbmv_array_read(job->context, rbmv_array_rows(values, r, r + 1), row));
+        for (int i = 0; i < row.columns; i++)
+            peak = row.data[i] > peak ? row.data[i] : peak;
+    }
+    return peak;
+}
+
+/* Pixels from 0 to 255 are no longer whole once they are resized or averaged, and may overshoot a little. */
+void settle_pixel_range(tool_job *job, rbmv_array *images) {
+    const float peak = images->range == 1 && !flag_text(job, "range") ? peak_of(job, *images, 1e30f) : 0;
+    if (peak > 320 && peak <= 1e6f)
+        stop(job, EXIT_INPUT, "the images' values reach %g; give the one that is white as --range", (double)peak);
+    images->range = peak > 32 && peak <= 320 ? 255 : images->range;
+}
+
 /* The file that a flag names, as --format and --range describe it. `labels`, unless null, gets those that it holds. */
 rbmv_array load_array(tool_job *job, const char *name, rbmv_array *labels) {
     const rbmv_dataset *dataset = load_dataset(job, name, dataset_format_of(flag_text(job, "format")));
@@ -25,6 +46,9 @@ rbmv_array load_array(tool_job *job, const char *name, rbmv_array *labels) {
     values.range = flag_real(job, "range", values.range);
     if (values.range <= 0)
         stop(job, EXIT_USAGE, "--range is %g; it must be positive", (double)values.range);
+    if (values.range == 255 && !flag_text(job, "range") && strcmp(name, "features") != 0 &&
+        peak_of(job, values, 128) < 128)
+        fprintf(stderr, "note: --%s is read as 0 to 255, but stays under 128; if less is white, give --range\n", name);
     if (labels)
         *labels = rbmv_dataset_get_labels(dataset);
     return values;
@@ -72,6 +96,18 @@ int count_classes(tool_job *job, rbmv_array labels) {
         classes = label < classes ? classes : label + 1;
     }
     return classes;
+}
+
+/* A line for each class, or null if there are none. */
+const char *folder_names(tool_job *job, const rbmv_folder *folder) {
+    size_t size = 1, used = 0;
+    char *names;
+    for (int k = 0; rbmv_folder_get_class(folder, k); k++)
+        size += strlen(rbmv_folder_get_class(folder, k)) + 1;
+    names = size > 1 ? owned_memory(job, size, 1) : NULL;
+    for (int k = 0; names && rbmv_folder_get_class(folder, k); k++)
+        used += (size_t)snprintf(names + used, size - used, "%s\n", rbmv_folder_get_class(folder, k));
+    return names;
 }
 
 static int same_place(const char *path, const char *other) {
@@ -144,6 +180,9 @@ int best_class(rbmv_matrix scores, int row) {
 /* With labels, prints the accuracy and the error. With none, prints each row's class. */
 void report_classes(tool_job *job, rbmv_matrix scores, rbmv_array labels) {
     int right = 0;
+    const int classes = count_classes(job, labels);
+    if (classes > scores.columns)
+        stop(job, EXIT_INPUT, "a label is %d, but the model's classes are 0 to %d", classes - 1, scores.columns - 1);
     if (!labels.data)
         puts("row,class");
     for (int row = 0; row < scores.rows; row++) {

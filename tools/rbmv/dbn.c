@@ -50,7 +50,9 @@ static void run_train(tool_job *job) {
     const rbmv_data data = load_rows(job, desc.binarize);
     const rbmv_dbn_training training = given_dbn_training(job, &data.values);
     job->release_own = release_dbn;
-    if (!dbn) {
+    if (dbn) {
+        refuse_shape_flags(job, desc.classes);
+    } else {
         desc.inputs = rbmv_array_columns(data.values);
         desc.classes = count_classes(job, data.labels);
         check(job, rbmv_dbn_create(job->context, &desc, &dbn));

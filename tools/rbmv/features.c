@@ -116,6 +116,22 @@ static rbmv_matrix given_rows(tool_job *job, int labels_needed) {
     return rows;
 }
 
+/* FNV-1a over the filters' bits, which no change of the file format alters; or 0 if the rows came ready made. */
+static uint64_t filters_checksum(tool_job *job) {
+    const rbmv_features_desc desc = rbmv_features_get_desc(features);
+    uint64_t sum = 0xcbf29ce484222325u;
+    if (!features)
+        return 0;
+    const rbmv_matrix weight = new_matrix(job, desc.hidden, desc.patch * desc.patch * desc.channels);
+    check(job, rbmv_features_get_tensor(job->context, features, "weight", weight));
+    for (int i = 0; i < weight.rows * weight.columns; i++) {
+        uint32_t bits;
+        memcpy(&bits, weight.data + i, sizeof bits);
+        sum = (sum ^ bits) * 0x100000001b3u;
+    }
+    return sum;
+}
+
 static void run_fit(tool_job *job) {
     const char *out = output_path(job, "out", 1);
     const rbmv_progress progress = bar_progress();
@@ -127,6 +143,7 @@ static void run_fit(tool_job *job) {
     desc.inputs = rows.columns;
     desc.classes = count_classes(job, images.data.labels);
     desc.names = images.classes;
+    desc.origin = filters_checksum(job);
     check(job, rbmv_svm_fit(job->context, &desc, rows, images.data.labels, &progress, &svm));
     check(job, rbmv_svm_save(job->context, svm, sink_of(out)));
     bar_clear();
@@ -140,16 +157,23 @@ static const char *class_name(const char *names, int number) {
     return names;
 }
 
+/* A classifier with no names knows its classes by their numbers. */
+static int class_named(tool_job *job, const char *names, const char *name) {
+    int number = 0;
+    if (!names && strlen(name) < 6 && !name[strspn(name, "0123456789")])
+        return (int)strtol(name, NULL, 10);
+    for (const char *line = names; line && *line; line = class_name(line, 1), number++)
+        if (strcspn(line, "\n") == strlen(name) && strncmp(line, name, strlen(name)) == 0)
+            return number;
+    stop(job, EXIT_INPUT, "the classifier has no class named \"%s\"%s", name, names ? "" : "; its classes are numbers");
+}
+
 /* A folder numbers its own classes, which may be fewer than the classifier's. */
 static void match_classes(tool_job *job, const char *names) {
     int32_t *labels = owned_memory(job, (size_t)images.count, sizeof *labels);
-    for (int row = 0; row < images.count; row++) {
-        const char *name = rbmv_folder_get_class(images.folder, images.data.examples[row].labels[0]), *line = names;
-        for (; *line && (strcspn(line, "\n") != strlen(name) || strncmp(line, name, strlen(name)) != 0); labels[row]++)
-            line = class_name(line, 1);
-        if (!*line)
-            stop(job, EXIT_INPUT, "the classifier has no class named \"%s\"", name);
-    }
+    for (int row = 0; row < images.count; row++)
+        labels[row] =
+            class_named(job, names, rbmv_folder_get_class(images.folder, images.data.examples[row].labels[0]));
     images.data.labels = rbmv_array_view(labels, RBMV_TYPE_INT32, images.count, 1);
 }
 
@@ -187,13 +211,15 @@ static void run_predict(tool_job *job) {
     rows = given_rows(job, 0);
     if (rows.columns != desc.inputs)
         stop(job, EXIT_INPUT, "there are %d features, but the classifier was fitted to %d", rows.columns, desc.inputs);
+    if (features && desc.origin && desc.origin != filters_checksum(job))
+        stop(job, EXIT_INPUT, "the classifier was fitted with another feature model; run `features fit` with this one");
     scores = new_matrix(job, rows.rows, desc.classes);
     check(job, rbmv_svm_classify(job->context, svm, rows, scores));
     if (flag_text(job, "list") || !images.data.labels.data) {
         list_classes(scores, desc.names);
         return;
     }
-    if (images.classes && desc.names)
+    if (images.classes)
         match_classes(job, desc.names);
     report_classes(job, scores, images.data.labels);
 }

@@ -40,6 +40,8 @@ static void run_train(tool_job *job) {
     const rbmv_gated_desc desc =
         flag_text(job, "from") ? load_gated(job, "from") : create_gated(job, rbmv_array_columns(data.values));
     const rbmv_rbm_training training = given_training(job, rbmv_gated_training_defaults(), &half);
+    if (flag_text(job, "from"))
+        refuse_shape_flags(job, 0);
     if (filters && !desc.factors)
         stop(job, EXIT_USAGE, "--filters draws factors, and an unfactored model has none");
     check_usage(job, rbmv_gated_trainer_create(job->context, gated, &training, &job->trainer));

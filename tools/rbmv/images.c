@@ -19,13 +19,7 @@ static int holds_pictures(tool_job *job, const char *path) {
 
 static void name_classes(tool_job *job, image_set *images) {
     int32_t *labels = owned_memory(job, (size_t)images->count, sizeof *labels);
-    size_t size = 1, used = 0;
-    char *names;
-    for (int k = 0; rbmv_folder_get_class(images->folder, k); k++)
-        size += strlen(rbmv_folder_get_class(images->folder, k)) + 1;
-    images->classes = names = owned_memory(job, size, 1);
-    for (int k = 0; rbmv_folder_get_class(images->folder, k); k++)
-        used += (size_t)snprintf(names + used, size - used, "%s\n", rbmv_folder_get_class(images->folder, k));
+    images->classes = folder_names(job, images->folder);
     for (int row = 0; row < images->count; row++)
         labels[row] = images->data.examples[row].labels[0];
     images->data.labels = rbmv_array_view(labels, RBMV_TYPE_INT32, images->count, 1);
@@ -45,6 +39,7 @@ void load_images(tool_job *job, image_set *images, int as_clip) {
     if (!holds_pictures(job, path)) {
         const rbmv_array *values = &images->data.values;
         images->data = load_data(job, "images", "labels");
+        settle_pixel_range(job, &images->data.values);
         images->count = values->shape[0];
         images->colour = values->rank == 4 && values->shape[1] != 1 && values->shape[3] != 1;
         return;

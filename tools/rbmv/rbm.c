@@ -31,6 +31,8 @@ static void run_train(tool_job *job) {
     rbmv_rbm_training training = rbmv_rbm_training_defaults();
     rbmv_data data;
     job->release_own = release_rbm;
+    if (rbm)
+        refuse_shape_flags(job, desc.classes);
     training.learning.rate /= desc.units == RBMV_UNITS_GAUSSIAN ? 50.0f : desc.rectified ? 10.0f : 1.0f;
     given_training(job, training, NULL); /* so that a mistyped flag is named before the data are read */
     data = load_rows(job, desc.binarize);

@@ -11,6 +11,16 @@ rbmv_binarize given_binarize(tool_job *job) {
                                                : RBMV_BINARIZE_NONE;
 }
 
+void refuse_shape_flags(tool_job *job, int classes) {
+    static const char *const names[] = {"hidden", "factors",   "inputs",    "units",
+                                        "group",  "rectified", "deviation", "initial-bias"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (flag_text(job, names[i]))
+            stop(job, EXIT_USAGE, "--from gives the model, so leave out --%s", names[i]);
+    if (flag_text(job, "labels") && !classes)
+        stop(job, EXIT_USAGE, "--from gives a model with no label units, so it cannot learn --labels");
+}
+
 /* `images` may be null. */
 rbmv_tiles_desc given_tiles(tool_job *job, const rbmv_array *images, int filters) {
     rbmv_tiles_desc tiles = rbmv_tiles_defaults();
@@ -114,10 +124,15 @@ const char *picture_path(tool_job *job, const char *name, int required) {
 
 /* As the path's extension says: the last grid as an array, or all of them as a picture. */
 void save_rows(tool_job *job, const char *path, rbmv_tiles_desc tiles, const rbmv_matrix *grids, int count) {
-    if (strcmp(path, "-") == 0 || container_of(job, path, NULL) == RBMV_CONTAINER_NPY)
+    if (strcmp(path, "-") == 0 || container_of(job, path, NULL) == RBMV_CONTAINER_NPY) {
         save_matrix(job, path, grids[count - 1]);
-    else
-        save_tiles(job, path, tiles, grids, count);
+        return;
+    }
+    const int pixels = grids->columns / tiles.channels, side = (int)lround(sqrt(pixels));
+    if (!tiles.width && side * side != pixels)
+        fprintf(stderr, "note: %d values do not make a square; give their shape by --width and --channels\n",
+                grids->columns);
+    save_tiles(job, path, tiles, grids, count);
 }
 
 /* Neighbours in a topography are neighbours in the picture, and a cube's slices stand side by side. */

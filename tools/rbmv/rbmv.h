@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { EXIT_INPUT = 1, EXIT_USAGE = 2, EXIT_INTERRUPTED = 130, MOST_SETTINGS = 128, MOST_OWNED = 16 };
+enum { EXIT_INPUT = 1, EXIT_USAGE = 2, EXIT_INTERRUPTED = 130, MOST_SETTINGS = 128, MOST_OWNED = 32 };
 
 typedef struct flag {
     const char *name;  /* null ends a list */
@@ -94,6 +94,8 @@ void load_model(tool_job *job);
 /* data.c: arrays in and out */
 int dataset_format_of(const char *name); /* 0 if it names none */
 rbmv_array load_array(tool_job *job, const char *name, rbmv_array *labels);
+void settle_pixel_range(tool_job *job, rbmv_array *images);
+const char *folder_names(tool_job *job, const rbmv_folder *folder);
 rbmv_array load_plain_array(tool_job *job, const char *name);
 rbmv_data load_data(tool_job *job, const char *name, const char *labels_name);
 int count_classes(tool_job *job, rbmv_array labels);
