@@ -28692,6 +28692,17 @@ static void rbmvi_norm_measure(rbmvi_tape *tape, const rbmvi_norm *norm, int set
     tape->kernels->affine(variance, share, variance, 0, channels);
 }
 
+/* The nearest set of statistics that training has moved. It may not have reached every step. */
+static int rbmvi_norm_nearest_set(const rbmvi_norm *norm, int set) {
+    for (int i = 1; i < 2 * norm->mean.rows; i++) {
+        const int other = i % 2 ? set - i / 2 : set + i / 2;
+        if (other >= 0 && other < norm->mean.rows &&
+            (*rbmvi_row(norm->mean, other) != 0 || *rbmvi_row(norm->variance, other) != 1))
+            return other;
+    }
+    return set;
+}
+
 /* activation(gain (x - mean) / deviation + bias), for each channel, with the statistics numbered `set`. */
 static rbmvi_value rbmvi_normalise(rbmvi_tape *tape, const rbmvi_norm *norm, int set, rbmvi_value x,
                                    rbmv_activation activation) {
@@ -28711,6 +28722,7 @@ static rbmvi_value rbmvi_normalise(rbmvi_tape *tape, const rbmvi_norm *norm, int
     if (learns) {
         rbmvi_norm_measure(tape, norm, set, x, mean, inverse);
     } else {
+        set = rbmvi_norm_nearest_set(norm, set);
         memcpy(mean, rbmvi_row(norm->mean, set), (size_t)channels * sizeof *mean);
         memcpy(inverse, rbmvi_row(norm->variance, set), (size_t)channels * sizeof *inverse);
     }
@@ -30129,6 +30141,10 @@ static rbmvi_value rbmvi_digest_run(rbmvi_tape *tape, const rbmvi_digest *digest
 #define RBMVI_ATTENTION_ENCODER_H
 
 
+/* A step's glimpses are normalised as one batch, and differ from the next step's. So each of the first steps keeps
+ * running statistics of its own. */
+#define RBMVI_NORM_STEPS 8
+
 typedef struct rbmvi_encoder {
     int count;
     rbmvi_layer layers[RBMVI_MAX_ENCODER_LAYERS];
@@ -30141,7 +30157,7 @@ typedef struct rbmvi_encoder_kind {
      * up to 8 layers takes the next bit, so that the first few can be frozen. */
     rbmvi_shape (*build)(rbmvi_encoder *encoder, rbmvi_builder *builder, const rbmv_attention_desc *desc,
                          rbmvi_shape input);
-    rbmvi_value (*run)(rbmvi_tape *tape, const rbmvi_encoder *encoder, rbmvi_value x);
+    rbmvi_value (*run)(rbmvi_tape *tape, const rbmvi_encoder *encoder, int step, rbmvi_value x);
     int joins_views; /* it takes a stream's patches as one input, one above another, and not each alone */
 } rbmvi_encoder_kind;
 
@@ -30164,7 +30180,8 @@ static rbmvi_shape rbmvi_dense_encoder_build(rbmvi_encoder *encoder, rbmvi_build
     return rbmvi_shape_of(1, 1, inputs);
 }
 
-static rbmvi_value rbmvi_dense_encode(rbmvi_tape *tape, const rbmvi_encoder *encoder, rbmvi_value x) {
+static rbmvi_value rbmvi_dense_encode(rbmvi_tape *tape, const rbmvi_encoder *encoder, int step, rbmvi_value x) {
+    (void)step;
     for (int i = 0; i < encoder->count; i++)
         x = rbmvi_linear(tape, &encoder->layers[i], rbmvi_flatten(x), RBMV_ACTIVATION_RELU);
     return x;
@@ -30187,19 +30204,19 @@ static rbmvi_shape rbmvi_convolutional_encoder_build(rbmvi_encoder *encoder, rbm
         plan.biased = 0;
         encoder->layers[i] = rbmvi_layer_build(builder, name, plan);
         rbmvi_encoder_layer(desc, "norm", i, name);
-        encoder->norms[i] = rbmvi_norm_build(builder, name, outputs, 1, 1, 1);
+        encoder->norms[i] = rbmvi_norm_build(builder, name, outputs, 1, 1, RBMVI_NORM_STEPS);
         shape = rbmvi_window_shape(plan.window, i ? rbmvi_window_shape(rbmvi_halving_window(shape), shape, 0) : shape,
                                    outputs);
     }
     return shape;
 }
 
-static rbmvi_value rbmvi_convolutional_encode(rbmvi_tape *tape, const rbmvi_encoder *encoder, rbmvi_value x) {
+static rbmvi_value rbmvi_convolutional_encode(rbmvi_tape *tape, const rbmvi_encoder *encoder, int step, rbmvi_value x) {
     for (int i = 0; i < encoder->count; i++) {
         if (i && rbmvi_halving_window(x.shape).side > 1)
             x = rbmvi_max_pool(tape, x, rbmvi_halving_window(x.shape));
         x = rbmvi_linear(tape, &encoder->layers[i], x, RBMV_ACTIVATION_NONE);
-        x = rbmvi_normalise(tape, &encoder->norms[i], 0, x, RBMV_ACTIVATION_RELU);
+        x = rbmvi_normalise(tape, &encoder->norms[i], rbmvi_min(step, RBMVI_NORM_STEPS - 1), x, RBMV_ACTIVATION_RELU);
     }
     return x;
 }
@@ -30210,7 +30227,8 @@ static rbmvi_shape rbmvi_resnet_encoder_build(rbmvi_encoder *encoder, rbmvi_buil
     return rbmvi_resnet_shape(&encoder->resnet, RBMVI_RESNET_STAGES, input);
 }
 
-static rbmvi_value rbmvi_resnet_encode(rbmvi_tape *tape, const rbmvi_encoder *encoder, rbmvi_value x) {
+static rbmvi_value rbmvi_resnet_encode(rbmvi_tape *tape, const rbmvi_encoder *encoder, int step, rbmvi_value x) {
+    (void)step;
     return rbmvi_resnet_run(tape, &encoder->resnet, x);
 }
 
@@ -31488,7 +31506,7 @@ static rbmvi_value rbmvi_episode_encode(rbmvi_episode *episode, int index) {
     rbmvi_value x = rbmvi_is_montage(model->desc.memory) ? rbmvi_episode_montage(episode, index)
                                                          : episode->views[episode->step][index];
     x = rbmvi_reshape(x, episode->rows * stream->digest.maps, stream->input);
-    x = rbmvi_encoder_kinds[model->desc.encoder].run(&episode->tape, &stream->encoder, x);
+    x = rbmvi_encoder_kinds[model->desc.encoder].run(&episode->tape, &stream->encoder, episode->step, x);
     x = rbmvi_reshape(x, episode->rows,
                       rbmvi_shape_of(1, 1, rbmvi_times(stream->digest.maps, rbmvi_shape_size(x.shape))));
     return rbmvi_tape_keep(&episode->tape, mark, x);

@@ -8,6 +8,10 @@
 #include "../nn/resnet.h"
 #include "recipe.h"
 
+/* A step's glimpses are normalised as one batch, and differ from the next step's. So each of the first steps keeps
+ * running statistics of its own. */
+#define RBMVI_NORM_STEPS 8
+
 typedef struct rbmvi_encoder {
     int count;
     rbmvi_layer layers[RBMVI_MAX_ENCODER_LAYERS];
@@ -20,7 +24,7 @@ typedef struct rbmvi_encoder_kind {
      * up to 8 layers takes the next bit, so that the first few can be frozen. */
     rbmvi_shape (*build)(rbmvi_encoder *encoder, rbmvi_builder *builder, const rbmv_attention_desc *desc,
                          rbmvi_shape input);
-    rbmvi_value (*run)(rbmvi_tape *tape, const rbmvi_encoder *encoder, rbmvi_value x);
+    rbmvi_value (*run)(rbmvi_tape *tape, const rbmvi_encoder *encoder, int step, rbmvi_value x);
     int joins_views; /* it takes a stream's patches as one input, one above another, and not each alone */
 } rbmvi_encoder_kind;
 
@@ -43,7 +47,8 @@ static rbmvi_shape rbmvi_dense_encoder_build(rbmvi_encoder *encoder, rbmvi_build
     return rbmvi_shape_of(1, 1, inputs);
 }
 
-static rbmvi_value rbmvi_dense_encode(rbmvi_tape *tape, const rbmvi_encoder *encoder, rbmvi_value x) {
+static rbmvi_value rbmvi_dense_encode(rbmvi_tape *tape, const rbmvi_encoder *encoder, int step, rbmvi_value x) {
+    (void)step;
     for (int i = 0; i < encoder->count; i++)
         x = rbmvi_linear(tape, &encoder->layers[i], rbmvi_flatten(x), RBMV_ACTIVATION_RELU);
     return x;
@@ -66,19 +71,19 @@ static rbmvi_shape rbmvi_convolutional_encoder_build(rbmvi_encoder *encoder, rbm
         plan.biased = 0;
         encoder->layers[i] = rbmvi_layer_build(builder, name, plan);
         rbmvi_encoder_layer(desc, "norm", i, name);
-        encoder->norms[i] = rbmvi_norm_build(builder, name, outputs, 1, 1, 1);
+        encoder->norms[i] = rbmvi_norm_build(builder, name, outputs, 1, 1, RBMVI_NORM_STEPS);
         shape = rbmvi_window_shape(plan.window, i ? rbmvi_window_shape(rbmvi_halving_window(shape), shape, 0) : shape,
                                    outputs);
     }
     return shape;
 }
 
-static rbmvi_value rbmvi_convolutional_encode(rbmvi_tape *tape, const rbmvi_encoder *encoder, rbmvi_value x) {
+static rbmvi_value rbmvi_convolutional_encode(rbmvi_tape *tape, const rbmvi_encoder *encoder, int step, rbmvi_value x) {
     for (int i = 0; i < encoder->count; i++) {
         if (i && rbmvi_halving_window(x.shape).side > 1)
             x = rbmvi_max_pool(tape, x, rbmvi_halving_window(x.shape));
         x = rbmvi_linear(tape, &encoder->layers[i], x, RBMV_ACTIVATION_NONE);
-        x = rbmvi_normalise(tape, &encoder->norms[i], 0, x, RBMV_ACTIVATION_RELU);
+        x = rbmvi_normalise(tape, &encoder->norms[i], rbmvi_min(step, RBMVI_NORM_STEPS - 1), x, RBMV_ACTIVATION_RELU);
     }
     return x;
 }
@@ -89,7 +94,8 @@ static rbmvi_shape rbmvi_resnet_encoder_build(rbmvi_encoder *encoder, rbmvi_buil
     return rbmvi_resnet_shape(&encoder->resnet, RBMVI_RESNET_STAGES, input);
 }
 
-static rbmvi_value rbmvi_resnet_encode(rbmvi_tape *tape, const rbmvi_encoder *encoder, rbmvi_value x) {
+static rbmvi_value rbmvi_resnet_encode(rbmvi_tape *tape, const rbmvi_encoder *encoder, int step, rbmvi_value x) {
+    (void)step;
     return rbmvi_resnet_run(tape, &encoder->resnet, x);
 }
 

@@ -207,7 +207,7 @@ static rbmvi_value rbmvi_episode_encode(rbmvi_episode *episode, int index) {
     rbmvi_value x = rbmvi_is_montage(model->desc.memory) ? rbmvi_episode_montage(episode, index)
                                                          : episode->views[episode->step][index];
     x = rbmvi_reshape(x, episode->rows * stream->digest.maps, stream->input);
-    x = rbmvi_encoder_kinds[model->desc.encoder].run(&episode->tape, &stream->encoder, x);
+    x = rbmvi_encoder_kinds[model->desc.encoder].run(&episode->tape, &stream->encoder, episode->step, x);
     x = rbmvi_reshape(x, episode->rows,
                       rbmvi_shape_of(1, 1, rbmvi_times(stream->digest.maps, rbmvi_shape_size(x.shape))));
     return rbmvi_tape_keep(&episode->tape, mark, x);

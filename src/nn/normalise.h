@@ -70,6 +70,17 @@ static void rbmvi_norm_measure(rbmvi_tape *tape, const rbmvi_norm *norm, int set
     tape->kernels->affine(variance, share, variance, 0, channels);
 }
 
+/* The nearest set of statistics that training has moved. It may not have reached every step. */
+static int rbmvi_norm_nearest_set(const rbmvi_norm *norm, int set) {
+    for (int i = 1; i < 2 * norm->mean.rows; i++) {
+        const int other = i % 2 ? set - i / 2 : set + i / 2;
+        if (other >= 0 && other < norm->mean.rows &&
+            (*rbmvi_row(norm->mean, other) != 0 || *rbmvi_row(norm->variance, other) != 1))
+            return other;
+    }
+    return set;
+}
+
 /* activation(gain (x - mean) / deviation + bias), for each channel, with the statistics numbered `set`. */
 static rbmvi_value rbmvi_normalise(rbmvi_tape *tape, const rbmvi_norm *norm, int set, rbmvi_value x,
                                    rbmv_activation activation) {
@@ -89,6 +100,7 @@ static rbmvi_value rbmvi_normalise(rbmvi_tape *tape, const rbmvi_norm *norm, int
     if (learns) {
         rbmvi_norm_measure(tape, norm, set, x, mean, inverse);
     } else {
+        set = rbmvi_norm_nearest_set(norm, set);
         memcpy(mean, rbmvi_row(norm->mean, set), (size_t)channels * sizeof *mean);
         memcpy(inverse, rbmvi_row(norm->variance, set), (size_t)channels * sizeof *inverse);
     }

@@ -2,6 +2,7 @@
 #ifndef TESTS_ATTENTION_TRAINING_H
 #define TESTS_ATTENTION_TRAINING_H
 
+#include "../scenery.h"
 #include "toy.h"
 
 static toy trained_toy(fixture *t, const char *changes, const rbmv_data *data) {
@@ -121,6 +122,24 @@ static void frozen_layers_stay_and_a_curriculum_lengthens(fixture *t) {
               (now->group == 1));
     }
     toy_end(before);
+    toy_end(m);
+}
+
+/* The first glimpse falls on the blank corner and the second on the square, so their statistics are far apart. */
+static void a_convolutional_encoder_sees_each_step_as_it_did_in_training(fixture *t) {
+    static const rbmv_point paths[4][2] = {{{0, 0}, {6, 6}}, {{0, 0}, {18, 6}}, {{0, 0}, {6, 18}}, {{0, 0}, {18, 18}}};
+    const rbmv_data arrays = toy_data(t, 32);
+    const toy m = toy_of(t, "encoder=convolutional features=4 patches=1 policy=given smoothing=0 schedule.epochs=80 "
+                            "optimiser.rate=0.0005 ");
+    rbmv_data data;
+    rbmv_example *examples = toy_examples(t, &arrays, &data);
+    for (int r = 0; r < 32; r++)
+        for (int i = 0; i < 4; i++)
+            if (*pixel(*examples[r].frames, (int)paths[i][1].x, (int)paths[i][1].y) >= 100)
+                examples[r].fixations = paths[i];
+    CHECK_OK(rbmv_trainer_run(m.trainer, &data, NULL));
+    CHECK_NEAR(toy_accuracy(t, m.model, &data, 0).loss, toy_pass(t, m, &data, 0), 0.002);
+    CHECK(rbmvi_norm_nearest_set(m.model->streams->encoder.norms, 5) == 1);
     toy_end(m);
 }
 
@@ -254,6 +273,7 @@ static const test attention_training_tests[] = {
     TEST(every_form_of_the_data_gives_the_same_model),
     TEST(a_clip_counts_only_for_its_own_frames),
     TEST(frozen_layers_stay_and_a_curriculum_lengthens),
+    TEST(a_convolutional_encoder_sees_each_step_as_it_did_in_training),
     TEST(a_run_stops_once_the_validation_loss_stalls),
     TEST(a_diverging_run_leaves_its_model_and_its_checkpoint),
     TEST(bad_data_is_refused_by_its_cause),
