@@ -1,5 +1,5 @@
 # Each experiment leaves a file, so `make -j2 bench-birds` shares them between two cores and carries on after a stop.
-.PHONY: bench-birds
+.PHONY: bench-birds bench-birds-memory
 
 BIRDS = $(BUILD)/birds
 BIRD_EXPERIMENTS = patch policies memories relative absolute preset foveated retina two-stream tuned curriculum direct
@@ -44,3 +44,7 @@ $(BIRDS)/results/%.txt: $(BIRD_TOOL) $(BIRDS)/ready $(RESNET)
 
 bench-birds: $(BIRD_EXPERIMENTS:%=$(BIRDS)/results/%.txt)
 	@tail -n +1 $^
+
+# The whole ResNet learns, from three glimpses of two patches each.
+bench-birds-memory: $(BIRD_TOOL) $(BIRDS)/ready $(RESNET)
+	@env time -f 'peak_kib %M' $< attend train $(BIRD_DATA) --preset birds-foveated --epochs 1 --out $(BIRDS)/brief.safetensors

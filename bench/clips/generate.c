@@ -2,7 +2,7 @@
  *
  * A clip is 456x256, and from 3 to 8 frames long. An orange disc starts near the middle and drifts away. It then opens
  * into one of four shapes, the noun, and moves in one of four directions, the verb. Eight distractors of other colours
- * do the same. Nothing early in a clip tells its labels, so a model has to follow the disc. */
+ * do the same. Nothing early in a clip tells its labels. */
 #include "../../rbmvision.h"
 
 #include <math.h>
