@@ -27,10 +27,10 @@ BIRD_two-stream = $(call BIRD_TRIAL,--preset birds-two-stream $(BIRD_STEERED))
 BIRD_tuned = $(BIRD_VALUE) --set frozen=0 --set optimiser.rate=0.002 --epochs 8 --parts eye
 BIRD_direct = $(BIRD_STAGE) --preset birds-curriculum-4 --epochs 8 --out $(@:.txt=.safetensors) && \
     $(BIRD_TOOL) attend eval --cub $(BIRDS) --parts eye --model $(@:.txt=.safetensors)
-BIRD_curriculum = cp $(RESNET) $(@:.txt=.safetensors) && for stage in 1 2 3 4; do \
-        $(BIRD_STAGE) --preset birds-curriculum-$$stage --epochs 2 --weights $(@:.txt=.safetensors) \
-            --out $(@:.txt=.safetensors) || exit 1; done && \
-    $(BIRD_TOOL) attend eval --cub $(BIRDS) --parts eye --model $(@:.txt=.safetensors)
+BIRD_curriculum = last=$(RESNET); for stage in 1 2 3 4; do next=$(@:.txt=)-$$stage.safetensors; \
+        $(BIRD_STAGE) --preset birds-curriculum-$$stage --epochs 2 --weights $$last --out $$next || exit 1; \
+        last=$$next; done; \
+    $(BIRD_TOOL) attend eval --cub $(BIRDS) --parts eye --model $$last
 
 # The lists, with a PPM beside each JPEG.
 $(BIRDS)/ready:
