@@ -6493,7 +6493,7 @@ static int rbmvi_same_encoding(const rbmv_image *a, const rbmv_image *b) {
 static rbmv_status rbmvi_convert_block(rbmv_context *context, const rbmv_image *from, const rbmv_image *to, int x,
                                        int y, int count) {
     const rbmvi_layout *layout = &rbmvi_layouts[to->format];
-    const int rows = rbmvi_min(1 << layout->shift_y, to->height - y), block = 1 << layout->shift_x;
+    const int rows = layout->shift_y && y + 1 < to->height ? 2 : 1, block = 1 << layout->shift_x;
     rbmvi_run runs[2];
     for (int r = 0; r < rows; r++) {
         if (!rbmvi_run_read(from, x, y + r, count, layout->colour, to->bt709, &runs[r]))

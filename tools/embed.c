@@ -66,7 +66,7 @@ int main(int argc, char **argv) {
     }
     if (rbmv_context_create(NULL, &context) || rbmv_pursuit_load(context, rbmv_source_path(argv[1]), &model))
         fprintf(stderr, "embed: %s\n", rbmv_context_error(context));
-    else
+    if (model)
         print_model(model);
     rbmv_pursuit_destroy(model);
     rbmv_context_destroy(context);

@@ -58,7 +58,7 @@ int main(void) {
     if (rbmv_context_create(NULL, &context))
         return 1;
     plan = rbmvi_tape_plan(context);
-    slope_at(&plan, NULL, NULL, 1);
+    slope_at(&plan, (float[SIDE * SIDE]){0}, (float[2]){0}, 1); /* a rehearsal, which sizes the tape */
     tape = rbmvi_object_create(context, tape_layout, &plan, sizeof plan);
     rbmvi_denormals_flush();
     for (int v = 0; tape && v < RBMVI_COUNT(variants); v++) {
