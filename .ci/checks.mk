@@ -58,12 +58,16 @@ programs: fresh
 RETEST = $(MAKE) BUILD=$(OUT)/$@ LIBRARY=$(OUT)/$@/tests.o WARNINGS='$(STRICT)' $(1) test >$(OUT)/$@.log 2>&1; \
     status=$$?; grep -v '^ok' $(OUT)/$@.log | sed 's/^/$@: /'; exit $$status
 
+# The two longest tests are left to `make test`, to keep CI short.
+SKIPPED = -rbm_examples -exact_gradient
+
 sanitized: fresh
-	+$(call RETEST,CC=clang CFLAGS='-O1 -gline-tables-only -fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all')
+	+$(call RETEST,CC=clang CFLAGS='-O1 -gline-tables-only -fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all' \
+	    ONLY='$(SKIPPED)')
 
 # This flag lets the compiler reorder sums, so bits may depend on the number of threads.
 fast-math: fresh
-	+$(call RETEST,CFLAGS='-O2 -ffast-math' ONLY=-any_threads)
+	+$(call RETEST,CFLAGS='-O2 -ffast-math' ONLY='$(SKIPPED) -any_threads')
 
 aarch64: fresh
 	+$(call RETEST,CC=aarch64-linux-gnu-gcc LDFLAGS=-static RUN=qemu-aarch64 ONLY='neon core/ image/ io/')
