@@ -8,9 +8,8 @@ BIRD_DATA = --cub $(BIRDS) --weights $(RESNET)
 BIRD_RECIPE = --set frozen=5 --set units=512 --set smoothing=0.1 --set optimiser.descent=adamw \
     --set optimiser.rate=0.005 --set optimiser.decay=0.05 --set schedule.curve=cosine --epochs 15
 BIRD_VALUE = $(BIRD_TOOL) attend value $(BIRD_DATA) $(BIRD_RECIPE)
-# $(1) is for training alone, and $(2) for testing too.
-BIRD_TRIAL = $(BIRD_TOOL) attend train $(BIRD_DATA) $(BIRD_RECIPE) $(1) $(2) --out $(@:.txt=.safetensors) && \
-    $(BIRD_TOOL) attend eval --cub $(BIRDS) $(2) --model $(@:.txt=.safetensors)
+BIRD_TRIAL = $(BIRD_TOOL) attend train $(BIRD_DATA) $(BIRD_RECIPE) $(1) --out $(@:.txt=.safetensors) && \
+    $(BIRD_TOOL) attend eval --cub $(BIRDS) --model $(@:.txt=.safetensors)
 BIRD_STEERED = --epochs 10 --rate 0.002 --set policy_rate=0.2 --set supervision=mean
 BIRD_STAGE = $(BIRD_TOOL) attend train $(BIRD_DATA) $(BIRD_RECIPE) --set frozen=4 --rate 0.002 --parts eye --draws 1
 

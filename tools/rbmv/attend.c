@@ -52,8 +52,7 @@ static void create_model(tool_job *job, attend_job *own, rbmv_attention_desc *de
     apply_settings(job, desc, &unused);
     apply_parts(job, desc);
     desc->names = folder_names(job, own->sets->folder);
-    if (desc->channels == 1 && own->sets->data.values.rank == 4 && own->sets->data.values.shape[1] != 1 &&
-        own->sets->data.values.shape[3] != 1)
+    if (desc->channels == 1 && holds_colour(own->sets->data.values))
         fputs("note: this model sees grey; for colour, add --set channels=3\n", stderr);
     if (desc->classes[0] < 2)
         stop(job, EXIT_INPUT, "the data has fewer than 2 classes, so there is nothing to learn");

@@ -86,12 +86,9 @@ static rbmv_image kept_frame(tool_job *job, attend_job *own, rbmv_image frame) {
 /* Reads the --fixate of a step into `place`. Returns null if there are not so many. */
 static const rbmv_point *given_fixation(tool_job *job, int step, rbmv_point *place) {
     for (const setting *given = job->settings; given < job->settings + job->setting_count; given++) {
-        float numbers[2];
         if (strcmp(given->name, "fixate") != 0 || step--)
             continue;
-        if (!parse_numbers(given->value, numbers, 2))
-            stop(job, EXIT_USAGE, "--fixate is \"%s\"; it must be two finite numbers, X,Y", given->value);
-        *place = (rbmv_point){numbers[0], numbers[1]};
+        *place = parse_fixation(job, given->value);
         return place;
     }
     return NULL;

@@ -18,6 +18,9 @@ static const rbmv_dataset *load_dataset(tool_job *job, const char *name, int for
     return *dataset;
 }
 
+/* Channels may come first or last. */
+int holds_colour(rbmv_array images) { return images.rank == 4 && images.shape[1] != 1 && images.shape[3] != 1; }
+
 /* The greatest stored value, or the first that is `enough`. */
 static float peak_of(tool_job *job, rbmv_array values, float enough) {
     const rbmv_matrix row = new_matrix(job, 1, rbmv_array_columns(values));

@@ -141,6 +141,13 @@ int parse_numbers(const char *text, float *numbers, int count) {
     return !*text;
 }
 
+rbmv_point parse_fixation(tool_job *job, const char *text) {
+    float numbers[2];
+    if (!parse_numbers(text, numbers, 2))
+        stop(job, EXIT_USAGE, "--fixate is \"%s\"; it must be two finite numbers, X,Y", text);
+    return (rbmv_point){numbers[0], numbers[1]};
+}
+
 static rbmv_format parse_format(tool_job *job, const char *name) {
     static const char *const aliases[][2] = {{"grey", "grey8"},  {"gray", "grey8"},   {"mono", "grey8"},
                                              {"yuv420", "i420"}, {"yuv420p", "i420"}, {"rgb24", "rgb8"},

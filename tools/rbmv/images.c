@@ -37,11 +37,10 @@ static void split_clip(tool_job *job, image_set *images) {
 void load_images(tool_job *job, image_set *images, int as_clip) {
     const char *path = flag_required(job, "images");
     if (!holds_pictures(job, path)) {
-        const rbmv_array *values = &images->data.values;
         images->data = load_data(job, "images", "labels");
         settle_pixel_range(job, &images->data.values);
-        images->count = values->shape[0];
-        images->colour = values->rank == 4 && values->shape[1] != 1 && values->shape[3] != 1;
+        images->count = images->data.values.shape[0];
+        images->colour = holds_colour(images->data.values);
         return;
     }
     check(job, rbmv_folder_load(job->context, path, &images->folder));

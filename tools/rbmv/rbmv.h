@@ -76,6 +76,7 @@ int flag_count(tool_job *job, const char *name, int otherwise); /* these three l
 float flag_real(tool_job *job, const char *name, float otherwise);
 int flag_choice(tool_job *job, const char *name, int otherwise, const char *choices); /* a word's place in "a|b|c" */
 int parse_numbers(const char *text, float *numbers, int count);
+rbmv_point parse_fixation(tool_job *job, const char *text); /* a value of --fixate */
 void apply_common_flags(tool_job *job);
 
 /* files.c */
@@ -94,6 +95,7 @@ void load_model(tool_job *job);
 /* data.c: arrays in and out */
 int dataset_format_of(const char *name); /* 0 if it names none */
 rbmv_array load_array(tool_job *job, const char *name, rbmv_array *labels);
+int holds_colour(rbmv_array images);
 void settle_pixel_range(tool_job *job, rbmv_array *images);
 const char *folder_names(tool_job *job, const rbmv_folder *folder);
 rbmv_array load_plain_array(tool_job *job, const char *name);

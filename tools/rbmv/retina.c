@@ -134,10 +134,10 @@ static void follow_fixations(tool_job *job, rbmv_image frame) {
         stop(job, EXIT_INPUT, "%s has %d fixations, and the input has more frames", table.text.name, number);
 }
 
-static void hold_fixation(tool_job *job, rbmv_image frame, const float *given) {
+static void hold_fixation(tool_job *job, rbmv_image frame, const rbmv_point *given) {
     do {
         const rbmv_point middle = {(float)frame.width / 2, (float)frame.height / 2};
-        write_pictures(job, frame, given ? (rbmv_point){given[0], given[1]} : middle);
+        write_pictures(job, frame, given ? *given : middle);
         bar_show_frames(job, job->operand_count);
     } while (read_frame(job, &frame));
 }
@@ -158,12 +158,12 @@ static void check_form(tool_job *job, int pictures, const char *fixations) {
 static void run_retina(tool_job *job) {
     const char *fixate = flag_text(job, "fixate"), *fixations = flag_text(job, "fixations");
     const char *save = flag_text(job, "save");
-    float given[2];
+    rbmv_point given;
     rbmv_image frame = {0};
     job->release_own = release_retina;
     check_form(job, check_pictures(job), fixations);
-    if (fixate && !parse_numbers(fixate, given, 2))
-        stop(job, EXIT_USAGE, "--fixate is \"%s\"; it must be two finite numbers, X,Y", fixate);
+    if (fixate)
+        given = parse_fixation(job, fixate);
     if (save)
         check_destination(job, save, job->operand_count);
     if (job->operand_count)
@@ -181,7 +181,7 @@ static void run_retina(tool_job *job) {
         open_points(job, fixations);
         follow_fixations(job, frame);
     } else {
-        hold_fixation(job, frame, fixate ? given : NULL);
+        hold_fixation(job, frame, fixate ? &given : NULL);
     }
     close_pictures(job);
 }
