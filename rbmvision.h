@@ -31,7 +31,7 @@
  *
  * CONVENTIONS
  *
- * - A call that can fail returns a status, and rbmv_context_error then names the cause. The library never prints,
+ * - A call that can fail returns a status, and rbmv_context_get_error then names the cause. The library never prints,
  *   exits or aborts.
  * - Start a descriptor from its rbmv_*_defaults(), because fields may be added. A null descriptor means the defaults.
  * - A create, load or open that fails leaves a null object, and destroying or closing a null object does nothing.
@@ -55,7 +55,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define RBMV_VERSION "0.1.0"
+#define RBMV_VERSION "1.0.0"
+#define RBMV_VERSION_NUMBER 10000 /* 10000 major + 100 minor + patch, for #if */
+#define RBMV_MODEL_FORMAT 1       /* the version that saved models get; every earlier one still loads */
 
 #if defined(RBMV_STATIC) && defined(__GNUC__)
 #define RBMV_API static __attribute__((unused))
@@ -97,6 +99,10 @@ typedef struct rbmv_allocator {
     void *user;
 } rbmv_allocator;
 
+/* For a board with no heap: an allocator that keeps within `size` bytes at `block`. The block may have any alignment,
+ * must outlive the context, and serves one context at a time. rbmv_tracker_block_size tells what tracking needs. */
+RBMV_API rbmv_allocator rbmv_allocator_from_block(void *block, size_t size);
+
 /* The host's own parallel-for: call task(job, i) once for each i in [0, count), then return. */
 typedef struct rbmv_scheduler {
     void (*run)(void *user, int count, void (*task)(void *job, int index), void *job);
@@ -125,9 +131,9 @@ RBMV_API rbmv_context_desc rbmv_context_defaults(void);
 RBMV_API rbmv_status rbmv_context_create(const rbmv_context_desc *desc, rbmv_context **context);
 RBMV_API void rbmv_context_destroy(rbmv_context *context);
 /* Why the last failed call on this context or one of its objects failed. */
-RBMV_API const char *rbmv_context_error(const rbmv_context *context);
+RBMV_API const char *rbmv_context_get_error(const rbmv_context *context);
 /* The tier in use. */
-RBMV_API rbmv_isa rbmv_context_isa(const rbmv_context *context);
+RBMV_API rbmv_isa rbmv_context_get_isa(const rbmv_context *context);
 
 RBMV_API const char *rbmv_status_text(rbmv_status status);
 /* "best", "scalar", "sse2", "avx2", "avx512" or "neon"; null for any other value. */
@@ -403,14 +409,12 @@ RBMV_API rbmv_status rbmv_dataset_load(rbmv_context *context, rbmv_dataset_forma
 RBMV_API rbmv_array rbmv_dataset_get_values(const rbmv_dataset *dataset);
 /* CIFAR-10's labels. For any other format, `data` is null. */
 RBMV_API rbmv_array rbmv_dataset_get_labels(const rbmv_dataset *dataset);
-/* Writes the format, type, shape and range as `name value` lines. */
-RBMV_API rbmv_status rbmv_dataset_describe(const rbmv_dataset *dataset, rbmv_sink sink);
 RBMV_API void rbmv_dataset_destroy(rbmv_dataset *dataset);
 
 /* Reads an image, a video, an array or any safetensors file to its end, and writes what it holds as `name value` lines.
- */
-RBMV_API rbmv_status rbmv_source_describe(rbmv_context *context, const rbmv_video_desc *desc, rbmv_source source,
-                                          rbmv_sink sink);
+ * `desc` and `format` name the kinds of file that have no magic. */
+RBMV_API rbmv_status rbmv_source_describe(rbmv_context *context, const rbmv_video_desc *desc,
+                                          rbmv_dataset_format format, rbmv_source source, rbmv_sink sink);
 
 #endif
 
@@ -429,8 +433,6 @@ typedef struct rbmv_learning {
     float sparsity_rate; /* each step adds this times the shortfall to the unit's bias; default 0.01 */
     float longest_step;  /* the velocity is cut to this Euclidean length, or 0 for no limit; default 0 */
 } rbmv_learning;
-
-RBMV_API rbmv_learning rbmv_learning_defaults(void);
 
 typedef enum rbmv_descent {
     RBMV_DESCENT_SGD,
@@ -512,7 +514,7 @@ typedef struct rbmv_data {
 } rbmv_data;
 
 /* Data with `values` and nothing else. */
-RBMV_API rbmv_data rbmv_data_of(rbmv_array values);
+RBMV_API rbmv_data rbmv_data_from_array(rbmv_array values);
 
 #ifndef RBMV_NO_STDIO
 /* A folder that holds a folder for each class, whose files are Netpbm images or Y4M clips of any sizes; or one that
@@ -556,8 +558,8 @@ RBMV_API void rbmv_trainer_destroy(rbmv_trainer *trainer);
 
 #endif
 
-/* Restricted Boltzmann machines: plain, gated and stacked. Only a trainer or a set_tensor call changes a model, so the
- * other calls may run on many threads at once, each with a context of its own. */
+/* Restricted Boltzmann machines: plain, gated and stacked. Only a trainer or rbmv_rbm_set_tensor changes a model, so
+ * the other calls may run on many threads at once, each with a context of its own. */
 #ifndef RBMV_RBM_API_H
 #define RBMV_RBM_API_H
 
@@ -651,24 +653,24 @@ RBMV_API rbmv_status rbmv_rbm_reconstruct(rbmv_context *context, const rbmv_rbm 
 RBMV_API rbmv_status rbmv_rbm_classify(rbmv_context *context, const rbmv_rbm *rbm, rbmv_array values,
                                        rbmv_matrix chances);
 
-typedef struct rbmv_sampling {
+typedef struct rbmv_sampling_desc {
     int steps; /* of Gibbs sampling; default 1,000 */
     int label; /* the class to hold the label units at; default -1, for none */
     int means; /* 1, the default, gives the inputs' means; 0 gives their last states */
     uint64_t seed;
-} rbmv_sampling;
+} rbmv_sampling_desc;
 
-RBMV_API rbmv_sampling rbmv_sampling_defaults(void);
+RBMV_API rbmv_sampling_desc rbmv_sampling_defaults(void);
 /* Runs a chain for each row of `out`. They begin at the rows of `start`, or at random if that is null. */
-RBMV_API rbmv_status rbmv_rbm_sample(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_sampling *sampling,
+RBMV_API rbmv_status rbmv_rbm_sample(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_sampling_desc *desc,
                                      const rbmv_array *start, rbmv_matrix out);
 /* Infers the clean rows behind noisy ones. `noise` is the chance that a binary unit or a group was changed, or the
  * deviation of what was added to a Gaussian unit. Here and below, means are averaged over the later half of the steps.
  */
-RBMV_API rbmv_status rbmv_rbm_denoise(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_sampling *sampling,
+RBMV_API rbmv_status rbmv_rbm_denoise(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_sampling_desc *desc,
                                       rbmv_array values, float noise, rbmv_matrix out);
 /* Infers the values at which `known` is 0. It has one row for all, or a row for each. */
-RBMV_API rbmv_status rbmv_rbm_complete(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_sampling *sampling,
+RBMV_API rbmv_status rbmv_rbm_complete(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_sampling_desc *desc,
                                        rbmv_array values, rbmv_array known, rbmv_matrix out);
 
 typedef enum rbmv_measure {
@@ -692,7 +694,6 @@ typedef struct rbmv_likelihood_desc {
     rbmv_estimator estimator;
     int chains, steps; /* of AIS; default 100 and 10,000 */
     uint64_t seed;
-    rbmv_progress progress;
 } rbmv_likelihood_desc;
 
 /* In nats. */
@@ -705,7 +706,7 @@ typedef struct rbmv_likelihood {
 
 RBMV_API rbmv_likelihood_desc rbmv_likelihood_defaults(void);
 RBMV_API rbmv_status rbmv_rbm_likelihood(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_likelihood_desc *desc,
-                                         rbmv_array values, rbmv_likelihood *likelihood);
+                                         rbmv_array values, const rbmv_progress *progress, rbmv_likelihood *likelihood);
 
 typedef struct rbmv_gated_desc {
     int inputs, outputs; /* the lengths of x and y, up to 30,720; default 196 */
@@ -729,9 +730,7 @@ RBMV_API void rbmv_gated_destroy(rbmv_gated *gated);
  * An unfactored model's only weights are "input_weight", which is inputs x (hidden x outputs). */
 RBMV_API rbmv_status rbmv_gated_get_tensor(rbmv_context *context, const rbmv_gated *gated, const char *name,
                                            rbmv_matrix out);
-RBMV_API rbmv_status rbmv_gated_set_tensor(rbmv_context *context, rbmv_gated *gated, const char *name,
-                                           rbmv_matrix values);
-/* Mean-field CD-1 with rbmv_learning_defaults. */
+/* Mean-field CD-1 with the defaults that rbmv_learning lists. */
 RBMV_API rbmv_rbm_training rbmv_gated_training_defaults(void);
 /* A row of its data is x and then y. It learns by mean-field CD-k, with no centering or dropout. */
 RBMV_API rbmv_status rbmv_gated_trainer_create(rbmv_context *context, rbmv_gated *gated,
@@ -773,7 +772,6 @@ RBMV_API rbmv_dbn_desc rbmv_dbn_get_desc(const rbmv_dbn *dbn);
 RBMV_API void rbmv_dbn_destroy(rbmv_dbn *dbn);
 /* An RBM's names after "layer1.", "layer2." and so on; and "weight" and "bias" after "tuned1." and so on. */
 RBMV_API rbmv_status rbmv_dbn_get_tensor(rbmv_context *context, const rbmv_dbn *dbn, const char *name, rbmv_matrix out);
-RBMV_API rbmv_status rbmv_dbn_set_tensor(rbmv_context *context, rbmv_dbn *dbn, const char *name, rbmv_matrix values);
 RBMV_API rbmv_dbn_training rbmv_dbn_training_defaults(void);
 RBMV_API rbmv_status rbmv_dbn_trainer_create(rbmv_context *context, rbmv_dbn *dbn, const rbmv_dbn_training *training,
                                              rbmv_trainer **trainer);
@@ -783,7 +781,7 @@ RBMV_API rbmv_status rbmv_dbn_infer(rbmv_context *context, const rbmv_dbn *dbn, 
 RBMV_API rbmv_status rbmv_dbn_classify(rbmv_context *context, const rbmv_dbn *dbn, rbmv_array values,
                                        rbmv_matrix chances);
 /* Samples the top RBM, and passes each sample down. */
-RBMV_API rbmv_status rbmv_dbn_sample(rbmv_context *context, const rbmv_dbn *dbn, const rbmv_sampling *sampling,
+RBMV_API rbmv_status rbmv_dbn_sample(rbmv_context *context, const rbmv_dbn *dbn, const rbmv_sampling_desc *desc,
                                      rbmv_matrix out);
 
 /* What learns the filters, and what a patch's features then are. */
@@ -846,8 +844,6 @@ RBMV_API void rbmv_features_destroy(rbmv_features *features);
  * second layer has an RBM's names after "second.". */
 RBMV_API rbmv_status rbmv_features_get_tensor(rbmv_context *context, const rbmv_features *features, const char *name,
                                               rbmv_matrix out);
-RBMV_API rbmv_status rbmv_features_set_tensor(rbmv_context *context, rbmv_features *features, const char *name,
-                                              rbmv_matrix values);
 RBMV_API rbmv_features_training rbmv_features_training_defaults(rbmv_learner learner);
 /* Its run takes images, draws the patches, and learns the model afresh. It has no single steps and no validation. */
 RBMV_API rbmv_status rbmv_features_trainer_create(rbmv_context *context, rbmv_features *features,
@@ -978,7 +974,7 @@ typedef struct rbmv_pursuit rbmv_pursuit;
 /* An untrained model. */
 RBMV_API rbmv_status rbmv_pursuit_create(rbmv_context *context, const rbmv_pursuit_desc *desc, rbmv_pursuit **model);
 /* A copy of the model that is compiled in. */
-RBMV_API rbmv_status rbmv_pursuit_builtin(rbmv_context *context, rbmv_pursuit **model);
+RBMV_API rbmv_status rbmv_pursuit_load_builtin(rbmv_context *context, rbmv_pursuit **model);
 RBMV_API rbmv_status rbmv_pursuit_load(rbmv_context *context, rbmv_source source, rbmv_pursuit **model);
 RBMV_API rbmv_status rbmv_pursuit_save(rbmv_context *context, const rbmv_pursuit *model, rbmv_sink sink);
 RBMV_API rbmv_pursuit_desc rbmv_pursuit_get_desc(const rbmv_pursuit *model);
@@ -1010,13 +1006,12 @@ typedef struct rbmv_score_desc {
     int patches; /* default 1000 */
     int range;   /* the longest saccade that is called for; default 0, for the model's own range */
     uint64_t seed;
-    rbmv_progress progress;
 } rbmv_score_desc;
 
 RBMV_API rbmv_score_desc rbmv_score_defaults(void);
 /* Shifts patches whose grey-level variance is above 5, and gives the share for which the model's saccade is exact. */
-RBMV_API rbmv_status rbmv_pursuit_score(rbmv_context *context, const rbmv_pursuit *model, const rbmv_footage *footage,
-                                        const rbmv_score_desc *desc, float *accuracy);
+RBMV_API rbmv_status rbmv_pursuit_score(rbmv_context *context, const rbmv_pursuit *model, const rbmv_score_desc *desc,
+                                        const rbmv_footage *footage, const rbmv_progress *progress, float *accuracy);
 
 typedef struct rbmv_tracker_desc {
     const rbmv_pursuit *model; /* must outlive the tracker; default null, for a copy of the built-in model */
@@ -1054,6 +1049,11 @@ typedef struct rbmv_tracker rbmv_tracker;
 RBMV_API rbmv_tracker_desc rbmv_tracker_defaults(void);
 RBMV_API rbmv_hint rbmv_hint_defaults(void);
 RBMV_API rbmv_status rbmv_tracker_create(rbmv_context *context, const rbmv_tracker_desc *desc, rbmv_tracker **tracker);
+/* The size for rbmv_allocator_from_block that holds a context and `count` trackers; or 0 if a descriptor is invalid. If
+ * `desc` names no model, it holds one copy of the built-in one, which later trackers take from rbmv_tracker_get_model.
+ */
+RBMV_API size_t rbmv_tracker_block_size(const rbmv_context_desc *context_desc, const rbmv_tracker_desc *desc,
+                                        int count);
 /* The box must overlap the frame. Starting again forgets everything, what was learned included. */
 RBMV_API rbmv_status rbmv_tracker_start(rbmv_tracker *tracker, rbmv_image frame, rbmv_box box);
 /* `hint` may be null. Frames may change format but not size, and one that is refused changes nothing. Neither this
@@ -1068,7 +1068,7 @@ RBMV_API rbmv_status rbmv_tracker_update_many(rbmv_context *context, rbmv_tracke
 RBMV_API rbmv_status rbmv_tracker_save(const rbmv_tracker *tracker, rbmv_sink sink);
 /* In place of rbmv_tracker_start: goes on exactly where a tracker with the same model and descriptor was saved.
  * `target` may be null. A failure changes nothing. */
-RBMV_API rbmv_status rbmv_tracker_restore(rbmv_tracker *tracker, rbmv_source source, rbmv_target *target);
+RBMV_API rbmv_status rbmv_tracker_resume(rbmv_tracker *tracker, rbmv_source source, rbmv_target *target);
 /* The model in use, with all that the tracker has learned. */
 RBMV_API const rbmv_pursuit *rbmv_tracker_get_model(const rbmv_tracker *tracker);
 RBMV_API void rbmv_tracker_destroy(rbmv_tracker *tracker);
@@ -1097,7 +1097,7 @@ RBMV_API rbmv_status rbmv_saliency_update(rbmv_saliency *saliency, rbmv_image fr
 /* A value up to 2 for each cell, 0 where nothing moves. It belongs to `saliency`. */
 RBMV_API rbmv_matrix rbmv_saliency_get_map(const rbmv_saliency *saliency);
 /* Writes up to `most` peaks, one for each separate moving thing and the strongest first, and returns how many. */
-RBMV_API int rbmv_saliency_get_peaks(rbmv_saliency *saliency, rbmv_peak *peaks, int most);
+RBMV_API int rbmv_saliency_find_peaks(rbmv_saliency *saliency, rbmv_peak *peaks, int most);
 RBMV_API void rbmv_saliency_destroy(rbmv_saliency *saliency);
 
 typedef struct rbmv_flow_desc {
@@ -1467,8 +1467,8 @@ typedef struct rbmv_viewer_desc {
 typedef struct rbmv_viewer rbmv_viewer;
 
 RBMV_API rbmv_viewer_desc rbmv_viewer_defaults(void);
-RBMV_API rbmv_status rbmv_viewer_create(rbmv_context *context, const rbmv_attention *model,
-                                        const rbmv_viewer_desc *desc, rbmv_viewer **viewer);
+RBMV_API rbmv_status rbmv_viewer_create(rbmv_context *context, const rbmv_viewer_desc *desc,
+                                        const rbmv_attention *model, rbmv_viewer **viewer);
 /* Takes a glimpse at `fixation`, or where the viewer chose if that is null. The image may differ at each step. After a
  * verdict that is done, the next call starts afresh. */
 RBMV_API rbmv_status rbmv_viewer_look(rbmv_viewer *viewer, rbmv_image image, const rbmv_point *fixation,
@@ -1531,9 +1531,9 @@ RBMV_API void rbmv_clutter_destroy(rbmv_clutter *clutter);
 #ifndef RBMVI_SIMD_STARTUP_H
 #define RBMVI_SIMD_STARTUP_H
 
-/* The context's own threads, which sleep when idle. They are one implementation of rbmv_scheduler. */
-#ifndef RBMVI_CORE_POOL_H
-#define RBMVI_CORE_POOL_H
+/* An allocator within one block of the caller's: first fit, and free neighbours merge. */
+#ifndef RBMVI_CORE_ARENA_H
+#define RBMVI_CORE_ARENA_H
 
 /* Allocation through the context: zeroed, aligned to a cache line, and checked. */
 #ifndef RBMVI_CORE_MEMORY_H
@@ -1676,11 +1676,11 @@ static rbmv_status rbmvi_blame(rbmv_context *context, rbmv_status status, const 
     return status;
 }
 
-RBMV_API const char *rbmv_context_error(const rbmv_context *context) {
+RBMV_API const char *rbmv_context_get_error(const rbmv_context *context) {
     return context ? context->error : "there is no context";
 }
 
-RBMV_API rbmv_isa rbmv_context_isa(const rbmv_context *context) {
+RBMV_API rbmv_isa rbmv_context_get_isa(const rbmv_context *context) {
     return context ? context->desc.isa : RBMV_ISA_SCALAR;
 }
 
@@ -1761,13 +1761,16 @@ static float *rbmvi_block_floats(rbmvi_block *block, size_t count) {
     return (float *)rbmvi_block_take(block, count, sizeof(float));
 }
 
-/* A copy of the `size` bytes of `plan`, followed by its zeroed arrays; or null. One rbmvi_release frees it all. */
-static void *rbmvi_object_create(rbmv_context *context, rbmvi_layout_function *layout, void *plan, size_t size) {
+static size_t rbmvi_object_size(rbmvi_layout_function *layout, void *plan, size_t size) {
     rbmvi_block block = {NULL, 0};
     rbmvi_block_take(&block, 1, size);
     layout(plan, &block);
-    block.base = (unsigned char *)rbmvi_allocate(context, block.size);
-    block.size = 0;
+    return block.size;
+}
+
+/* A copy of the `size` bytes of `plan`, followed by its zeroed arrays; or null. One rbmvi_release frees it all. */
+static void *rbmvi_object_create(rbmv_context *context, rbmvi_layout_function *layout, void *plan, size_t size) {
+    rbmvi_block block = {(unsigned char *)rbmvi_allocate(context, rbmvi_object_size(layout, plan, size)), 0};
     if (block.base)
         layout(memcpy(rbmvi_block_take(&block, 1, size), plan, size), &block);
     return block.base;
@@ -1807,6 +1810,67 @@ static rbmv_status rbmvi_buffer_append(rbmv_context *context, rbmvi_buffer *buff
 #endif
 
 
+/* The block is a row of pieces, each a whole number of lines, of which the first holds this. */
+typedef struct rbmvi_piece {
+    size_t size; /* 0 ends the row */
+    int taken;
+} rbmvi_piece;
+
+/* For the block's alignment, and for the piece that ends it. */
+#define RBMVI_ARENA_OVERHEAD ((size_t)2 * RBMVI_LINE)
+
+static size_t rbmvi_piece_size(size_t request) {
+    return rbmvi_size_add(request, 2 * RBMVI_LINE - 1) / RBMVI_LINE * RBMVI_LINE;
+}
+
+/* The bytes of a block that one call of rbmvi_allocate or rbmvi_reserve takes. */
+static size_t rbmvi_arena_share(size_t size) { return rbmvi_piece_size(rbmvi_size_add(size, RBMVI_LINE)); }
+
+static rbmvi_piece *rbmvi_piece_at(void *start, size_t offset) {
+    return (rbmvi_piece *)(void *)((unsigned char *)start + offset);
+}
+
+static void *rbmvi_arena_allocate(void *user, size_t request) {
+    const size_t size = rbmvi_piece_size(request);
+    for (rbmvi_piece *piece = (rbmvi_piece *)user; piece && piece->size; piece = rbmvi_piece_at(piece, piece->size)) {
+        while (!piece->taken && !rbmvi_piece_at(piece, piece->size)->taken)
+            piece->size += rbmvi_piece_at(piece, piece->size)->size;
+        if (piece->taken || piece->size < size)
+            continue;
+        if (piece->size > size) {
+            const rbmvi_piece rest = {piece->size - size, 0};
+            *rbmvi_piece_at(piece, size) = rest;
+        }
+        piece->size = size;
+        piece->taken = 1;
+        return (unsigned char *)piece + RBMVI_LINE;
+    }
+    return NULL;
+}
+
+static void rbmvi_arena_release(void *user, void *memory) {
+    (void)user;
+    rbmvi_piece_at((unsigned char *)memory - RBMVI_LINE, 0)->taken = 0;
+}
+
+RBMV_API rbmv_allocator rbmv_allocator_from_block(void *block, size_t size) {
+    rbmv_allocator allocator = {rbmvi_arena_allocate, rbmvi_arena_release, NULL};
+    if (block && size >= RBMVI_ARENA_OVERHEAD + RBMVI_LINE) {
+        const rbmvi_piece all = {(size - RBMVI_ARENA_OVERHEAD) / RBMVI_LINE * RBMVI_LINE, 0}, end = {0, 1};
+        allocator.user = rbmvi_piece_at(block, RBMVI_LINE - (uintptr_t)block % RBMVI_LINE);
+        *rbmvi_piece_at(allocator.user, 0) = all;
+        *rbmvi_piece_at(allocator.user, all.size) = end;
+    }
+    return allocator;
+}
+
+#endif
+
+/* The context's own threads, which sleep when idle. They are one implementation of rbmv_scheduler. */
+#ifndef RBMVI_CORE_POOL_H
+#define RBMVI_CORE_POOL_H
+
+
 #if RBMVI_POSIX && !defined(RBMV_NO_THREADS)
 #include <pthread.h>
 #include <sched.h>
@@ -1824,6 +1888,8 @@ typedef struct rbmvi_pool {
     void *job;
     int next, count, unfinished;
 } rbmvi_pool;
+
+#define RBMVI_POOL_SIZE sizeof(rbmvi_pool)
 
 static void rbmvi_pool_lock(rbmvi_pool *pool) {
     for (int attempt = 0; attempt < RBMVI_PATIENCE; attempt++)
@@ -1914,6 +1980,8 @@ static void rbmvi_pool_stop(rbmv_context *context) {
 }
 
 #else
+
+#define RBMVI_POOL_SIZE 0
 
 /* With no threads to start, the caller does all the work, which gives the same bits. */
 static rbmv_status rbmvi_pool_start(rbmv_context *context) {
@@ -5906,9 +5974,33 @@ RBMV_API rbmv_context_desc rbmv_context_defaults(void) {
     return desc;
 }
 
+static size_t rbmvi_worker_floats(const rbmvi_kernels *kernels) {
+    return rbmvi_gemm_scratch(kernels) + RBMVI_SPARE_FLOATS;
+}
+
+/* A context that can take a message and lay objects out, but has no workers. Returns 0 if `desc` is invalid. */
+static int rbmvi_context_plan(const rbmv_context_desc *desc, rbmv_context *plan) {
+    RBMVI_CLEAR(*plan);
+    plan->desc = desc ? *desc : rbmv_context_defaults();
+    if (!rbmv_isa_name(plan->desc.isa) || plan->desc.threads < 1 || plan->desc.threads > RBMVI_MAX_THREADS ||
+        !plan->desc.allocator.allocate || !plan->desc.allocator.release)
+        return 0;
+    plan->desc.isa = rbmvi_cpu_choose(rbmvi_cpu_best(), plan->desc.isa);
+    return 1;
+}
+
+/* The bytes of a caller's block that the planned context takes. */
+static size_t rbmvi_context_share(const rbmv_context *plan) {
+    const size_t threads = (size_t)plan->desc.threads;
+    const size_t floats = rbmvi_worker_floats(RBMVI_TABLE_FOR(plan->desc.isa, kernels));
+    return RBMVI_ARENA_OVERHEAD + rbmvi_arena_share(sizeof *plan) + rbmvi_arena_share(threads * sizeof(rbmvi_worker)) +
+           rbmvi_arena_share(threads * floats * sizeof(float)) +
+           (threads > 1 && !plan->desc.scheduler.run ? rbmvi_arena_share(RBMVI_POOL_SIZE) : 0);
+}
+
 static rbmv_status rbmvi_context_start(rbmv_context *context) {
     const rbmvi_kernels *kernels = RBMVI_TABLE_FOR(context->desc.isa, kernels);
-    const size_t floats = rbmvi_gemm_scratch(kernels) + RBMVI_SPARE_FLOATS;
+    const size_t floats = rbmvi_worker_floats(kernels);
     if (context->desc.threads > 1 && !context->desc.scheduler.run)
         RBMVI_TRY(rbmvi_pool_start(context));
     context->workers = (rbmvi_worker *)rbmvi_allocate(context, (size_t)context->desc.threads * sizeof(rbmvi_worker));
@@ -5929,12 +6021,8 @@ RBMV_API rbmv_status rbmv_context_create(const rbmv_context_desc *desc, rbmv_con
     if (!context)
         return RBMV_ERROR_ARGUMENT;
     *context = NULL;
-    RBMVI_CLEAR(first);
-    first.desc = desc ? *desc : rbmv_context_defaults();
-    if (!rbmv_isa_name(first.desc.isa) || first.desc.threads < 1 || first.desc.threads > RBMVI_MAX_THREADS ||
-        !first.desc.allocator.allocate || !first.desc.allocator.release)
+    if (!rbmvi_context_plan(desc, &first))
         return RBMV_ERROR_ARGUMENT;
-    first.desc.isa = rbmvi_cpu_choose(rbmvi_cpu_best(), first.desc.isa);
     *context = (rbmv_context *)rbmvi_allocate(&first, sizeof first);
     if (!*context)
         return RBMV_ERROR_MEMORY;
@@ -8363,6 +8451,8 @@ static rbmv_status rbmvi_dataset_read(rbmv_dataset *dataset, rbmvi_input *input,
     RBMVI_CLEAR(header);
     RBMVI_CLEAR(*dataset);
     dataset->context = input->context;
+    if ((unsigned)format > RBMV_DATASET_STL10_LABELS)
+        return RBMVI_FAIL(input->context, RBMV_ERROR_ARGUMENT, "format %d is unknown", (int)format);
     /* Only .npy's magic is too long to turn up among pixels. */
     if (rbmvi_input_sees(input, RBMVI_NPY_MAGIC)) {
         dataset->container = "npy";
@@ -8388,8 +8478,6 @@ RBMV_API rbmv_status rbmv_dataset_load(rbmv_context *context, rbmv_dataset_forma
     rbmvi_input input;
     rbmv_status status;
     RBMVI_REQUIRE_OUT(context, dataset);
-    if ((unsigned)format > RBMV_DATASET_STL10_LABELS)
-        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "format %d is unknown", (int)format);
     *dataset = (rbmv_dataset *)rbmvi_allocate(context, sizeof **dataset);
     if (!*dataset)
         return RBMV_ERROR_MEMORY;
@@ -8787,18 +8875,9 @@ static void rbmvi_describe_dataset(const rbmv_dataset *dataset, rbmvi_output *ou
                        (double)values->range);
 }
 
-RBMV_API rbmv_status rbmv_dataset_describe(const rbmv_dataset *dataset, rbmv_sink sink) {
-    rbmvi_output output;
-    if (!dataset)
-        return RBMV_ERROR_ARGUMENT;
-    RBMVI_TRY(rbmvi_output_open(&output, dataset->context, sink));
-    rbmvi_describe_dataset(dataset, &output);
-    return rbmvi_output_close(&output);
-}
-
-static rbmv_status rbmvi_describe_array(rbmvi_input *input, rbmvi_output *output) {
+static rbmv_status rbmvi_describe_array(rbmvi_input *input, rbmv_dataset_format format, rbmvi_output *output) {
     rbmv_dataset dataset;
-    const rbmv_status status = rbmvi_input_verdict(input, rbmvi_dataset_read(&dataset, input, RBMV_DATASET_BY_MAGIC));
+    const rbmv_status status = rbmvi_input_verdict(input, rbmvi_dataset_read(&dataset, input, format));
     if (status == RBMV_OK)
         rbmvi_describe_dataset(&dataset, output);
     rbmvi_release(input->context, dataset.stored.bytes);
@@ -8826,8 +8905,8 @@ static rbmv_status rbmvi_describe_video(rbmv_video *video, rbmvi_output *output)
     return RBMV_OK;
 }
 
-RBMV_API rbmv_status rbmv_source_describe(rbmv_context *context, const rbmv_video_desc *desc, rbmv_source source,
-                                          rbmv_sink sink) {
+RBMV_API rbmv_status rbmv_source_describe(rbmv_context *context, const rbmv_video_desc *desc,
+                                          rbmv_dataset_format format, rbmv_source source, rbmv_sink sink) {
     rbmvi_output output;
     rbmv_video *video;
     rbmv_status status;
@@ -8840,7 +8919,8 @@ RBMV_API rbmv_status rbmv_source_describe(rbmv_context *context, const rbmv_vide
     if (status == RBMV_OK) {
         rbmvi_input *input = &video->input;
         const int raw = rbmvi_video_is_raw(&video->desc);
-        const rbmv_status read = !raw && rbmvi_array_is_next(input)     ? rbmvi_describe_array(input, &output)
+        const rbmv_status read = format || (!raw && rbmvi_array_is_next(input))
+                                     ? rbmvi_describe_array(input, format, &output)
                                  : !raw && rbmvi_archive_is_next(input) ? rbmvi_describe_archive(input, &output)
                                                                         : rbmvi_describe_video(video, &output);
         status = rbmvi_output_close(&output);
@@ -9169,7 +9249,7 @@ typedef struct rbmvi_intake {
     rbmv_binarize binarize;
 } rbmvi_intake;
 
-RBMV_API rbmv_data rbmv_data_of(rbmv_array values) {
+RBMV_API rbmv_data rbmv_data_from_array(rbmv_array values) {
     rbmv_data data;
     RBMVI_CLEAR(data);
     data.values = values;
@@ -9316,6 +9396,16 @@ static uint64_t rbmvi_setting_whole(const rbmvi_setting *setting, const void *de
     return wide;
 }
 
+/* `wide` is a whole number, or a float's bits. */
+static void rbmvi_setting_store(const rbmvi_setting *setting, void *desc, uint64_t wide) {
+    unsigned char *field = (unsigned char *)desc + setting->offset;
+    const uint32_t narrow = (uint32_t)wide;
+    if (setting->size == 1)
+        *field = (unsigned char)wide;
+    else
+        memcpy(field, setting->size == sizeof narrow ? (const void *)&narrow : (const void *)&wide, setting->size);
+}
+
 static float rbmvi_setting_float(const rbmvi_setting *setting, const void *desc) {
     return rbmvi_bits_float((uint32_t)rbmvi_setting_whole(setting, desc));
 }
@@ -9347,10 +9437,8 @@ static void rbmvi_setting_format(const rbmvi_setting *setting, const void *desc,
 
 /* Whether `text` is a value of the setting's type. Its range is for rbmvi_settings_check. */
 static int rbmvi_setting_parse(const rbmvi_setting *setting, void *desc, const char *text) {
-    unsigned char *field = (unsigned char *)desc + setting->offset;
     const int negative = setting->low < 0 && !setting->is_float && *text == '-';
     uint64_t wide = 0;
-    uint32_t narrow;
     float real;
     if (setting->is_float) {
         if (!rbmvi_parse_float(text, &real))
@@ -9364,11 +9452,7 @@ static int rbmvi_setting_parse(const rbmvi_setting *setting, void *desc, const c
                (setting->size < 8 && wide > INT32_MAX)) {
         return 0;
     }
-    narrow = (uint32_t)(negative ? 0 - wide : wide);
-    if (setting->size == 1)
-        *field = (unsigned char)wide;
-    else
-        memcpy(field, setting->size == sizeof narrow ? (const void *)&narrow : (const void *)&wide, setting->size);
+    rbmvi_setting_store(setting, desc, negative ? 0 - wide : wide);
     return 1;
 }
 
@@ -9400,7 +9484,6 @@ static rbmv_status rbmvi_settings_set(rbmv_context *context, const rbmvi_setting
 #endif
 
 
-#define RBMVI_FORMAT_VERSION 1
 #define RBMVI_MAX_TENSORS 320
 #define RBMVI_MAX_SECTIONS 6
 #define RBMVI_NAME_SIZE 48
@@ -9504,7 +9587,7 @@ static void rbmvi_manifest_header(rbmvi_output *output, const rbmvi_manifest *ma
     double offset = 0;
     rbmvi_checksum_text(text, crc);
     rbmvi_output_print(output, "{\"__metadata__\":{\"kind\":\"%s\",\"format_version\":\"%d\",\"checksum\":\"%s\"",
-                       manifest->kind, RBMVI_FORMAT_VERSION, text);
+                       manifest->kind, RBMV_MODEL_FORMAT, text);
     for (int s = 0; s < manifest->section_count; s++) {
         const rbmvi_section *section = &manifest->sections[s];
         for (const rbmvi_setting *setting = section->settings; setting->name; setting++) {
@@ -9570,7 +9653,7 @@ static rbmv_status rbmvi_model_kind(const rbmvi_archive *archive, const char *ki
                           "this safetensors file is no rbmvision model: its metadata lacks a kind or a format_version");
     if (strcmp(stored, kind) != 0)
         return RBMVI_FAIL(context, RBMV_ERROR_FORMAT, "this model's kind is \"%.99s\", not \"%s\"", stored, kind);
-    if (version > RBMVI_FORMAT_VERSION)
+    if (version > RBMV_MODEL_FORMAT)
         return RBMVI_FAIL(context, RBMV_ERROR_UNSUPPORTED, "format_version %.20s needs a newer release than %s", text,
                           RBMV_VERSION);
     return RBMV_OK;
@@ -9769,7 +9852,7 @@ static void rbmvi_weights_scatter(const rbmvi_kernels *kernels, rbmv_matrix weig
         RBMVI_REAL(type, field.longest_step, 0, 1e6)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-RBMV_API rbmv_learning rbmv_learning_defaults(void) {
+static rbmv_learning rbmvi_learning_defaults(void) {
     rbmv_learning learning = {100, 0.001f, 0.9f, 0, 0.2f, 0.01f, 0};
     return learning;
 }
@@ -10046,7 +10129,7 @@ static void rbmvi_feed_task(void *job, const rbmvi_worker *worker, int begin, in
 
 /* The first rows of the trainer's batch, as arrays. */
 static rbmv_data rbmvi_batch_data(const rbmv_trainer *trainer, int rows) {
-    rbmv_data data = rbmv_data_of(rbmv_array_from_matrix(rbmvi_rows(trainer->batch.values, 0, rows)));
+    rbmv_data data = rbmv_data_from_array(rbmv_array_from_matrix(rbmvi_rows(trainer->batch.values, 0, rows)));
     data.labels = rbmv_array_view(trainer->batch.labels, RBMV_TYPE_INT32, rows, 1);
     data.importance = rbmv_array_view(trainer->batch.importance, RBMV_TYPE_FLOAT32, rows, 1);
     return data;
@@ -13997,8 +14080,8 @@ static double rbmvi_annealing_estimate(const rbmvi_kernels *kernels, const rbmvi
 
 /* log Z for the energy at the top of rbm.h. The values have been verified. */
 static rbmv_status rbmvi_partition_annealed(rbmv_context *context, const rbmv_rbm *rbm,
-                                            const rbmv_likelihood_desc *desc, rbmv_array values, double *log_partition,
-                                            double *error) {
+                                            const rbmv_likelihood_desc *desc, rbmv_array values,
+                                            const rbmv_progress *progress, double *log_partition, double *error) {
     const rbmvi_intake intake = rbmvi_rbm_intake(&rbm->machine.shape, rbm->desc.binarize);
     const double work = (double)RBMVI_ANNEALED_STEPS * desc->chains * rbm->desc.inputs * rbm->desc.hidden;
     rbmvi_annealing plan, *annealing;
@@ -14014,7 +14097,7 @@ static rbmv_status rbmvi_partition_annealed(rbmv_context *context, const rbmv_rb
         annealing->first_step = annealing->last_step;
         annealing->last_step = rbmvi_min(annealing->first_step + RBMVI_ANNEALED_STEPS, desc->steps);
         rbmvi_parallel(context, annealing->biases.rows, work, rbmvi_annealing_task, annealing);
-        status = rbmvi_report(context, &desc->progress, "annealing", annealing->last_step, desc->steps);
+        status = rbmvi_report(context, progress, "annealing", annealing->last_step, desc->steps);
     }
     *log_partition = rbmvi_annealing_estimate(context->workers->kernels, annealing, error);
     rbmvi_release(context, annealing);
@@ -14145,7 +14228,7 @@ static rbmv_status rbmvi_partition_exact(rbmv_context *context, const rbmvi_rbm 
 
 
 RBMV_API rbmv_likelihood_desc rbmv_likelihood_defaults(void) {
-    const rbmv_likelihood_desc desc = {RBMV_ESTIMATOR_BEST, 100, 10000, 0, {NULL, NULL}};
+    const rbmv_likelihood_desc desc = {RBMV_ESTIMATOR_BEST, 100, 10000, 0};
     return desc;
 }
 
@@ -14175,7 +14258,8 @@ static double rbmvi_partition_correction(const rbmvi_rbm *rbm) {
 }
 
 RBMV_API rbmv_status rbmv_rbm_likelihood(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_likelihood_desc *desc,
-                                         rbmv_array values, rbmv_likelihood *likelihood) {
+                                         rbmv_array values, const rbmv_progress *progress,
+                                         rbmv_likelihood *likelihood) {
     static const rbmvi_setting settings[] = {
         RBMVI_WHOLE(rbmv_likelihood_desc, estimator, 0, RBMV_ESTIMATOR_REVERSE_AIS),
         RBMVI_WHOLE(rbmv_likelihood_desc, chains, 2, 1e6), RBMVI_WHOLE(rbmv_likelihood_desc, steps, 1, 1e9),
@@ -14190,8 +14274,8 @@ RBMV_API rbmv_status rbmv_rbm_likelihood(rbmv_context *context, const rbmv_rbm *
         chosen.estimator = rbmvi_rbm_exact_units(&rbm->machine.shape) <= RBMVI_MAX_EXACT_UNITS ? RBMV_ESTIMATOR_EXACT
                                                                                                : RBMV_ESTIMATOR_AIS;
     RBMVI_TRY(chosen.estimator == RBMV_ESTIMATOR_EXACT
-                  ? rbmvi_partition_exact(context, &rbm->machine, &chosen.progress, &log_partition)
-                  : rbmvi_partition_annealed(context, rbm, &chosen, values, &log_partition, &error));
+                  ? rbmvi_partition_exact(context, &rbm->machine, progress, &log_partition)
+                  : rbmvi_partition_annealed(context, rbm, &chosen, values, progress, &log_partition, &error));
     likelihood->log_partition = log_partition + rbmvi_partition_correction(&rbm->machine);
     likelihood->mean = -energy - likelihood->log_partition;
     likelihood->low = likelihood->mean - 3 * error;
@@ -14212,7 +14296,7 @@ RBMV_API rbmv_status rbmv_rbm_likelihood(rbmv_context *context, const rbmv_rbm *
 
 typedef struct rbmvi_sampler {
     const rbmvi_rbm *rbm;
-    rbmv_sampling desc;
+    rbmv_sampling_desc desc;
     rbmv_matrix out;
     int started;             /* the chunks' inputs hold values */
     float noise;             /* not 0: they are noisy */
@@ -14226,9 +14310,9 @@ typedef struct rbmvi_chain {
     rbmv_matrix given, known, evidence, means, result;
 } rbmvi_chain;
 
-RBMV_API rbmv_sampling rbmv_sampling_defaults(void) {
-    const rbmv_sampling sampling = {1000, -1, 1, 0};
-    return sampling;
+RBMV_API rbmv_sampling_desc rbmv_sampling_defaults(void) {
+    const rbmv_sampling_desc desc = {1000, -1, 1, 0};
+    return desc;
 }
 
 /* What a row's evidence adds to the inputs of its discrete units. */
@@ -14335,16 +14419,16 @@ static void rbmvi_sampler_visit(const void *job, rbmvi_chunk *chunk) {
     rbmvi_chunk_deliver(chunk, sampler->out, chain.result);
 }
 
-static rbmvi_sampler rbmvi_sampler_of(const rbmvi_rbm *rbm, const rbmv_sampling *sampling, rbmv_matrix out) {
-    const rbmvi_sampler sampler = {rbm, sampling ? *sampling : rbmv_sampling_defaults(), out, 0, 0, NULL};
+static rbmvi_sampler rbmvi_sampler_of(const rbmvi_rbm *rbm, const rbmv_sampling_desc *desc, rbmv_matrix out) {
+    const rbmvi_sampler sampler = {rbm, desc ? *desc : rbmv_sampling_defaults(), out, 0, 0, NULL};
     return sampler;
 }
 
 /* `values` may be null. */
 static rbmv_status rbmvi_sampler_run(rbmv_context *context, rbmvi_sampler sampler, rbmv_binarize binarize,
                                      const rbmv_array *values) {
-    static const rbmvi_setting settings[] = {RBMVI_WHOLE(rbmv_sampling, steps, 1, 1e9),
-                                             RBMVI_WHOLE(rbmv_sampling, means, 0, 1), RBMVI_LAST_SETTING};
+    static const rbmvi_setting settings[] = {RBMVI_WHOLE(rbmv_sampling_desc, steps, 1, 1e9),
+                                             RBMVI_WHOLE(rbmv_sampling_desc, means, 0, 1), RBMVI_LAST_SETTING};
     const rbmvi_rbm_shape *shape = &sampler.rbm->shape;
     rbmvi_sweep sweep =
         rbmvi_rbm_sweep(sampler.rbm, binarize, values ? *values : rbmv_array_view(NULL, RBMV_TYPE_UINT8, 0, 1),
@@ -14368,25 +14452,25 @@ static rbmv_status rbmvi_sampler_run(rbmv_context *context, rbmvi_sampler sample
     return RBMV_OK;
 }
 
-RBMV_API rbmv_status rbmv_rbm_sample(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_sampling *sampling,
+RBMV_API rbmv_status rbmv_rbm_sample(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_sampling_desc *desc,
                                      const rbmv_array *start, rbmv_matrix out) {
     RBMVI_REQUIRE(context, rbm);
-    return rbmvi_sampler_run(context, rbmvi_sampler_of(&rbm->machine, sampling, out), rbm->desc.binarize, start);
+    return rbmvi_sampler_run(context, rbmvi_sampler_of(&rbm->machine, desc, out), rbm->desc.binarize, start);
 }
 
-RBMV_API rbmv_status rbmv_rbm_denoise(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_sampling *sampling,
+RBMV_API rbmv_status rbmv_rbm_denoise(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_sampling_desc *desc,
                                       rbmv_array values, float noise, rbmv_matrix out) {
     rbmvi_sampler sampler;
     RBMVI_REQUIRE(context, rbm);
     if (!rbmvi_is_finite(noise) || noise < 1e-9f || (rbm->desc.units == RBMV_UNITS_BINARY && noise >= 1))
         return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "noise is %g; it must be above 0, and for binary units below 1",
                           (double)noise);
-    sampler = rbmvi_sampler_of(&rbm->machine, sampling, out);
+    sampler = rbmvi_sampler_of(&rbm->machine, desc, out);
     sampler.noise = noise;
     return rbmvi_sampler_run(context, sampler, rbm->desc.binarize, &values);
 }
 
-RBMV_API rbmv_status rbmv_rbm_complete(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_sampling *sampling,
+RBMV_API rbmv_status rbmv_rbm_complete(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_sampling_desc *desc,
                                        rbmv_array values, rbmv_array known, rbmv_matrix out) {
     rbmvi_sampler sampler;
     RBMVI_REQUIRE(context, rbm);
@@ -14394,7 +14478,7 @@ RBMV_API rbmv_status rbmv_rbm_complete(rbmv_context *context, const rbmv_rbm *rb
     if (known.shape[0] != 1 && known.shape[0] != values.shape[0])
         return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "known has %d rows; it must have 1, or the data's %d",
                           known.shape[0], values.shape[0]);
-    sampler = rbmvi_sampler_of(&rbm->machine, sampling, out);
+    sampler = rbmvi_sampler_of(&rbm->machine, desc, out);
     sampler.known = &known;
     return rbmvi_sampler_run(context, sampler, rbm->desc.binarize, &values);
 }
@@ -14661,12 +14745,6 @@ RBMV_API rbmv_status rbmv_gated_get_tensor(rbmv_context *context, const rbmv_gat
     return rbmvi_tensor_get(context, rbmvi_gated_manifest, gated, name, out);
 }
 
-RBMV_API rbmv_status rbmv_gated_set_tensor(rbmv_context *context, rbmv_gated *gated, const char *name,
-                                           rbmv_matrix values) {
-    RBMVI_REQUIRE(context, gated);
-    return rbmvi_tensor_set(context, rbmvi_gated_manifest, gated, name, values);
-}
-
 static rbmv_status rbmvi_gated_build(const rbmvi_archive *archive, void **model) {
     rbmv_gated plan;
     RBMVI_CLEAR(plan);
@@ -14894,7 +14972,7 @@ typedef struct rbmvi_gated_run {
 
 RBMV_API rbmv_rbm_training rbmv_gated_training_defaults(void) {
     rbmv_rbm_training training = rbmv_rbm_training_defaults();
-    training.learning = rbmv_learning_defaults();
+    training.learning = rbmvi_learning_defaults();
     training.method = RBMV_METHOD_CD;
     training.mean_field = 1;
     training.centering = 0;
@@ -15153,11 +15231,6 @@ RBMV_API rbmv_status rbmv_dbn_get_tensor(rbmv_context *context, const rbmv_dbn *
     return rbmvi_tensor_get(context, rbmvi_dbn_manifest, dbn, name, out);
 }
 
-RBMV_API rbmv_status rbmv_dbn_set_tensor(rbmv_context *context, rbmv_dbn *dbn, const char *name, rbmv_matrix values) {
-    RBMVI_REQUIRE(context, dbn);
-    return rbmvi_tensor_set(context, rbmvi_dbn_manifest, dbn, name, values);
-}
-
 static rbmv_status rbmvi_dbn_build(const rbmvi_archive *archive, void **model) {
     rbmv_dbn plan;
     RBMVI_CLEAR(plan);
@@ -15251,10 +15324,10 @@ static void rbmvi_generation_layout(void *object, rbmvi_block *block) {
 }
 
 static rbmv_status rbmvi_generation_run(rbmv_context *context, rbmvi_generation *generation,
-                                        const rbmv_sampling *sampling) {
+                                        const rbmv_sampling_desc *desc) {
     const int top = generation->dbn->layers - 1;
     const rbmvi_sampler sampler =
-        rbmvi_sampler_of(&generation->dbn->machines[top], sampling, generation->levels[top].values);
+        rbmvi_sampler_of(&generation->dbn->machines[top], desc, generation->levels[top].values);
     rbmvi_random random = rbmvi_random_stream(sampler.desc.seed, UINT64_MAX);
     RBMVI_TRY(rbmvi_sampler_run(context, sampler, RBMV_BINARIZE_NONE, NULL));
     for (int level = top - 1; level >= 0; level--) {
@@ -15267,7 +15340,7 @@ static rbmv_status rbmvi_generation_run(rbmv_context *context, rbmvi_generation 
     return RBMV_OK;
 }
 
-RBMV_API rbmv_status rbmv_dbn_sample(rbmv_context *context, const rbmv_dbn *dbn, const rbmv_sampling *sampling,
+RBMV_API rbmv_status rbmv_dbn_sample(rbmv_context *context, const rbmv_dbn *dbn, const rbmv_sampling_desc *desc,
                                      rbmv_matrix out) {
     rbmvi_generation plan, *generation;
     rbmv_status status;
@@ -15277,7 +15350,7 @@ RBMV_API rbmv_status rbmv_dbn_sample(rbmv_context *context, const rbmv_dbn *dbn,
     plan.dbn = dbn;
     plan.rows = out.rows;
     generation = (rbmvi_generation *)rbmvi_object_create(context, rbmvi_generation_layout, &plan, sizeof plan);
-    status = generation ? rbmvi_generation_run(context, generation, sampling) : RBMV_ERROR_MEMORY;
+    status = generation ? rbmvi_generation_run(context, generation, desc) : RBMV_ERROR_MEMORY;
     if (status == RBMV_OK)
         rbmvi_matrix_copy(out, generation->levels[0].values);
     rbmvi_release(context, generation);
@@ -15806,14 +15879,6 @@ RBMV_API rbmv_status rbmv_features_get_tensor(rbmv_context *context, const rbmv_
                                               rbmv_matrix out) {
     RBMVI_REQUIRE(context, features);
     return rbmvi_tensor_get(context, rbmvi_features_manifest, features, name, out);
-}
-
-RBMV_API rbmv_status rbmv_features_set_tensor(rbmv_context *context, rbmv_features *features, const char *name,
-                                              rbmv_matrix values) {
-    RBMVI_REQUIRE(context, features);
-    RBMVI_TRY(rbmvi_tensor_set(context, rbmvi_features_manifest, features, name, values));
-    rbmvi_features_fold(context->workers->kernels, features);
-    return RBMV_OK;
 }
 
 static rbmv_status rbmvi_features_build(const rbmvi_archive *archive, void **model) {
@@ -17709,7 +17774,7 @@ static const rbmvi_setting rbmvi_pursuit_settings[] = {
 
 /* With no sparsity where `sparsity` is 0. */
 static rbmv_learning rbmvi_pursuit_learning(int batch, float rate, float momentum, float sparsity) {
-    rbmv_learning learning = rbmv_learning_defaults();
+    rbmv_learning learning = rbmvi_learning_defaults();
     learning.batch = batch;
     learning.rate = rate;
     learning.momentum = momentum;
@@ -20288,11 +20353,16 @@ static void rbmvi_teacher_layout(void *object, rbmvi_block *block) {
     teacher->rewards = rbmvi_block_matrix(block, RBMVI_ROUND_SCENES, model->gaze.shape.choices);
 }
 
-/* Null if there is no room. rbmvi_teacher_start is due next, and rbmvi_release frees it. */
-static rbmvi_teacher *rbmvi_teacher_create(rbmv_context *context, const rbmv_pursuit_desc *desc) {
+static rbmvi_teacher rbmvi_teacher_plan(rbmv_context *context, const rbmv_pursuit_desc *desc) {
     rbmvi_teacher plan;
     RBMVI_CLEAR(plan);
     plan.model = rbmvi_pursuit_plan(context, desc);
+    return plan;
+}
+
+/* Null if there is no room. rbmvi_teacher_start is due next, and rbmvi_release frees it. */
+static rbmvi_teacher *rbmvi_teacher_create(rbmv_context *context, const rbmv_pursuit_desc *desc) {
+    rbmvi_teacher plan = rbmvi_teacher_plan(context, desc);
     return (rbmvi_teacher *)rbmvi_object_create(context, rbmvi_teacher_layout, &plan, sizeof plan);
 }
 
@@ -20514,58 +20584,58 @@ RBMV_API rbmv_status rbmv_pursuit_teach(rbmv_context *context, rbmv_pursuit *mod
 #define RBMVI_PURSUIT_BUILTIN_DATA_H
 
 /* clang-format off */
-static const char *const rbmvi_builtin_settings[][2] = {
-    {"range", "2"},
-    {"motion_delay", "1"},
-    {"gaze_delay", "0"},
-    {"surround", "1"},
-    {"rectify", "0"},
-    {"blur", "1"},
-    {"scaling", "standard"},
-    {"factors", "200"},
-    {"hidden", "100"},
-    {"units", "gaussian"},
-    {"initial_deviation", "0.05"},
-    {"pooling", "1"},
-    {"encoder.batch", "100"},
-    {"encoder.rate", "0.006"},
-    {"encoder.momentum", "0.9"},
-    {"encoder.decay", "0"},
-    {"encoder.sparsity", "0.2"},
-    {"encoder.sparsity_rate", "0.01"},
-    {"encoder.longest_step", "0.2"},
-    {"code", "axis"},
-    {"gaze_hidden", "64"},
-    {"readout", "free_energy"},
-    {"conditional", "1"},
-    {"gaze.batch", "10"},
-    {"gaze.rate", "0.1"},
-    {"gaze.momentum", "0.9"},
-    {"gaze.decay", "0"},
-    {"gaze.sparsity", "0"},
-    {"gaze.sparsity_rate", "0"},
-    {"gaze.longest_step", "0"},
-    {"texture.batch", "100"},
-    {"texture.rate", "0.01"},
-    {"texture.momentum", "0.9"},
-    {"texture.decay", "0"},
-    {"texture.sparsity", "0.1"},
-    {"texture.sparsity_rate", "0.5"},
-    {"texture.longest_step", "0"},
-    {"saccade", "random"},
-    {"saccades", "50"},
-    {"stillness", "0.5"},
-    {"constancy", "pixels"},
-    {"alpha", "5"},
-    {"tolerance", "0.1"},
-    {"samples", "10000000"},
-    {"gaze_share", "0.1"},
-    {"real_share", "0.5"},
-    {"drift", "1"},
-    {"noise", "8"},
-    {"tremor", "0.5"},
-    {"final_rate", "0.02"},
-    {"seed", "0"},
+static const double rbmvi_builtin_settings[] = {
+    2, /* range */
+    1, /* motion_delay */
+    0, /* gaze_delay */
+    1, /* surround */
+    0, /* rectify */
+    1, /* blur */
+    0, /* scaling: standard */
+    200, /* factors */
+    100, /* hidden */
+    1, /* units: gaussian */
+    0.05, /* initial_deviation */
+    1, /* pooling */
+    100, /* encoder.batch */
+    0.006, /* encoder.rate */
+    0.9, /* encoder.momentum */
+    0, /* encoder.decay */
+    0.2, /* encoder.sparsity */
+    0.01, /* encoder.sparsity_rate */
+    0.2, /* encoder.longest_step */
+    0, /* code: axis */
+    64, /* gaze_hidden */
+    0, /* readout: free_energy */
+    1, /* conditional */
+    10, /* gaze.batch */
+    0.1, /* gaze.rate */
+    0.9, /* gaze.momentum */
+    0, /* gaze.decay */
+    0, /* gaze.sparsity */
+    0, /* gaze.sparsity_rate */
+    0, /* gaze.longest_step */
+    100, /* texture.batch */
+    0.01, /* texture.rate */
+    0.9, /* texture.momentum */
+    0, /* texture.decay */
+    0.1, /* texture.sparsity */
+    0.5, /* texture.sparsity_rate */
+    0, /* texture.longest_step */
+    0, /* saccade: random */
+    50, /* saccades */
+    0.5, /* stillness */
+    0, /* constancy: pixels */
+    5, /* alpha */
+    0.1, /* tolerance */
+    10000000, /* samples */
+    0.1, /* gaze_share */
+    0.5, /* real_share */
+    1, /* drift */
+    8, /* noise */
+    0.5, /* tremor */
+    0.02, /* final_rate */
+    0, /* seed */
 };
 
 static const float rbmvi_builtin_steps[] = {
@@ -20700,13 +20770,22 @@ static const char *const rbmvi_builtin_weights[] = {
 
 static int rbmvi_builtin_digit(char c) { return c - '#' - (c > '?') - (c > '\\'); }
 
-RBMV_API rbmv_status rbmv_pursuit_builtin(rbmv_context *context, rbmv_pursuit **model) {
+/* The settings are kept as numbers, because some C libraries use the heap to read a float from text. */
+static rbmv_pursuit_desc rbmvi_builtin_desc(void) {
     rbmv_pursuit_desc desc = rbmv_pursuit_defaults();
+    for (int i = 0; i < RBMVI_COUNT(rbmvi_builtin_settings); i++) {
+        const rbmvi_setting *setting = &rbmvi_pursuit_settings[i];
+        const double value = rbmvi_builtin_settings[i];
+        rbmvi_setting_store(setting, &desc, setting->is_float ? rbmvi_float_bits((float)value) : (uint64_t)value);
+    }
+    return desc;
+}
+
+RBMV_API rbmv_status rbmv_pursuit_load_builtin(rbmv_context *context, rbmv_pursuit **model) {
+    const rbmv_pursuit_desc desc = rbmvi_builtin_desc();
     const char *const *line = rbmvi_builtin_weights, *digits = *line;
     rbmvi_manifest manifest;
     RBMVI_REQUIRE_OUT(context, model);
-    for (int i = 0; i < RBMVI_COUNT(rbmvi_builtin_settings); i++)
-        RBMVI_TRY(rbmv_pursuit_set(context, &desc, rbmvi_builtin_settings[i][0], rbmvi_builtin_settings[i][1]));
     RBMVI_TRY(rbmvi_pursuit_blank(context, &desc, model));
     rbmvi_pursuit_manifest(*model, &manifest);
     for (int t = 0; t < RBMVI_COUNT(rbmvi_builtin_steps); t++) {
@@ -20727,7 +20806,7 @@ RBMV_API rbmv_status rbmv_pursuit_builtin(rbmv_context *context, rbmv_pursuit **
 /* Points a null `*model` at a copy of the built-in one, which `*own` is then the caller's to destroy. */
 static rbmv_status rbmvi_model_or_builtin(rbmv_context *context, const rbmv_pursuit **model, rbmv_pursuit **own) {
     if (!*model) {
-        RBMVI_TRY(rbmv_pursuit_builtin(context, own));
+        RBMVI_TRY(rbmv_pursuit_load_builtin(context, own));
         *model = *own;
     }
     return RBMV_OK;
@@ -21430,7 +21509,7 @@ static rbmv_peak rbmvi_peak_finish(const rbmv_saliency *saliency, rbmv_peak peak
     return peak;
 }
 
-RBMV_API int rbmv_saliency_get_peaks(rbmv_saliency *saliency, rbmv_peak *peaks, int most) {
+RBMV_API int rbmv_saliency_find_peaks(rbmv_saliency *saliency, rbmv_peak *peaks, int most) {
     int count = 0;
     if (!saliency || !peaks || most < 1)
         return 0;
@@ -21495,12 +21574,12 @@ static void rbmvi_exam_task(void *job, const rbmvi_worker *worker, int begin, in
 }
 
 RBMV_API rbmv_score_desc rbmv_score_defaults(void) {
-    rbmv_score_desc desc = {1000, 0, 0, {NULL, NULL}};
+    rbmv_score_desc desc = {1000, 0, 0};
     return desc;
 }
 
-RBMV_API rbmv_status rbmv_pursuit_score(rbmv_context *context, const rbmv_pursuit *model, const rbmv_footage *footage,
-                                        const rbmv_score_desc *desc, float *accuracy) {
+RBMV_API rbmv_status rbmv_pursuit_score(rbmv_context *context, const rbmv_pursuit *model, const rbmv_score_desc *desc,
+                                        const rbmv_footage *footage, const rbmv_progress *progress, float *accuracy) {
     static const rbmvi_setting settings[] = {RBMVI_WHOLE(rbmv_score_desc, patches, 1, 1e9), RBMVI_LAST_SETTING};
     rbmvi_exam exam;
     int right = 0;
@@ -21529,7 +21608,7 @@ RBMV_API rbmv_status rbmv_pursuit_score(rbmv_context *context, const rbmv_pursui
             right += exam.marks[i] == RBMVI_RIGHT;
         }
         exam.first += count;
-        RBMVI_TRY(rbmvi_report(context, &exam.desc.progress, "score", exam.first, exam.desc.patches));
+        RBMVI_TRY(rbmvi_report(context, progress, "score", exam.first, exam.desc.patches));
     }
     *accuracy = (float)((double)right / exam.desc.patches);
     return RBMV_OK;
@@ -22856,6 +22935,32 @@ RBMV_API rbmv_status rbmv_tracker_create(rbmv_context *context, const rbmv_track
     return RBMV_OK;
 }
 
+RBMV_API size_t rbmv_tracker_block_size(const rbmv_context_desc *context_desc, const rbmv_tracker_desc *desc,
+                                        int count) {
+    rbmv_context context;
+    rbmv_pursuit builtin;
+    rbmv_tracker plan;
+    size_t shared, each;
+    RBMVI_CLEAR(plan);
+    plan.desc = desc ? *desc : rbmv_tracker_defaults();
+    if (count < 0 || !rbmvi_context_plan(context_desc, &context) ||
+        rbmvi_tracker_check(&context, &plan.desc) != RBMV_OK)
+        return 0;
+    shared = rbmvi_context_share(&context);
+    if (!plan.desc.model) {
+        const rbmv_pursuit_desc settings = rbmvi_builtin_desc();
+        builtin = rbmvi_pursuit_plan(&context, &settings);
+        plan.desc.model = &builtin;
+        shared += rbmvi_arena_share(rbmvi_object_size(rbmvi_pursuit_layout, &builtin, sizeof builtin));
+    }
+    each = rbmvi_arena_share(rbmvi_object_size(rbmvi_tracker_layout, &plan, sizeof plan));
+    if (plan.desc.samples) {
+        rbmvi_teacher teacher = rbmvi_teacher_plan(&context, &plan.desc.model->desc);
+        each += rbmvi_arena_share(rbmvi_object_size(rbmvi_teacher_layout, &teacher, sizeof teacher));
+    }
+    return rbmvi_size_add(shared, rbmvi_size_multiply(each, (size_t)count));
+}
+
 RBMV_API const rbmv_pursuit *rbmv_tracker_get_model(const rbmv_tracker *tracker) {
     return tracker ? rbmvi_classic_model(&tracker->classic) : NULL;
 }
@@ -23080,7 +23185,7 @@ static rbmv_status rbmvi_tracker_adopt(const rbmvi_archive *archive, void **obje
     return rbmvi_model_tensors(archive, rbmvi_tracker_manifest, tracker);
 }
 
-RBMV_API rbmv_status rbmv_tracker_restore(rbmv_tracker *tracker, rbmv_source source, rbmv_target *target) {
+RBMV_API rbmv_status rbmv_tracker_resume(rbmv_tracker *tracker, rbmv_source source, rbmv_target *target) {
     void *object = tracker;
     if (!tracker)
         return RBMV_ERROR_ARGUMENT;
@@ -29804,7 +29909,7 @@ static void rbmvi_descent_list(const rbmvi_descent *descent, rbmvi_manifest *man
 
 /* What the schedule takes. */
 static rbmv_learning rbmvi_optimiser_learning(const rbmv_optimiser *optimiser) {
-    rbmv_learning learning = rbmv_learning_defaults();
+    rbmv_learning learning = rbmvi_learning_defaults();
     learning.batch = optimiser->batch;
     learning.rate = optimiser->rate;
     learning.momentum = optimiser->momentum;
@@ -32193,8 +32298,8 @@ static rbmv_status rbmvi_viewer_make(rbmv_context *context, const rbmv_attention
     return *viewer ? RBMV_OK : RBMV_ERROR_MEMORY;
 }
 
-RBMV_API rbmv_status rbmv_viewer_create(rbmv_context *context, const rbmv_attention *model,
-                                        const rbmv_viewer_desc *desc, rbmv_viewer **viewer) {
+RBMV_API rbmv_status rbmv_viewer_create(rbmv_context *context, const rbmv_viewer_desc *desc,
+                                        const rbmv_attention *model, rbmv_viewer **viewer) {
     RBMVI_REQUIRE_OUT(context, viewer);
     RBMVI_REQUIRE(context, model);
     return rbmvi_viewer_make(context, model, desc, 1, viewer);

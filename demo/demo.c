@@ -39,7 +39,7 @@ static rbmv_status follow(rbmv_context *context, rbmv_video *video, rbmv_tracker
     if (status != RBMV_END)
         return status;
     printf("Held the cup in %d of %d frames, tracking for %.1f ms in all on the %s kernels.\n", held, frames,
-           1000.0 * (double)spent / CLOCKS_PER_SEC, rbmv_isa_name(rbmv_context_isa(context)));
+           1000.0 * (double)spent / CLOCKS_PER_SEC, rbmv_isa_name(rbmv_context_get_isa(context)));
     return RBMV_OK;
 }
 
@@ -68,7 +68,7 @@ int main(int argc, char **argv) {
              rbmv_tracker_create(context, NULL, &tracker) || follow(context, video, tracker) ||
              save_sheet(context, argv[2]);
     if (failed)
-        fprintf(stderr, "demo: %s\n", rbmv_context_error(context));
+        fprintf(stderr, "demo: %s\n", rbmv_context_get_error(context));
     else
         printf("The picture is %s.\n", argv[2]);
     rbmv_tracker_destroy(tracker);

@@ -93,7 +93,7 @@ int main(int argc, char **argv) {
     if (status == RBMV_OK)
         status = answer(context, gated, &state, writer);
     if (rbmv_writer_close(writer) != RBMV_OK || status != RBMV_OK) {
-        fprintf(stderr, "%s\n", rbmv_context_error(context));
+        fprintf(stderr, "%s\n", rbmv_context_get_error(context));
         status = RBMV_ERROR_IO;
     }
 

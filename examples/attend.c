@@ -10,7 +10,7 @@
 
 static rbmv_status train(rbmv_context *context, rbmv_attention *model, rbmv_array images, rbmv_array labels) {
     rbmv_attention_training training = rbmv_attention_training_defaults();
-    rbmv_data data = rbmv_data_of(images);
+    rbmv_data data = rbmv_data_from_array(images);
     rbmv_trainer *trainer;
     rbmv_status status;
     data.labels = labels;
@@ -29,7 +29,7 @@ static rbmv_status watch(rbmv_context *context, const rbmv_attention *model, rbm
     rbmv_viewer *viewer;
     rbmv_status status;
     desc.confidence = 0.85f;
-    status = rbmv_viewer_create(context, model, &desc, &viewer);
+    status = rbmv_viewer_create(context, &desc, model, &viewer);
     while (status == RBMV_OK && !verdict.done) {
         status = rbmv_viewer_look(viewer, image, NULL, &verdict);
         if (status == RBMV_OK)
@@ -67,7 +67,7 @@ int main(int argc, char **argv) {
                 watch(context, model, rbmv_image_view(pixels, RBMV_FORMAT_GREY8, images.shape[2], images.shape[1], 0));
     }
     if (status != RBMV_OK)
-        fprintf(stderr, "%s\n", rbmv_context_error(context));
+        fprintf(stderr, "%s\n", rbmv_context_get_error(context));
 
     rbmv_attention_destroy(model);
     rbmv_dataset_destroy(label_file);

@@ -31,7 +31,7 @@ static rbmv_status name_bird(rbmv_context *context, const rbmv_attention *model,
     rbmv_box boxes[RBMV_MAX_STEPS];
     rbmv_verdict verdict = {0};
     rbmv_viewer *viewer;
-    rbmv_status status = rbmv_viewer_create(context, model, NULL, &viewer);
+    rbmv_status status = rbmv_viewer_create(context, NULL, model, &viewer);
     while (status == RBMV_OK && !verdict.done &&
            (status = rbmv_viewer_look(viewer, photo, NULL, &verdict)) == RBMV_OK) {
         const rbmv_point at = verdict.fixation;
@@ -75,7 +75,7 @@ int main(int argc, char **argv) {
         status = rbmv_writer_write(writer, photo);
     const int failed = rbmv_writer_close(writer) != RBMV_OK || status != RBMV_OK;
     if (failed)
-        fprintf(stderr, "%s\n", rbmv_context_error(context));
+        fprintf(stderr, "%s\n", rbmv_context_get_error(context));
 
     rbmv_video_close(file);
     rbmv_attention_destroy(model);

@@ -50,7 +50,7 @@ int main(int argc, char **argv) {
         status = rbmv_dataset_load(context, RBMV_DATASET_BY_MAGIC, rbmv_source_path(argv[1 + i]), &files[i]);
     images = rbmv_dataset_get_values(files[0]);
     labels = rbmv_dataset_get_values(files[1]);
-    data = rbmv_data_of(rbmv_array_rows(images, TESTED, INT_MAX));
+    data = rbmv_data_from_array(rbmv_array_rows(images, TESTED, INT_MAX));
     data.labels = rbmv_array_rows(labels, TESTED, INT_MAX);
     desc.inputs = rbmv_array_columns(images);
     desc.hidden[0] = desc.hidden[1] = 256; /* small enough for half a minute */
@@ -67,7 +67,7 @@ int main(int argc, char **argv) {
     if (status == RBMV_OK)
         status = test(context, dbn, rbmv_array_rows(images, 0, TESTED), rbmv_array_rows(labels, 0, TESTED));
     if (status != RBMV_OK)
-        fprintf(stderr, "%s\n", rbmv_context_error(context));
+        fprintf(stderr, "%s\n", rbmv_context_get_error(context));
 
     rbmv_trainer_destroy(trainer);
     rbmv_dbn_destroy(dbn);

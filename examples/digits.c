@@ -48,7 +48,7 @@ int main(int argc, char **argv) {
     status = rbmv_context_create(NULL, &context);
     if (status == RBMV_OK)
         status = rbmv_dataset_load(context, RBMV_DATASET_BY_MAGIC, rbmv_source_path(argv[1]), &digits);
-    data = rbmv_data_of(rbmv_dataset_get_values(digits));
+    data = rbmv_data_from_array(rbmv_dataset_get_values(digits));
     desc.inputs = rbmv_array_columns(data.values);
     desc.binarize = RBMV_BINARIZE_THRESHOLD;
     estimate.steps = 1000;
@@ -59,13 +59,13 @@ int main(int argc, char **argv) {
     if (status == RBMV_OK)
         status = rbmv_trainer_run(trainer, &data, NULL);
     if (status == RBMV_OK)
-        status = rbmv_rbm_likelihood(context, rbm, &estimate, data.values, &likelihood);
+        status = rbmv_rbm_likelihood(context, rbm, &estimate, data.values, NULL, &likelihood);
     if (status == RBMV_OK)
         status = draw_samples(context, rbm, argv[2]);
     if (status == RBMV_OK)
         printf("log-likelihood %.1f nats, from %.1f to %.1f\n", likelihood.mean, likelihood.low, likelihood.high);
     else
-        fprintf(stderr, "%s\n", rbmv_context_error(context));
+        fprintf(stderr, "%s\n", rbmv_context_get_error(context));
 
     rbmv_trainer_destroy(trainer);
     rbmv_rbm_destroy(rbm);

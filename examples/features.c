@@ -86,7 +86,7 @@ int main(int argc, char **argv) {
     if (status == RBMV_OK)
         status = predict(context, features, svm, folders[0], folders[1]);
     if (status != RBMV_OK)
-        fprintf(stderr, "%s\n", rbmv_context_error(context));
+        fprintf(stderr, "%s\n", rbmv_context_get_error(context));
 
     rbmv_svm_destroy(svm);
     rbmv_trainer_destroy(trainer);

@@ -16,7 +16,7 @@ static rbmv_context *context;
 static void check(rbmv_status status) {
     if (status == RBMV_OK)
         return;
-    fprintf(stderr, "%s\n", rbmv_context_error(context));
+    fprintf(stderr, "%s\n", rbmv_context_get_error(context));
     exit(1);
 }
 
@@ -29,7 +29,7 @@ static int wait_for_motion(rbmv_video *video, rbmv_image *frame, rbmv_peak peaks
         if (!saliency)
             check(rbmv_saliency_create(context, NULL, frame->width, frame->height, &saliency));
         check(rbmv_saliency_update(saliency, *frame));
-        count = rbmv_saliency_get_peaks(saliency, peaks, MOST);
+        count = rbmv_saliency_find_peaks(saliency, peaks, MOST);
         while (count && peaks[count - 1].saliency < 4)
             count--;
     }
@@ -53,7 +53,7 @@ int main(int argc, char **argv) {
     setup.threads = 2;
     check(rbmv_context_create(&setup, &context));
     check(rbmv_video_open(context, NULL, rbmv_source_path(argv[1]), &video));
-    check(rbmv_pursuit_builtin(context, &model));
+    check(rbmv_pursuit_load_builtin(context, &model));
     desc.model = model;
 
     const int count = wait_for_motion(video, &frame, peaks);

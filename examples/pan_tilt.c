@@ -16,7 +16,7 @@ static rbmv_context *context;
 static void check(rbmv_status status) {
     if (status == RBMV_OK)
         return;
-    fprintf(stderr, "%s\n", rbmv_context_error(context));
+    fprintf(stderr, "%s\n", rbmv_context_get_error(context));
     exit(1);
 }
 

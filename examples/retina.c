@@ -71,7 +71,7 @@ int main(int argc, char **argv) {
         status = follow(context, video, tracker, box, writer);
     const int failed = rbmv_writer_close(writer) != RBMV_OK || status != RBMV_END;
     if (failed)
-        fprintf(stderr, "%s\n", rbmv_context_error(context));
+        fprintf(stderr, "%s\n", rbmv_context_get_error(context));
 
     rbmv_tracker_destroy(tracker);
     rbmv_video_close(video);

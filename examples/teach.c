@@ -53,11 +53,11 @@ int main(int argc, char **argv) {
     if (status == RBMV_OK)
         status = rbmv_pursuit_save(context, model, rbmv_sink_path(argv[1]));
     if (status == RBMV_OK)
-        status = rbmv_pursuit_score(context, model, footage, NULL, &accuracy);
+        status = rbmv_pursuit_score(context, model, NULL, footage, NULL, &accuracy);
     if (status == RBMV_OK)
         printf("exactly right on %.1f%% of shifts of the same photographs\n", 100 * accuracy);
     else
-        fprintf(stderr, "%s\n", rbmv_context_error(context));
+        fprintf(stderr, "%s\n", rbmv_context_get_error(context));
 
     rbmv_pursuit_destroy(model);
     rbmv_footage_destroy(footage);

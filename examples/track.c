@@ -44,7 +44,7 @@ int main(int argc, char **argv) {
     if (status == RBMV_OK)
         status = follow(video, tracker, box);
     if (status != RBMV_END)
-        fprintf(stderr, "%s\n", rbmv_context_error(context));
+        fprintf(stderr, "%s\n", rbmv_context_get_error(context));
 
     rbmv_tracker_destroy(tracker);
     rbmv_video_close(video);

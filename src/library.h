@@ -31,7 +31,7 @@
  *
  * CONVENTIONS
  *
- * - A call that can fail returns a status, and rbmv_context_error then names the cause. The library never prints,
+ * - A call that can fail returns a status, and rbmv_context_get_error then names the cause. The library never prints,
  *   exits or aborts.
  * - Start a descriptor from its rbmv_*_defaults(), because fields may be added. A null descriptor means the defaults.
  * - A create, load or open that fails leaves a null object, and destroying or closing a null object does nothing.

@@ -60,7 +60,7 @@ static void check_near(const char *file, int line, const char *text, double valu
 
 static void check_status(const char *file, int line, fixture *t, rbmv_status status, rbmv_status wanted,
                          const char *words) {
-    const char *message = rbmv_context_error(t->context);
+    const char *message = rbmv_context_get_error(t->context);
     if (status != wanted || !strstr(message, words))
         fail_at(file, line, "got %s (\"%s\"), not %s (\"%s\")", rbmv_status_text(status), message,
                 rbmv_status_text(wanted), words);
@@ -92,7 +92,7 @@ static rbmv_context_desc counted_desc(fixture *t, rbmv_isa isa, int threads) {
 
 /* Another context on the test's tier. */
 static rbmv_context *threaded_context(fixture *t, int threads) {
-    const rbmv_context_desc desc = counted_desc(t, rbmv_context_isa(t->context), threads);
+    const rbmv_context_desc desc = counted_desc(t, rbmv_context_get_isa(t->context), threads);
     rbmv_context *context;
     CHECK(rbmv_context_create(&desc, &context) == RBMV_OK);
     return context;

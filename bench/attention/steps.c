@@ -9,7 +9,7 @@ static rbmv_status train(rbmv_trainer *trainer, rbmv_array images, rbmv_array la
     int first = 0;
     for (char line[8]; fgets(line, sizeof line, stdin);) {
         for (int i = 0; i < batches; i++, first = (first + batch) % (images.shape[0] - batch)) {
-            rbmv_data data = rbmv_data_of(rbmv_array_rows(images, first, first + batch));
+            rbmv_data data = rbmv_data_from_array(rbmv_array_rows(images, first, first + batch));
             rbmv_status status;
             data.labels = rbmv_array_rows(labels, first, first + batch);
             status = rbmv_trainer_step(trainer, &data, 1);
@@ -37,7 +37,7 @@ int main(int argc, char **argv) {
              rbmv_attention_trainer_create(context, model, NULL, &trainer) ||
              train(trainer, rbmv_dataset_get_values(images), rbmv_dataset_get_values(labels),
                    (int)strtol(argv[3], NULL, 10)))
-        fprintf(stderr, "steps: %s\n", rbmv_context_error(context));
+        fprintf(stderr, "steps: %s\n", rbmv_context_get_error(context));
     else
         failed = 0;
     rbmv_trainer_destroy(trainer);

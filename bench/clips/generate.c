@@ -115,7 +115,7 @@ int main(int argc, char **argv) {
     for (long number = 0; fine && number < strtol(argv[3], NULL, 10); number++)
         fine = write_clip(context, argv[1], argv[2], number);
     if (!fine)
-        fprintf(stderr, "generate: %s\n", rbmv_context_error(context));
+        fprintf(stderr, "generate: %s\n", rbmv_context_get_error(context));
     rbmv_context_destroy(context);
     return !fine;
 }

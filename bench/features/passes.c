@@ -6,7 +6,7 @@
 
 static rbmv_status take_turns(rbmv_context *context, const rbmv_features *features, rbmv_array values,
                               const char *path) {
-    const rbmv_data images = rbmv_data_of(values);
+    const rbmv_data images = rbmv_data_from_array(values);
     const int length = rbmv_features_get_length(features);
     float *room = calloc((size_t)values.shape[0], (size_t)length * sizeof(float));
     const rbmv_matrix rows = rbmv_matrix_view(room, values.shape[0], length);
@@ -35,7 +35,7 @@ int main(int argc, char **argv) {
              rbmv_dataset_load(context, RBMV_DATASET_BY_MAGIC, rbmv_source_path(argv[2]), &images) ||
              take_turns(context, features, rbmv_dataset_get_values(images), argv[3]);
     if (failed)
-        fprintf(stderr, "passes: %s\n", rbmv_context_error(context));
+        fprintf(stderr, "passes: %s\n", rbmv_context_get_error(context));
     rbmv_dataset_destroy(images);
     rbmv_features_destroy(features);
     rbmv_context_destroy(context);

@@ -10,7 +10,7 @@ static rbmv_status train(rbmv_trainer *trainer, const float *pairs, int count) {
     const rbmv_array all = rbmv_array_view(pairs, RBMV_TYPE_FLOAT32, count, 2 * SIDE);
     for (char line[8]; fgets(line, sizeof line, stdin);) {
         for (int first = 0; first < count; first += BATCH) {
-            const rbmv_data batch = rbmv_data_of(rbmv_array_rows(all, first, first + BATCH));
+            const rbmv_data batch = rbmv_data_from_array(rbmv_array_rows(all, first, first + BATCH));
             const rbmv_status status = rbmv_trainer_step(trainer, &batch, 1);
             if (status != RBMV_OK)
                 return status;
@@ -51,7 +51,7 @@ int main(int argc, char **argv) {
     else if (rbmv_context_create(NULL, &context) || rbmv_gated_create(context, NULL, &gated) ||
              rbmv_gated_trainer_create(context, gated, NULL, &trainer) || train(trainer, pairs, (int)count) ||
              print_error(context, gated, pairs))
-        fprintf(stderr, "steps: %s\n", rbmv_context_error(context));
+        fprintf(stderr, "steps: %s\n", rbmv_context_get_error(context));
     else
         failed = 0;
     rbmv_trainer_destroy(trainer);

@@ -134,7 +134,7 @@ static void multiply(const problem *p, method how, const peer *with) {
     if (how == OURS || how == OURS_PACKED) {
         if (how == OURS ? rbmv_matrix_multiply(p->context, NULL, a, b, c)
                         : rbmv_matrix_multiply_packed(p->context, NULL, a, p->packed, c))
-            fail("rbmvision", rbmv_context_error(p->context));
+            fail("rbmvision", rbmv_context_get_error(p->context));
     } else if (how == PEER_GEMV) {
         with->sgemv(ROW_MAJOR, NO_TRANS + wide.transposed, wide.transposed ? wide.columns : wide.rows, (int)wide.stride,
                     1, wide.data, (int)wide.stride, c.rows == 1 ? a.data : b.data, 1, 0, c.data, 1);
@@ -195,7 +195,7 @@ static void measure(rbmv_context *context, shape s, const peer *peers, int peer_
             all[count++] = (contender){PEER_GEMV, i, {0}};
     }
     if (rbmv_packed_create(context, p.b, &p.packed))
-        fail("rbmvision", rbmv_context_error(context));
+        fail("rbmvision", rbmv_context_get_error(context));
     check_agreement(&p, all, count, peers);
     for (int round = 0; round < ROUNDS; round++) {
         for (int i = 0; i < count; i++) {
@@ -233,8 +233,8 @@ int main(int argc, char **argv) {
     }
     if (argc - first > MOST_PEERS || rbmv_context_create(&desc, &context))
         fail("usage", "gemm [--isa NAME] [LIBRARY...]");
-    printf("ours rbmvision %s, kernel %s\n", RBMV_VERSION, rbmv_isa_name(rbmv_context_isa(context)));
-    isa = rbmv_context_isa(context);
+    printf("ours rbmvision %s, kernel %s\n", RBMV_VERSION, rbmv_isa_name(rbmv_context_get_isa(context)));
+    isa = rbmv_context_get_isa(context);
     if (isa == RBMV_ISA_AVX2 || isa == RBMV_ISA_AVX512) { /* the same instructions for everyone */
         setenv("OPENBLAS_CORETYPE", isa == RBMV_ISA_AVX2 ? "Haswell" : "SkylakeX", 0);
         setenv("DNNL_MAX_CPU_ISA", isa == RBMV_ISA_AVX2 ? "AVX2" : "ALL", 0);

@@ -25,7 +25,7 @@ static size_t allocated;
 static void check(rbmv_status status) {
     if (status == RBMV_OK)
         return;
-    fprintf(stderr, "latency: %s\n", rbmv_context_error(context));
+    fprintf(stderr, "latency: %s\n", rbmv_context_get_error(context));
     exit(1);
 }
 
@@ -117,9 +117,9 @@ int main(int argc, char **argv) {
     const rbmv_box box = {strtof(argv[2], NULL), strtof(argv[3], NULL), strtof(argv[4], NULL), strtof(argv[5], NULL)};
     setup.allocator = (rbmv_allocator){counted, released, NULL};
     check(rbmv_context_create(&setup, &context));
-    printf("%s kernels; the context takes %zu KB", rbmv_isa_name(rbmv_context_isa(context)), allocated / 1000);
+    printf("%s kernels; the context takes %zu KB", rbmv_isa_name(rbmv_context_get_isa(context)), allocated / 1000);
     allocated = 0;
-    check(rbmv_pursuit_builtin(context, &model));
+    check(rbmv_pursuit_load_builtin(context, &model));
     printf(", the model %zu KB", allocated / 1000);
     allocated = 0;
     desc.model = model;

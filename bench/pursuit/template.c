@@ -92,7 +92,8 @@ int main(int argc, char **argv) {
         status = track(video, clamp((int)strtol(argv[1], NULL, 10), 1, LONGEST_SIDE), box);
     if (status != RBMV_END)
         fprintf(stderr, "template: %s\n",
-                status == RBMV_ERROR_UNSUPPORTED ? "the video must be 8-bit grey or YUV" : rbmv_context_error(context));
+                status == RBMV_ERROR_UNSUPPORTED ? "the video must be 8-bit grey or YUV"
+                                                 : rbmv_context_get_error(context));
     rbmv_video_close(video);
     rbmv_context_destroy(context);
     return status != RBMV_END;

@@ -68,7 +68,7 @@ int main(int argc, char **argv) {
     static rbmvi_pursuit_kernels kernels;
     rbmv_tracker_desc desc = rbmv_tracker_defaults();
     float box[4];
-    if (argc != 4 || rbmv_context_create(NULL, &context) || rbmv_pursuit_builtin(context, &model) ||
+    if (argc != 4 || rbmv_context_create(NULL, &context) || rbmv_pursuit_load_builtin(context, &model) ||
         rbmv_pursuit_create(context, NULL, &untrained))
         return 2;
     for (int i = 0; i < 4; i++)
@@ -91,6 +91,6 @@ int main(int argc, char **argv) {
         if (follow(video, tracker, (rbmv_target){{box[0], box[1], box[2], box[3]}, 1, 0, {0, 0}}) == RBMV_END)
             return 0;
     }
-    fprintf(stderr, "variant: %s\n", rbmv_context_error(context));
+    fprintf(stderr, "variant: %s\n", rbmv_context_get_error(context));
     return 1;
 }

@@ -8,7 +8,7 @@ static rbmv_status take_turns(rbmv_trainer *trainer, rbmv_array values, int rows
     int first = 0;
     for (char line[8]; fgets(line, sizeof line, stdin);) {
         for (int done = 0; done < rows; done += 100, first = (first + 100) % values.shape[0]) {
-            const rbmv_data batch = rbmv_data_of(rbmv_array_rows(values, first, first + 100));
+            const rbmv_data batch = rbmv_data_from_array(rbmv_array_rows(values, first, first + 100));
             const rbmv_status status = rbmv_trainer_step(trainer, &batch, 1);
             if (status != RBMV_OK)
                 return status;
@@ -43,7 +43,7 @@ int main(int argc, char **argv) {
              take_turns(trainer, rbmv_dataset_get_values(dataset), (int)strtol(argv[2], NULL, 10)) ||
              rbmv_rbm_save(context, rbm, rbmv_sink_path(argv[5]));
     if (failed)
-        fprintf(stderr, "turns: %s\n", rbmv_context_error(context));
+        fprintf(stderr, "turns: %s\n", rbmv_context_get_error(context));
     rbmv_trainer_destroy(trainer);
     rbmv_rbm_destroy(rbm);
     rbmv_dataset_destroy(dataset);

@@ -122,7 +122,7 @@ int main(int argc, char **argv) {
     const int failed =
         !made || rbmvi_archive_use(context, rbmv_source_path(argv[1]), fill, &made) || !serve(context, made);
     if (failed)
-        fprintf(stderr, "passes: %s\n", rbmv_context_error(context));
+        fprintf(stderr, "passes: %s\n", rbmv_context_get_error(context));
     rbmvi_release(context, made);
     rbmv_context_destroy(context);
     return failed;

@@ -74,7 +74,7 @@ int main(void) {
                        measure(context, &live, RBMV_TESSELLATION_SPIRAL, 50000, 2.4f) ||
                        measure(context, &live, RBMV_TESSELLATION_NETWORK, 8192, 2.4f);
     if (failed)
-        fprintf(stderr, "layouts: %s\n", rbmv_context_error(context));
+        fprintf(stderr, "layouts: %s\n", rbmv_context_get_error(context));
     rbmv_context_destroy(context);
     return failed;
 }

@@ -130,7 +130,7 @@ def main() -> None:
     desc = library.rbmv_context_defaults()
     desc.isa = TIERS.index(sys.argv[2]) if len(sys.argv) > 2 else 0
     context = create(library.rbmv_context_create, c.byref(desc))
-    print("tier", TIERS[library.rbmv_context_isa(context)])
+    print("tier", TIERS[library.rbmv_context_get_isa(context)])
     for count in (8192, 50000):
         compare(context, count)
 

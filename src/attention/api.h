@@ -177,8 +177,8 @@ typedef struct rbmv_viewer_desc {
 typedef struct rbmv_viewer rbmv_viewer;
 
 RBMV_API rbmv_viewer_desc rbmv_viewer_defaults(void);
-RBMV_API rbmv_status rbmv_viewer_create(rbmv_context *context, const rbmv_attention *model,
-                                        const rbmv_viewer_desc *desc, rbmv_viewer **viewer);
+RBMV_API rbmv_status rbmv_viewer_create(rbmv_context *context, const rbmv_viewer_desc *desc,
+                                        const rbmv_attention *model, rbmv_viewer **viewer);
 /* Takes a glimpse at `fixation`, or where the viewer chose if that is null. The image may differ at each step. After a
  * verdict that is done, the next call starts afresh. */
 RBMV_API rbmv_status rbmv_viewer_look(rbmv_viewer *viewer, rbmv_image image, const rbmv_point *fixation,

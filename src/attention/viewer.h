@@ -112,8 +112,8 @@ static rbmv_status rbmvi_viewer_make(rbmv_context *context, const rbmv_attention
     return *viewer ? RBMV_OK : RBMV_ERROR_MEMORY;
 }
 
-RBMV_API rbmv_status rbmv_viewer_create(rbmv_context *context, const rbmv_attention *model,
-                                        const rbmv_viewer_desc *desc, rbmv_viewer **viewer) {
+RBMV_API rbmv_status rbmv_viewer_create(rbmv_context *context, const rbmv_viewer_desc *desc,
+                                        const rbmv_attention *model, rbmv_viewer **viewer) {
     RBMVI_REQUIRE_OUT(context, viewer);
     RBMVI_REQUIRE(context, model);
     return rbmvi_viewer_make(context, model, desc, 1, viewer);

@@ -5,7 +5,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define RBMV_VERSION "0.1.0"
+#define RBMV_VERSION "1.0.0"
+#define RBMV_VERSION_NUMBER 10000 /* 10000 major + 100 minor + patch, for #if */
+#define RBMV_MODEL_FORMAT 1       /* the version that saved models get; every earlier one still loads */
 
 #if defined(RBMV_STATIC) && defined(__GNUC__)
 #define RBMV_API static __attribute__((unused))
@@ -47,6 +49,10 @@ typedef struct rbmv_allocator {
     void *user;
 } rbmv_allocator;
 
+/* For a board with no heap: an allocator that keeps within `size` bytes at `block`. The block may have any alignment,
+ * must outlive the context, and serves one context at a time. rbmv_tracker_block_size tells what tracking needs. */
+RBMV_API rbmv_allocator rbmv_allocator_from_block(void *block, size_t size);
+
 /* The host's own parallel-for: call task(job, i) once for each i in [0, count), then return. */
 typedef struct rbmv_scheduler {
     void (*run)(void *user, int count, void (*task)(void *job, int index), void *job);
@@ -75,9 +81,9 @@ RBMV_API rbmv_context_desc rbmv_context_defaults(void);
 RBMV_API rbmv_status rbmv_context_create(const rbmv_context_desc *desc, rbmv_context **context);
 RBMV_API void rbmv_context_destroy(rbmv_context *context);
 /* Why the last failed call on this context or one of its objects failed. */
-RBMV_API const char *rbmv_context_error(const rbmv_context *context);
+RBMV_API const char *rbmv_context_get_error(const rbmv_context *context);
 /* The tier in use. */
-RBMV_API rbmv_isa rbmv_context_isa(const rbmv_context *context);
+RBMV_API rbmv_isa rbmv_context_get_isa(const rbmv_context *context);
 
 RBMV_API const char *rbmv_status_text(rbmv_status status);
 /* "best", "scalar", "sse2", "avx2", "avx512" or "neon"; null for any other value. */

@@ -70,11 +70,11 @@ static rbmv_status rbmvi_blame(rbmv_context *context, rbmv_status status, const 
     return status;
 }
 
-RBMV_API const char *rbmv_context_error(const rbmv_context *context) {
+RBMV_API const char *rbmv_context_get_error(const rbmv_context *context) {
     return context ? context->error : "there is no context";
 }
 
-RBMV_API rbmv_isa rbmv_context_isa(const rbmv_context *context) {
+RBMV_API rbmv_isa rbmv_context_get_isa(const rbmv_context *context) {
     return context ? context->desc.isa : RBMV_ISA_SCALAR;
 }
 

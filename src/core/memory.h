@@ -65,13 +65,16 @@ static float *rbmvi_block_floats(rbmvi_block *block, size_t count) {
     return (float *)rbmvi_block_take(block, count, sizeof(float));
 }
 
-/* A copy of the `size` bytes of `plan`, followed by its zeroed arrays; or null. One rbmvi_release frees it all. */
-static void *rbmvi_object_create(rbmv_context *context, rbmvi_layout_function *layout, void *plan, size_t size) {
+static size_t rbmvi_object_size(rbmvi_layout_function *layout, void *plan, size_t size) {
     rbmvi_block block = {NULL, 0};
     rbmvi_block_take(&block, 1, size);
     layout(plan, &block);
-    block.base = (unsigned char *)rbmvi_allocate(context, block.size);
-    block.size = 0;
+    return block.size;
+}
+
+/* A copy of the `size` bytes of `plan`, followed by its zeroed arrays; or null. One rbmvi_release frees it all. */
+static void *rbmvi_object_create(rbmv_context *context, rbmvi_layout_function *layout, void *plan, size_t size) {
+    rbmvi_block block = {(unsigned char *)rbmvi_allocate(context, rbmvi_object_size(layout, plan, size)), 0};
     if (block.base)
         layout(memcpy(rbmvi_block_take(&block, 1, size), plan, size), &block);
     return block.base;

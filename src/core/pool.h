@@ -22,6 +22,8 @@ typedef struct rbmvi_pool {
     int next, count, unfinished;
 } rbmvi_pool;
 
+#define RBMVI_POOL_SIZE sizeof(rbmvi_pool)
+
 static void rbmvi_pool_lock(rbmvi_pool *pool) {
     for (int attempt = 0; attempt < RBMVI_PATIENCE; attempt++)
         if (pthread_mutex_trylock(&pool->lock) == 0)
@@ -111,6 +113,8 @@ static void rbmvi_pool_stop(rbmv_context *context) {
 }
 
 #else
+
+#define RBMVI_POOL_SIZE 0
 
 /* With no threads to start, the caller does all the work, which gives the same bits. */
 static rbmv_status rbmvi_pool_start(rbmv_context *context) {

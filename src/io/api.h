@@ -151,13 +151,11 @@ RBMV_API rbmv_status rbmv_dataset_load(rbmv_context *context, rbmv_dataset_forma
 RBMV_API rbmv_array rbmv_dataset_get_values(const rbmv_dataset *dataset);
 /* CIFAR-10's labels. For any other format, `data` is null. */
 RBMV_API rbmv_array rbmv_dataset_get_labels(const rbmv_dataset *dataset);
-/* Writes the format, type, shape and range as `name value` lines. */
-RBMV_API rbmv_status rbmv_dataset_describe(const rbmv_dataset *dataset, rbmv_sink sink);
 RBMV_API void rbmv_dataset_destroy(rbmv_dataset *dataset);
 
 /* Reads an image, a video, an array or any safetensors file to its end, and writes what it holds as `name value` lines.
- */
-RBMV_API rbmv_status rbmv_source_describe(rbmv_context *context, const rbmv_video_desc *desc, rbmv_source source,
-                                          rbmv_sink sink);
+ * `desc` and `format` name the kinds of file that have no magic. */
+RBMV_API rbmv_status rbmv_source_describe(rbmv_context *context, const rbmv_video_desc *desc,
+                                          rbmv_dataset_format format, rbmv_source source, rbmv_sink sink);
 
 #endif

@@ -172,6 +172,8 @@ static rbmv_status rbmvi_dataset_read(rbmv_dataset *dataset, rbmvi_input *input,
     RBMVI_CLEAR(header);
     RBMVI_CLEAR(*dataset);
     dataset->context = input->context;
+    if ((unsigned)format > RBMV_DATASET_STL10_LABELS)
+        return RBMVI_FAIL(input->context, RBMV_ERROR_ARGUMENT, "format %d is unknown", (int)format);
     /* Only .npy's magic is too long to turn up among pixels. */
     if (rbmvi_input_sees(input, RBMVI_NPY_MAGIC)) {
         dataset->container = "npy";
@@ -197,8 +199,6 @@ RBMV_API rbmv_status rbmv_dataset_load(rbmv_context *context, rbmv_dataset_forma
     rbmvi_input input;
     rbmv_status status;
     RBMVI_REQUIRE_OUT(context, dataset);
-    if ((unsigned)format > RBMV_DATASET_STL10_LABELS)
-        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "format %d is unknown", (int)format);
     *dataset = (rbmv_dataset *)rbmvi_allocate(context, sizeof **dataset);
     if (!*dataset)
         return RBMV_ERROR_MEMORY;

@@ -46,18 +46,9 @@ static void rbmvi_describe_dataset(const rbmv_dataset *dataset, rbmvi_output *ou
                        (double)values->range);
 }
 
-RBMV_API rbmv_status rbmv_dataset_describe(const rbmv_dataset *dataset, rbmv_sink sink) {
-    rbmvi_output output;
-    if (!dataset)
-        return RBMV_ERROR_ARGUMENT;
-    RBMVI_TRY(rbmvi_output_open(&output, dataset->context, sink));
-    rbmvi_describe_dataset(dataset, &output);
-    return rbmvi_output_close(&output);
-}
-
-static rbmv_status rbmvi_describe_array(rbmvi_input *input, rbmvi_output *output) {
+static rbmv_status rbmvi_describe_array(rbmvi_input *input, rbmv_dataset_format format, rbmvi_output *output) {
     rbmv_dataset dataset;
-    const rbmv_status status = rbmvi_input_verdict(input, rbmvi_dataset_read(&dataset, input, RBMV_DATASET_BY_MAGIC));
+    const rbmv_status status = rbmvi_input_verdict(input, rbmvi_dataset_read(&dataset, input, format));
     if (status == RBMV_OK)
         rbmvi_describe_dataset(&dataset, output);
     rbmvi_release(input->context, dataset.stored.bytes);
@@ -85,8 +76,8 @@ static rbmv_status rbmvi_describe_video(rbmv_video *video, rbmvi_output *output)
     return RBMV_OK;
 }
 
-RBMV_API rbmv_status rbmv_source_describe(rbmv_context *context, const rbmv_video_desc *desc, rbmv_source source,
-                                          rbmv_sink sink) {
+RBMV_API rbmv_status rbmv_source_describe(rbmv_context *context, const rbmv_video_desc *desc,
+                                          rbmv_dataset_format format, rbmv_source source, rbmv_sink sink) {
     rbmvi_output output;
     rbmv_video *video;
     rbmv_status status;
@@ -99,7 +90,8 @@ RBMV_API rbmv_status rbmv_source_describe(rbmv_context *context, const rbmv_vide
     if (status == RBMV_OK) {
         rbmvi_input *input = &video->input;
         const int raw = rbmvi_video_is_raw(&video->desc);
-        const rbmv_status read = !raw && rbmvi_array_is_next(input)     ? rbmvi_describe_array(input, &output)
+        const rbmv_status read = format || (!raw && rbmvi_array_is_next(input))
+                                     ? rbmvi_describe_array(input, format, &output)
                                  : !raw && rbmvi_archive_is_next(input) ? rbmvi_describe_archive(input, &output)
                                                                         : rbmvi_describe_video(video, &output);
         status = rbmvi_output_close(&output);

@@ -7,7 +7,6 @@
 #include "safetensors.h"
 #include "settings.h"
 
-#define RBMVI_FORMAT_VERSION 1
 #define RBMVI_MAX_TENSORS 320
 #define RBMVI_MAX_SECTIONS 6
 #define RBMVI_NAME_SIZE 48
@@ -111,7 +110,7 @@ static void rbmvi_manifest_header(rbmvi_output *output, const rbmvi_manifest *ma
     double offset = 0;
     rbmvi_checksum_text(text, crc);
     rbmvi_output_print(output, "{\"__metadata__\":{\"kind\":\"%s\",\"format_version\":\"%d\",\"checksum\":\"%s\"",
-                       manifest->kind, RBMVI_FORMAT_VERSION, text);
+                       manifest->kind, RBMV_MODEL_FORMAT, text);
     for (int s = 0; s < manifest->section_count; s++) {
         const rbmvi_section *section = &manifest->sections[s];
         for (const rbmvi_setting *setting = section->settings; setting->name; setting++) {
@@ -177,7 +176,7 @@ static rbmv_status rbmvi_model_kind(const rbmvi_archive *archive, const char *ki
                           "this safetensors file is no rbmvision model: its metadata lacks a kind or a format_version");
     if (strcmp(stored, kind) != 0)
         return RBMVI_FAIL(context, RBMV_ERROR_FORMAT, "this model's kind is \"%.99s\", not \"%s\"", stored, kind);
-    if (version > RBMVI_FORMAT_VERSION)
+    if (version > RBMV_MODEL_FORMAT)
         return RBMVI_FAIL(context, RBMV_ERROR_UNSUPPORTED, "format_version %.20s needs a newer release than %s", text,
                           RBMV_VERSION);
     return RBMV_OK;

@@ -38,6 +38,16 @@ static uint64_t rbmvi_setting_whole(const rbmvi_setting *setting, const void *de
     return wide;
 }
 
+/* `wide` is a whole number, or a float's bits. */
+static void rbmvi_setting_store(const rbmvi_setting *setting, void *desc, uint64_t wide) {
+    unsigned char *field = (unsigned char *)desc + setting->offset;
+    const uint32_t narrow = (uint32_t)wide;
+    if (setting->size == 1)
+        *field = (unsigned char)wide;
+    else
+        memcpy(field, setting->size == sizeof narrow ? (const void *)&narrow : (const void *)&wide, setting->size);
+}
+
 static float rbmvi_setting_float(const rbmvi_setting *setting, const void *desc) {
     return rbmvi_bits_float((uint32_t)rbmvi_setting_whole(setting, desc));
 }
@@ -69,10 +79,8 @@ static void rbmvi_setting_format(const rbmvi_setting *setting, const void *desc,
 
 /* Whether `text` is a value of the setting's type. Its range is for rbmvi_settings_check. */
 static int rbmvi_setting_parse(const rbmvi_setting *setting, void *desc, const char *text) {
-    unsigned char *field = (unsigned char *)desc + setting->offset;
     const int negative = setting->low < 0 && !setting->is_float && *text == '-';
     uint64_t wide = 0;
-    uint32_t narrow;
     float real;
     if (setting->is_float) {
         if (!rbmvi_parse_float(text, &real))
@@ -86,11 +94,7 @@ static int rbmvi_setting_parse(const rbmvi_setting *setting, void *desc, const c
                (setting->size < 8 && wide > INT32_MAX)) {
         return 0;
     }
-    narrow = (uint32_t)(negative ? 0 - wide : wide);
-    if (setting->size == 1)
-        *field = (unsigned char)wide;
-    else
-        memcpy(field, setting->size == sizeof narrow ? (const void *)&narrow : (const void *)&wide, setting->size);
+    rbmvi_setting_store(setting, desc, negative ? 0 - wide : wide);
     return 1;
 }
 

@@ -73,7 +73,7 @@ typedef struct rbmv_pursuit rbmv_pursuit;
 /* An untrained model. */
 RBMV_API rbmv_status rbmv_pursuit_create(rbmv_context *context, const rbmv_pursuit_desc *desc, rbmv_pursuit **model);
 /* A copy of the model that is compiled in. */
-RBMV_API rbmv_status rbmv_pursuit_builtin(rbmv_context *context, rbmv_pursuit **model);
+RBMV_API rbmv_status rbmv_pursuit_load_builtin(rbmv_context *context, rbmv_pursuit **model);
 RBMV_API rbmv_status rbmv_pursuit_load(rbmv_context *context, rbmv_source source, rbmv_pursuit **model);
 RBMV_API rbmv_status rbmv_pursuit_save(rbmv_context *context, const rbmv_pursuit *model, rbmv_sink sink);
 RBMV_API rbmv_pursuit_desc rbmv_pursuit_get_desc(const rbmv_pursuit *model);
@@ -105,13 +105,12 @@ typedef struct rbmv_score_desc {
     int patches; /* default 1000 */
     int range;   /* the longest saccade that is called for; default 0, for the model's own range */
     uint64_t seed;
-    rbmv_progress progress;
 } rbmv_score_desc;
 
 RBMV_API rbmv_score_desc rbmv_score_defaults(void);
 /* Shifts patches whose grey-level variance is above 5, and gives the share for which the model's saccade is exact. */
-RBMV_API rbmv_status rbmv_pursuit_score(rbmv_context *context, const rbmv_pursuit *model, const rbmv_footage *footage,
-                                        const rbmv_score_desc *desc, float *accuracy);
+RBMV_API rbmv_status rbmv_pursuit_score(rbmv_context *context, const rbmv_pursuit *model, const rbmv_score_desc *desc,
+                                        const rbmv_footage *footage, const rbmv_progress *progress, float *accuracy);
 
 typedef struct rbmv_tracker_desc {
     const rbmv_pursuit *model; /* must outlive the tracker; default null, for a copy of the built-in model */
@@ -149,6 +148,11 @@ typedef struct rbmv_tracker rbmv_tracker;
 RBMV_API rbmv_tracker_desc rbmv_tracker_defaults(void);
 RBMV_API rbmv_hint rbmv_hint_defaults(void);
 RBMV_API rbmv_status rbmv_tracker_create(rbmv_context *context, const rbmv_tracker_desc *desc, rbmv_tracker **tracker);
+/* The size for rbmv_allocator_from_block that holds a context and `count` trackers; or 0 if a descriptor is invalid. If
+ * `desc` names no model, it holds one copy of the built-in one, which later trackers take from rbmv_tracker_get_model.
+ */
+RBMV_API size_t rbmv_tracker_block_size(const rbmv_context_desc *context_desc, const rbmv_tracker_desc *desc,
+                                        int count);
 /* The box must overlap the frame. Starting again forgets everything, what was learned included. */
 RBMV_API rbmv_status rbmv_tracker_start(rbmv_tracker *tracker, rbmv_image frame, rbmv_box box);
 /* `hint` may be null. Frames may change format but not size, and one that is refused changes nothing. Neither this
@@ -163,7 +167,7 @@ RBMV_API rbmv_status rbmv_tracker_update_many(rbmv_context *context, rbmv_tracke
 RBMV_API rbmv_status rbmv_tracker_save(const rbmv_tracker *tracker, rbmv_sink sink);
 /* In place of rbmv_tracker_start: goes on exactly where a tracker with the same model and descriptor was saved.
  * `target` may be null. A failure changes nothing. */
-RBMV_API rbmv_status rbmv_tracker_restore(rbmv_tracker *tracker, rbmv_source source, rbmv_target *target);
+RBMV_API rbmv_status rbmv_tracker_resume(rbmv_tracker *tracker, rbmv_source source, rbmv_target *target);
 /* The model in use, with all that the tracker has learned. */
 RBMV_API const rbmv_pursuit *rbmv_tracker_get_model(const rbmv_tracker *tracker);
 RBMV_API void rbmv_tracker_destroy(rbmv_tracker *tracker);
@@ -192,7 +196,7 @@ RBMV_API rbmv_status rbmv_saliency_update(rbmv_saliency *saliency, rbmv_image fr
 /* A value up to 2 for each cell, 0 where nothing moves. It belongs to `saliency`. */
 RBMV_API rbmv_matrix rbmv_saliency_get_map(const rbmv_saliency *saliency);
 /* Writes up to `most` peaks, one for each separate moving thing and the strongest first, and returns how many. */
-RBMV_API int rbmv_saliency_get_peaks(rbmv_saliency *saliency, rbmv_peak *peaks, int most);
+RBMV_API int rbmv_saliency_find_peaks(rbmv_saliency *saliency, rbmv_peak *peaks, int most);
 RBMV_API void rbmv_saliency_destroy(rbmv_saliency *saliency);
 
 typedef struct rbmv_flow_desc {

@@ -11,13 +11,22 @@
 
 static int rbmvi_builtin_digit(char c) { return c - '#' - (c > '?') - (c > '\\'); }
 
-RBMV_API rbmv_status rbmv_pursuit_builtin(rbmv_context *context, rbmv_pursuit **model) {
+/* The settings are kept as numbers, because some C libraries use the heap to read a float from text. */
+static rbmv_pursuit_desc rbmvi_builtin_desc(void) {
     rbmv_pursuit_desc desc = rbmv_pursuit_defaults();
+    for (int i = 0; i < RBMVI_COUNT(rbmvi_builtin_settings); i++) {
+        const rbmvi_setting *setting = &rbmvi_pursuit_settings[i];
+        const double value = rbmvi_builtin_settings[i];
+        rbmvi_setting_store(setting, &desc, setting->is_float ? rbmvi_float_bits((float)value) : (uint64_t)value);
+    }
+    return desc;
+}
+
+RBMV_API rbmv_status rbmv_pursuit_load_builtin(rbmv_context *context, rbmv_pursuit **model) {
+    const rbmv_pursuit_desc desc = rbmvi_builtin_desc();
     const char *const *line = rbmvi_builtin_weights, *digits = *line;
     rbmvi_manifest manifest;
     RBMVI_REQUIRE_OUT(context, model);
-    for (int i = 0; i < RBMVI_COUNT(rbmvi_builtin_settings); i++)
-        RBMVI_TRY(rbmv_pursuit_set(context, &desc, rbmvi_builtin_settings[i][0], rbmvi_builtin_settings[i][1]));
     RBMVI_TRY(rbmvi_pursuit_blank(context, &desc, model));
     rbmvi_pursuit_manifest(*model, &manifest);
     for (int t = 0; t < RBMVI_COUNT(rbmvi_builtin_steps); t++) {
@@ -38,7 +47,7 @@ RBMV_API rbmv_status rbmv_pursuit_builtin(rbmv_context *context, rbmv_pursuit **
 /* Points a null `*model` at a copy of the built-in one, which `*own` is then the caller's to destroy. */
 static rbmv_status rbmvi_model_or_builtin(rbmv_context *context, const rbmv_pursuit **model, rbmv_pursuit **own) {
     if (!*model) {
-        RBMVI_TRY(rbmv_pursuit_builtin(context, own));
+        RBMVI_TRY(rbmv_pursuit_load_builtin(context, own));
         *model = *own;
     }
     return RBMV_OK;

@@ -4,58 +4,58 @@
 #define RBMVI_PURSUIT_BUILTIN_DATA_H
 
 /* clang-format off */
-static const char *const rbmvi_builtin_settings[][2] = {
-    {"range", "2"},
-    {"motion_delay", "1"},
-    {"gaze_delay", "0"},
-    {"surround", "1"},
-    {"rectify", "0"},
-    {"blur", "1"},
-    {"scaling", "standard"},
-    {"factors", "200"},
-    {"hidden", "100"},
-    {"units", "gaussian"},
-    {"initial_deviation", "0.05"},
-    {"pooling", "1"},
-    {"encoder.batch", "100"},
-    {"encoder.rate", "0.006"},
-    {"encoder.momentum", "0.9"},
-    {"encoder.decay", "0"},
-    {"encoder.sparsity", "0.2"},
-    {"encoder.sparsity_rate", "0.01"},
-    {"encoder.longest_step", "0.2"},
-    {"code", "axis"},
-    {"gaze_hidden", "64"},
-    {"readout", "free_energy"},
-    {"conditional", "1"},
-    {"gaze.batch", "10"},
-    {"gaze.rate", "0.1"},
-    {"gaze.momentum", "0.9"},
-    {"gaze.decay", "0"},
-    {"gaze.sparsity", "0"},
-    {"gaze.sparsity_rate", "0"},
-    {"gaze.longest_step", "0"},
-    {"texture.batch", "100"},
-    {"texture.rate", "0.01"},
-    {"texture.momentum", "0.9"},
-    {"texture.decay", "0"},
-    {"texture.sparsity", "0.1"},
-    {"texture.sparsity_rate", "0.5"},
-    {"texture.longest_step", "0"},
-    {"saccade", "random"},
-    {"saccades", "50"},
-    {"stillness", "0.5"},
-    {"constancy", "pixels"},
-    {"alpha", "5"},
-    {"tolerance", "0.1"},
-    {"samples", "10000000"},
-    {"gaze_share", "0.1"},
-    {"real_share", "0.5"},
-    {"drift", "1"},
-    {"noise", "8"},
-    {"tremor", "0.5"},
-    {"final_rate", "0.02"},
-    {"seed", "0"},
+static const double rbmvi_builtin_settings[] = {
+    2, /* range */
+    1, /* motion_delay */
+    0, /* gaze_delay */
+    1, /* surround */
+    0, /* rectify */
+    1, /* blur */
+    0, /* scaling: standard */
+    200, /* factors */
+    100, /* hidden */
+    1, /* units: gaussian */
+    0.05, /* initial_deviation */
+    1, /* pooling */
+    100, /* encoder.batch */
+    0.006, /* encoder.rate */
+    0.9, /* encoder.momentum */
+    0, /* encoder.decay */
+    0.2, /* encoder.sparsity */
+    0.01, /* encoder.sparsity_rate */
+    0.2, /* encoder.longest_step */
+    0, /* code: axis */
+    64, /* gaze_hidden */
+    0, /* readout: free_energy */
+    1, /* conditional */
+    10, /* gaze.batch */
+    0.1, /* gaze.rate */
+    0.9, /* gaze.momentum */
+    0, /* gaze.decay */
+    0, /* gaze.sparsity */
+    0, /* gaze.sparsity_rate */
+    0, /* gaze.longest_step */
+    100, /* texture.batch */
+    0.01, /* texture.rate */
+    0.9, /* texture.momentum */
+    0, /* texture.decay */
+    0.1, /* texture.sparsity */
+    0.5, /* texture.sparsity_rate */
+    0, /* texture.longest_step */
+    0, /* saccade: random */
+    50, /* saccades */
+    0.5, /* stillness */
+    0, /* constancy: pixels */
+    5, /* alpha */
+    0.1, /* tolerance */
+    10000000, /* samples */
+    0.1, /* gaze_share */
+    0.5, /* real_share */
+    1, /* drift */
+    8, /* noise */
+    0.5, /* tremor */
+    0.02, /* final_rate */
+    0, /* seed */
 };
 
 static const float rbmvi_builtin_steps[] = {

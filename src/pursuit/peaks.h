@@ -93,7 +93,7 @@ static rbmv_peak rbmvi_peak_finish(const rbmv_saliency *saliency, rbmv_peak peak
     return peak;
 }
 
-RBMV_API int rbmv_saliency_get_peaks(rbmv_saliency *saliency, rbmv_peak *peaks, int most) {
+RBMV_API int rbmv_saliency_find_peaks(rbmv_saliency *saliency, rbmv_peak *peaks, int most) {
     int count = 0;
     if (!saliency || !peaks || most < 1)
         return 0;

@@ -58,7 +58,7 @@ static const rbmvi_setting rbmvi_pursuit_settings[] = {
 
 /* With no sparsity where `sparsity` is 0. */
 static rbmv_learning rbmvi_pursuit_learning(int batch, float rate, float momentum, float sparsity) {
-    rbmv_learning learning = rbmv_learning_defaults();
+    rbmv_learning learning = rbmvi_learning_defaults();
     learning.batch = batch;
     learning.rate = rate;
     learning.momentum = momentum;

@@ -41,12 +41,12 @@ static void rbmvi_exam_task(void *job, const rbmvi_worker *worker, int begin, in
 }
 
 RBMV_API rbmv_score_desc rbmv_score_defaults(void) {
-    rbmv_score_desc desc = {1000, 0, 0, {NULL, NULL}};
+    rbmv_score_desc desc = {1000, 0, 0};
     return desc;
 }
 
-RBMV_API rbmv_status rbmv_pursuit_score(rbmv_context *context, const rbmv_pursuit *model, const rbmv_footage *footage,
-                                        const rbmv_score_desc *desc, float *accuracy) {
+RBMV_API rbmv_status rbmv_pursuit_score(rbmv_context *context, const rbmv_pursuit *model, const rbmv_score_desc *desc,
+                                        const rbmv_footage *footage, const rbmv_progress *progress, float *accuracy) {
     static const rbmvi_setting settings[] = {RBMVI_WHOLE(rbmv_score_desc, patches, 1, 1e9), RBMVI_LAST_SETTING};
     rbmvi_exam exam;
     int right = 0;
@@ -75,7 +75,7 @@ RBMV_API rbmv_status rbmv_pursuit_score(rbmv_context *context, const rbmv_pursui
             right += exam.marks[i] == RBMVI_RIGHT;
         }
         exam.first += count;
-        RBMVI_TRY(rbmvi_report(context, &exam.desc.progress, "score", exam.first, exam.desc.patches));
+        RBMVI_TRY(rbmvi_report(context, progress, "score", exam.first, exam.desc.patches));
     }
     *accuracy = (float)((double)right / exam.desc.patches);
     return RBMV_OK;

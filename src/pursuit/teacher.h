@@ -40,11 +40,16 @@ static void rbmvi_teacher_layout(void *object, rbmvi_block *block) {
     teacher->rewards = rbmvi_block_matrix(block, RBMVI_ROUND_SCENES, model->gaze.shape.choices);
 }
 
-/* Null if there is no room. rbmvi_teacher_start is due next, and rbmvi_release frees it. */
-static rbmvi_teacher *rbmvi_teacher_create(rbmv_context *context, const rbmv_pursuit_desc *desc) {
+static rbmvi_teacher rbmvi_teacher_plan(rbmv_context *context, const rbmv_pursuit_desc *desc) {
     rbmvi_teacher plan;
     RBMVI_CLEAR(plan);
     plan.model = rbmvi_pursuit_plan(context, desc);
+    return plan;
+}
+
+/* Null if there is no room. rbmvi_teacher_start is due next, and rbmvi_release frees it. */
+static rbmvi_teacher *rbmvi_teacher_create(rbmv_context *context, const rbmv_pursuit_desc *desc) {
+    rbmvi_teacher plan = rbmvi_teacher_plan(context, desc);
     return (rbmvi_teacher *)rbmvi_object_create(context, rbmvi_teacher_layout, &plan, sizeof plan);
 }
 

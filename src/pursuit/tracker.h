@@ -2,6 +2,7 @@
 #ifndef RBMVI_PURSUIT_TRACKER_H
 #define RBMVI_PURSUIT_TRACKER_H
 
+#include "../simd/startup.h"
 #include "builtin.h"
 #include "classic.h"
 #include "full.h"
@@ -80,6 +81,32 @@ RBMV_API rbmv_status rbmv_tracker_create(rbmv_context *context, const rbmv_track
     rbmvi_classic_forget(&(*tracker)->classic);
     rbmvi_likeness_prepare(&(*tracker)->full.likeness, plan.desc.model, plan.desc.colour);
     return RBMV_OK;
+}
+
+RBMV_API size_t rbmv_tracker_block_size(const rbmv_context_desc *context_desc, const rbmv_tracker_desc *desc,
+                                        int count) {
+    rbmv_context context;
+    rbmv_pursuit builtin;
+    rbmv_tracker plan;
+    size_t shared, each;
+    RBMVI_CLEAR(plan);
+    plan.desc = desc ? *desc : rbmv_tracker_defaults();
+    if (count < 0 || !rbmvi_context_plan(context_desc, &context) ||
+        rbmvi_tracker_check(&context, &plan.desc) != RBMV_OK)
+        return 0;
+    shared = rbmvi_context_share(&context);
+    if (!plan.desc.model) {
+        const rbmv_pursuit_desc settings = rbmvi_builtin_desc();
+        builtin = rbmvi_pursuit_plan(&context, &settings);
+        plan.desc.model = &builtin;
+        shared += rbmvi_arena_share(rbmvi_object_size(rbmvi_pursuit_layout, &builtin, sizeof builtin));
+    }
+    each = rbmvi_arena_share(rbmvi_object_size(rbmvi_tracker_layout, &plan, sizeof plan));
+    if (plan.desc.samples) {
+        rbmvi_teacher teacher = rbmvi_teacher_plan(&context, &plan.desc.model->desc);
+        each += rbmvi_arena_share(rbmvi_object_size(rbmvi_teacher_layout, &teacher, sizeof teacher));
+    }
+    return rbmvi_size_add(shared, rbmvi_size_multiply(each, (size_t)count));
 }
 
 RBMV_API const rbmv_pursuit *rbmv_tracker_get_model(const rbmv_tracker *tracker) {

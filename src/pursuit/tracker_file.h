@@ -101,7 +101,7 @@ static rbmv_status rbmvi_tracker_adopt(const rbmvi_archive *archive, void **obje
     return rbmvi_model_tensors(archive, rbmvi_tracker_manifest, tracker);
 }
 
-RBMV_API rbmv_status rbmv_tracker_restore(rbmv_tracker *tracker, rbmv_source source, rbmv_target *target) {
+RBMV_API rbmv_status rbmv_tracker_resume(rbmv_tracker *tracker, rbmv_source source, rbmv_target *target) {
     void *object = tracker;
     if (!tracker)
         return RBMV_ERROR_ARGUMENT;

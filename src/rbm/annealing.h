@@ -140,8 +140,8 @@ static double rbmvi_annealing_estimate(const rbmvi_kernels *kernels, const rbmvi
 
 /* log Z for the energy at the top of rbm.h. The values have been verified. */
 static rbmv_status rbmvi_partition_annealed(rbmv_context *context, const rbmv_rbm *rbm,
-                                            const rbmv_likelihood_desc *desc, rbmv_array values, double *log_partition,
-                                            double *error) {
+                                            const rbmv_likelihood_desc *desc, rbmv_array values,
+                                            const rbmv_progress *progress, double *log_partition, double *error) {
     const rbmvi_intake intake = rbmvi_rbm_intake(&rbm->machine.shape, rbm->desc.binarize);
     const double work = (double)RBMVI_ANNEALED_STEPS * desc->chains * rbm->desc.inputs * rbm->desc.hidden;
     rbmvi_annealing plan, *annealing;
@@ -157,7 +157,7 @@ static rbmv_status rbmvi_partition_annealed(rbmv_context *context, const rbmv_rb
         annealing->first_step = annealing->last_step;
         annealing->last_step = rbmvi_min(annealing->first_step + RBMVI_ANNEALED_STEPS, desc->steps);
         rbmvi_parallel(context, annealing->biases.rows, work, rbmvi_annealing_task, annealing);
-        status = rbmvi_report(context, &desc->progress, "annealing", annealing->last_step, desc->steps);
+        status = rbmvi_report(context, progress, "annealing", annealing->last_step, desc->steps);
     }
     *log_partition = rbmvi_annealing_estimate(context->workers->kernels, annealing, error);
     rbmvi_release(context, annealing);

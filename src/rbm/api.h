@@ -1,5 +1,5 @@
-/* Restricted Boltzmann machines: plain, gated and stacked. Only a trainer or a set_tensor call changes a model, so the
- * other calls may run on many threads at once, each with a context of its own. */
+/* Restricted Boltzmann machines: plain, gated and stacked. Only a trainer or rbmv_rbm_set_tensor changes a model, so
+ * the other calls may run on many threads at once, each with a context of its own. */
 #ifndef RBMV_RBM_API_H
 #define RBMV_RBM_API_H
 
@@ -96,24 +96,24 @@ RBMV_API rbmv_status rbmv_rbm_reconstruct(rbmv_context *context, const rbmv_rbm 
 RBMV_API rbmv_status rbmv_rbm_classify(rbmv_context *context, const rbmv_rbm *rbm, rbmv_array values,
                                        rbmv_matrix chances);
 
-typedef struct rbmv_sampling {
+typedef struct rbmv_sampling_desc {
     int steps; /* of Gibbs sampling; default 1,000 */
     int label; /* the class to hold the label units at; default -1, for none */
     int means; /* 1, the default, gives the inputs' means; 0 gives their last states */
     uint64_t seed;
-} rbmv_sampling;
+} rbmv_sampling_desc;
 
-RBMV_API rbmv_sampling rbmv_sampling_defaults(void);
+RBMV_API rbmv_sampling_desc rbmv_sampling_defaults(void);
 /* Runs a chain for each row of `out`. They begin at the rows of `start`, or at random if that is null. */
-RBMV_API rbmv_status rbmv_rbm_sample(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_sampling *sampling,
+RBMV_API rbmv_status rbmv_rbm_sample(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_sampling_desc *desc,
                                      const rbmv_array *start, rbmv_matrix out);
 /* Infers the clean rows behind noisy ones. `noise` is the chance that a binary unit or a group was changed, or the
  * deviation of what was added to a Gaussian unit. Here and below, means are averaged over the later half of the steps.
  */
-RBMV_API rbmv_status rbmv_rbm_denoise(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_sampling *sampling,
+RBMV_API rbmv_status rbmv_rbm_denoise(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_sampling_desc *desc,
                                       rbmv_array values, float noise, rbmv_matrix out);
 /* Infers the values at which `known` is 0. It has one row for all, or a row for each. */
-RBMV_API rbmv_status rbmv_rbm_complete(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_sampling *sampling,
+RBMV_API rbmv_status rbmv_rbm_complete(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_sampling_desc *desc,
                                        rbmv_array values, rbmv_array known, rbmv_matrix out);
 
 typedef enum rbmv_measure {
@@ -137,7 +137,6 @@ typedef struct rbmv_likelihood_desc {
     rbmv_estimator estimator;
     int chains, steps; /* of AIS; default 100 and 10,000 */
     uint64_t seed;
-    rbmv_progress progress;
 } rbmv_likelihood_desc;
 
 /* In nats. */
@@ -150,7 +149,7 @@ typedef struct rbmv_likelihood {
 
 RBMV_API rbmv_likelihood_desc rbmv_likelihood_defaults(void);
 RBMV_API rbmv_status rbmv_rbm_likelihood(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_likelihood_desc *desc,
-                                         rbmv_array values, rbmv_likelihood *likelihood);
+                                         rbmv_array values, const rbmv_progress *progress, rbmv_likelihood *likelihood);
 
 typedef struct rbmv_gated_desc {
     int inputs, outputs; /* the lengths of x and y, up to 30,720; default 196 */
@@ -174,9 +173,7 @@ RBMV_API void rbmv_gated_destroy(rbmv_gated *gated);
  * An unfactored model's only weights are "input_weight", which is inputs x (hidden x outputs). */
 RBMV_API rbmv_status rbmv_gated_get_tensor(rbmv_context *context, const rbmv_gated *gated, const char *name,
                                            rbmv_matrix out);
-RBMV_API rbmv_status rbmv_gated_set_tensor(rbmv_context *context, rbmv_gated *gated, const char *name,
-                                           rbmv_matrix values);
-/* Mean-field CD-1 with rbmv_learning_defaults. */
+/* Mean-field CD-1 with the defaults that rbmv_learning lists. */
 RBMV_API rbmv_rbm_training rbmv_gated_training_defaults(void);
 /* A row of its data is x and then y. It learns by mean-field CD-k, with no centering or dropout. */
 RBMV_API rbmv_status rbmv_gated_trainer_create(rbmv_context *context, rbmv_gated *gated,
@@ -218,7 +215,6 @@ RBMV_API rbmv_dbn_desc rbmv_dbn_get_desc(const rbmv_dbn *dbn);
 RBMV_API void rbmv_dbn_destroy(rbmv_dbn *dbn);
 /* An RBM's names after "layer1.", "layer2." and so on; and "weight" and "bias" after "tuned1." and so on. */
 RBMV_API rbmv_status rbmv_dbn_get_tensor(rbmv_context *context, const rbmv_dbn *dbn, const char *name, rbmv_matrix out);
-RBMV_API rbmv_status rbmv_dbn_set_tensor(rbmv_context *context, rbmv_dbn *dbn, const char *name, rbmv_matrix values);
 RBMV_API rbmv_dbn_training rbmv_dbn_training_defaults(void);
 RBMV_API rbmv_status rbmv_dbn_trainer_create(rbmv_context *context, rbmv_dbn *dbn, const rbmv_dbn_training *training,
                                              rbmv_trainer **trainer);
@@ -228,7 +224,7 @@ RBMV_API rbmv_status rbmv_dbn_infer(rbmv_context *context, const rbmv_dbn *dbn, 
 RBMV_API rbmv_status rbmv_dbn_classify(rbmv_context *context, const rbmv_dbn *dbn, rbmv_array values,
                                        rbmv_matrix chances);
 /* Samples the top RBM, and passes each sample down. */
-RBMV_API rbmv_status rbmv_dbn_sample(rbmv_context *context, const rbmv_dbn *dbn, const rbmv_sampling *sampling,
+RBMV_API rbmv_status rbmv_dbn_sample(rbmv_context *context, const rbmv_dbn *dbn, const rbmv_sampling_desc *desc,
                                      rbmv_matrix out);
 
 /* What learns the filters, and what a patch's features then are. */
@@ -291,8 +287,6 @@ RBMV_API void rbmv_features_destroy(rbmv_features *features);
  * second layer has an RBM's names after "second.". */
 RBMV_API rbmv_status rbmv_features_get_tensor(rbmv_context *context, const rbmv_features *features, const char *name,
                                               rbmv_matrix out);
-RBMV_API rbmv_status rbmv_features_set_tensor(rbmv_context *context, rbmv_features *features, const char *name,
-                                              rbmv_matrix values);
 RBMV_API rbmv_features_training rbmv_features_training_defaults(rbmv_learner learner);
 /* Its run takes images, draws the patches, and learns the model afresh. It has no single steps and no validation. */
 RBMV_API rbmv_status rbmv_features_trainer_create(rbmv_context *context, rbmv_features *features,

@@ -162,11 +162,6 @@ RBMV_API rbmv_status rbmv_dbn_get_tensor(rbmv_context *context, const rbmv_dbn *
     return rbmvi_tensor_get(context, rbmvi_dbn_manifest, dbn, name, out);
 }
 
-RBMV_API rbmv_status rbmv_dbn_set_tensor(rbmv_context *context, rbmv_dbn *dbn, const char *name, rbmv_matrix values) {
-    RBMVI_REQUIRE(context, dbn);
-    return rbmvi_tensor_set(context, rbmvi_dbn_manifest, dbn, name, values);
-}
-
 static rbmv_status rbmvi_dbn_build(const rbmvi_archive *archive, void **model) {
     rbmv_dbn plan;
     RBMVI_CLEAR(plan);

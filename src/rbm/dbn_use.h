@@ -74,10 +74,10 @@ static void rbmvi_generation_layout(void *object, rbmvi_block *block) {
 }
 
 static rbmv_status rbmvi_generation_run(rbmv_context *context, rbmvi_generation *generation,
-                                        const rbmv_sampling *sampling) {
+                                        const rbmv_sampling_desc *desc) {
     const int top = generation->dbn->layers - 1;
     const rbmvi_sampler sampler =
-        rbmvi_sampler_of(&generation->dbn->machines[top], sampling, generation->levels[top].values);
+        rbmvi_sampler_of(&generation->dbn->machines[top], desc, generation->levels[top].values);
     rbmvi_random random = rbmvi_random_stream(sampler.desc.seed, UINT64_MAX);
     RBMVI_TRY(rbmvi_sampler_run(context, sampler, RBMV_BINARIZE_NONE, NULL));
     for (int level = top - 1; level >= 0; level--) {
@@ -90,7 +90,7 @@ static rbmv_status rbmvi_generation_run(rbmv_context *context, rbmvi_generation 
     return RBMV_OK;
 }
 
-RBMV_API rbmv_status rbmv_dbn_sample(rbmv_context *context, const rbmv_dbn *dbn, const rbmv_sampling *sampling,
+RBMV_API rbmv_status rbmv_dbn_sample(rbmv_context *context, const rbmv_dbn *dbn, const rbmv_sampling_desc *desc,
                                      rbmv_matrix out) {
     rbmvi_generation plan, *generation;
     rbmv_status status;
@@ -100,7 +100,7 @@ RBMV_API rbmv_status rbmv_dbn_sample(rbmv_context *context, const rbmv_dbn *dbn,
     plan.dbn = dbn;
     plan.rows = out.rows;
     generation = (rbmvi_generation *)rbmvi_object_create(context, rbmvi_generation_layout, &plan, sizeof plan);
-    status = generation ? rbmvi_generation_run(context, generation, sampling) : RBMV_ERROR_MEMORY;
+    status = generation ? rbmvi_generation_run(context, generation, desc) : RBMV_ERROR_MEMORY;
     if (status == RBMV_OK)
         rbmvi_matrix_copy(out, generation->levels[0].values);
     rbmvi_release(context, generation);

@@ -197,14 +197,6 @@ RBMV_API rbmv_status rbmv_features_get_tensor(rbmv_context *context, const rbmv_
     return rbmvi_tensor_get(context, rbmvi_features_manifest, features, name, out);
 }
 
-RBMV_API rbmv_status rbmv_features_set_tensor(rbmv_context *context, rbmv_features *features, const char *name,
-                                              rbmv_matrix values) {
-    RBMVI_REQUIRE(context, features);
-    RBMVI_TRY(rbmvi_tensor_set(context, rbmvi_features_manifest, features, name, values));
-    rbmvi_features_fold(context->workers->kernels, features);
-    return RBMV_OK;
-}
-
 static rbmv_status rbmvi_features_build(const rbmvi_archive *archive, void **model) {
     rbmv_features plan;
     RBMVI_CLEAR(plan);

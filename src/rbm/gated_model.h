@@ -64,12 +64,6 @@ RBMV_API rbmv_status rbmv_gated_get_tensor(rbmv_context *context, const rbmv_gat
     return rbmvi_tensor_get(context, rbmvi_gated_manifest, gated, name, out);
 }
 
-RBMV_API rbmv_status rbmv_gated_set_tensor(rbmv_context *context, rbmv_gated *gated, const char *name,
-                                           rbmv_matrix values) {
-    RBMVI_REQUIRE(context, gated);
-    return rbmvi_tensor_set(context, rbmvi_gated_manifest, gated, name, values);
-}
-
 static rbmv_status rbmvi_gated_build(const rbmvi_archive *archive, void **model) {
     rbmv_gated plan;
     RBMVI_CLEAR(plan);

@@ -16,7 +16,7 @@ typedef struct rbmvi_gated_run {
 
 RBMV_API rbmv_rbm_training rbmv_gated_training_defaults(void) {
     rbmv_rbm_training training = rbmv_rbm_training_defaults();
-    training.learning = rbmv_learning_defaults();
+    training.learning = rbmvi_learning_defaults();
     training.method = RBMV_METHOD_CD;
     training.mean_field = 1;
     training.centering = 0;

@@ -7,7 +7,7 @@
 #include "partition.h"
 
 RBMV_API rbmv_likelihood_desc rbmv_likelihood_defaults(void) {
-    const rbmv_likelihood_desc desc = {RBMV_ESTIMATOR_BEST, 100, 10000, 0, {NULL, NULL}};
+    const rbmv_likelihood_desc desc = {RBMV_ESTIMATOR_BEST, 100, 10000, 0};
     return desc;
 }
 
@@ -37,7 +37,8 @@ static double rbmvi_partition_correction(const rbmvi_rbm *rbm) {
 }
 
 RBMV_API rbmv_status rbmv_rbm_likelihood(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_likelihood_desc *desc,
-                                         rbmv_array values, rbmv_likelihood *likelihood) {
+                                         rbmv_array values, const rbmv_progress *progress,
+                                         rbmv_likelihood *likelihood) {
     static const rbmvi_setting settings[] = {
         RBMVI_WHOLE(rbmv_likelihood_desc, estimator, 0, RBMV_ESTIMATOR_REVERSE_AIS),
         RBMVI_WHOLE(rbmv_likelihood_desc, chains, 2, 1e6), RBMVI_WHOLE(rbmv_likelihood_desc, steps, 1, 1e9),
@@ -52,8 +53,8 @@ RBMV_API rbmv_status rbmv_rbm_likelihood(rbmv_context *context, const rbmv_rbm *
         chosen.estimator = rbmvi_rbm_exact_units(&rbm->machine.shape) <= RBMVI_MAX_EXACT_UNITS ? RBMV_ESTIMATOR_EXACT
                                                                                                : RBMV_ESTIMATOR_AIS;
     RBMVI_TRY(chosen.estimator == RBMV_ESTIMATOR_EXACT
-                  ? rbmvi_partition_exact(context, &rbm->machine, &chosen.progress, &log_partition)
-                  : rbmvi_partition_annealed(context, rbm, &chosen, values, &log_partition, &error));
+                  ? rbmvi_partition_exact(context, &rbm->machine, progress, &log_partition)
+                  : rbmvi_partition_annealed(context, rbm, &chosen, values, progress, &log_partition, &error));
     likelihood->log_partition = log_partition + rbmvi_partition_correction(&rbm->machine);
     likelihood->mean = -energy - likelihood->log_partition;
     likelihood->low = likelihood->mean - 3 * error;

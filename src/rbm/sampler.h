@@ -9,7 +9,7 @@
 
 typedef struct rbmvi_sampler {
     const rbmvi_rbm *rbm;
-    rbmv_sampling desc;
+    rbmv_sampling_desc desc;
     rbmv_matrix out;
     int started;             /* the chunks' inputs hold values */
     float noise;             /* not 0: they are noisy */
@@ -23,9 +23,9 @@ typedef struct rbmvi_chain {
     rbmv_matrix given, known, evidence, means, result;
 } rbmvi_chain;
 
-RBMV_API rbmv_sampling rbmv_sampling_defaults(void) {
-    const rbmv_sampling sampling = {1000, -1, 1, 0};
-    return sampling;
+RBMV_API rbmv_sampling_desc rbmv_sampling_defaults(void) {
+    const rbmv_sampling_desc desc = {1000, -1, 1, 0};
+    return desc;
 }
 
 /* What a row's evidence adds to the inputs of its discrete units. */
@@ -132,16 +132,16 @@ static void rbmvi_sampler_visit(const void *job, rbmvi_chunk *chunk) {
     rbmvi_chunk_deliver(chunk, sampler->out, chain.result);
 }
 
-static rbmvi_sampler rbmvi_sampler_of(const rbmvi_rbm *rbm, const rbmv_sampling *sampling, rbmv_matrix out) {
-    const rbmvi_sampler sampler = {rbm, sampling ? *sampling : rbmv_sampling_defaults(), out, 0, 0, NULL};
+static rbmvi_sampler rbmvi_sampler_of(const rbmvi_rbm *rbm, const rbmv_sampling_desc *desc, rbmv_matrix out) {
+    const rbmvi_sampler sampler = {rbm, desc ? *desc : rbmv_sampling_defaults(), out, 0, 0, NULL};
     return sampler;
 }
 
 /* `values` may be null. */
 static rbmv_status rbmvi_sampler_run(rbmv_context *context, rbmvi_sampler sampler, rbmv_binarize binarize,
                                      const rbmv_array *values) {
-    static const rbmvi_setting settings[] = {RBMVI_WHOLE(rbmv_sampling, steps, 1, 1e9),
-                                             RBMVI_WHOLE(rbmv_sampling, means, 0, 1), RBMVI_LAST_SETTING};
+    static const rbmvi_setting settings[] = {RBMVI_WHOLE(rbmv_sampling_desc, steps, 1, 1e9),
+                                             RBMVI_WHOLE(rbmv_sampling_desc, means, 0, 1), RBMVI_LAST_SETTING};
     const rbmvi_rbm_shape *shape = &sampler.rbm->shape;
     rbmvi_sweep sweep =
         rbmvi_rbm_sweep(sampler.rbm, binarize, values ? *values : rbmv_array_view(NULL, RBMV_TYPE_UINT8, 0, 1),
@@ -165,25 +165,25 @@ static rbmv_status rbmvi_sampler_run(rbmv_context *context, rbmvi_sampler sample
     return RBMV_OK;
 }
 
-RBMV_API rbmv_status rbmv_rbm_sample(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_sampling *sampling,
+RBMV_API rbmv_status rbmv_rbm_sample(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_sampling_desc *desc,
                                      const rbmv_array *start, rbmv_matrix out) {
     RBMVI_REQUIRE(context, rbm);
-    return rbmvi_sampler_run(context, rbmvi_sampler_of(&rbm->machine, sampling, out), rbm->desc.binarize, start);
+    return rbmvi_sampler_run(context, rbmvi_sampler_of(&rbm->machine, desc, out), rbm->desc.binarize, start);
 }
 
-RBMV_API rbmv_status rbmv_rbm_denoise(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_sampling *sampling,
+RBMV_API rbmv_status rbmv_rbm_denoise(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_sampling_desc *desc,
                                       rbmv_array values, float noise, rbmv_matrix out) {
     rbmvi_sampler sampler;
     RBMVI_REQUIRE(context, rbm);
     if (!rbmvi_is_finite(noise) || noise < 1e-9f || (rbm->desc.units == RBMV_UNITS_BINARY && noise >= 1))
         return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "noise is %g; it must be above 0, and for binary units below 1",
                           (double)noise);
-    sampler = rbmvi_sampler_of(&rbm->machine, sampling, out);
+    sampler = rbmvi_sampler_of(&rbm->machine, desc, out);
     sampler.noise = noise;
     return rbmvi_sampler_run(context, sampler, rbm->desc.binarize, &values);
 }
 
-RBMV_API rbmv_status rbmv_rbm_complete(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_sampling *sampling,
+RBMV_API rbmv_status rbmv_rbm_complete(rbmv_context *context, const rbmv_rbm *rbm, const rbmv_sampling_desc *desc,
                                        rbmv_array values, rbmv_array known, rbmv_matrix out) {
     rbmvi_sampler sampler;
     RBMVI_REQUIRE(context, rbm);
@@ -191,7 +191,7 @@ RBMV_API rbmv_status rbmv_rbm_complete(rbmv_context *context, const rbmv_rbm *rb
     if (known.shape[0] != 1 && known.shape[0] != values.shape[0])
         return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "known has %d rows; it must have 1, or the data's %d",
                           known.shape[0], values.shape[0]);
-    sampler = rbmvi_sampler_of(&rbm->machine, sampling, out);
+    sampler = rbmvi_sampler_of(&rbm->machine, desc, out);
     sampler.known = &known;
     return rbmvi_sampler_run(context, sampler, rbm->desc.binarize, &values);
 }

@@ -2,6 +2,7 @@
 #ifndef RBMVI_SIMD_STARTUP_H
 #define RBMVI_SIMD_STARTUP_H
 
+#include "../core/arena.h"
 #include "../core/pool.h"
 #include "gemm.h"
 #include "tiers.h"
@@ -11,9 +12,33 @@ RBMV_API rbmv_context_desc rbmv_context_defaults(void) {
     return desc;
 }
 
+static size_t rbmvi_worker_floats(const rbmvi_kernels *kernels) {
+    return rbmvi_gemm_scratch(kernels) + RBMVI_SPARE_FLOATS;
+}
+
+/* A context that can take a message and lay objects out, but has no workers. Returns 0 if `desc` is invalid. */
+static int rbmvi_context_plan(const rbmv_context_desc *desc, rbmv_context *plan) {
+    RBMVI_CLEAR(*plan);
+    plan->desc = desc ? *desc : rbmv_context_defaults();
+    if (!rbmv_isa_name(plan->desc.isa) || plan->desc.threads < 1 || plan->desc.threads > RBMVI_MAX_THREADS ||
+        !plan->desc.allocator.allocate || !plan->desc.allocator.release)
+        return 0;
+    plan->desc.isa = rbmvi_cpu_choose(rbmvi_cpu_best(), plan->desc.isa);
+    return 1;
+}
+
+/* The bytes of a caller's block that the planned context takes. */
+static size_t rbmvi_context_share(const rbmv_context *plan) {
+    const size_t threads = (size_t)plan->desc.threads;
+    const size_t floats = rbmvi_worker_floats(RBMVI_TABLE_FOR(plan->desc.isa, kernels));
+    return RBMVI_ARENA_OVERHEAD + rbmvi_arena_share(sizeof *plan) + rbmvi_arena_share(threads * sizeof(rbmvi_worker)) +
+           rbmvi_arena_share(threads * floats * sizeof(float)) +
+           (threads > 1 && !plan->desc.scheduler.run ? rbmvi_arena_share(RBMVI_POOL_SIZE) : 0);
+}
+
 static rbmv_status rbmvi_context_start(rbmv_context *context) {
     const rbmvi_kernels *kernels = RBMVI_TABLE_FOR(context->desc.isa, kernels);
-    const size_t floats = rbmvi_gemm_scratch(kernels) + RBMVI_SPARE_FLOATS;
+    const size_t floats = rbmvi_worker_floats(kernels);
     if (context->desc.threads > 1 && !context->desc.scheduler.run)
         RBMVI_TRY(rbmvi_pool_start(context));
     context->workers = (rbmvi_worker *)rbmvi_allocate(context, (size_t)context->desc.threads * sizeof(rbmvi_worker));
@@ -34,12 +59,8 @@ RBMV_API rbmv_status rbmv_context_create(const rbmv_context_desc *desc, rbmv_con
     if (!context)
         return RBMV_ERROR_ARGUMENT;
     *context = NULL;
-    RBMVI_CLEAR(first);
-    first.desc = desc ? *desc : rbmv_context_defaults();
-    if (!rbmv_isa_name(first.desc.isa) || first.desc.threads < 1 || first.desc.threads > RBMVI_MAX_THREADS ||
-        !first.desc.allocator.allocate || !first.desc.allocator.release)
+    if (!rbmvi_context_plan(desc, &first))
         return RBMV_ERROR_ARGUMENT;
-    first.desc.isa = rbmvi_cpu_choose(rbmvi_cpu_best(), first.desc.isa);
     *context = (rbmv_context *)rbmvi_allocate(&first, sizeof first);
     if (!*context)
         return RBMV_ERROR_MEMORY;

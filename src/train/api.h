@@ -15,8 +15,6 @@ typedef struct rbmv_learning {
     float longest_step;  /* the velocity is cut to this Euclidean length, or 0 for no limit; default 0 */
 } rbmv_learning;
 
-RBMV_API rbmv_learning rbmv_learning_defaults(void);
-
 typedef enum rbmv_descent {
     RBMV_DESCENT_SGD,
     RBMV_DESCENT_ADAM, /* the squared gradient's mean decays by 0.999 a step */
@@ -97,7 +95,7 @@ typedef struct rbmv_data {
 } rbmv_data;
 
 /* Data with `values` and nothing else. */
-RBMV_API rbmv_data rbmv_data_of(rbmv_array values);
+RBMV_API rbmv_data rbmv_data_from_array(rbmv_array values);
 
 #ifndef RBMV_NO_STDIO
 /* A folder that holds a folder for each class, whose files are Netpbm images or Y4M clips of any sizes; or one that

@@ -19,7 +19,7 @@ typedef struct rbmvi_intake {
     rbmv_binarize binarize;
 } rbmvi_intake;
 
-RBMV_API rbmv_data rbmv_data_of(rbmv_array values) {
+RBMV_API rbmv_data rbmv_data_from_array(rbmv_array values) {
     rbmv_data data;
     RBMVI_CLEAR(data);
     data.values = values;

@@ -17,7 +17,7 @@
         RBMVI_REAL(type, field.longest_step, 0, 1e6)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-RBMV_API rbmv_learning rbmv_learning_defaults(void) {
+static rbmv_learning rbmvi_learning_defaults(void) {
     rbmv_learning learning = {100, 0.001f, 0.9f, 0, 0.2f, 0.01f, 0};
     return learning;
 }

@@ -38,7 +38,7 @@ static void rbmvi_descent_list(const rbmvi_descent *descent, rbmvi_manifest *man
 
 /* What the schedule takes. */
 static rbmv_learning rbmvi_optimiser_learning(const rbmv_optimiser *optimiser) {
-    rbmv_learning learning = rbmv_learning_defaults();
+    rbmv_learning learning = rbmvi_learning_defaults();
     learning.batch = optimiser->batch;
     learning.rate = optimiser->rate;
     learning.momentum = optimiser->momentum;

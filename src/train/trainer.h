@@ -140,7 +140,7 @@ static void rbmvi_feed_task(void *job, const rbmvi_worker *worker, int begin, in
 
 /* The first rows of the trainer's batch, as arrays. */
 static rbmv_data rbmvi_batch_data(const rbmv_trainer *trainer, int rows) {
-    rbmv_data data = rbmv_data_of(rbmv_array_from_matrix(rbmvi_rows(trainer->batch.values, 0, rows)));
+    rbmv_data data = rbmv_data_from_array(rbmv_array_from_matrix(rbmvi_rows(trainer->batch.values, 0, rows)));
     data.labels = rbmv_array_view(trainer->batch.labels, RBMV_TYPE_INT32, rows, 1);
     data.importance = rbmv_array_view(trainer->batch.importance, RBMV_TYPE_FLOAT32, rows, 1);
     return data;

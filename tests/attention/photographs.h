@@ -78,7 +78,7 @@ static toy small_bird(fixture *t, const char *changes, bytes weights) {
 static const float *chances_for(fixture *t, const rbmv_attention *model, rbmv_image image) {
     rbmv_viewer *viewer;
     rbmv_verdict verdict;
-    CHECK_OK(rbmv_viewer_create(t->context, model, NULL, &viewer));
+    CHECK_OK(rbmv_viewer_create(t->context, NULL, model, &viewer));
     CHECK_OK(rbmv_viewer_look(viewer, image, NULL, &verdict));
     const float *chances = memcpy(keep(t, 2 * sizeof(float)), verdict.chances[0], 2 * sizeof(float));
     rbmv_viewer_destroy(viewer);

@@ -95,7 +95,7 @@ static void a_tour_starts_out_round_a_circle(fixture *t) {
     const toy m = toy_of(t, "steps=5 tour=0.5 ");
     rbmv_verdict verdict;
     rbmv_viewer *viewer;
-    CHECK_OK(rbmv_viewer_create(t->context, m.model, NULL, &viewer));
+    CHECK_OK(rbmv_viewer_create(t->context, NULL, m.model, &viewer));
     for (int move = 0; move < 4; move++) {
         CHECK_OK(rbmv_viewer_look(viewer, toy_image(&data, 0), NULL, &verdict));
         CHECK_NEAR(hypotf(verdict.next.x - wanted[move].x, verdict.next.y - wanted[move].y), 0, 0.8);
@@ -120,7 +120,7 @@ static void the_callers_reward_steers_the_policy(fixture *t) {
     m.training.user = &scale;
     m = toy_start(t, t->context, m);
     CHECK_OK(rbmv_trainer_run(m.trainer, &data, NULL));
-    CHECK_OK(rbmv_viewer_create(t->context, m.model, NULL, &viewer));
+    CHECK_OK(rbmv_viewer_create(t->context, NULL, m.model, &viewer));
     CHECK_OK(rbmv_viewer_look(viewer, toy_image(&data, 0), NULL, &verdict));
     CHECK_NEAR(verdict.next.x, 20, 1.5);
     CHECK_NEAR(verdict.next.y, 5, 1.5);

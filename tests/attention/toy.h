@@ -16,7 +16,7 @@ typedef struct toy {
 
 static rbmv_data toy_data(fixture *t, int rows) {
     unsigned char *pixels = keep(t, (size_t)rows * TOY_AREA), *labels = keep(t, (size_t)rows);
-    rbmv_data data = rbmv_data_of(rbmv_array_view(pixels, RBMV_TYPE_UINT8, rows, TOY_AREA));
+    rbmv_data data = rbmv_data_from_array(rbmv_array_view(pixels, RBMV_TYPE_UINT8, rows, TOY_AREA));
     for (int r = 0; r < rows; r++, pixels += TOY_AREA) {
         const int left = 2 + 12 * below(t, 2), top = 2 + 12 * below(t, 2);
         labels[r] = (unsigned char)below(t, 2);

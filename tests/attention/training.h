@@ -182,7 +182,7 @@ static void bad_data_is_refused_by_its_cause(fixture *t) {
     CHECK_FAILS(rbmv_trainer_run(m.trainer, &data, NULL), RBMV_ERROR_ARGUMENT, "has 39 rows, but the data has 40");
     data.labels = rbmv_array_view((const int32_t[40]){[37] = 2}, RBMV_TYPE_INT32, 40, 1);
     CHECK_FAILS(rbmv_trainer_run(m.trainer, &data, NULL), RBMV_ERROR_ARGUMENT, "row 37 of the label array is 2");
-    data = rbmv_data_of(good.values);
+    data = rbmv_data_from_array(good.values);
     CHECK_FAILS(rbmv_trainer_run(m.trainer, &data, NULL), RBMV_ERROR_ARGUMENT, "no labels");
     data.labels = data.values = good.labels;
     CHECK_FAILS(rbmv_trainer_run(m.trainer, &data, NULL), RBMV_ERROR_ARGUMENT, "swapped");
@@ -240,7 +240,7 @@ static void attention_survives_each_failed_allocation(fixture *t) {
 
 static void clutter_holds_the_image_whole_and_changes_by_epoch(fixture *t) {
     static unsigned char pixels[2][10][10];
-    rbmv_data data = rbmv_data_of(rbmv_array_view(pixels, RBMV_TYPE_UINT8, 2, 100)), cluttered;
+    rbmv_data data = rbmv_data_from_array(rbmv_array_view(pixels, RBMV_TYPE_UINT8, 2, 100)), cluttered;
     rbmv_clutter_desc desc = {13, 2, 3, 1};
     int corners[4][4] = {{0}};
     rbmv_clutter *clutter;

@@ -18,7 +18,7 @@ static void a_viewer_agrees_with_a_batch_and_allocates_nothing(fixture *t) {
         long calls;
         desc.confidence = i ? 0 : 0.6f;
         CHECK_OK(rbmv_attention_evaluate(t->context, m.model, &desc, &data, NULL, &accuracy));
-        CHECK_OK(rbmv_viewer_create(t->context, m.model, &desc, &viewer));
+        CHECK_OK(rbmv_viewer_create(t->context, &desc, m.model, &viewer));
         calls = t->heap.calls;
         for (int r = 0; r < 150; r++) {
             rbmv_verdict verdict = {.next = {12, 12}};
@@ -48,7 +48,7 @@ static void a_relative_move_is_half_the_sensor_and_stays_on_the_image(fixture *t
     rbmv_verdict verdict;
     rbmv_viewer *viewer;
     memcpy(m.model->steering[1].bias.data, (const float[]){50, -50}, 2 * sizeof(float));
-    CHECK_OK(rbmv_viewer_create(t->context, m.model, NULL, &viewer));
+    CHECK_OK(rbmv_viewer_create(t->context, NULL, m.model, &viewer));
     CHECK_OK(rbmv_viewer_look(viewer, wide, NULL, &verdict));
     CHECK_NEAR(verdict.next.x, 50 + 12, 1e-4);
     CHECK_NEAR(verdict.next.y, 15 - 12, 1e-4);
@@ -61,7 +61,7 @@ static void a_relative_move_is_half_the_sensor_and_stays_on_the_image(fixture *t
     CHECK_OK(rbmv_viewer_look(viewer, wide, &(rbmv_point){1e30f, -1e30f}, &verdict));
     CHECK(verdict.steps == 1 && verdict.next.x == 100);
     rbmv_viewer_destroy(viewer);
-    CHECK_OK(rbmv_viewer_create(t->context, given.model, NULL, &viewer));
+    CHECK_OK(rbmv_viewer_create(t->context, NULL, given.model, &viewer));
     CHECK_FAILS(rbmv_viewer_look(viewer, wide, NULL, &verdict), RBMV_ERROR_ARGUMENT, "fixation is null");
     rbmv_viewer_destroy(viewer);
     toy_end(m);

@@ -48,7 +48,7 @@ static void a_cap_never_raises_the_tier(fixture *t) {
 static void sizes_that_overflow_are_refused(fixture *t) {
     const long calls = t->heap.calls;
     CHECK(!rbmvi_allocate(t->context, rbmvi_size_add(rbmvi_size_multiply(SIZE_MAX / 2, 3), 1)));
-    CHECK(t->heap.calls == calls && strstr(rbmv_context_error(t->context), "out of memory"));
+    CHECK(t->heap.calls == calls && strstr(rbmv_context_get_error(t->context), "out of memory"));
 }
 
 static void neighbouring_streams_are_even_and_unrelated(fixture *t) {

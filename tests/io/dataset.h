@@ -87,7 +87,7 @@ static void a_bad_array_file_names_its_fault(fixture *t) {
     for (int i = 0; i < RBMVI_COUNT(cases); i++) {
         rbmv_dataset *dataset;
         CHECK(rbmv_dataset_load(t->context, cases[i].format, from(cases[i].file), &dataset) != RBMV_OK && !dataset);
-        CHECK(strstr(rbmv_context_error(t->context), cases[i].words));
+        CHECK(strstr(rbmv_context_get_error(t->context), cases[i].words));
     }
     CHECK(t->heap.largest < 1 << 22);
 }

@@ -103,7 +103,7 @@ static void another_programs_file_is_described(fixture *t) {
                     "\"a\\u0041\\\"\":{\"dtype\":\"U8\",\"shape\":[1,3],\"data_offsets\":[0,3]}}  ",
                     "abcdefghijk");
     bytes text = empty_bytes(t, 300);
-    CHECK_OK(rbmv_source_describe(t->context, NULL, from(file), into(&text)));
+    CHECK_OK(rbmv_source_describe(t->context, NULL, RBMV_DATASET_BY_MAGIC, from(file), into(&text)));
     CHECK(same_bytes(text,
                      LITERAL("container safetensors\ntensor bn.num_batches_tracked I64 []\ntensor aA\" U8 [1,3]\n")));
     CHECK_FAILS(try_loading(t, file), RBMV_ERROR_FORMAT, "no rbmvision model");

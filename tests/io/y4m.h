@@ -59,7 +59,7 @@ static void a_cut_stream_yields_its_whole_frames_first(fixture *t) {
     for (size_t lost = 1; lost < 8; lost++) {
         const reading result = read_all(t, (bytes){whole.data, whole.size - lost, 0});
         CHECK_FAILS(result.ending, RBMV_ERROR_FORMAT, "cut short");
-        CHECK(same_bytes(result.grey, LITERAL("ab")) && strstr(rbmv_context_error(t->context), "frame 1"));
+        CHECK(same_bytes(result.grey, LITERAL("ab")) && strstr(rbmv_context_get_error(t->context), "frame 1"));
     }
 }
 

@@ -97,7 +97,7 @@ static void features_are_the_texture_rbms_pooled_and_normalised(fixture *t) {
     float *patch = random_floats(t, SIDE * SIDE, 0, 0), *weights = random_floats(t, CELLS * CELLS, 0, 1);
     rbmv_pursuit *model;
     rbmvi_bank bank;
-    CHECK_OK(rbmv_pursuit_builtin(t->context, &model));
+    CHECK_OK(rbmv_pursuit_load_builtin(t->context, &model));
     rbmvi_window_read(&picture, 0, 0, SIDE, SIDE, patch);
     rbmvi_bank_fill(&bank, &model->texture);
     rbmvi_texture_describe(&eye, &bank, patch, CELLS, CELLS, weights, map);

@@ -14,14 +14,14 @@ static void a_moving_card_is_the_one_peak_on_a_still_or_panning_ground(fixture *
         CHECK_OK(rbmv_saliency_create(t->context, NULL, STAGE_WIDTH, STAGE_HEIGHT, &saliency));
         for (int still = 0; still < 2; still++) {
             CHECK_OK(rbmv_saliency_update(saliency, shoot(t, &scene)));
-            CHECK(rbmv_saliency_get_peaks(saliency, peaks, 3) == 0);
+            CHECK(rbmv_saliency_find_peaks(saliency, peaks, 3) == 0);
         }
         scene.box.x += 2;
         scene.pan.y -= (float)panning;
         CHECK_OK(rbmv_saliency_update(saliency, shoot(t, &scene)));
         map = rbmv_saliency_get_map(saliency);
         CHECK(map.rows == 15 && map.columns == 20 && element(map, 7, 8) > 0.5 && element(map, 2, 17) == 0);
-        CHECK(rbmv_saliency_get_peaks(saliency, peaks, 3) < 2 || peaks[1].saliency < 4);
+        CHECK(rbmv_saliency_find_peaks(saliency, peaks, 3) < 2 || peaks[1].saliency < 4);
         CHECK_NEAR(overlap(peaks[0].box, scene.box), 1, 0.2);
         CHECK(overlap(peaks[0].box, (rbmv_box){peaks[0].place.x, peaks[0].place.y, 1, 1}) > 0);
         CHECK_FAILS(rbmv_saliency_update(saliency, scene.card), RBMV_ERROR_ARGUMENT, "must stay 201x153");
@@ -41,7 +41,7 @@ static void peaks_come_strongest_first_in_a_shrunk_frame(fixture *t) {
         for (int y = (int)box->y; y < (int)(box->y + box->height); y++)
             memcpy(pixel(frame, (int)box->x, y), pixel(world, (int)box->x + 4, y + 2), (size_t)box->width);
     CHECK_OK(rbmv_saliency_update(saliency, frame));
-    CHECK(rbmv_saliency_get_peaks(saliency, peaks, 2) == 2 && peaks[0].saliency > peaks[1].saliency);
+    CHECK(rbmv_saliency_find_peaks(saliency, peaks, 2) == 2 && peaks[0].saliency > peaks[1].saliency);
     CHECK(overlap(peaks[0].box, movers[1]) > 0.8 && overlap(peaks[1].box, movers[2]) > 0.8);
     rbmv_saliency_destroy(saliency);
 }

@@ -25,7 +25,7 @@ static float accuracy_on_new_leaves(fixture *t, const rbmv_pursuit *model) {
     rbmv_score_desc desc = rbmv_score_defaults();
     float accuracy;
     desc.patches = 150;
-    CHECK_OK(rbmv_pursuit_score(t->context, model, unseen, &desc, &accuracy));
+    CHECK_OK(rbmv_pursuit_score(t->context, model, &desc, unseen, NULL, &accuracy));
     rbmv_footage_destroy(unseen);
     return accuracy;
 }
@@ -36,7 +36,7 @@ static int same_weights(const rbmv_pursuit *a, const rbmv_pursuit *b) {
 
 static void the_builtin_model_reads_shifts_and_an_untrained_one_guesses(fixture *t) {
     rbmv_pursuit *untrained = model_with(t, ""), *builtin;
-    CHECK_OK(rbmv_pursuit_builtin(t->context, &builtin));
+    CHECK_OK(rbmv_pursuit_load_builtin(t->context, &builtin));
     CHECK(accuracy_on_new_leaves(t, builtin) > 0.97f);
     CHECK(accuracy_on_new_leaves(t, untrained) < 0.12f);
     rbmv_pursuit_destroy(builtin);
@@ -128,7 +128,7 @@ static void teaching_that_stops_leaves_the_model(fixture *t) {
     CHECK_FAILS(rbmv_pursuit_teach(t->context, model, leaves, &progress), RBMV_CANCELLED, "gaze stage");
     CHECK_FAILS(rbmv_pursuit_teach(t->context, model, empty, NULL), RBMV_ERROR_ARGUMENT, "empty");
     CHECK_FAILS(rbmv_pursuit_teach(t->context, model, flat, NULL), RBMV_ERROR_ARGUMENT, "flat");
-    CHECK_FAILS(rbmv_pursuit_score(t->context, model, flat, NULL, &accuracy), RBMV_ERROR_ARGUMENT, "flat");
+    CHECK_FAILS(rbmv_pursuit_score(t->context, model, NULL, flat, NULL, &accuracy), RBMV_ERROR_ARGUMENT, "flat");
     t->heap.failing_call = t->heap.calls + 1;
     CHECK_FAILS(rbmv_pursuit_teach(t->context, model, leaves, NULL), RBMV_ERROR_MEMORY, "out of memory");
     CHECK(same_weights(model, twin));

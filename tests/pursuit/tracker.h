@@ -47,14 +47,14 @@ static void a_restored_tracker_goes_on_exactly(fixture *t) {
         CHECK_OK(rbmv_tracker_save(first, into(&file)));
         CHECK_OK(rbmv_tracker_create(t->context, &desc, &second));
         CHECK_FAILS(rbmv_tracker_save(second, into(&file)), RBMV_ERROR_ARGUMENT, "rbmv_tracker_start");
-        CHECK_OK(rbmv_tracker_restore(second, from(file), &restored));
+        CHECK_OK(rbmv_tracker_resume(second, from(file), &restored));
         CHECK(same_target(last, restored));
         CHECK_OK(rbmv_tracker_create(t->context, &other_desc, &other));
-        CHECK_FAILS(rbmv_tracker_restore(other, from(file), NULL), RBMV_ERROR_FORMAT, classic ? "classic" : "full");
+        CHECK_FAILS(rbmv_tracker_resume(other, from(file), NULL), RBMV_ERROR_FORMAT, classic ? "classic" : "full");
         rbmv_tracker_destroy(other);
         patch(file, "\"201\"", "\"207\"");
         patch(file, "\"look", "\"nook");
-        CHECK_FAILS(rbmv_tracker_restore(second, from(file), NULL), RBMV_ERROR_FORMAT, "lacks the tensor");
+        CHECK_FAILS(rbmv_tracker_resume(second, from(file), NULL), RBMV_ERROR_FORMAT, "lacks the tensor");
         check_alike(t, &scene, first, second);
     }
 }
@@ -92,7 +92,7 @@ static void many_trackers_on_any_threads_equal_each_alone(fixture *t) {
     rbmv_tracker *together[5], *alone[5];
     rbmv_target targets[5];
     rbmv_pursuit *model;
-    CHECK_OK(rbmv_pursuit_builtin(t->context, &model));
+    CHECK_OK(rbmv_pursuit_load_builtin(t->context, &model));
     shoot(t, &scene);
     for (int i = 0; i < 5; i++) {
         const rbmv_box box = {(float)(50 + 15 * i), 55, 30, (float)(20 + 5 * i)};

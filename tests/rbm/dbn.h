@@ -36,7 +36,7 @@ static void a_dbn_classifies_and_generates_before_and_after_tuning(fixture *t) {
         for (int r = 0; r < 400; r++)
             right += element(chances, r, r % 4) > 0.5;
         CHECK(right > 390);
-        CHECK_OK(rbmv_dbn_sample(t->context, dbn, &(rbmv_sampling){200, 2, 1, 0}, samples));
+        CHECK_OK(rbmv_dbn_sample(t->context, dbn, &(rbmv_sampling_desc){200, 2, 1, 0}, samples));
         for (int i = 0; i < 24; i++) {
             double mean = 0;
             for (int r = 0; r < 50; r++)

@@ -21,7 +21,7 @@ static rbmv_data noisy_images(fixture *t, int count, int height, int width, int 
     unsigned char *pixels = keep(t, (size_t)count * (size_t)size);
     for (int i = 0; i < count * size; i++)
         pixels[i] = (unsigned char)(i % size * 150 / size + below(t, 1 + i / channels % width * 100 / width));
-    return rbmv_data_of((rbmv_array){
+    return rbmv_data_from_array((rbmv_array){
         pixels, RBMV_TYPE_UINT8, 4, {count, height, width, channels}, {size, width * channels, channels, 1}, 255, 0});
 }
 
@@ -29,10 +29,12 @@ static rbmv_features *random_features(fixture *t, rbmv_features_desc desc) {
     const int values = desc.patch * desc.patch * desc.channels;
     rbmv_features *features;
     CHECK_OK(rbmv_features_create(t->context, &desc, &features));
-    CHECK_OK(rbmv_features_set_tensor(t->context, features, "mean", random_matrix(t, 1, values, -0.1f, 0.1f)));
-    CHECK_OK(
-        rbmv_features_set_tensor(t->context, features, "whitening", random_matrix(t, values, values, -0.2f, 0.2f)));
-    CHECK_OK(rbmv_features_set_tensor(t->context, features, "hidden_bias", random_matrix(t, 1, desc.hidden, -1, 0)));
+    CHECK_OK(rbmvi_tensor_set(t->context, rbmvi_features_manifest, features, "mean",
+                              random_matrix(t, 1, values, -0.1f, 0.1f)));
+    CHECK_OK(rbmvi_tensor_set(t->context, rbmvi_features_manifest, features, "whitening",
+                              random_matrix(t, values, values, -0.2f, 0.2f)));
+    CHECK_OK(rbmvi_tensor_set(t->context, rbmvi_features_manifest, features, "hidden_bias",
+                              random_matrix(t, 1, desc.hidden, -1, 0)));
     if (desc.second)
         rbmvi_rbm_scatter(t->kernels, &features->second, 0.5f, &t->random);
     return features;
@@ -208,8 +210,9 @@ static void the_same_image_gives_the_same_row_however_it_comes(fixture *t) {
           same_bits(extracted(t, features, other).data, mixed.data, 40));
     for (int i = 0; i < 243; i++)
         planes[i % 3 * 81 + i / 3] = (float)((const unsigned char *)array.values.data)[i] / 255.0f;
-    found = extracted(t, features,
-                      rbmv_data_of((rbmv_array){planes, RBMV_TYPE_FLOAT32, 4, {1, 3, 9, 9}, {972, 324, 36, 4}, 1, 0}));
+    found = extracted(
+        t, features,
+        rbmv_data_from_array((rbmv_array){planes, RBMV_TYPE_FLOAT32, 4, {1, 3, 9, 9}, {972, 324, 36, 4}, 1, 0}));
     for (int i = 0; i < 40; i++)
         CHECK_NEAR(found.data[i], wanted.data[i], 1e-4);
     planes[100] = not_a_number();
@@ -304,7 +307,8 @@ static void patches_from_video_follow_one_place_where_it_changes(fixture *t) {
 }
 
 static void constant_images_give_finite_features(fixture *t) {
-    const rbmv_data flat = rbmv_data_of(rbmv_array_view(memset(keep(t, 200), 200, 200), RBMV_TYPE_UINT8, 2, 100));
+    const rbmv_data flat =
+        rbmv_data_from_array(rbmv_array_view(memset(keep(t, 200), 200, 200), RBMV_TYPE_UINT8, 2, 100));
     for (int learner = RBMV_LEARNER_RBM; learner <= RBMV_LEARNER_TICA; learner++) {
         rbmv_features *features = random_features(t, features_desc(4, 1, 16, (rbmv_learner)learner));
         CHECK(rbmvi_matrix_bounded(t->kernels, extracted(t, features, flat), 10));
@@ -419,7 +423,7 @@ static void invariance_rewards_a_unit_that_pools_over_places(fixture *t) {
         for (int i = 0; i < (kind == 2 ? 30 : 6 * kind); i++) /* between two rows: the middle two, or each two */
             *rbmvi_at(edges, i / 6, (i + 12) % 30 + 6) = -(*rbmvi_at(edges, i / 6, (i + 12) % 30) = 1);
         CHECK_OK(rbmv_features_create(t->context, &desc, &features));
-        CHECK_OK(rbmv_features_set_tensor(t->context, features, "weight", edges));
+        CHECK_OK(rbmvi_tensor_set(t->context, rbmvi_features_manifest, features, "weight", edges));
         CHECK_OK(rbmv_features_invariance(t->context, features, 0, &scores[kind]));
         rbmv_features_destroy(features);
     }

@@ -173,7 +173,7 @@ static void gated_training_resumes_with_the_same_bits_on_any_threads(fixture *t)
     for (int i = 0; i < 2; i++) {
         rbmv_trainer *trainer;
         CHECK_OK(rbmv_gated_create(contexts[i], NULL, &models[i]));
-        trainer = gated_trainer(t, models[i], rbmv_learning_defaults(), 1, 2);
+        trainer = gated_trainer(t, models[i], rbmvi_learning_defaults(), 1, 2);
         CHECK_OK(i ? rbmv_trainer_resume(trainer, from(checkpoint)) : rbmv_trainer_step(trainer, &first, 1));
         CHECK(i || rbmv_trainer_save(trainer, into(&checkpoint)) == RBMV_OK);
         CHECK_OK(rbmv_trainer_step(trainer, &second, 1));

@@ -33,7 +33,7 @@ static void likelihoods_and_classes_are_those_of_the_energy(fixture *t) {
         const tiny model = tiny_of(t, rbm);
         const rbmv_matrix row = random_states(t, &model, 1), chances = random_matrix(t, 1, model.desc.classes, 0, 1);
         rbmv_likelihood found;
-        CHECK_OK(rbmv_rbm_likelihood(t->context, rbm, NULL, rbmv_array_from_matrix(row), &found));
+        CHECK_OK(rbmv_rbm_likelihood(t->context, rbm, NULL, rbmv_array_from_matrix(row), NULL, &found));
         CHECK(found.estimator == RBMV_ESTIMATOR_EXACT);
         CHECK_NEAR(found.log_partition, log(tiny_partition(&model)), 1e-4);
         CHECK_NEAR(found.mean, log(tiny_mass(&model, row.data, -1) / tiny_partition(&model)), 1e-4);
@@ -87,14 +87,14 @@ static void annealing_finds_the_exact_partition_function(fixture *t) {
         rbmv_rbm *rbm =
             random_rbm(t, kind < TINY_KINDS ? tiny_desc(kind) : rbm_desc(140, 14), kind < TINY_KINDS ? 1.0f : 0.5f);
         const rbmv_matrix rows = random_matrix(t, 120, rbm->desc.inputs, 0, 1);
-        const rbmv_sampling sampling = {100, -1, 0, 0};
-        rbmv_likelihood_desc desc = {RBMV_ESTIMATOR_EXACT, 120, 200, 0, {NULL, NULL}};
+        const rbmv_sampling_desc sampling = {100, -1, 0, 0};
+        rbmv_likelihood_desc desc = {RBMV_ESTIMATOR_EXACT, 120, 200, 0};
         rbmv_likelihood exact, found;
         CHECK_OK(rbmv_rbm_sample(t->context, rbm, &sampling, NULL, rows));
-        CHECK_OK(rbmv_rbm_likelihood(t->context, rbm, &desc, rbmv_array_from_matrix(rows), &exact));
+        CHECK_OK(rbmv_rbm_likelihood(t->context, rbm, &desc, rbmv_array_from_matrix(rows), NULL, &exact));
         for (int reverse = 0; reverse < 2; reverse++) {
             desc.estimator = reverse ? RBMV_ESTIMATOR_REVERSE_AIS : RBMV_ESTIMATOR_AIS;
-            CHECK_OK(rbmv_rbm_likelihood(t->context, rbm, &desc, rbmv_array_from_matrix(rows), &found));
+            CHECK_OK(rbmv_rbm_likelihood(t->context, rbm, &desc, rbmv_array_from_matrix(rows), NULL, &found));
             CHECK_NEAR(found.mean, exact.mean, 1.5 * (found.high - found.mean));
             CHECK(found.low < found.mean && found.high - found.low < 0.3);
         }
@@ -148,7 +148,7 @@ static void samples_follow_the_exact_distribution_given_any_evidence(fixture *t)
         rbmv_rbm *rbm = random_rbm(t, tiny_desc(n / 4), 1);
         const tiny model = tiny_of(t, rbm);
         const rbmv_matrix samples = random_matrix(t, 2500, model.desc.inputs, 0, 1), row = random_states(t, &model, 1);
-        const rbmv_sampling sampling = {15, evidence == LABELLED ? 1 : -1, 0, (uint64_t)n};
+        const rbmv_sampling_desc sampling = {15, evidence == LABELLED ? 1 : -1, 0, (uint64_t)n};
         const unsigned char first[TINY] = {1};
         rbmv_array given = rbmv_array_from_matrix(row);
         given.shape[0] = samples.rows;

@@ -135,7 +135,7 @@ static rbmv_matrix random_bits(fixture *t, int rows, int columns, float ones) {
     return bits;
 }
 
-static rbmv_data rows_of(rbmv_matrix rows) { return rbmv_data_of(rbmv_array_from_matrix(rows)); }
+static rbmv_data rows_of(rbmv_matrix rows) { return rbmv_data_from_array(rbmv_array_from_matrix(rows)); }
 
 static rbmv_array labels_in_turn(fixture *t, int rows, int classes) {
     int32_t *labels = keep(t, (size_t)rows * sizeof *labels);

@@ -322,7 +322,7 @@ static void bad_data_and_divergence_leave_the_model(fixture *t) {
 
 static rbmv_status use_an_rbm(fixture *t, const rbmv_data *data, rbmv_rbm **rbm, rbmv_trainer **trainer) {
     const rbmv_rbm_desc desc = rbm_desc(3600, 5);
-    rbmv_likelihood_desc estimate = {RBMV_ESTIMATOR_AIS, 2, 2, 0, {NULL, NULL}};
+    rbmv_likelihood_desc estimate = {RBMV_ESTIMATOR_AIS, 2, 2, 0};
     bytes checkpoint = empty_bytes(t, 1 << 18);
     rbmv_likelihood found;
     RBMVI_TRY(rbmv_rbm_create(t->context, &desc, rbm));
@@ -330,8 +330,8 @@ static rbmv_status use_an_rbm(fixture *t, const rbmv_data *data, rbmv_rbm **rbm,
     RBMVI_TRY(rbmv_trainer_step(*trainer, data, 1));
     RBMVI_TRY(rbmv_trainer_save(*trainer, into(&checkpoint)));
     RBMVI_TRY(rbmv_trainer_resume(*trainer, from(checkpoint)));
-    RBMVI_TRY(rbmv_rbm_likelihood(t->context, *rbm, NULL, data->values, &found));
-    return rbmv_rbm_likelihood(t->context, *rbm, &estimate, data->values, &found);
+    RBMVI_TRY(rbmv_rbm_likelihood(t->context, *rbm, NULL, data->values, NULL, &found));
+    return rbmv_rbm_likelihood(t->context, *rbm, &estimate, data->values, NULL, &found);
 }
 
 static void any_allocation_of_an_rbm_may_fail(fixture *t) {

@@ -161,7 +161,7 @@ static void run_eval(tool_job *job) {
     rbmv_attention_desc desc;
     int heads;
     check(job, rbmv_attention_load(job->context, source_of(flag_required(job, "model")), &own->model));
-    check_usage(job, rbmv_viewer_create(job->context, own->model, &viewing, &own->viewer));
+    check_usage(job, rbmv_viewer_create(job->context, &viewing, own->model, &own->viewer));
     desc = rbmv_attention_get_desc(own->model);
     heads = count_heads(&desc);
     if (!load_listed_set(job, own->sets, &desc, TO_TEST))

@@ -69,7 +69,7 @@ void load_image_set(tool_job *job, image_set *set, const char *name, const char 
                  labels_name);
         load_folder(job, set, path, heads);
     } else if (heads > 1) {
-        set->data = rbmv_data_of(load_array(job, name, NULL));
+        set->data = rbmv_data_from_array(load_array(job, name, NULL));
         set->data.labels = load_plain_array(job, labels_name);
         if (set->data.labels.rank != 2 || set->data.labels.shape[1] != heads)
             stop(job, EXIT_INPUT, "the model has %d heads, so the labels must have %d columns", heads, heads);
@@ -128,7 +128,7 @@ static void run_clutter(tool_job *job) {
     const rbmv_container container = container_of(job, out, strcmp(out, "-") == 0 ? "pgm" : NULL);
     int first, count;
     flag_required(job, "clutter");
-    set->data = rbmv_data_of(load_array(job, "images", NULL));
+    set->data = rbmv_data_from_array(load_array(job, "images", NULL));
     settle_pixel_range(job, &set->data.values);
     set->data.labels = rbmv_array_view(owned_memory(job, (size_t)set->data.values.shape[0] + 1, 1), RBMV_TYPE_UINT8,
                                        set->data.values.shape[0], 1);

@@ -137,7 +137,7 @@ static void run_look(tool_job *job) {
     sheet picture;
     memset(&picture, 0, sizeof picture);
     check(job, rbmv_attention_load(job->context, source_of(flag_required(job, "model")), &own->model));
-    check_usage(job, rbmv_viewer_create(job->context, own->model, &viewing, &own->viewer));
+    check_usage(job, rbmv_viewer_create(job->context, &viewing, own->model, &own->viewer));
     desc = rbmv_attention_get_desc(own->model);
     for (int head = 0; printing && head < count_heads(&desc); head++)
         printf(head ? ",class_%d,confidence_%d" : "input,step,x,y,class,confidence", head, head);

@@ -66,7 +66,7 @@ rbmv_array load_plain_array(tool_job *job, const char *name) {
 rbmv_data load_data(tool_job *job, const char *name, const char *labels_name) {
     const int stl10 = dataset_format_of(flag_text(job, "format")) == RBMV_DATASET_STL10;
     rbmv_array labels;
-    rbmv_data data = rbmv_data_of(load_array(job, name, &labels));
+    rbmv_data data = rbmv_data_from_array(load_array(job, name, &labels));
     data.labels = labels;
     if (flag_text(job, labels_name))
         data.labels = rbmv_dataset_get_values(load_dataset(job, labels_name, stl10 ? RBMV_DATASET_STL10_LABELS : 0));

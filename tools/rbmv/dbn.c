@@ -93,7 +93,7 @@ static void run_classify(tool_job *job) {
 static void run_sample(tool_job *job) {
     const char *out = picture_path(job, "out", 1);
     const rbmv_dbn_desc desc = load_dbn(job, "model");
-    rbmv_sampling sampling = given_sampling(job, 1000);
+    rbmv_sampling_desc sampling = given_sampling(job, 1000);
     rbmv_tiles_desc tiles = given_tiles(job, NULL, desc.units == RBMV_UNITS_GAUSSIAN);
     const int each = desc.classes && sampling.label < 0, lines = each ? desc.classes : 1;
     const int count = (int)flag_whole(job, "count", each ? 10 : 100, 1, 1 << 20);

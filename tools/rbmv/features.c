@@ -21,7 +21,7 @@ static void load_features(tool_job *job) {
 
 /* A folder's images have names, which say more than their numbers. */
 static void check_images(tool_job *job, rbmv_status status) {
-    const char *message = rbmv_context_error(job->context);
+    const char *message = rbmv_context_get_error(job->context);
     if (status != RBMV_OK && images.folder && strncmp(message, "image ", 6) == 0 &&
         isdigit((unsigned char)message[6])) {
         const char *path = rbmv_folder_get_path(images.folder, (int)strtol(message + 6, NULL, 10));

@@ -113,7 +113,7 @@ void load_footage(tool_job *job, int as_one_video) {
         open_input(job, job->operands + i, 1, &frame);
         do {
             if (rbmv_footage_add(job->footage, frame, follows) != RBMV_OK)
-                stop(job, EXIT_INPUT, "%s: %s", name_of(job->operands[i]), rbmv_context_error(job->context));
+                stop(job, EXIT_INPUT, "%s: %s", name_of(job->operands[i]), rbmv_context_get_error(job->context));
             follows = 1;
             progress.report(progress.user, "reading", ++frames, 0);
         } while (read_frame(job, &frame));
@@ -124,5 +124,5 @@ void load_footage(tool_job *job, int as_one_video) {
 void load_model(tool_job *job) {
     const char *path = flag_text(job, "model");
     check(job, path ? rbmv_pursuit_load(job->context, source_of(path), &job->model)
-                    : rbmv_pursuit_builtin(job->context, &job->model));
+                    : rbmv_pursuit_load_builtin(job->context, &job->model));
 }

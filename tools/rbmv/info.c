@@ -3,14 +3,11 @@
 
 static void run_info(tool_job *job) {
     const rbmv_dataset_format format = (rbmv_dataset_format)dataset_format_of(flag_text(job, "format"));
-    if (job->operand_count && format) {
-        check(job, rbmv_dataset_load(job->context, format, source_of(job->operands[0]),
-                                     &job->datasets[job->dataset_count++]));
-        check(job, rbmv_dataset_describe(job->datasets[0], sink_of("-")));
-    } else if (job->operand_count)
-        check_usage(job, rbmv_source_describe(job->context, &job->video, source_of(job->operands[0]), sink_of("-")));
+    if (job->operand_count)
+        check_usage(job,
+                    rbmv_source_describe(job->context, &job->video, format, source_of(job->operands[0]), sink_of("-")));
     else
-        printf("version %s\nisa %s\n", RBMV_VERSION, rbmv_isa_name(rbmv_context_isa(job->context)));
+        printf("version %s\nisa %s\n", RBMV_VERSION, rbmv_isa_name(rbmv_context_get_isa(job->context)));
 }
 
 static const flag flags[] = {{NULL, NULL, NULL}};

@@ -38,12 +38,12 @@ void stop(tool_job *job, int code, const char *format, ...) {
 
 void check(tool_job *job, rbmv_status status) {
     if (status != RBMV_OK)
-        stop(job, EXIT_INPUT, "%s", rbmv_context_error(job->context));
+        stop(job, EXIT_INPUT, "%s", rbmv_context_get_error(job->context));
 }
 
 void check_usage(tool_job *job, rbmv_status status) {
     if (status == RBMV_ERROR_ARGUMENT)
-        stop(job, EXIT_USAGE, "%s", rbmv_context_error(job->context));
+        stop(job, EXIT_USAGE, "%s", rbmv_context_get_error(job->context));
     check(job, status);
 }
 

@@ -67,7 +67,7 @@ void team_pick(tool_job *job, target_team *team, rbmv_image frame, long long num
     if (glance >= GLANCES)
         return;
     check(job, rbmv_saliency_update(team->saliency, frame));
-    team->peak_counts[glance] = rbmv_saliency_get_peaks(team->saliency, team->peaks[glance], MOST_TARGETS);
+    team->peak_counts[glance] = rbmv_saliency_find_peaks(team->saliency, team->peaks[glance], MOST_TARGETS);
     for (int i = 0; i < team->peak_counts[glance] && team->count < team->room; i++) {
         const rbmv_peak peak = team->peaks[glance][i];
         if (peak.saliency >= LEAST_SALIENCY && is_new_target(team, glance, peak.box))

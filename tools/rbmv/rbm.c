@@ -64,8 +64,9 @@ static void print_measure(tool_job *job, const char *name, rbmv_measure measure,
 }
 
 static void print_likelihood(tool_job *job, const char *name, rbmv_likelihood_desc desc, rbmv_array values) {
+    const rbmv_progress progress = bar_progress();
     rbmv_likelihood likelihood;
-    check(job, rbmv_rbm_likelihood(job->context, rbm, &desc, values, &likelihood));
+    check(job, rbmv_rbm_likelihood(job->context, rbm, &desc, values, &progress, &likelihood));
     bar_clear();
     printf("%s %.4f\n", name, likelihood.mean);
     if (likelihood.estimator != RBMV_ESTIMATOR_EXACT)
@@ -84,7 +85,6 @@ static void run_eval(tool_job *job) {
     likelihood.chains = (int)flag_whole(job, "chains", (uint64_t)likelihood.chains, 2, 1000000);
     likelihood.steps = (int)flag_whole(job, "steps", (uint64_t)likelihood.steps, 1, 1000000000);
     likelihood.seed = flag_whole(job, "seed", 0, 0, UINT64_MAX);
-    likelihood.progress = bar_progress();
     if (!desc.rectified) {
         print_likelihood(job, "log_likelihood", likelihood, values);
         likelihood.estimator = RBMV_ESTIMATOR_REVERSE_AIS;
@@ -117,7 +117,7 @@ static void run_classify(tool_job *job) {
 
 static void run_sample(tool_job *job) {
     const char *out = picture_path(job, "out", 1);
-    const rbmv_sampling sampling = given_sampling(job, 1000);
+    const rbmv_sampling_desc sampling = given_sampling(job, 1000);
     const rbmv_rbm_desc desc = load_rbm(job, "model");
     int count = (int)flag_whole(job, "count", 100, 1, 1 << 24);
     rbmv_array start, *given = NULL;
@@ -134,7 +134,7 @@ static void run_sample(tool_job *job) {
 
 static void run_restore(tool_job *job) {
     const char *out = picture_path(job, "out", 1);
-    const rbmv_sampling sampling = given_sampling(job, 100);
+    const rbmv_sampling_desc sampling = given_sampling(job, 100);
     const rbmv_rbm_desc desc = load_rbm(job, "model");
     const int count = (int)flag_whole(job, "count", INT32_MAX, 1, INT32_MAX);
     const rbmv_array values = rbmv_array_rows(load_rows(job, desc.binarize).values, 0, count);

@@ -82,8 +82,8 @@ rbmv_rbm_training given_training(tool_job *job, rbmv_rbm_training training, cons
     return training;
 }
 
-rbmv_sampling given_sampling(tool_job *job, int steps) {
-    rbmv_sampling sampling = rbmv_sampling_defaults();
+rbmv_sampling_desc given_sampling(tool_job *job, int steps) {
+    rbmv_sampling_desc sampling = rbmv_sampling_defaults();
     sampling.steps = (int)flag_whole(job, "steps", (uint64_t)steps, 1, 1000000000);
     sampling.label = flag_count(job, "label", -1);
     sampling.means = !flag_text(job, "states");

@@ -71,7 +71,7 @@
 rbmv_binarize given_binarize(tool_job *job);
 void refuse_shape_flags(tool_job *job, int classes); /* beside --from, whose model has this many classes */
 rbmv_rbm_training given_training(tool_job *job, rbmv_rbm_training training, const rbmv_array *images);
-rbmv_sampling given_sampling(tool_job *job, int steps);
+rbmv_sampling_desc given_sampling(tool_job *job, int steps);
 rbmv_tiles_desc given_tiles(tool_job *job, const rbmv_array *images, int filters);
 rbmv_data load_rows(tool_job *job, rbmv_binarize own);
 void train_by_flags(tool_job *job, rbmv_data data);

@@ -80,7 +80,7 @@ static void make_retina(tool_job *job) {
         desc.points = points;
         desc.in_pixels = 1;
         if (rbmv_retina_create(job->context, &desc, &retina) != RBMV_OK)
-            stop(job, EXIT_INPUT, "%s: %s", table.text.name, rbmv_context_error(job->context));
+            stop(job, EXIT_INPUT, "%s: %s", table.text.name, rbmv_context_get_error(job->context));
     } else {
         check_usage(job, rbmv_retina_create(job->context, &desc, &retina));
     }

@@ -4,15 +4,15 @@
 #include <limits.h>
 
 static void run_shifts(tool_job *job) {
+    const rbmv_progress progress = bar_progress();
     rbmv_score_desc desc = rbmv_score_defaults();
     float accuracy = 0;
     desc.patches = (int)flag_whole(job, "patches", (uint64_t)desc.patches, 1, 1000000000);
     desc.seed = flag_whole(job, "seed", 0, 0, UINT64_MAX);
-    desc.progress = bar_progress();
     load_model(job);
     desc.range = (int)flag_whole(job, "range", 0, 1, (uint64_t)rbmv_pursuit_get_desc(job->model).range);
     load_footage(job, 0);
-    check(job, rbmv_pursuit_score(job->context, job->model, job->footage, &desc, &accuracy));
+    check(job, rbmv_pursuit_score(job->context, job->model, &desc, job->footage, &progress, &accuracy));
     bar_clear();
     printf("accuracy %.4f\n", (double)accuracy);
 }

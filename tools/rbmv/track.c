@@ -81,7 +81,7 @@ static void report(tool_job *job, long long number, rbmv_image frame) {
 
 static void advance(tool_job *job, long long number, rbmv_image frame) {
     if (rbmv_tracker_update_many(job->context, team.trackers, team.count, frame, NULL, team.targets) != RBMV_OK)
-        stop(job, EXIT_INPUT, "frame %lld: %s", number, rbmv_context_error(job->context));
+        stop(job, EXIT_INPUT, "frame %lld: %s", number, rbmv_context_get_error(job->context));
     if (team.saliency)
         team_pick(job, &team, frame, number);
 }
@@ -96,7 +96,7 @@ static void begin(tool_job *job, const rbmv_box *boxes, int count, rbmv_image fr
     if (count)
         return;
     if (resume)
-        check(job, rbmv_tracker_restore(team.trackers[team.count++], source_of(resume), NULL));
+        check(job, rbmv_tracker_resume(team.trackers[team.count++], source_of(resume), NULL));
     else
         check(job, rbmv_saliency_create(job->context, &desc, frame.width, frame.height, &team.saliency));
     advance(job, 0, frame);
