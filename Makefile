@@ -1,6 +1,8 @@
 # make          build/rbmv and the examples
 # make demo     track a cup in a real clip, and draw the result
 # make test     run the tests
+# make bench    time the main jobs on this CPU
+# make install  into PREFIX, which is /usr/local unless you give another
 # These need only a C compiler. docs/development.md lists the other targets.
 
 CFLAGS ?= -O2
@@ -9,6 +11,7 @@ BUILD ?= build
 DATA ?= ../shared/data
 HOST_CC ?= cc
 LIBRARY ?= $(BUILD)/rbmvision.o
+PROGRAMS ?= all
 LDLIBS += -lm -pthread
 
 COMPILE = $(CC) -std=c99 $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
@@ -16,7 +19,7 @@ LINK = $(COMPILE) $(LDFLAGS) -o $@ $(filter %.c %.o,$^) $(LDLIBS)
 SOURCES = $(wildcard src/*.h src/*/*.h src/*/*.inc)
 EXAMPLES = $(patsubst examples/%.c,$(BUILD)/examples/%,$(wildcard examples/*.c))
 
-.PHONY: all demo test header model clean
+.PHONY: all demo test coverage freeze header model clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/rbmv $(EXAMPLES)
@@ -60,9 +63,24 @@ $(BUILD)/tests.o: tests/main.c $(wildcard tests/*.h tests/*/*.h) $(SOURCES)
 $(BUILD)/tests: $(BUILD)/tests.o
 	$(LINK)
 
-# RUN is an emulator, for a cross build. ONLY picks the tests whose names hold it.
-test: $(BUILD)/tests all
-	RBMV_BUILD='$(BUILD)' RBMV_RUN='$(RUN)' RBMV_CLIP='$(CURDIR)/demo/cup.y4m' $(RUN) $(BUILD)/tests $(ONLY)
+# RUN is an emulator, for a cross build. ONLY picks the tests whose names hold it. PROGRAMS= leaves out the command
+# and the examples, which only the tests of tool/ need.
+test:
+	@$(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j2) $(BUILD)/tests $(PROGRAMS)
+	RBMV_BUILD='$(BUILD)' RBMV_RUN='$(RUN)' RBMV_SOURCE='$(CURDIR)' $(RUN) $(BUILD)/tests $(ONLY)
+
+# The share of the lines of src/ that the tests run, by gcov.
+coverage:
+	find $(BUILD)/coverage -name '*.gcda' -delete 2>/dev/null || true
+	$(MAKE) BUILD=$(BUILD)/coverage LIBRARY=$(BUILD)/coverage/tests.o CFLAGS='-O1 --coverage' test
+	@gcov --stdout $(BUILD)/coverage/tests.o | awk -f tests/coverage.awk
+
+# Saves each kind of model that the present format's folder lacks.
+$(BUILD)/freeze: tests/models/freeze.c $(wildcard tests/models/*.h) $(LIBRARY)
+	$(LINK)
+
+freeze: $(BUILD)/freeze
+	$< tests/models/$$(sed -n 's/^.define RBMV_MODEL_FORMAT \([0-9]*\).*/\1/p' src/core/api.h)
 
 PHOTOS = $(foreach n,$(1),$(BUILD)/photos/kodim$(n).ppm)
 TRAINING_PHOTOS = $(call PHOTOS,01 02 03 04 05 06 07 08 09 10 11 12 13 14 15 16 17 18)
@@ -83,7 +101,7 @@ model: $(BUILD)/rbmv $(BUILD)/embed $(TRAINING_PHOTOS)
 	mv $(BUILD)/builtin_data.h src/pursuit/builtin_data.h
 	$(MAKE) $(BUILD)/rbmv
 
-include bench/bench.mk $(wildcard bench/*/*.mk)
+include packaging/packaging.mk tests/fuzz/fuzz.mk bench/bench.mk $(wildcard bench/*/*.mk)
 
 clean:
 	rm -rf $(BUILD)

@@ -69,6 +69,13 @@
 #define RBMV_API extern
 #endif
 
+/* Keeps GCC from warning about a view of memory that a later call will fill. */
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 11
+#define RBMVI_VIEWS __attribute__((access(none, 1)))
+#else
+#define RBMVI_VIEWS
+#endif
+
 typedef enum rbmv_status {
     RBMV_OK,
     RBMV_END,              /* a video has no more frames */
@@ -155,7 +162,7 @@ typedef struct rbmv_matrix {
 } rbmv_matrix;
 
 /* Rows that follow each other with no gap. Set `stride` afterwards if there is one. */
-RBMV_API rbmv_matrix rbmv_matrix_view(const float *data, int rows, int columns);
+RBMV_API RBMVI_VIEWS rbmv_matrix rbmv_matrix_view(const float *data, int rows, int columns);
 /* The same memory with rows and columns exchanged. */
 RBMV_API rbmv_matrix rbmv_matrix_transpose(rbmv_matrix matrix);
 
@@ -245,7 +252,8 @@ typedef struct rbmv_point {
 
 /* A view of planes that follow each other in memory. `stride` is the first plane's, or 0 for rows with no padding;
  * the others' follow from it. YUV formats get limited range. Calls that take the view check it. */
-RBMV_API rbmv_image rbmv_image_view(const void *pixels, rbmv_format format, int width, int height, ptrdiff_t stride);
+RBMV_API RBMVI_VIEWS rbmv_image rbmv_image_view(const void *pixels, rbmv_format format, int width, int height,
+                                                ptrdiff_t stride);
 /* The bytes that such a view covers, or 0 if the arguments are invalid. */
 RBMV_API size_t rbmv_image_size(rbmv_format format, int width, int height, ptrdiff_t stride);
 /* "grey8", "rgb_float", "nv12" and so on; null for any other value. */
@@ -497,7 +505,8 @@ typedef struct rbmv_example {
     const rbmv_point *fixations;    /* one a step, for a model whose fixations are given; or null */
 } rbmv_example;
 
-/* What a model learns from: arrays, or a callback. An array whose `data` is null is absent. */
+/* What a model learns from: arrays, or a callback. An array whose `data` is null is absent. A callback that
+ * returns RBMV_ERROR_MEMORY fails the call with that, and any other answer but 0 with RBMV_ERROR_IO. */
 typedef struct rbmv_data {
     rbmv_array values;
     rbmv_array labels;     /* a class for each row, counted from 0 */
@@ -918,7 +927,7 @@ typedef enum rbmv_readout { RBMV_READOUT_FREE_ENERGY, RBMV_READOUT_ONE_PASS } rb
 typedef enum rbmv_saccade { RBMV_SACCADE_RANDOM, RBMV_SACCADE_MOTION } rbmv_saccade;
 typedef enum rbmv_constancy { RBMV_CONSTANCY_PIXELS, RBMV_CONSTANCY_FEATURES } rbmv_constancy;
 
-/* A model and how it learns. docs/teaching.md gives each field's limits and default, and what changing it does. */
+/* A model and how it learns. docs/teaching.md gives each field's limits and default. */
 typedef struct rbmv_pursuit_desc {
     int range;        /* the longest saccade along an axis, in pixels */
     int motion_delay; /* frames between the two that the encoder compares */
@@ -1555,11 +1564,13 @@ RBMV_API void rbmv_clutter_destroy(rbmv_clutter *clutter);
 #if defined(__GNUC__)
 #define RBMVI_INLINE static inline __attribute__((always_inline, unused))
 #define RBMVI_PRINTF(text, first) __attribute__((format(printf, text, first)))
-#define RBMVI_NO_INLINE __attribute__((noinline))
+#define RBMVI_NO_INLINE __attribute__((noinline)) /* on helpers with many callers, it shortens the build */
+#define RBMVI_COLD __attribute__((cold))
 #else
 #define RBMVI_INLINE static inline
 #define RBMVI_PRINTF(text, first)
 #define RBMVI_NO_INLINE
+#define RBMVI_COLD
 #endif
 
 #if defined(__unix__) || defined(__APPLE__)
@@ -1639,7 +1650,7 @@ struct rbmv_context {
     char error[RBMVI_ERROR_SIZE];
 };
 
-RBMVI_PRINTF(2, 3) static void rbmvi_explain(rbmv_context *context, const char *format, ...) {
+RBMVI_PRINTF(2, 3) static RBMVI_COLD void rbmvi_explain(rbmv_context *context, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(context->error, sizeof context->error, format, arguments);
@@ -1667,7 +1678,7 @@ RBMVI_PRINTF(2, 3) static void rbmvi_explain(rbmv_context *context, const char *
     } while (0)
 
 /* Puts "subject: " before the message of a failure, and passes the status on. */
-static rbmv_status rbmvi_blame(rbmv_context *context, rbmv_status status, const char *subject) {
+static RBMVI_NO_INLINE rbmv_status rbmvi_blame(rbmv_context *context, rbmv_status status, const char *subject) {
     char cause[RBMVI_ERROR_SIZE];
     if (status == RBMV_OK || status == RBMV_END || !subject)
         return status;
@@ -1713,7 +1724,7 @@ static void rbmvi_libc_release(void *user, void *memory) {
 }
 
 /* Not zeroed, so pages that are never written cost nothing. The byte before the result says how far it was moved. */
-static void *rbmvi_reserve(rbmv_context *context, size_t size) {
+static RBMVI_NO_INLINE void *rbmvi_reserve(rbmv_context *context, size_t size) {
     const rbmv_allocator *allocator = &context->desc.allocator;
     unsigned char *start = NULL, *aligned;
     if (size <= SIZE_MAX / 2)
@@ -1728,12 +1739,12 @@ static void *rbmvi_reserve(rbmv_context *context, size_t size) {
 }
 
 /* Null, with the context's message set, if there is no room. */
-static void *rbmvi_allocate(rbmv_context *context, size_t size) {
+static RBMVI_NO_INLINE void *rbmvi_allocate(rbmv_context *context, size_t size) {
     void *memory = rbmvi_reserve(context, size);
     return memory ? memset(memory, 0, size) : NULL;
 }
 
-static void rbmvi_release(rbmv_context *context, void *memory) {
+static RBMVI_NO_INLINE void rbmvi_release(rbmv_context *context, void *memory) {
     unsigned char *aligned = (unsigned char *)memory;
     if (aligned)
         context->desc.allocator.release(context->desc.allocator.user, aligned - aligned[-1]);
@@ -1743,7 +1754,7 @@ static void rbmvi_release(rbmv_context *context, void *memory) {
  * and then to hand out the pieces. */
 typedef void rbmvi_layout_function(void *object, rbmvi_block *block);
 
-static void *rbmvi_block_take(rbmvi_block *block, size_t count, size_t item_size) {
+static RBMVI_NO_INLINE void *rbmvi_block_take(rbmvi_block *block, size_t count, size_t item_size) {
     void *piece = block->base ? block->base + block->size : NULL;
     size_t size = rbmvi_size_add(rbmvi_size_multiply(count, item_size), RBMVI_LINE - 1);
     block->size = rbmvi_size_add(block->size, size / RBMVI_LINE * RBMVI_LINE);
@@ -1751,17 +1762,17 @@ static void *rbmvi_block_take(rbmvi_block *block, size_t count, size_t item_size
 }
 
 /* A copy of a text, which may be null. While the block is only being measured, this is the text itself. */
-static const char *rbmvi_block_text(rbmvi_block *block, const char *text) {
+static RBMVI_NO_INLINE const char *rbmvi_block_text(rbmvi_block *block, const char *text) {
     const size_t size = text ? strlen(text) + 1 : 0;
     void *copy = rbmvi_block_take(block, size, 1);
     return copy && text ? (const char *)memcpy(copy, text, size) : text;
 }
 
-static float *rbmvi_block_floats(rbmvi_block *block, size_t count) {
+static RBMVI_NO_INLINE float *rbmvi_block_floats(rbmvi_block *block, size_t count) {
     return (float *)rbmvi_block_take(block, count, sizeof(float));
 }
 
-static size_t rbmvi_object_size(rbmvi_layout_function *layout, void *plan, size_t size) {
+static RBMVI_NO_INLINE size_t rbmvi_object_size(rbmvi_layout_function *layout, void *plan, size_t size) {
     rbmvi_block block = {NULL, 0};
     rbmvi_block_take(&block, 1, size);
     layout(plan, &block);
@@ -1769,7 +1780,8 @@ static size_t rbmvi_object_size(rbmvi_layout_function *layout, void *plan, size_
 }
 
 /* A copy of the `size` bytes of `plan`, followed by its zeroed arrays; or null. One rbmvi_release frees it all. */
-static void *rbmvi_object_create(rbmv_context *context, rbmvi_layout_function *layout, void *plan, size_t size) {
+static RBMVI_NO_INLINE void *rbmvi_object_create(rbmv_context *context, rbmvi_layout_function *layout, void *plan,
+                                                 size_t size) {
     rbmvi_block block = {(unsigned char *)rbmvi_allocate(context, rbmvi_object_size(layout, plan, size)), 0};
     if (block.base)
         layout(memcpy(rbmvi_block_take(&block, 1, size), plan, size), &block);
@@ -1798,7 +1810,8 @@ static rbmv_status rbmvi_buffer_reserve(rbmv_context *context, rbmvi_buffer *buf
     return RBMV_OK;
 }
 
-static rbmv_status rbmvi_buffer_append(rbmv_context *context, rbmvi_buffer *buffer, const void *bytes, size_t size) {
+static RBMVI_NO_INLINE rbmv_status rbmvi_buffer_append(rbmv_context *context, rbmvi_buffer *buffer, const void *bytes,
+                                                       size_t size) {
     size_t needed = rbmvi_size_add(buffer->size, size);
     if (!buffer->bytes || needed > buffer->capacity)
         RBMVI_TRY(rbmvi_buffer_reserve(context, buffer, rbmvi_size_add(needed, needed / 2 + 256)));
@@ -2725,7 +2738,7 @@ RBMVI_INLINE int rbmvi_roomy_stride(int columns) {
 }
 
 /* A matrix that the product can read where it lies, with no packing. */
-static rbmv_matrix rbmvi_block_matrix(rbmvi_block *block, int rows, int columns) {
+static RBMVI_NO_INLINE rbmv_matrix rbmvi_block_matrix(rbmvi_block *block, int rows, int columns) {
     rbmv_matrix matrix = {NULL, rows, columns, rbmvi_roomy_stride(columns), 0};
     matrix.data = rbmvi_block_floats(block, rbmvi_size_multiply((size_t)rows, (size_t)matrix.stride));
     return matrix;
@@ -2773,16 +2786,16 @@ static rbmv_status rbmvi_matrix_check(rbmv_context *context, const char *name, r
 }
 
 /* The same for data that a model takes in. */
-static rbmv_status rbmvi_data_check(rbmv_context *context, const char *name, rbmv_matrix matrix, int rows,
-                                    int columns) {
+static RBMVI_NO_INLINE rbmv_status rbmvi_data_check(rbmv_context *context, const char *name, rbmv_matrix matrix,
+                                                    int rows, int columns) {
     RBMVI_TRY(rbmvi_matrix_check(context, name, matrix, rows, columns));
     if (rows && !rbmvi_matrix_bounded(context->workers->kernels, matrix, 1e6f))
         return RBMVI_FAIL(context, RBMV_ERROR_NUMERIC, "%s holds NaN, infinity or a value beyond 1e6", name);
     return RBMV_OK;
 }
 
-static rbmv_status rbmvi_result_check(rbmv_context *context, const char *name, rbmv_matrix matrix, int rows,
-                                      int columns) {
+static RBMVI_NO_INLINE rbmv_status rbmvi_result_check(rbmv_context *context, const char *name, rbmv_matrix matrix,
+                                                      int rows, int columns) {
     if (matrix.transposed)
         return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "%s is a result, so it cannot be a transposed view", name);
     return rbmvi_matrix_check(context, name, matrix, rows, columns);
@@ -6122,7 +6135,7 @@ static void rbmvi_loop_part(void *user, int part) {
 }
 
 /* Runs `task` over [0, count) with denormals flushed. `work` is the whole loop's cost, in multiply-adds. */
-static void rbmvi_parallel(rbmv_context *context, int count, double work, rbmvi_task *task, void *job) {
+static RBMVI_NO_INLINE void rbmvi_parallel(rbmv_context *context, int count, double work, rbmvi_task *task, void *job) {
     rbmvi_loop loop = {context->workers, task, job, count, rbmvi_min(context->desc.threads, count)};
     if (loop.parts > 1 && work < loop.parts * RBMVI_LEAST_WORK)
         loop.parts = rbmvi_max((int)(work / RBMVI_LEAST_WORK), 1);
@@ -6747,7 +6760,7 @@ static rbmv_status rbmvi_input_open(rbmvi_input *input, rbmv_context *context, r
     return RBMV_OK;
 }
 
-static void rbmvi_input_close(rbmvi_input *input) {
+static RBMVI_NO_INLINE void rbmvi_input_close(rbmvi_input *input) {
 #ifndef RBMV_NO_STDIO
     if (input->source.path && input->source.user)
         fclose((FILE *)input->source.user);
@@ -6848,7 +6861,7 @@ static rbmv_status rbmvi_input_require(rbmvi_input *input, rbmvi_buffer *buffer,
 
 /* Parsers take a failed read for the end of the input. This puts the true cause in their verdict's place, and names
  * the file. */
-static rbmv_status rbmvi_input_verdict(rbmvi_input *input, rbmv_status status) {
+static RBMVI_NO_INLINE rbmv_status rbmvi_input_verdict(rbmvi_input *input, rbmv_status status) {
     if (input->failed)
         status = RBMVI_FAIL(input->context, RBMV_ERROR_IO, "cannot read: %s",
                             input->error_number ? strerror(input->error_number) : "the source reported a failure");
@@ -7864,13 +7877,13 @@ static rbmv_status rbmvi_output_open(rbmvi_output *output, rbmv_context *context
 
 static int rbmvi_sink_is_given(rbmv_sink sink) { return sink.path || sink.write; }
 
-static void rbmvi_output_write(rbmvi_output *output, const void *bytes, size_t size) {
+static RBMVI_NO_INLINE void rbmvi_output_write(rbmvi_output *output, const void *bytes, size_t size) {
     errno = 0;
     if (!output->failed && size)
         rbmvi_output_note(output, output->sink.write(output->sink.user, bytes, size));
 }
 
-static void rbmvi_output_text(rbmvi_output *output, const char *text) {
+static RBMVI_NO_INLINE void rbmvi_output_text(rbmvi_output *output, const char *text) {
     rbmvi_output_write(output, text, strlen(text));
 }
 
@@ -8533,7 +8546,7 @@ typedef struct rbmvi_json {
     const char *fault;
 } rbmvi_json;
 
-static int rbmvi_json_fail(rbmvi_json *json, const char *fault) {
+static RBMVI_NO_INLINE int rbmvi_json_fail(rbmvi_json *json, const char *fault) {
     if (!json->fault)
         json->fault = fault;
     return 0;
@@ -8682,7 +8695,7 @@ static const rbmvi_stored_text *rbmvi_archive_text(const rbmvi_archive *archive,
     return index < archive->metadata.size / sizeof *texts ? texts + index : NULL;
 }
 
-static const rbmvi_stored_tensor *rbmvi_archive_find(const rbmvi_archive *archive, const char *name) {
+static RBMVI_NO_INLINE const rbmvi_stored_tensor *rbmvi_archive_find(const rbmvi_archive *archive, const char *name) {
     const rbmvi_stored_tensor *tensor;
     size_t index = 0;
     while ((tensor = rbmvi_archive_tensor(archive, index++)) != NULL && strcmp(tensor->name, name) != 0)
@@ -8691,7 +8704,7 @@ static const rbmvi_stored_tensor *rbmvi_archive_find(const rbmvi_archive *archiv
 }
 
 /* The metadata under `key`, or null. */
-static const char *rbmvi_archive_get(const rbmvi_archive *archive, const char *key) {
+static RBMVI_NO_INLINE const char *rbmvi_archive_get(const rbmvi_archive *archive, const char *key) {
     const rbmvi_stored_text *text;
     for (size_t i = 0; (text = rbmvi_archive_text(archive, i)) != NULL; i++)
         if (strcmp(text->key, key) == 0)
@@ -9345,6 +9358,29 @@ static void rbmvi_intake_row(const rbmvi_kernels *kernels, const rbmvi_intake *i
 
 #endif
 
+/* Reporting on long work. */
+#ifndef RBMVI_TRAIN_PROGRESS_H
+#define RBMVI_TRAIN_PROGRESS_H
+
+
+/* `progress` may be null. */
+static RBMVI_NO_INLINE rbmv_status rbmvi_report(rbmv_context *context, const rbmv_progress *progress, const char *stage,
+                                                int64_t done, int64_t total) {
+    if (progress && progress->report && progress->report(progress->user, stage, done, total))
+        return RBMVI_FAIL(context, RBMV_CANCELLED, "cancelled during the %s stage", stage);
+    return RBMV_OK;
+}
+
+/* What a data callback's answer means to the call that asked it. */
+static rbmv_status rbmvi_callback_verdict(rbmv_context *context, int answer, int row, int epoch) {
+    if (answer == RBMV_ERROR_MEMORY)
+        return RBMVI_FAIL(context, RBMV_ERROR_MEMORY, "the data's callback ran out of memory at row %d", row);
+    return answer ? RBMVI_FAIL(context, RBMV_ERROR_IO, "the data's callback failed at row %d of epoch %d", row, epoch)
+                  : RBMV_OK;
+}
+
+#endif
+
 /* The rate and the momentum along a run. */
 #ifndef RBMVI_TRAIN_SCHEDULE_H
 #define RBMVI_TRAIN_SCHEDULE_H
@@ -9522,8 +9558,8 @@ typedef struct rbmvi_manifest {
 
 typedef void rbmvi_lister(const void *model, rbmvi_manifest *manifest);
 
-static void rbmvi_manifest_section(rbmvi_manifest *manifest, const char *prefix, const rbmvi_setting *settings,
-                                   const void *desc, int state) {
+static RBMVI_NO_INLINE void rbmvi_manifest_section(rbmvi_manifest *manifest, const char *prefix,
+                                                   const rbmvi_setting *settings, const void *desc, int state) {
     const rbmvi_section section = {prefix, settings, desc, state};
     manifest->sections[manifest->section_count++] = section;
 }
@@ -9534,16 +9570,16 @@ static rbmv_status rbmvi_names_check(rbmv_context *context, const char *names) {
     return RBMV_OK;
 }
 
-static void rbmvi_manifest_start(rbmvi_manifest *manifest, const char *kind, const rbmvi_setting *settings,
-                                 const void *desc) {
+static RBMVI_NO_INLINE void rbmvi_manifest_start(rbmvi_manifest *manifest, const char *kind,
+                                                 const rbmvi_setting *settings, const void *desc) {
     manifest->kind = kind;
     manifest->names = NULL;
     manifest->section_count = manifest->count = 0;
     rbmvi_manifest_section(manifest, "", settings, desc, 0);
 }
 
-static rbmvi_tensor *rbmvi_manifest_add(rbmvi_manifest *manifest, const char *prefix, const char *name, int rank,
-                                        rbmv_matrix values) {
+static RBMVI_NO_INLINE rbmvi_tensor *rbmvi_manifest_add(rbmvi_manifest *manifest, const char *prefix, const char *name,
+                                                        int rank, rbmv_matrix values) {
     rbmvi_tensor tensor = {"", rank, values, 0};
     int place = manifest->count++;
     snprintf(tensor.name, sizeof tensor.name, "%s%s", prefix, name);
@@ -9640,7 +9676,8 @@ static void rbmvi_manifest_write(rbmvi_output *output, const void *user) {
     rbmvi_manifest_data(output, manifest);
 }
 
-static rbmv_status rbmvi_model_save(rbmv_context *context, const rbmvi_manifest *manifest, rbmv_sink sink) {
+static RBMVI_NO_INLINE rbmv_status rbmvi_model_save(rbmv_context *context, const rbmvi_manifest *manifest,
+                                                    rbmv_sink sink) {
     return rbmvi_save(context, sink, rbmvi_manifest_write, manifest);
 }
 
@@ -9659,7 +9696,8 @@ static rbmv_status rbmvi_model_kind(const rbmvi_archive *archive, const char *ki
     return RBMV_OK;
 }
 
-static const char *rbmvi_model_text(const rbmvi_archive *archive, const char *prefix, const char *name) {
+static RBMVI_NO_INLINE const char *rbmvi_model_text(const rbmvi_archive *archive, const char *prefix,
+                                                    const char *name) {
     char key[2 * RBMVI_NAME_SIZE];
     snprintf(key, sizeof key, "%s%s", prefix, name);
     return rbmvi_archive_get(archive, key);
@@ -9679,8 +9717,8 @@ static rbmv_status rbmvi_model_section(const rbmvi_archive *archive, const char 
 }
 
 /* Checks the kind and the version, and fills in `desc`. */
-static rbmv_status rbmvi_model_settings(const rbmvi_archive *archive, const char *kind, const rbmvi_setting *settings,
-                                        void *desc) {
+static RBMVI_NO_INLINE rbmv_status rbmvi_model_settings(const rbmvi_archive *archive, const char *kind,
+                                                        const rbmvi_setting *settings, void *desc) {
     RBMVI_TRY(rbmvi_model_kind(archive, kind));
     return rbmvi_model_section(archive, "", settings, desc);
 }
@@ -9715,7 +9753,8 @@ static rbmv_status rbmvi_model_tensor(const rbmvi_archive *archive, const rbmvi_
 }
 
 /* Fills the tensors that `list` names. Those with no memory yet are only checked. */
-static rbmv_status rbmvi_model_tensors(const rbmvi_archive *archive, rbmvi_lister *list, const void *model) {
+static RBMVI_NO_INLINE rbmv_status rbmvi_model_tensors(const rbmvi_archive *archive, rbmvi_lister *list,
+                                                       const void *model) {
     rbmvi_manifest manifest;
     list(model, &manifest);
     for (int t = 0; t < manifest.count; t++)
@@ -9725,8 +9764,8 @@ static rbmv_status rbmvi_model_tensors(const rbmvi_archive *archive, rbmvi_liste
 
 /* Makes the object that `plan` describes, and fills it. Nothing is allocated until the file has shown that it holds
  * tensors of the size that its settings claim. */
-static rbmv_status rbmvi_model_fill(const rbmvi_archive *archive, rbmvi_layout_function *layout, rbmvi_lister *list,
-                                    void *plan, size_t size, void **model) {
+static RBMVI_NO_INLINE rbmv_status rbmvi_model_fill(const rbmvi_archive *archive, rbmvi_layout_function *layout,
+                                                    rbmvi_lister *list, void *plan, size_t size, void **model) {
     rbmvi_block nowhere = {NULL, 0};
     layout(plan, &nowhere);
     RBMVI_TRY(rbmvi_model_tensors(archive, list, plan));
@@ -9791,8 +9830,8 @@ static rbmv_status rbmvi_archive_use(rbmv_context *context, rbmv_source source, 
 }
 
 /* Reads a source, and has `build` make a model of it. `*model` is null after a failure. */
-static rbmv_status rbmvi_model_load(rbmv_context *context, rbmv_source source, rbmvi_archive_user *build,
-                                    void **model) {
+static RBMVI_NO_INLINE rbmv_status rbmvi_model_load(rbmv_context *context, rbmv_source source,
+                                                    rbmvi_archive_user *build, void **model) {
     rbmv_status status;
     *model = NULL;
     status = rbmvi_archive_use(context, source, build, model);
@@ -10081,7 +10120,7 @@ static rbmvi_random rbmvi_trainer_random(const rbmv_trainer *trainer, rbmvi_purp
     return rbmvi_random_stream(rbmvi_random_stream(trainer->seed, stream).counter, index);
 }
 
-static int rbmvi_data_rows(const rbmv_data *data) {
+static RBMVI_NO_INLINE int rbmvi_data_rows(const rbmv_data *data) {
     return data->fill || data->examples || data->fetch ? data->rows : data->values.shape[0];
 }
 
@@ -10149,9 +10188,8 @@ static rbmv_status rbmvi_trainer_feed(rbmv_trainer *trainer, const rbmv_data *da
             batch.labels[r] = -1;
             batch.importance[r] = 1;
         }
-        if (data->fill(data->user, serving.epoch, serving.first, batch))
-            return RBMVI_FAIL(trainer->context, RBMV_ERROR_IO, "the data's callback failed at row %d of epoch %d",
-                              serving.first, serving.epoch);
+        RBMVI_TRY(rbmvi_callback_verdict(trainer->context, data->fill(data->user, serving.epoch, serving.first, batch),
+                                         serving.first, serving.epoch));
         feeding.data = rbmvi_batch_data(trainer, serving.rows);
         feeding.serving.first = feeding.serving.shuffled = 0;
         RBMVI_TRY(rbmvi_data_verify(trainer->context, &trainer->intake, &feeding.data, serving.first));
@@ -10340,21 +10378,6 @@ static rbmv_status rbmvi_log_epoch(rbmv_trainer *trainer, rbmvi_output *log, con
                        means[i]);
     rbmvi_output_text(log, "\n");
     return rbmvi_output_flush(log);
-}
-
-#endif
-
-/* Reporting on long work. */
-#ifndef RBMVI_TRAIN_PROGRESS_H
-#define RBMVI_TRAIN_PROGRESS_H
-
-
-/* `progress` may be null. */
-static rbmv_status rbmvi_report(rbmv_context *context, const rbmv_progress *progress, const char *stage, int64_t done,
-                                int64_t total) {
-    if (progress && progress->report && progress->report(progress->user, stage, done, total))
-        return RBMVI_FAIL(context, RBMV_CANCELLED, "cancelled during the %s stage", stage);
-    return RBMV_OK;
 }
 
 #endif
@@ -11926,7 +11949,7 @@ static rbmvi_states rbmvi_states_over(rbmvi_block *block, rbmv_matrix values) {
     return states;
 }
 
-static rbmvi_states rbmvi_block_states(rbmvi_block *block, int rows, int columns) {
+static RBMVI_NO_INLINE rbmvi_states rbmvi_block_states(rbmvi_block *block, int rows, int columns) {
     return rbmvi_states_over(block, rbmvi_block_matrix(block, rows, columns));
 }
 
@@ -21715,7 +21738,7 @@ static void rbmvi_classic_layout(rbmvi_classic *classic, rbmvi_block *block) {
     classic->before_wide = rbmvi_block_floats(block, (size_t)rbmvi_wide_side(desc) * (size_t)rbmvi_wide_side(desc));
     classic->appearance = (rbmvi_appearance *)rbmvi_block_take(block, 1, sizeof(rbmvi_appearance));
     classic->study.width = classic->study.height = RBMVI_STUDY_SIDE;
-    classic->study.count = classic->teacher ? rbmvi_cycle(desc) + 1 : 0;
+    classic->study.count = classic->desc->samples ? rbmvi_cycle(desc) + 1 : 0;
     for (int i = 0; i < classic->study.count; i++)
         classic->study.frames[i] = (unsigned char *)rbmvi_block_take(block, RBMVI_STUDY_SIDE, RBMVI_STUDY_SIDE);
 }
@@ -28586,7 +28609,7 @@ typedef struct rbmvi_layer_plan {
     int copies; /* independent layers of this shape, in one tensor: see rbmvi_layer_copy */
 } rbmvi_layer_plan;
 
-static rbmvi_layer_plan rbmvi_dense_plan(int inputs, int outputs, float gain) {
+static RBMVI_NO_INLINE rbmvi_layer_plan rbmvi_dense_plan(int inputs, int outputs, float gain) {
     const rbmvi_layer_plan plan = {inputs, outputs, gain, 1, {1, 1, 0}, 1};
     return plan;
 }
@@ -31153,9 +31176,10 @@ static rbmv_status rbmvi_supply_feed(rbmvi_supply *supply, const rbmv_data *data
     }
     if (!data->fetch && !data->examples)
         rbmvi_supply_from_arrays(supply, data, serving.rows);
-    if (data->fetch && data->fetch(data->user, serving.epoch, supply->which, serving.rows, supply->examples))
-        return RBMVI_FAIL(supply->context, RBMV_ERROR_IO, "the data's callback failed at row %d of epoch %d",
-                          serving.first, serving.epoch);
+    if (data->fetch) {
+        const int answer = data->fetch(data->user, serving.epoch, supply->which, serving.rows, supply->examples);
+        RBMVI_TRY(rbmvi_callback_verdict(supply->context, answer, serving.first, serving.epoch));
+    }
     for (int r = 0; data->fetch && r < serving.rows; r++)
         RBMVI_TRY(rbmvi_example_verify(supply, &supply->examples[r], supply->which[r]));
     return RBMV_OK;
@@ -31215,7 +31239,7 @@ static int rbmvi_clutter_fetch(void *user, int epoch, const int *which, int coun
     rbmv_image *views;
     if (rbmvi_buffer_reserve(clutter->context, &clutter->batch,
                              rbmvi_size_multiply((size_t)count, area + sizeof *views)))
-        return 1;
+        return RBMV_ERROR_MEMORY;
     views = (rbmv_image *)(void *)clutter->batch.bytes;
     for (int i = 0; i < count; i++) {
         unsigned char *canvas = (unsigned char *)memset((unsigned char *)(views + count) + (size_t)i * area, 0, area);

@@ -7,7 +7,7 @@ FILES := $(filter-out rbmvision.h,$(wildcard $(shell git ls-files --cached --oth
 C_FILES = $(filter %.c %.h %.inc,$(FILES))
 PYTHON_FILES = $(filter %.py,$(FILES))
 
-all: sanitized aarch64 programs fast-math tidy headers twice parts format python
+all: sanitized programs fast-math aarch64 armv7 s390x i686 tidy headers races bare twice tcc install parts samples format python
 
 fresh:
 	@mkdir -p $(OUT)
@@ -34,14 +34,17 @@ parts:
 	$(ALONE) $(filter src/simd/%.h,$(C_FILES))
 	$(ALONE) -DRBMV_NO_SIMD $(filter-out src/simd/%,$(filter src/%.h,$(C_FILES)))
 
-# `programs` has GCC compile it as C99.
-gcc-c++11 = g++ -std=c++11 -x c++ -O1
-clang-c99 = clang -std=c99 -x c -O0
-clang-c++11 = clang++ -std=c++11 -x c++ -O0 -ffast-math
-bare = gcc -std=c99 -x c -Os -DRBMV_NO_STDIO -DRBMV_NO_THREADS -DRBMV_NO_SIMD
-armv7 = arm-linux-gnueabihf-gcc -std=c99 -x c -O0
+samples:
+	.ci/samples.sh
 
-headers: $(addprefix header/,gcc-c++11 clang-c99 clang-c++11 bare armv7)
+# `programs` has GCC compile it as C99, and `sanitized` clang.
+gcc-c++11 = g++ -std=c++11 -x c++ -O1
+clang-c++11 = clang++ -std=c++11 -x c++ -ffast-math
+mingw = x86_64-w64-mingw32-gcc -std=c99 -x c
+cortex-m = $(CORTEX_M) -x c -DRBMV_NO_STDIO -DRBMV_NO_THREADS
+CORTEX_M = arm-none-eabi-gcc -std=c99 -mcpu=cortex-m7 -mthumb -mfloat-abi=hard
+
+headers: $(addprefix header/,gcc-c++11 clang-c++11 mingw cortex-m)
 header/%: fresh
 	echo '#include "rbmvision.h"' | $($*) $(STRICT) -I. -DRBMV_IMPLEMENTATION -c -o $(OUT)/$*.o -
 
@@ -49,6 +52,17 @@ twice: fresh
 	gcc -std=c99 $(STRICT) -O1 -DFIRST -c -o $(OUT)/first.o tests/builds/twice.c
 	clang -std=c99 $(STRICT) -O1 -o $(OUT)/twice $(OUT)/first.o tests/builds/twice.c -lm -pthread
 	$(OUT)/twice
+
+races: fresh
+	clang -std=c99 $(STRICT) -O1 -gline-tables-only -fsanitize=thread -o $(OUT)/$@ tests/builds/races.c -lm -pthread
+	setarch -R $(OUT)/$@
+
+bare: fresh
+	$(CORTEX_M) $(STRICT) -Os --specs=nosys.specs -nostartfiles -Wl,-e,start -o $(OUT)/$@ tests/builds/bare.c -lm
+	qemu-arm $(OUT)/$@
+
+install: fresh
+	.ci/install.sh $(OUT)/$@
 
 programs: fresh
 	$(MAKE) WARNINGS='$(STRICT)' all demo build/tests
@@ -61,15 +75,37 @@ RETEST = $(MAKE) BUILD=$(OUT)/$@ LIBRARY=$(OUT)/$@/tests.o WARNINGS='$(STRICT)' 
 # The two longest tests are left to `make test`, to keep CI short.
 SKIPPED = -rbm_examples -exact_gradient
 
+SANITIZERS = -O1 -gline-tables-only -fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all
+
+# The fuzzer then replays its seeds and its findings on the same build.
 sanitized: fresh
-	+$(call RETEST,CC=clang CFLAGS='-O1 -gline-tables-only -fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all' \
-	    ONLY='$(SKIPPED)')
+	+$(call RETEST,CC=clang CFLAGS='$(SANITIZERS)' ONLY='$(SKIPPED)')
+	$(MAKE) BUILD=$(OUT)/$@ FUZZ_LIBRARY=$(OUT)/$@/tests.o FUZZ_FLAGS='$(SANITIZERS) -O0' FUZZ_OPTIONS=-runs=0 \
+	    WARNINGS='$(STRICT)' CC=clang CFLAGS='$(SANITIZERS)' fuzz >$(OUT)/fuzz.log 2>&1 || { cat $(OUT)/fuzz.log; exit 1; }
 
 # This flag lets the compiler reorder sums, so bits may depend on the number of threads.
 fast-math: fresh
 	+$(call RETEST,CFLAGS='-O2 -ffast-math' ONLY='$(SKIPPED) -any_threads')
 
-aarch64: fresh
-	+$(call RETEST,CC=aarch64-linux-gnu-gcc LDFLAGS=-static RUN=qemu-aarch64 ONLY='neon core/ image/ io/')
+# An emulator is some thirty times slower, so these run what depends on the CPU: kernels, pixels, bytes and saved models.
+PORTABLE = neon simd/ core/ image/ io/ promises/ block
+ELSEWHERE = $(call RETEST,CC=$(1) CFLAGS='$(2)' LDFLAGS=-static RUN=$(3) PROGRAMS= ONLY='$(PORTABLE) $(4)')
 
-.PHONY: all fresh format tidy python parts headers twice programs sanitized fast-math aarch64
+aarch64: fresh
+	+$(call ELSEWHERE,aarch64-linux-gnu-gcc,-O1,qemu-aarch64,-scalar)
+
+# With the default flags, so NEON is found at run time.
+armv7: fresh
+	+$(call ELSEWHERE,arm-linux-gnueabihf-gcc,-O1,qemu-arm,-scalar)
+
+s390x: fresh
+	+$(call ELSEWHERE,s390x-linux-gnu-gcc,-O1,qemu-s390x)
+
+i686: fresh
+	+$(call ELSEWHERE,i686-linux-gnu-gcc,-O0,qemu-i386,-simd/ -avx)
+
+tcc: fresh
+	+$(call RETEST,CC=tcc PROGRAMS= ONLY='$(PORTABLE)')
+
+.PHONY: all fresh format tidy python parts samples headers twice races bare install programs sanitized fast-math \
+    aarch64 armv7 s390x i686 tcc

@@ -1,4 +1,5 @@
-# What the benchmarks share. Each folder here has a makefile of its own, whose targets add themselves to `bench`.
+# What the benchmarks share. Each folder here has a makefile of its own, whose targets add themselves to `bench`,
+# which needs only a compiler, or to `bench-peers`, which needs Python and the data.
 # Peers are fetched from PyPI into $(PEERS) when a target first needs them.
 
 PEERS ?= $(BUILD)/peers
@@ -7,7 +8,7 @@ RESNET ?= $(BUILD)/resnet18/model.safetensors
 ONE_THREAD = env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1
 PEER_PYTHON = $(ONE_THREAD) PYTHONPATH=bench $(PEERS)/bin/python
 
-.PHONY: bench
+.PHONY: bench bench-peers
 
 $(BUILD)/bench/%: bench/%.c $(wildcard bench/*.h) $(LIBRARY)
 	@mkdir -p $(@D)

@@ -64,6 +64,14 @@ static bytes read_file(fixture *t, const char *path) {
     return data;
 }
 
+/* A file of the source tree. */
+static bytes source_file(fixture *t, const char *name) {
+    char path[4096];
+    CHECK(getenv("RBMV_SOURCE"));
+    snprintf(path, sizeof path, "%s/%s", getenv("RBMV_SOURCE"), name);
+    return read_file(t, path);
+}
+
 static int file_exists(const char *path) { return access(path, F_OK) == 0; }
 
 #endif

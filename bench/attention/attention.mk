@@ -1,5 +1,6 @@
 .PHONY: bench-attention bench-attention-memory attention-digits attention-cluttered attention-curves \
     attention-memories attention-robustness attention-policies attention-spotlight
+bench-peers: bench-attention
 
 DIGITS = $(foreach set,train t10k,$(BUILD)/mnist/$(set)-images-idx3-ubyte $(BUILD)/mnist/$(set)-labels-idx1-ubyte)
 COMPARE = sh bench/attention/compare.sh $(BUILD)/rbmv $(BUILD)/mnist

@@ -1,4 +1,4 @@
-"""biasing.py BUILD COIL: does biasing help? Prints the tables of docs/biasing.md.
+"""biasing.py BUILD COIL: does biasing help? Prints the tables of docs/figures.md.
 
 Each method gets three settings. The best on a validation split of the training images is then run with three seeds and
 scored on the test images. Results are kept in BUILD/biasing as they come, so a run that is stopped carries on.

@@ -1,5 +1,5 @@
 .PHONY: bench-features bench-features-memory features-cifar features-cifar-best features-mnist biasing
-bench: bench-features bench-features-memory
+bench-peers: bench-features
 
 CIFAR = $(BUILD)/cifar10
 CIFAR_FILES = $(CIFAR)/train.bin $(CIFAR)/test.bin

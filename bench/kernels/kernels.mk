@@ -4,7 +4,7 @@
 OPENBLAS = $(BUILD)/openblas/scipy_openblas32/lib/libscipy_openblas.so
 
 .PHONY: bench-gemm bench-compile
-bench: bench-gemm bench-compile
+bench-peers: bench-gemm
 
 $(OPENBLAS):
 	-python3 -m pip install --quiet --disable-pip-version-check --target $(BUILD)/openblas scipy-openblas32

@@ -4,7 +4,8 @@ SEQUENCES ?= $(DATA)/tracking $(BUILD)/tracking
 RBMV = $(BUILD)/rbmv
 
 .PHONY: bench-memory bench-shifts bench-options bench-classic bench-track bench-parts bench-latency bench-flow
-bench: bench-latency bench-memory
+bench: bench-latency
+bench-peers: bench-track bench-flow
 
 # Frames of 1080p noise in YUV 4:2:0 take 3,038 KiB each.
 bench-memory: $(RBMV)

@@ -1,5 +1,5 @@
 .PHONY: bench-rbm bench-rbm-thick bench-rbm-threads bench-rbm-memory rbm-small rbm-likelihood dbn-error check-interchange
-bench: bench-rbm bench-rbm-thick bench-rbm-threads bench-rbm-memory
+bench-peers: bench-rbm bench-rbm-thick
 
 MNIST = $(BUILD)/mnist
 MNIST_FILES = $(foreach set,train t10k,$(MNIST)/$(set)-images-idx3-ubyte $(MNIST)/$(set)-labels-idx1-ubyte)

@@ -1,5 +1,5 @@
 .PHONY: bench-resnet
-bench: bench-resnet
+bench-peers: bench-resnet
 
 $(BUILD)/resnet18/model.safetensors: | $(PEERS)/ready
 	$(PEERS)/bin/hf download timm/resnet18.a1_in1k model.safetensors --local-dir $(@D)

@@ -1,5 +1,5 @@
 .PHONY: bench-retina bench-tessellations
-bench: bench-retina bench-tessellations
+bench-peers: bench-retina
 
 # TIER=avx2 caps ours.
 bench-retina: $(BUILD)/librbmvision.so $(PEERS)/ready

@@ -55,7 +55,7 @@ static int rbmvi_clutter_fetch(void *user, int epoch, const int *which, int coun
     rbmv_image *views;
     if (rbmvi_buffer_reserve(clutter->context, &clutter->batch,
                              rbmvi_size_multiply((size_t)count, area + sizeof *views)))
-        return 1;
+        return RBMV_ERROR_MEMORY;
     views = (rbmv_image *)(void *)clutter->batch.bytes;
     for (int i = 0; i < count; i++) {
         unsigned char *canvas = (unsigned char *)memset((unsigned char *)(views + count) + (size_t)i * area, 0, area);

@@ -209,9 +209,10 @@ static rbmv_status rbmvi_supply_feed(rbmvi_supply *supply, const rbmv_data *data
     }
     if (!data->fetch && !data->examples)
         rbmvi_supply_from_arrays(supply, data, serving.rows);
-    if (data->fetch && data->fetch(data->user, serving.epoch, supply->which, serving.rows, supply->examples))
-        return RBMVI_FAIL(supply->context, RBMV_ERROR_IO, "the data's callback failed at row %d of epoch %d",
-                          serving.first, serving.epoch);
+    if (data->fetch) {
+        const int answer = data->fetch(data->user, serving.epoch, supply->which, serving.rows, supply->examples);
+        RBMVI_TRY(rbmvi_callback_verdict(supply->context, answer, serving.first, serving.epoch));
+    }
     for (int r = 0; data->fetch && r < serving.rows; r++)
         RBMVI_TRY(rbmvi_example_verify(supply, &supply->examples[r], supply->which[r]));
     return RBMV_OK;

@@ -19,6 +19,13 @@
 #define RBMV_API extern
 #endif
 
+/* Keeps GCC from warning about a view of memory that a later call will fill. */
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 11
+#define RBMVI_VIEWS __attribute__((access(none, 1)))
+#else
+#define RBMVI_VIEWS
+#endif
+
 typedef enum rbmv_status {
     RBMV_OK,
     RBMV_END,              /* a video has no more frames */

@@ -11,11 +11,13 @@
 #if defined(__GNUC__)
 #define RBMVI_INLINE static inline __attribute__((always_inline, unused))
 #define RBMVI_PRINTF(text, first) __attribute__((format(printf, text, first)))
-#define RBMVI_NO_INLINE __attribute__((noinline))
+#define RBMVI_NO_INLINE __attribute__((noinline)) /* on helpers with many callers, it shortens the build */
+#define RBMVI_COLD __attribute__((cold))
 #else
 #define RBMVI_INLINE static inline
 #define RBMVI_PRINTF(text, first)
 #define RBMVI_NO_INLINE
+#define RBMVI_COLD
 #endif
 
 #if defined(__unix__) || defined(__APPLE__)

@@ -33,7 +33,7 @@ struct rbmv_context {
     char error[RBMVI_ERROR_SIZE];
 };
 
-RBMVI_PRINTF(2, 3) static void rbmvi_explain(rbmv_context *context, const char *format, ...) {
+RBMVI_PRINTF(2, 3) static RBMVI_COLD void rbmvi_explain(rbmv_context *context, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(context->error, sizeof context->error, format, arguments);
@@ -61,7 +61,7 @@ RBMVI_PRINTF(2, 3) static void rbmvi_explain(rbmv_context *context, const char *
     } while (0)
 
 /* Puts "subject: " before the message of a failure, and passes the status on. */
-static rbmv_status rbmvi_blame(rbmv_context *context, rbmv_status status, const char *subject) {
+static RBMVI_NO_INLINE rbmv_status rbmvi_blame(rbmv_context *context, rbmv_status status, const char *subject) {
     char cause[RBMVI_ERROR_SIZE];
     if (status == RBMV_OK || status == RBMV_END || !subject)
         return status;

@@ -17,7 +17,7 @@ static void rbmvi_libc_release(void *user, void *memory) {
 }
 
 /* Not zeroed, so pages that are never written cost nothing. The byte before the result says how far it was moved. */
-static void *rbmvi_reserve(rbmv_context *context, size_t size) {
+static RBMVI_NO_INLINE void *rbmvi_reserve(rbmv_context *context, size_t size) {
     const rbmv_allocator *allocator = &context->desc.allocator;
     unsigned char *start = NULL, *aligned;
     if (size <= SIZE_MAX / 2)
@@ -32,12 +32,12 @@ static void *rbmvi_reserve(rbmv_context *context, size_t size) {
 }
 
 /* Null, with the context's message set, if there is no room. */
-static void *rbmvi_allocate(rbmv_context *context, size_t size) {
+static RBMVI_NO_INLINE void *rbmvi_allocate(rbmv_context *context, size_t size) {
     void *memory = rbmvi_reserve(context, size);
     return memory ? memset(memory, 0, size) : NULL;
 }
 
-static void rbmvi_release(rbmv_context *context, void *memory) {
+static RBMVI_NO_INLINE void rbmvi_release(rbmv_context *context, void *memory) {
     unsigned char *aligned = (unsigned char *)memory;
     if (aligned)
         context->desc.allocator.release(context->desc.allocator.user, aligned - aligned[-1]);
@@ -47,7 +47,7 @@ static void rbmvi_release(rbmv_context *context, void *memory) {
  * and then to hand out the pieces. */
 typedef void rbmvi_layout_function(void *object, rbmvi_block *block);
 
-static void *rbmvi_block_take(rbmvi_block *block, size_t count, size_t item_size) {
+static RBMVI_NO_INLINE void *rbmvi_block_take(rbmvi_block *block, size_t count, size_t item_size) {
     void *piece = block->base ? block->base + block->size : NULL;
     size_t size = rbmvi_size_add(rbmvi_size_multiply(count, item_size), RBMVI_LINE - 1);
     block->size = rbmvi_size_add(block->size, size / RBMVI_LINE * RBMVI_LINE);
@@ -55,17 +55,17 @@ static void *rbmvi_block_take(rbmvi_block *block, size_t count, size_t item_size
 }
 
 /* A copy of a text, which may be null. While the block is only being measured, this is the text itself. */
-static const char *rbmvi_block_text(rbmvi_block *block, const char *text) {
+static RBMVI_NO_INLINE const char *rbmvi_block_text(rbmvi_block *block, const char *text) {
     const size_t size = text ? strlen(text) + 1 : 0;
     void *copy = rbmvi_block_take(block, size, 1);
     return copy && text ? (const char *)memcpy(copy, text, size) : text;
 }
 
-static float *rbmvi_block_floats(rbmvi_block *block, size_t count) {
+static RBMVI_NO_INLINE float *rbmvi_block_floats(rbmvi_block *block, size_t count) {
     return (float *)rbmvi_block_take(block, count, sizeof(float));
 }
 
-static size_t rbmvi_object_size(rbmvi_layout_function *layout, void *plan, size_t size) {
+static RBMVI_NO_INLINE size_t rbmvi_object_size(rbmvi_layout_function *layout, void *plan, size_t size) {
     rbmvi_block block = {NULL, 0};
     rbmvi_block_take(&block, 1, size);
     layout(plan, &block);
@@ -73,7 +73,8 @@ static size_t rbmvi_object_size(rbmvi_layout_function *layout, void *plan, size_
 }
 
 /* A copy of the `size` bytes of `plan`, followed by its zeroed arrays; or null. One rbmvi_release frees it all. */
-static void *rbmvi_object_create(rbmv_context *context, rbmvi_layout_function *layout, void *plan, size_t size) {
+static RBMVI_NO_INLINE void *rbmvi_object_create(rbmv_context *context, rbmvi_layout_function *layout, void *plan,
+                                                 size_t size) {
     rbmvi_block block = {(unsigned char *)rbmvi_allocate(context, rbmvi_object_size(layout, plan, size)), 0};
     if (block.base)
         layout(memcpy(rbmvi_block_take(&block, 1, size), plan, size), &block);
@@ -102,7 +103,8 @@ static rbmv_status rbmvi_buffer_reserve(rbmv_context *context, rbmvi_buffer *buf
     return RBMV_OK;
 }
 
-static rbmv_status rbmvi_buffer_append(rbmv_context *context, rbmvi_buffer *buffer, const void *bytes, size_t size) {
+static RBMVI_NO_INLINE rbmv_status rbmvi_buffer_append(rbmv_context *context, rbmvi_buffer *buffer, const void *bytes,
+                                                       size_t size) {
     size_t needed = rbmvi_size_add(buffer->size, size);
     if (!buffer->bytes || needed > buffer->capacity)
         RBMVI_TRY(rbmvi_buffer_reserve(context, buffer, rbmvi_size_add(needed, needed / 2 + 256)));

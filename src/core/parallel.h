@@ -28,7 +28,7 @@ static void rbmvi_loop_part(void *user, int part) {
 }
 
 /* Runs `task` over [0, count) with denormals flushed. `work` is the whole loop's cost, in multiply-adds. */
-static void rbmvi_parallel(rbmv_context *context, int count, double work, rbmvi_task *task, void *job) {
+static RBMVI_NO_INLINE void rbmvi_parallel(rbmv_context *context, int count, double work, rbmvi_task *task, void *job) {
     rbmvi_loop loop = {context->workers, task, job, count, rbmvi_min(context->desc.threads, count)};
     if (loop.parts > 1 && work < loop.parts * RBMVI_LEAST_WORK)
         loop.parts = rbmvi_max((int)(work / RBMVI_LEAST_WORK), 1);

@@ -52,7 +52,8 @@ typedef struct rbmv_point {
 
 /* A view of planes that follow each other in memory. `stride` is the first plane's, or 0 for rows with no padding;
  * the others' follow from it. YUV formats get limited range. Calls that take the view check it. */
-RBMV_API rbmv_image rbmv_image_view(const void *pixels, rbmv_format format, int width, int height, ptrdiff_t stride);
+RBMV_API RBMVI_VIEWS rbmv_image rbmv_image_view(const void *pixels, rbmv_format format, int width, int height,
+                                                ptrdiff_t stride);
 /* The bytes that such a view covers, or 0 if the arguments are invalid. */
 RBMV_API size_t rbmv_image_size(rbmv_format format, int width, int height, ptrdiff_t stride);
 /* "grey8", "rgb_float", "nv12" and so on; null for any other value. */

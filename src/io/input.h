@@ -61,7 +61,7 @@ static rbmv_status rbmvi_input_open(rbmvi_input *input, rbmv_context *context, r
     return RBMV_OK;
 }
 
-static void rbmvi_input_close(rbmvi_input *input) {
+static RBMVI_NO_INLINE void rbmvi_input_close(rbmvi_input *input) {
 #ifndef RBMV_NO_STDIO
     if (input->source.path && input->source.user)
         fclose((FILE *)input->source.user);
@@ -162,7 +162,7 @@ static rbmv_status rbmvi_input_require(rbmvi_input *input, rbmvi_buffer *buffer,
 
 /* Parsers take a failed read for the end of the input. This puts the true cause in their verdict's place, and names
  * the file. */
-static rbmv_status rbmvi_input_verdict(rbmvi_input *input, rbmv_status status) {
+static RBMVI_NO_INLINE rbmv_status rbmvi_input_verdict(rbmvi_input *input, rbmv_status status) {
     if (input->failed)
         status = RBMVI_FAIL(input->context, RBMV_ERROR_IO, "cannot read: %s",
                             input->error_number ? strerror(input->error_number) : "the source reported a failure");

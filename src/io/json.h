@@ -13,7 +13,7 @@ typedef struct rbmvi_json {
     const char *fault;
 } rbmvi_json;
 
-static int rbmvi_json_fail(rbmvi_json *json, const char *fault) {
+static RBMVI_NO_INLINE int rbmvi_json_fail(rbmvi_json *json, const char *fault) {
     if (!json->fault)
         json->fault = fault;
     return 0;

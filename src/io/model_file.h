@@ -45,8 +45,8 @@ typedef struct rbmvi_manifest {
 
 typedef void rbmvi_lister(const void *model, rbmvi_manifest *manifest);
 
-static void rbmvi_manifest_section(rbmvi_manifest *manifest, const char *prefix, const rbmvi_setting *settings,
-                                   const void *desc, int state) {
+static RBMVI_NO_INLINE void rbmvi_manifest_section(rbmvi_manifest *manifest, const char *prefix,
+                                                   const rbmvi_setting *settings, const void *desc, int state) {
     const rbmvi_section section = {prefix, settings, desc, state};
     manifest->sections[manifest->section_count++] = section;
 }
@@ -57,16 +57,16 @@ static rbmv_status rbmvi_names_check(rbmv_context *context, const char *names) {
     return RBMV_OK;
 }
 
-static void rbmvi_manifest_start(rbmvi_manifest *manifest, const char *kind, const rbmvi_setting *settings,
-                                 const void *desc) {
+static RBMVI_NO_INLINE void rbmvi_manifest_start(rbmvi_manifest *manifest, const char *kind,
+                                                 const rbmvi_setting *settings, const void *desc) {
     manifest->kind = kind;
     manifest->names = NULL;
     manifest->section_count = manifest->count = 0;
     rbmvi_manifest_section(manifest, "", settings, desc, 0);
 }
 
-static rbmvi_tensor *rbmvi_manifest_add(rbmvi_manifest *manifest, const char *prefix, const char *name, int rank,
-                                        rbmv_matrix values) {
+static RBMVI_NO_INLINE rbmvi_tensor *rbmvi_manifest_add(rbmvi_manifest *manifest, const char *prefix, const char *name,
+                                                        int rank, rbmv_matrix values) {
     rbmvi_tensor tensor = {"", rank, values, 0};
     int place = manifest->count++;
     snprintf(tensor.name, sizeof tensor.name, "%s%s", prefix, name);
@@ -163,7 +163,8 @@ static void rbmvi_manifest_write(rbmvi_output *output, const void *user) {
     rbmvi_manifest_data(output, manifest);
 }
 
-static rbmv_status rbmvi_model_save(rbmv_context *context, const rbmvi_manifest *manifest, rbmv_sink sink) {
+static RBMVI_NO_INLINE rbmv_status rbmvi_model_save(rbmv_context *context, const rbmvi_manifest *manifest,
+                                                    rbmv_sink sink) {
     return rbmvi_save(context, sink, rbmvi_manifest_write, manifest);
 }
 
@@ -182,7 +183,8 @@ static rbmv_status rbmvi_model_kind(const rbmvi_archive *archive, const char *ki
     return RBMV_OK;
 }
 
-static const char *rbmvi_model_text(const rbmvi_archive *archive, const char *prefix, const char *name) {
+static RBMVI_NO_INLINE const char *rbmvi_model_text(const rbmvi_archive *archive, const char *prefix,
+                                                    const char *name) {
     char key[2 * RBMVI_NAME_SIZE];
     snprintf(key, sizeof key, "%s%s", prefix, name);
     return rbmvi_archive_get(archive, key);
@@ -202,8 +204,8 @@ static rbmv_status rbmvi_model_section(const rbmvi_archive *archive, const char 
 }
 
 /* Checks the kind and the version, and fills in `desc`. */
-static rbmv_status rbmvi_model_settings(const rbmvi_archive *archive, const char *kind, const rbmvi_setting *settings,
-                                        void *desc) {
+static RBMVI_NO_INLINE rbmv_status rbmvi_model_settings(const rbmvi_archive *archive, const char *kind,
+                                                        const rbmvi_setting *settings, void *desc) {
     RBMVI_TRY(rbmvi_model_kind(archive, kind));
     return rbmvi_model_section(archive, "", settings, desc);
 }
@@ -238,7 +240,8 @@ static rbmv_status rbmvi_model_tensor(const rbmvi_archive *archive, const rbmvi_
 }
 
 /* Fills the tensors that `list` names. Those with no memory yet are only checked. */
-static rbmv_status rbmvi_model_tensors(const rbmvi_archive *archive, rbmvi_lister *list, const void *model) {
+static RBMVI_NO_INLINE rbmv_status rbmvi_model_tensors(const rbmvi_archive *archive, rbmvi_lister *list,
+                                                       const void *model) {
     rbmvi_manifest manifest;
     list(model, &manifest);
     for (int t = 0; t < manifest.count; t++)
@@ -248,8 +251,8 @@ static rbmv_status rbmvi_model_tensors(const rbmvi_archive *archive, rbmvi_liste
 
 /* Makes the object that `plan` describes, and fills it. Nothing is allocated until the file has shown that it holds
  * tensors of the size that its settings claim. */
-static rbmv_status rbmvi_model_fill(const rbmvi_archive *archive, rbmvi_layout_function *layout, rbmvi_lister *list,
-                                    void *plan, size_t size, void **model) {
+static RBMVI_NO_INLINE rbmv_status rbmvi_model_fill(const rbmvi_archive *archive, rbmvi_layout_function *layout,
+                                                    rbmvi_lister *list, void *plan, size_t size, void **model) {
     rbmvi_block nowhere = {NULL, 0};
     layout(plan, &nowhere);
     RBMVI_TRY(rbmvi_model_tensors(archive, list, plan));
@@ -314,8 +317,8 @@ static rbmv_status rbmvi_archive_use(rbmv_context *context, rbmv_source source, 
 }
 
 /* Reads a source, and has `build` make a model of it. `*model` is null after a failure. */
-static rbmv_status rbmvi_model_load(rbmv_context *context, rbmv_source source, rbmvi_archive_user *build,
-                                    void **model) {
+static RBMVI_NO_INLINE rbmv_status rbmvi_model_load(rbmv_context *context, rbmv_source source,
+                                                    rbmvi_archive_user *build, void **model) {
     rbmv_status status;
     *model = NULL;
     status = rbmvi_archive_use(context, source, build, model);

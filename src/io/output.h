@@ -69,13 +69,13 @@ static rbmv_status rbmvi_output_open(rbmvi_output *output, rbmv_context *context
 
 static int rbmvi_sink_is_given(rbmv_sink sink) { return sink.path || sink.write; }
 
-static void rbmvi_output_write(rbmvi_output *output, const void *bytes, size_t size) {
+static RBMVI_NO_INLINE void rbmvi_output_write(rbmvi_output *output, const void *bytes, size_t size) {
     errno = 0;
     if (!output->failed && size)
         rbmvi_output_note(output, output->sink.write(output->sink.user, bytes, size));
 }
 
-static void rbmvi_output_text(rbmvi_output *output, const char *text) {
+static RBMVI_NO_INLINE void rbmvi_output_text(rbmvi_output *output, const char *text) {
     rbmvi_output_write(output, text, strlen(text));
 }
 

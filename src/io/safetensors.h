@@ -33,7 +33,7 @@ static const rbmvi_stored_text *rbmvi_archive_text(const rbmvi_archive *archive,
     return index < archive->metadata.size / sizeof *texts ? texts + index : NULL;
 }
 
-static const rbmvi_stored_tensor *rbmvi_archive_find(const rbmvi_archive *archive, const char *name) {
+static RBMVI_NO_INLINE const rbmvi_stored_tensor *rbmvi_archive_find(const rbmvi_archive *archive, const char *name) {
     const rbmvi_stored_tensor *tensor;
     size_t index = 0;
     while ((tensor = rbmvi_archive_tensor(archive, index++)) != NULL && strcmp(tensor->name, name) != 0)
@@ -42,7 +42,7 @@ static const rbmvi_stored_tensor *rbmvi_archive_find(const rbmvi_archive *archiv
 }
 
 /* The metadata under `key`, or null. */
-static const char *rbmvi_archive_get(const rbmvi_archive *archive, const char *key) {
+static RBMVI_NO_INLINE const char *rbmvi_archive_get(const rbmvi_archive *archive, const char *key) {
     const rbmvi_stored_text *text;
     for (size_t i = 0; (text = rbmvi_archive_text(archive, i)) != NULL; i++)
         if (strcmp(text->key, key) == 0)

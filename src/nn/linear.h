@@ -16,7 +16,7 @@ typedef struct rbmvi_layer_plan {
     int copies; /* independent layers of this shape, in one tensor: see rbmvi_layer_copy */
 } rbmvi_layer_plan;
 
-static rbmvi_layer_plan rbmvi_dense_plan(int inputs, int outputs, float gain) {
+static RBMVI_NO_INLINE rbmvi_layer_plan rbmvi_dense_plan(int inputs, int outputs, float gain) {
     const rbmvi_layer_plan plan = {inputs, outputs, gain, 1, {1, 1, 0}, 1};
     return plan;
 }

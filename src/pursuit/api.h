@@ -17,7 +17,7 @@ typedef enum rbmv_readout { RBMV_READOUT_FREE_ENERGY, RBMV_READOUT_ONE_PASS } rb
 typedef enum rbmv_saccade { RBMV_SACCADE_RANDOM, RBMV_SACCADE_MOTION } rbmv_saccade;
 typedef enum rbmv_constancy { RBMV_CONSTANCY_PIXELS, RBMV_CONSTANCY_FEATURES } rbmv_constancy;
 
-/* A model and how it learns. docs/teaching.md gives each field's limits and default, and what changing it does. */
+/* A model and how it learns. docs/teaching.md gives each field's limits and default. */
 typedef struct rbmv_pursuit_desc {
     int range;        /* the longest saccade along an axis, in pixels */
     int motion_delay; /* frames between the two that the encoder compares */

@@ -45,7 +45,7 @@ static void rbmvi_classic_layout(rbmvi_classic *classic, rbmvi_block *block) {
     classic->before_wide = rbmvi_block_floats(block, (size_t)rbmvi_wide_side(desc) * (size_t)rbmvi_wide_side(desc));
     classic->appearance = (rbmvi_appearance *)rbmvi_block_take(block, 1, sizeof(rbmvi_appearance));
     classic->study.width = classic->study.height = RBMVI_STUDY_SIDE;
-    classic->study.count = classic->teacher ? rbmvi_cycle(desc) + 1 : 0;
+    classic->study.count = classic->desc->samples ? rbmvi_cycle(desc) + 1 : 0;
     for (int i = 0; i < classic->study.count; i++)
         classic->study.frames[i] = (unsigned char *)rbmvi_block_take(block, RBMVI_STUDY_SIDE, RBMVI_STUDY_SIDE);
 }

@@ -33,7 +33,7 @@ static rbmvi_states rbmvi_states_over(rbmvi_block *block, rbmv_matrix values) {
     return states;
 }
 
-static rbmvi_states rbmvi_block_states(rbmvi_block *block, int rows, int columns) {
+static RBMVI_NO_INLINE rbmvi_states rbmvi_block_states(rbmvi_block *block, int rows, int columns) {
     return rbmvi_states_over(block, rbmvi_block_matrix(block, rows, columns));
 }
 

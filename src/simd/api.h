@@ -13,7 +13,7 @@ typedef struct rbmv_matrix {
 } rbmv_matrix;
 
 /* Rows that follow each other with no gap. Set `stride` afterwards if there is one. */
-RBMV_API rbmv_matrix rbmv_matrix_view(const float *data, int rows, int columns);
+RBMV_API RBMVI_VIEWS rbmv_matrix rbmv_matrix_view(const float *data, int rows, int columns);
 /* The same memory with rows and columns exchanged. */
 RBMV_API rbmv_matrix rbmv_matrix_transpose(rbmv_matrix matrix);
 

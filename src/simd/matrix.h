@@ -46,7 +46,7 @@ RBMVI_INLINE int rbmvi_roomy_stride(int columns) {
 }
 
 /* A matrix that the product can read where it lies, with no packing. */
-static rbmv_matrix rbmvi_block_matrix(rbmvi_block *block, int rows, int columns) {
+static RBMVI_NO_INLINE rbmv_matrix rbmvi_block_matrix(rbmvi_block *block, int rows, int columns) {
     rbmv_matrix matrix = {NULL, rows, columns, rbmvi_roomy_stride(columns), 0};
     matrix.data = rbmvi_block_floats(block, rbmvi_size_multiply((size_t)rows, (size_t)matrix.stride));
     return matrix;
@@ -94,16 +94,16 @@ static rbmv_status rbmvi_matrix_check(rbmv_context *context, const char *name, r
 }
 
 /* The same for data that a model takes in. */
-static rbmv_status rbmvi_data_check(rbmv_context *context, const char *name, rbmv_matrix matrix, int rows,
-                                    int columns) {
+static RBMVI_NO_INLINE rbmv_status rbmvi_data_check(rbmv_context *context, const char *name, rbmv_matrix matrix,
+                                                    int rows, int columns) {
     RBMVI_TRY(rbmvi_matrix_check(context, name, matrix, rows, columns));
     if (rows && !rbmvi_matrix_bounded(context->workers->kernels, matrix, 1e6f))
         return RBMVI_FAIL(context, RBMV_ERROR_NUMERIC, "%s holds NaN, infinity or a value beyond 1e6", name);
     return RBMV_OK;
 }
 
-static rbmv_status rbmvi_result_check(rbmv_context *context, const char *name, rbmv_matrix matrix, int rows,
-                                      int columns) {
+static RBMVI_NO_INLINE rbmv_status rbmvi_result_check(rbmv_context *context, const char *name, rbmv_matrix matrix,
+                                                      int rows, int columns) {
     if (matrix.transposed)
         return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "%s is a result, so it cannot be a transposed view", name);
     return rbmvi_matrix_check(context, name, matrix, rows, columns);

@@ -78,7 +78,8 @@ typedef struct rbmv_example {
     const rbmv_point *fixations;    /* one a step, for a model whose fixations are given; or null */
 } rbmv_example;
 
-/* What a model learns from: arrays, or a callback. An array whose `data` is null is absent. */
+/* What a model learns from: arrays, or a callback. An array whose `data` is null is absent. A callback that
+ * returns RBMV_ERROR_MEMORY fails the call with that, and any other answer but 0 with RBMV_ERROR_IO. */
 typedef struct rbmv_data {
     rbmv_array values;
     rbmv_array labels;     /* a class for each row, counted from 0 */

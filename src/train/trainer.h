@@ -5,6 +5,7 @@
 
 #include "../core/parallel.h"
 #include "intake.h"
+#include "progress.h"
 #include "schedule.h"
 
 #define RBMVI_MAX_STAGES 8
@@ -92,7 +93,7 @@ static rbmvi_random rbmvi_trainer_random(const rbmv_trainer *trainer, rbmvi_purp
     return rbmvi_random_stream(rbmvi_random_stream(trainer->seed, stream).counter, index);
 }
 
-static int rbmvi_data_rows(const rbmv_data *data) {
+static RBMVI_NO_INLINE int rbmvi_data_rows(const rbmv_data *data) {
     return data->fill || data->examples || data->fetch ? data->rows : data->values.shape[0];
 }
 
@@ -160,9 +161,8 @@ static rbmv_status rbmvi_trainer_feed(rbmv_trainer *trainer, const rbmv_data *da
             batch.labels[r] = -1;
             batch.importance[r] = 1;
         }
-        if (data->fill(data->user, serving.epoch, serving.first, batch))
-            return RBMVI_FAIL(trainer->context, RBMV_ERROR_IO, "the data's callback failed at row %d of epoch %d",
-                              serving.first, serving.epoch);
+        RBMVI_TRY(rbmvi_callback_verdict(trainer->context, data->fill(data->user, serving.epoch, serving.first, batch),
+                                         serving.first, serving.epoch));
         feeding.data = rbmvi_batch_data(trainer, serving.rows);
         feeding.serving.first = feeding.serving.shuffled = 0;
         RBMVI_TRY(rbmvi_data_verify(trainer->context, &trainer->intake, &feeding.data, serving.first));

@@ -40,7 +40,7 @@ static void a_real_cup_is_held_while_it_turns(fixture *t) {
     rbmv_video *video;
     rbmv_image frame;
     int frames = 1;
-    CHECK_OK(rbmv_video_open(t->context, NULL, rbmv_source_path(getenv("RBMV_CLIP")), &video));
+    CHECK_OK(rbmv_video_open(t->context, NULL, from(source_file(t, "demo/cup.y4m")), &video));
     CHECK_OK(rbmv_video_read(video, &frame));
     tracker = tracker_on(t, NULL, frame, (rbmv_box){76, 31, 28, 65});
     for (; rbmv_video_read(video, &frame) == RBMV_OK; frames++) {

@@ -84,6 +84,9 @@ static void every_command_has_help_with_an_example(fixture *t) {
 static void the_examples_run(fixture *t) {
     write_clip(t);
     CHECK(fabs(strtod(OUTPUT_OF("example track clip.y4m 30 20 30 30 | tail -1"), NULL) - 34) < 0.5);
+    CHECK_NEAR(strtod(OUTPUT_OF("head -c 153600 /dev/zero | example no_heap | wc -l"), NULL), 1, 0);
+    CHECK(figure(OUTPUT_OF("example glimpse world.pgm 60 50 g.pgm && rbmv info g.pgm"), "width") == 2 * 33 + 1);
+    CHECK(strcmp(OUTPUT_OF("example layer"), "0 xor 0 = 0\n0 xor 1 = 1\n1 xor 0 = 1\n1 xor 1 = 0\n") == 0);
     CHECK_EXITS("example teach m world.pgm absent.pgm", 1, "absent.pgm");
 }
 

@@ -3,13 +3,14 @@
 
 #include "birds.h"
 #include "commands.h"
+#include "hardship.h"
 #include "rbm.h"
 #include "features.h"
 #include "retina.h"
 #include "tracking.h"
 
 static const test *const tool_suites[] = {
-    command_tests, tracking_tests, rbm_command_tests, features_command_tests, retina_command_tests, bird_command_tests,
-    NULL};
+    command_tests,          hardship_tests,       tracking_tests,     rbm_command_tests,
+    features_command_tests, retina_command_tests, bird_command_tests, NULL};
 
 #endif

@@ -126,4 +126,5 @@ void release_cub(void) {
         free(set.birds[b].path);
     free(set.birds);
     free(set.class_ids);
+    memset(&set, 0, sizeof set);
 }

@@ -62,6 +62,7 @@ void parse_flags(tool_job *job, int argc, char **argv) {
     if (flag_text(job, "help")) {
         print_help(job->command);
         flush_results(job);
+        release(job);
         exit(0);
     }
     job->operands = argv + optind;

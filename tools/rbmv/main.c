@@ -1,6 +1,8 @@
 /* rbmv: the library from the command line. */
 #include "rbmv.h"
 
+#include <signal.h>
+
 static void print_commands(FILE *to) {
     fputs("usage: rbmv COMMAND [FLAGS] [FILES]\n\n", to);
     for (const tool_command *const *command = commands; *command; command++)
@@ -21,6 +23,8 @@ static const tool_command *find_command(const char *first, const char *second) {
 int main(int argc, char **argv) {
     static tool_job run;
     const char *name = argc > 1 ? argv[1] : "";
+    signal(SIGPIPE, SIG_DFL); /* a closed pipe ends the run quietly, even if the parent ignores them */
+    signal(SIGXFSZ, SIG_IGN); /* a file that may not grow is a failed write, as on a full disk */
     run.command = find_command(name, argc > 2 ? argv[2] : "");
     if (run.command) {
         const int words = strchr(run.command->name, ' ') ? 2 : 1;

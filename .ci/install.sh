@@ -1,0 +1,43 @@
+#!/bin/bash
+# install.sh FOLDER: installs from the archive and from a git URL, deletes the sources, and tracks with what is left:
+# by the command, and by the README's program through pkg-config and CMake. tcc builds them, because it is quick.
+set -euo pipefail
+unset MAKEFLAGS MAKELEVEL
+export CC=tcc
+source=$PWD
+rm -rf "$1" && mkdir -p "$1" && cd "$1"
+work=$PWD
+
+make -s -C "$source" dist BUILD="$work/dist"
+tar -xzf "$source"/rbmvision-*.tar.gz && rm "$source"/rbmvision-*.tar.gz && mv rbmvision-* archive
+git clone -q "file://$source" clone
+head -c $(($(head -1 archive/demo/cup.y4m | wc -c) + 3 * 28806)) archive/demo/cup.y4m >cup.y4m
+awk '/^```/ { if (inside) exit; inside = /^```c$/; next } inside' archive/README.md >app.c
+cat >CMakeLists.txt <<'END'
+cmake_minimum_required(VERSION 3.14)
+project(app C)
+if(URL)
+  include(FetchContent)
+  FetchContent_Declare(rbmvision GIT_REPOSITORY ${URL} GIT_TAG ${TAG})
+  FetchContent_MakeAvailable(rbmvision)
+else()
+  find_package(rbmvision 1.0 REQUIRED)
+endif()
+add_executable(app app.c)
+target_link_libraries(app rbmvision::rbmvision)
+END
+
+by_cmake() { # FOLDER OPTION...
+    cmake -S . -B "$@" >/dev/null && cmake --build "$1" >/dev/null && [ "$("$1/app" cup.y4m | wc -l)" -ge 2 ]
+}
+
+for origin in archive clone; do
+    prefix="$work/from $origin"
+    make -s -C $origin install PREFIX="$prefix"
+    rm -rf $origin
+    "$prefix/bin/rbmv" track --box 76,31,28,65 cup.y4m | grep -c '^2,7[0-9].*,0$' >/dev/null
+    eval "$CC app.c -o app $(PKG_CONFIG_PATH="$prefix/lib/pkgconfig" pkg-config --cflags --libs rbmvision)"
+    [ "$(./app cup.y4m | wc -l)" -ge 2 ]
+    by_cmake "cmake-$origin" -DCMAKE_PREFIX_PATH="$prefix"
+done
+by_cmake cmake-fetched -DURL="file://$source" -DTAG="$(git -C "$source" rev-parse HEAD)"

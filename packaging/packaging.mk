@@ -1,0 +1,33 @@
+# make install and make uninstall take PREFIX and DESTDIR. make dist writes the source archive.
+
+PREFIX ?= /usr/local
+VERSION := $(shell sed -n 's/^.define RBMV_VERSION "\(.*\)"/\1/p' src/core/api.h)
+ROOT = $(DESTDIR)$(PREFIX)
+PACKAGE = $(ROOT)/lib/cmake/rbmvision
+DIST = rbmvision-$(VERSION)
+SHIPPED = .ci .clang-format .clang-tidy .gitignore CMakeLists.txt LICENSE Makefile README.md bench demo docs examples \
+    packaging pyproject.toml rbmvision.h src tests tools
+
+.PHONY: install uninstall dist
+
+$(BUILD)/packaging/%: packaging/%.in src/core/api.h
+	@mkdir -p $(@D)
+	sed 's/@VERSION@/$(VERSION)/' $< > $@
+
+install: $(BUILD)/rbmv $(BUILD)/packaging/rbmvision.pc $(BUILD)/packaging/rbmvision-config-version.cmake
+	install -d "$(ROOT)/bin" "$(ROOT)/include" "$(ROOT)/lib/pkgconfig" "$(PACKAGE)" "$(ROOT)/share/doc/rbmvision"
+	install -m 755 $(BUILD)/rbmv "$(ROOT)/bin"
+	install -m 644 rbmvision.h "$(ROOT)/include"
+	install -m 644 $(BUILD)/packaging/rbmvision.pc "$(ROOT)/lib/pkgconfig"
+	install -m 644 packaging/rbmvision-config.cmake $(BUILD)/packaging/rbmvision-config-version.cmake "$(PACKAGE)"
+	install -m 644 LICENSE "$(ROOT)/share/doc/rbmvision"
+
+uninstall:
+	rm -f "$(ROOT)/bin/rbmv" "$(ROOT)/include/rbmvision.h" "$(ROOT)/lib/pkgconfig/rbmvision.pc"
+	rm -rf "$(PACKAGE)" "$(ROOT)/share/doc/rbmvision"
+
+dist: rbmvision.h
+	rm -rf $(BUILD)/$(DIST) && mkdir -p $(BUILD)/$(DIST)
+	cp -R $(SHIPPED) $(BUILD)/$(DIST)
+	tar -C $(BUILD) --exclude=__pycache__ -czf $(DIST).tar.gz $(DIST)
+	rm -rf $(BUILD)/$(DIST)

@@ -1,0 +1,9 @@
+#ifndef TESTS_FAULTS_SUITES_H
+#define TESTS_FAULTS_SUITES_H
+
+#include "failures.h"
+#include "block.h"
+
+static const test *const faults_suites[] = {failure_tests, block_tests, NULL};
+
+#endif

@@ -1,0 +1,109 @@
+/* The libFuzzer program. RBMV_FUZZ names the target. The command's parsers end a run by exit, which the build renames
+ * to fuzz_exit. */
+#include "../../tools/rbmv/lists.h"
+#include "../../tools/rbmv/retina.h"
+#include "targets.h"
+
+#include <setjmp.h>
+#include <unistd.h>
+
+enum { MOST_BYTES = 64 << 20, MOST_WORDS = 40 };
+
+static jmp_buf stopped;
+static tool_job job;
+static point_table points;
+static clip_list clips;
+
+__attribute__((noreturn)) void fuzz_exit(int code) { longjmp(stopped, 1 + code); }
+
+static char *as_text(const unsigned char *data, size_t size) {
+    return memcpy(owned_memory(&job, size + 1, 1), data, size);
+}
+
+/* A line for each word of a command line. Each flag is also tried as a setting, a box and a list of parts. */
+static void fuzz_flags(rbmv_context *context, const unsigned char *data, size_t size) {
+    rbmv_attention_training training = rbmv_attention_training_defaults();
+    rbmv_attention_desc attention = rbmv_attention_defaults();
+    rbmv_pursuit_desc pursuit = rbmv_pursuit_defaults();
+    char *words[MOST_WORDS + 1] = {"rbmv"};
+    int count = 1, policies[RBMV_MAX_STEPS];
+    float box[4];
+    for (char *word = strtok(as_text(data, size), "\n"); word && count < MOST_WORDS; word = strtok(NULL, "\n"))
+        words[count++] = word;
+    for (int i = 2; i < count; i++) {
+        rbmv_pursuit_set(context, &pursuit, words[i - 1], words[i]);
+        rbmv_attention_set(context, &attention, &training, words[i - 1], words[i]);
+        rbmv_attention_preset(context, words[i], &attention, &training);
+        parse_numbers(words[i], box, 4);
+    }
+    optind = 0;
+    parse_flags(&job, count, words);
+    apply_common_flags(&job);
+    flag_real(&job, "plasticity", 0);
+    flag_whole(&job, "seed", 0, 0, UINT64_MAX);
+    parse_policies(&job, words[count - 1], policies);
+}
+
+static void release_tables(void) {
+    table_close(&points.text);
+    release_clips(&clips);
+    release_cub();
+    memset(&points, 0, sizeof points);
+    memset(&clips, 0, sizeof clips);
+}
+
+/* The first byte says what the rest is: points, clips, or the lists of CUB-200 with a form feed after each. */
+static void fuzz_tables(rbmv_context *context, const unsigned char *data, size_t size) {
+    static const char *const names[] = {"classes.txt",          "images.txt",         "image_class_labels.txt",
+                                        "train_test_split.txt", "bounding_boxes.txt", "parts/part_locs.txt"};
+    const int kind = size ? *data++ : 0;
+    const unsigned char *end = data + size - (size > 0);
+    rbmv_point point;
+    (void)context;
+    job.release_own = release_tables;
+    for (int list = 0; list < (kind == 'B' ? 6 : 1); list++) {
+        const unsigned char *feed = kind == 'B' ? memchr(data, '\f', (size_t)(end - data)) : NULL;
+        FILE *file = fopen(names[list], "wb");
+        if (!file)
+            abort();
+        fwrite(data, 1, (size_t)((feed ? feed : end) - data), file);
+        fclose(file);
+        data = feed ? feed + 1 : end;
+    }
+    if (kind == 'B')
+        load_cub(&job, ".", 1);
+    else if (kind == 'C')
+        load_clips(&job, names[0], 4, &clips);
+    else
+        for (table_open(&points.text, &job, names[0]); next_point(&points, &point);)
+            continue;
+}
+
+static void *capped_allocate(void *user, size_t size) { return (void)user, size > MOST_BYTES ? NULL : malloc(size); }
+
+static const fuzz_target *find_target(const fuzz_target *target, const char *name) {
+    while (target->name && strcmp(target->name, name) != 0)
+        target++;
+    return target->name ? target : NULL;
+}
+
+int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size) {
+    static const fuzz_target tool_targets[] = {{"flags", fuzz_flags}, {"tables", fuzz_tables}, {NULL, NULL}};
+    static const fuzz_target *target;
+    static rbmv_context *context;
+    if (!target) {
+        const char *name = getenv("RBMV_FUZZ");
+        rbmv_context_desc desc = rbmv_context_defaults();
+        desc.allocator.allocate = capped_allocate;
+        target = name ? find_target(library_targets, name) : NULL;
+        target = name && !target ? find_target(tool_targets, name) : target;
+        if (!target || rbmv_context_create(&desc, &context) != RBMV_OK)
+            abort();
+    }
+    job = (tool_job){.command = &track_command};
+    if (!setjmp(stopped)) {
+        target->run(context, data, size);
+        release(&job);
+    }
+    return 0;
+}

@@ -1,0 +1,99 @@
+/* Programs and models from every release keep working. */
+#ifndef TESTS_PROMISES_PROMISES_H
+#define TESTS_PROMISES_PROMISES_H
+
+#include "../models/stored.h"
+#include "frozen.h"
+
+#include <ctype.h>
+
+static int holds_word(const char *text, const char *word) {
+    for (const char *at = text; (at = strstr(at, word)) != NULL; at++)
+        if (!isalnum((unsigned char)at[strlen(word)]) && at[strlen(word)] != '_')
+            return 1;
+    return 0;
+}
+
+/* Every lower-case word that a declaration ends with is a function, a type or a field. */
+static void every_public_name_is_frozen(fixture *t) {
+    const char *frozen = source_file(t, "tests/promises/frozen.h").data, *at = source_file(t, "rbmvision.h").data;
+    const char *end = strstr(at, "#if defined(RBMV_IMPLEMENTATION)");
+    int count = 0;
+    CHECK(end);
+    while (at < end) {
+        char word[80];
+        const size_t length = strspn(at, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+        snprintf(word, sizeof word, "%.*s", (int)length, at);
+        if (length && (strncmp(word, "rbmv_", 5) == 0 || strncmp(word, "RBMV_", 5) == 0 || at[length] == ';') &&
+            !strstr(word, "_API") && !strstr("RBMV_STATIC RBMV_NO_STDIO", word) && ++count && !holds_word(frozen, word))
+            fail_at(__FILE__, __LINE__, "%s is public, and frozen.h does not use it", word);
+        at = strncmp(at, "/*", 2) == 0 ? strstr(at, "*/") : at + length + !length;
+    }
+    CHECK(count > 1000);
+}
+
+static void the_two_version_macros_agree(fixture *t) {
+    char text[40];
+    (void)t;
+    snprintf(text, sizeof text, "%d.%d.%d", RBMV_VERSION_NUMBER / 10000, RBMV_VERSION_NUMBER / 100 % 100,
+             RBMV_VERSION_NUMBER % 100);
+    CHECK(strcmp(text, RBMV_VERSION) == 0);
+}
+
+static void read_archive(fixture *t, bytes file, rbmvi_archive *archive) {
+    rbmvi_input input;
+    CHECK_OK(rbmvi_input_open(&input, t->context, from(file)));
+    CHECK_OK(rbmvi_archive_read(archive, &input));
+}
+
+/* Every tensor and every setting of the first file is in the second. */
+static void check_contained(fixture *t, const char *name, bytes part, bytes whole) {
+    const rbmvi_stored_tensor *tensor;
+    const rbmvi_stored_text *text;
+    rbmvi_archive a, b;
+    read_archive(t, part, &a);
+    read_archive(t, whole, &b);
+    for (size_t i = 0; (tensor = rbmvi_archive_tensor(&a, i)) != NULL; i++) {
+        const rbmvi_stored_tensor *other = rbmvi_archive_find(&b, tensor->name);
+        const size_t size = (size_t)(tensor->end - tensor->begin);
+        if (!other || other->end - other->begin != size ||
+            memcmp(a.data.bytes + tensor->begin, b.data.bytes + other->begin, size) != 0)
+            fail_at(__FILE__, __LINE__, "%s: the tensor %s has changed", name, tensor->name);
+    }
+    for (size_t i = 0; (text = rbmvi_archive_text(&a, i)) != NULL; i++) {
+        const char *other = rbmvi_archive_get(&b, text->key);
+        if (!strstr("format_version checksum", text->key) && (!other || strcmp(other, text->value) != 0))
+            fail_at(__FILE__, __LINE__, "%s: the setting %s has changed", name, text->key);
+    }
+    rbmvi_archive_release(&a);
+    rbmvi_archive_release(&b);
+}
+
+static void check_outputs(const char *name, const model_trial *trial, char *text) {
+    for (int i = 0; i < trial->count; i++) {
+        const double wanted = strtod(text, &text);
+        check_near(__FILE__, __LINE__, name, trial->outputs[i], wanted, 2e-4 * fmax(1, fabs(wanted)));
+    }
+    CHECK(trial->count > 0 && strcmp(text, "\n") == 0);
+}
+
+/* They were saved on x86-64, so under an emulator this also shows that they travel. */
+static void saved_models_open_whole_with_the_same_outputs(fixture *t) {
+    bytes again = empty_bytes(t, MOST_STORED);
+    for (int format = 1; format <= RBMV_MODEL_FORMAT; format++) {
+        for (const model_kind *kind = model_kinds; kind->name; kind++) {
+            const bytes file = stored_model(t, format, kind, "safetensors");
+            const model_trial *trial = try_kind(t->context, kind, OPEN, from(file), afresh(&again));
+            CHECK_OK(trial->status);
+            check_outputs(kind->name, trial, stored_model(t, format, kind, "txt").data);
+            if (kind->making == MAKE_CHECKPOINT)
+                CHECK_OK(try_kind(t->context, kind, RESUME, from(file), afresh(&again))->status);
+            check_contained(t, kind->name, file, again);
+        }
+    }
+}
+
+static const test promise_tests[] = {TEST(every_public_name_is_frozen), TEST(the_two_version_macros_agree),
+                                     TIER_TEST(saved_models_open_whole_with_the_same_outputs), NO_MORE_TESTS};
+
+#endif
