@@ -2063,6 +2063,9 @@ RBMVI_INLINE void rbmvi_scalar_load_columns(const float *p, ptrdiff_t stride, fl
     memcpy(columns, p, 4 * sizeof *p);
 }
 
+/* Tiers of 8 lanes or more also have pick(p, places, others), whose lane i is p[places[i]] if that lies within two
+ * vectors from p, and is otherwise others[i]. With fewer lanes, plain loads are as quick. */
+
 /* The sum of the lanes of each of four vectors. */
 RBMVI_INLINE void rbmvi_scalar_sums(float a, float b, float c, float d, float sums[4]) {
     sums[0] = a;
@@ -2321,6 +2324,14 @@ RBMVI_AVX2 void rbmvi_avx2_load_columns(const float *p, ptrdiff_t stride, __m256
     columns[3] = _mm256_shuffle_ps(high01, high23, 0xee);
 }
 
+RBMVI_AVX2 __m256 rbmvi_avx2_pick(const float *p, __m256i places, __m256 others) {
+    const __m256 low = _mm256_permutevar8x32_ps(_mm256_loadu_ps(p), places);
+    const __m256 high = _mm256_permutevar8x32_ps(_mm256_loadu_ps(p + 8), places);
+    const __m256i within = _mm256_cmpeq_epi32(_mm256_srli_epi32(places, 4), _mm256_setzero_si256());
+    const __m256 picked = _mm256_blendv_ps(low, high, _mm256_castsi256_ps(_mm256_slli_epi32(places, 28)));
+    return _mm256_blendv_ps(others, picked, _mm256_castsi256_ps(within));
+}
+
 RBMVI_AVX2 void rbmvi_avx2_sums(__m256 a, __m256 b, __m256 c, __m256 d, float sums[4]) {
     __m256 ab = _mm256_add_ps(_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b));
     __m256 cd = _mm256_add_ps(_mm256_unpacklo_ps(c, d), _mm256_unpackhi_ps(c, d));
@@ -2408,6 +2419,11 @@ RBMVI_AVX512 void rbmvi_avx512_load_columns(const float *p, ptrdiff_t stride, __
     columns[1] = _mm512_shuffle_ps(low01, low23, 0xee);
     columns[2] = _mm512_shuffle_ps(high01, high23, 0x44);
     columns[3] = _mm512_shuffle_ps(high01, high23, 0xee);
+}
+
+RBMVI_AVX512 __m512 rbmvi_avx512_pick(const float *p, __m512i places, __m512 others) {
+    const __m512 picked = _mm512_permutex2var_ps(_mm512_loadu_ps(p), places, _mm512_loadu_ps(p + 16));
+    return _mm512_mask_blend_ps(_mm512_cmplt_epu32_mask(places, _mm512_set1_epi32(32)), others, picked);
 }
 
 RBMVI_AVX512 void rbmvi_avx512_sums(__m512 a, __m512 b, __m512 c, __m512 d, float sums[4]) {
@@ -2607,6 +2623,7 @@ RBMVI_ARM uint32x4_t rbmvi_neon_iright(uint32x4_t x, int bits) { return vshlq_u3
 #define rbmvi_vload_bytes RBMVI_V(load_bytes)
 #define rbmvi_vload_shorts RBMVI_V(load_shorts)
 #define rbmvi_vload_columns RBMVI_V(load_columns)
+#define rbmvi_vpick RBMVI_V(pick)
 #define rbmvi_vsums RBMVI_V(sums)
 #define rbmvi_vadd RBMVI_V(add)
 #define rbmvi_vsub RBMVI_V(sub)
@@ -2679,6 +2696,9 @@ typedef struct rbmvi_kernels {
     /* out = a x + b y + c, from bytes, which `out` does not overlap */
     void (*blend_bytes)(float *out, float a, const unsigned char *x, float b, const unsigned char *y, float c,
                         int count);
+    /* out[i] lies shares[i] of the way from x[lows[i]] to x[highs[i]]. Neither list ever falls, no low passes its high,
+     * and two vectors can be read past the last high. `out` does not overlap x. */
+    void (*interpolate)(float *out, const float *x, const int *lows, const int *highs, const float *shares, int count);
     /* out = a x + b */
     void (*affine)(float *out, float a, const float *x, float b, int count);
     /* out = a x y, and out += a x y */
@@ -3075,6 +3095,31 @@ RBMVI_KERNEL void RBMVI_V(blend_bytes)(float *out, float a, const unsigned char 
     }
 }
 
+/* A vector's points are picked from each stretch of x that they span. Points far apart are loaded one by one. */
+RBMVI_KERNEL void RBMVI_V(interpolate)(float *out, const float *x, const int *lows, const int *highs,
+                                       const float *shares, int count) {
+#if RBMVI_LANES >= 8
+    if (count >= RBMVI_LANES && highs[count - 1] - lows[0] < count * RBMVI_LANES * 3 / 4) {
+        for (int done = 0; done < count; done += RBMVI_LANES) {
+            const int i = rbmvi_min(done, count - RBMVI_LANES);
+            rbmvi_vf low = rbmvi_vset(0), high = low;
+            rbmvi_vi low_places, high_places;
+            memcpy(&low_places, lows + i, sizeof low_places);
+            memcpy(&high_places, highs + i, sizeof high_places);
+            for (int first = lows[i]; first <= highs[i + RBMVI_LANES - 1]; first += 2 * RBMVI_LANES) {
+                const rbmvi_vi back = rbmvi_viset(0u - (uint32_t)first);
+                low = rbmvi_vpick(x + first, rbmvi_viadd(low_places, back), low);
+                high = rbmvi_vpick(x + first, rbmvi_viadd(high_places, back), high);
+            }
+            rbmvi_vstore(out + i, rbmvi_vfma(rbmvi_vload(shares + i), rbmvi_vsub(high, low), low));
+        }
+        return;
+    }
+#endif
+    for (int i = 0; i < count; i++)
+        out[i] = x[lows[i]] + shares[i] * (x[highs[i]] - x[lows[i]]);
+}
+
 RBMVI_KERNEL void RBMVI_V(affine)(float *out, float a, const float *x, float b, int count) {
     RBMVI_EACH(rbmvi_vfma(rbmvi_vset(a), RBMVI_AT(x), rbmvi_vset(b)))
 }
@@ -3615,6 +3660,7 @@ static const rbmvi_kernels RBMVI_V(kernels) = {
     RBMVI_V(activate),
     RBMVI_V(blend),
     RBMVI_V(blend_bytes),
+    RBMVI_V(interpolate),
     RBMVI_V(affine),
     RBMVI_V(product),
     RBMVI_V(add_product),
@@ -3663,6 +3709,31 @@ RBMVI_KERNEL void RBMVI_V(blend_bytes)(float *out, float a, const unsigned char 
     }
 }
 
+/* A vector's points are picked from each stretch of x that they span. Points far apart are loaded one by one. */
+RBMVI_KERNEL void RBMVI_V(interpolate)(float *out, const float *x, const int *lows, const int *highs,
+                                       const float *shares, int count) {
+#if RBMVI_LANES >= 8
+    if (count >= RBMVI_LANES && highs[count - 1] - lows[0] < count * RBMVI_LANES * 3 / 4) {
+        for (int done = 0; done < count; done += RBMVI_LANES) {
+            const int i = rbmvi_min(done, count - RBMVI_LANES);
+            rbmvi_vf low = rbmvi_vset(0), high = low;
+            rbmvi_vi low_places, high_places;
+            memcpy(&low_places, lows + i, sizeof low_places);
+            memcpy(&high_places, highs + i, sizeof high_places);
+            for (int first = lows[i]; first <= highs[i + RBMVI_LANES - 1]; first += 2 * RBMVI_LANES) {
+                const rbmvi_vi back = rbmvi_viset(0u - (uint32_t)first);
+                low = rbmvi_vpick(x + first, rbmvi_viadd(low_places, back), low);
+                high = rbmvi_vpick(x + first, rbmvi_viadd(high_places, back), high);
+            }
+            rbmvi_vstore(out + i, rbmvi_vfma(rbmvi_vload(shares + i), rbmvi_vsub(high, low), low));
+        }
+        return;
+    }
+#endif
+    for (int i = 0; i < count; i++)
+        out[i] = x[lows[i]] + shares[i] * (x[highs[i]] - x[lows[i]]);
+}
+
 RBMVI_KERNEL void RBMVI_V(affine)(float *out, float a, const float *x, float b, int count) {
     RBMVI_EACH(rbmvi_vfma(rbmvi_vset(a), RBMVI_AT(x), rbmvi_vset(b)))
 }
@@ -4203,6 +4274,7 @@ static const rbmvi_kernels RBMVI_V(kernels) = {
     RBMVI_V(activate),
     RBMVI_V(blend),
     RBMVI_V(blend_bytes),
+    RBMVI_V(interpolate),
     RBMVI_V(affine),
     RBMVI_V(product),
     RBMVI_V(add_product),
@@ -4250,6 +4322,31 @@ RBMVI_KERNEL void RBMVI_V(blend_bytes)(float *out, float a, const unsigned char 
     }
 }
 
+/* A vector's points are picked from each stretch of x that they span. Points far apart are loaded one by one. */
+RBMVI_KERNEL void RBMVI_V(interpolate)(float *out, const float *x, const int *lows, const int *highs,
+                                       const float *shares, int count) {
+#if RBMVI_LANES >= 8
+    if (count >= RBMVI_LANES && highs[count - 1] - lows[0] < count * RBMVI_LANES * 3 / 4) {
+        for (int done = 0; done < count; done += RBMVI_LANES) {
+            const int i = rbmvi_min(done, count - RBMVI_LANES);
+            rbmvi_vf low = rbmvi_vset(0), high = low;
+            rbmvi_vi low_places, high_places;
+            memcpy(&low_places, lows + i, sizeof low_places);
+            memcpy(&high_places, highs + i, sizeof high_places);
+            for (int first = lows[i]; first <= highs[i + RBMVI_LANES - 1]; first += 2 * RBMVI_LANES) {
+                const rbmvi_vi back = rbmvi_viset(0u - (uint32_t)first);
+                low = rbmvi_vpick(x + first, rbmvi_viadd(low_places, back), low);
+                high = rbmvi_vpick(x + first, rbmvi_viadd(high_places, back), high);
+            }
+            rbmvi_vstore(out + i, rbmvi_vfma(rbmvi_vload(shares + i), rbmvi_vsub(high, low), low));
+        }
+        return;
+    }
+#endif
+    for (int i = 0; i < count; i++)
+        out[i] = x[lows[i]] + shares[i] * (x[highs[i]] - x[lows[i]]);
+}
+
 RBMVI_KERNEL void RBMVI_V(affine)(float *out, float a, const float *x, float b, int count) {
     RBMVI_EACH(rbmvi_vfma(rbmvi_vset(a), RBMVI_AT(x), rbmvi_vset(b)))
 }
@@ -4790,6 +4887,7 @@ static const rbmvi_kernels RBMVI_V(kernels) = {
     RBMVI_V(activate),
     RBMVI_V(blend),
     RBMVI_V(blend_bytes),
+    RBMVI_V(interpolate),
     RBMVI_V(affine),
     RBMVI_V(product),
     RBMVI_V(add_product),
@@ -4837,6 +4935,31 @@ RBMVI_KERNEL void RBMVI_V(blend_bytes)(float *out, float a, const unsigned char 
     }
 }
 
+/* A vector's points are picked from each stretch of x that they span. Points far apart are loaded one by one. */
+RBMVI_KERNEL void RBMVI_V(interpolate)(float *out, const float *x, const int *lows, const int *highs,
+                                       const float *shares, int count) {
+#if RBMVI_LANES >= 8
+    if (count >= RBMVI_LANES && highs[count - 1] - lows[0] < count * RBMVI_LANES * 3 / 4) {
+        for (int done = 0; done < count; done += RBMVI_LANES) {
+            const int i = rbmvi_min(done, count - RBMVI_LANES);
+            rbmvi_vf low = rbmvi_vset(0), high = low;
+            rbmvi_vi low_places, high_places;
+            memcpy(&low_places, lows + i, sizeof low_places);
+            memcpy(&high_places, highs + i, sizeof high_places);
+            for (int first = lows[i]; first <= highs[i + RBMVI_LANES - 1]; first += 2 * RBMVI_LANES) {
+                const rbmvi_vi back = rbmvi_viset(0u - (uint32_t)first);
+                low = rbmvi_vpick(x + first, rbmvi_viadd(low_places, back), low);
+                high = rbmvi_vpick(x + first, rbmvi_viadd(high_places, back), high);
+            }
+            rbmvi_vstore(out + i, rbmvi_vfma(rbmvi_vload(shares + i), rbmvi_vsub(high, low), low));
+        }
+        return;
+    }
+#endif
+    for (int i = 0; i < count; i++)
+        out[i] = x[lows[i]] + shares[i] * (x[highs[i]] - x[lows[i]]);
+}
+
 RBMVI_KERNEL void RBMVI_V(affine)(float *out, float a, const float *x, float b, int count) {
     RBMVI_EACH(rbmvi_vfma(rbmvi_vset(a), RBMVI_AT(x), rbmvi_vset(b)))
 }
@@ -5377,6 +5500,7 @@ static const rbmvi_kernels RBMVI_V(kernels) = {
     RBMVI_V(activate),
     RBMVI_V(blend),
     RBMVI_V(blend_bytes),
+    RBMVI_V(interpolate),
     RBMVI_V(affine),
     RBMVI_V(product),
     RBMVI_V(add_product),
@@ -5426,6 +5550,31 @@ RBMVI_KERNEL void RBMVI_V(blend_bytes)(float *out, float a, const unsigned char 
     }
 }
 
+/* A vector's points are picked from each stretch of x that they span. Points far apart are loaded one by one. */
+RBMVI_KERNEL void RBMVI_V(interpolate)(float *out, const float *x, const int *lows, const int *highs,
+                                       const float *shares, int count) {
+#if RBMVI_LANES >= 8
+    if (count >= RBMVI_LANES && highs[count - 1] - lows[0] < count * RBMVI_LANES * 3 / 4) {
+        for (int done = 0; done < count; done += RBMVI_LANES) {
+            const int i = rbmvi_min(done, count - RBMVI_LANES);
+            rbmvi_vf low = rbmvi_vset(0), high = low;
+            rbmvi_vi low_places, high_places;
+            memcpy(&low_places, lows + i, sizeof low_places);
+            memcpy(&high_places, highs + i, sizeof high_places);
+            for (int first = lows[i]; first <= highs[i + RBMVI_LANES - 1]; first += 2 * RBMVI_LANES) {
+                const rbmvi_vi back = rbmvi_viset(0u - (uint32_t)first);
+                low = rbmvi_vpick(x + first, rbmvi_viadd(low_places, back), low);
+                high = rbmvi_vpick(x + first, rbmvi_viadd(high_places, back), high);
+            }
+            rbmvi_vstore(out + i, rbmvi_vfma(rbmvi_vload(shares + i), rbmvi_vsub(high, low), low));
+        }
+        return;
+    }
+#endif
+    for (int i = 0; i < count; i++)
+        out[i] = x[lows[i]] + shares[i] * (x[highs[i]] - x[lows[i]]);
+}
+
 RBMVI_KERNEL void RBMVI_V(affine)(float *out, float a, const float *x, float b, int count) {
     RBMVI_EACH(rbmvi_vfma(rbmvi_vset(a), RBMVI_AT(x), rbmvi_vset(b)))
 }
@@ -5966,6 +6115,7 @@ static const rbmvi_kernels RBMVI_V(kernels) = {
     RBMVI_V(activate),
     RBMVI_V(blend),
     RBMVI_V(blend_bytes),
+    RBMVI_V(interpolate),
     RBMVI_V(affine),
     RBMVI_V(product),
     RBMVI_V(add_product),
@@ -10729,13 +10879,15 @@ typedef struct rbmvi_nudge {
     float limit; /* not 0: the weights move by the velocity at once, but no further than this from zero */
 } rbmvi_nudge;
 
-/* Output line o, place x = scales[o][x] times the sum over k of mix[k][o] products[k][x], plus the bias. A place has
+/* Output line o, place x = scales[o][x] times the sum over k of mix[k][o] products[k][x], plus the bias, through the
+ * activation, which is none, ReLU or the logistic. A place has
  * RBMVI_MAX_PANEL floats in `products`, and whole vectors of its columns are used. */
 typedef struct rbmvi_mixing {
     const float *products, *mix, *scales, *bias;
     float *out;
     int points, places, columns;
     ptrdiff_t scales_line, out_line, out_place;
+    rbmv_activation activation;
 } rbmvi_mixing;
 
 /* The lines of an image that are filtered at once. */
@@ -10938,10 +11090,30 @@ RBMVI_KERNEL void RBMVI_V(nudge)(const rbmvi_nudge *given) {
     second##o = rbmvi_vfma(rbmvi_vset(mix[o]), b, second##o);
 #define RBMVI_MIX_PUT(o)                                                                                               \
     scale = rbmvi_vset(job.scales[(o)*job.scales_line + x]);                                                           \
-    rbmvi_vstore(out + (o)*job.out_line, rbmvi_vfma(scale, first##o, rbmvi_vload(job.bias + j)));                      \
-    rbmvi_vstore(out + (o)*job.out_line + next, rbmvi_vfma(scale, second##o, rbmvi_vload(job.bias + j + next)));
+    RBMVI_V(mix_put)(out + (o)*job.out_line, job.activation, rbmvi_vfma(scale, first##o, rbmvi_vload(job.bias + j)));  \
+    if (next)                                                                                                          \
+        RBMVI_V(mix_put)                                                                                               \
+    (out + (o)*job.out_line + next, job.activation, rbmvi_vfma(scale, second##o, rbmvi_vload(job.bias + j + next)));
 
-/* Two vectors at a time. An odd last one is done twice. */
+/* Features are pooled by the hundred, so this logistic gives up a digit for speed: it is good to 1e-6. */
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(rough_logistic)(rbmvi_vf x) {
+    const rbmvi_vf power = RBMVI_V(clamp)(rbmvi_vmul(x, rbmvi_vset(-1.44269504f)), -120, 120), one = rbmvi_vset(1);
+    const rbmvi_vi whole = rbmvi_vround(power);
+    const rbmvi_vf rest = rbmvi_vsub(power, rbmvi_vto_float(whole));
+    rbmvi_vf series = rbmvi_vfma(rest, rbmvi_vset(9.5701e-3f), rbmvi_vset(5.591786e-2f));
+    series = rbmvi_vfma(rest, series, rbmvi_vset(0.2402474f));
+    series = rbmvi_vfma(rest, series, rbmvi_vset(0.6931218f));
+    series = rbmvi_vfma(rest, series, rbmvi_vset(0.9999993f));
+    return rbmvi_vdiv(one, rbmvi_vfma(series, RBMVI_V(power_of_two)(whole), one));
+}
+
+RBMVI_KERNEL_INLINE void RBMVI_V(mix_put)(float *out, rbmv_activation activation, rbmvi_vf x) {
+    rbmvi_vstore(out, activation == RBMV_ACTIVATION_RELU       ? RBMVI_V(relu)(x)
+                      : activation == RBMV_ACTIVATION_LOGISTIC ? RBMVI_V(rough_logistic)(x)
+                                                               : x);
+}
+
+/* Two vectors at a time. An odd last one is summed twice. */
 RBMVI_KERNEL void RBMVI_V(mix_lines)(const rbmvi_mixing *mixing) {
     const rbmvi_mixing job = *mixing;
     for (int x = 0; x < job.places; x++) {
@@ -11165,10 +11337,30 @@ RBMVI_KERNEL void RBMVI_V(nudge)(const rbmvi_nudge *given) {
     second##o = rbmvi_vfma(rbmvi_vset(mix[o]), b, second##o);
 #define RBMVI_MIX_PUT(o)                                                                                               \
     scale = rbmvi_vset(job.scales[(o)*job.scales_line + x]);                                                           \
-    rbmvi_vstore(out + (o)*job.out_line, rbmvi_vfma(scale, first##o, rbmvi_vload(job.bias + j)));                      \
-    rbmvi_vstore(out + (o)*job.out_line + next, rbmvi_vfma(scale, second##o, rbmvi_vload(job.bias + j + next)));
+    RBMVI_V(mix_put)(out + (o)*job.out_line, job.activation, rbmvi_vfma(scale, first##o, rbmvi_vload(job.bias + j)));  \
+    if (next)                                                                                                          \
+        RBMVI_V(mix_put)                                                                                               \
+    (out + (o)*job.out_line + next, job.activation, rbmvi_vfma(scale, second##o, rbmvi_vload(job.bias + j + next)));
 
-/* Two vectors at a time. An odd last one is done twice. */
+/* Features are pooled by the hundred, so this logistic gives up a digit for speed: it is good to 1e-6. */
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(rough_logistic)(rbmvi_vf x) {
+    const rbmvi_vf power = RBMVI_V(clamp)(rbmvi_vmul(x, rbmvi_vset(-1.44269504f)), -120, 120), one = rbmvi_vset(1);
+    const rbmvi_vi whole = rbmvi_vround(power);
+    const rbmvi_vf rest = rbmvi_vsub(power, rbmvi_vto_float(whole));
+    rbmvi_vf series = rbmvi_vfma(rest, rbmvi_vset(9.5701e-3f), rbmvi_vset(5.591786e-2f));
+    series = rbmvi_vfma(rest, series, rbmvi_vset(0.2402474f));
+    series = rbmvi_vfma(rest, series, rbmvi_vset(0.6931218f));
+    series = rbmvi_vfma(rest, series, rbmvi_vset(0.9999993f));
+    return rbmvi_vdiv(one, rbmvi_vfma(series, RBMVI_V(power_of_two)(whole), one));
+}
+
+RBMVI_KERNEL_INLINE void RBMVI_V(mix_put)(float *out, rbmv_activation activation, rbmvi_vf x) {
+    rbmvi_vstore(out, activation == RBMV_ACTIVATION_RELU       ? RBMVI_V(relu)(x)
+                      : activation == RBMV_ACTIVATION_LOGISTIC ? RBMVI_V(rough_logistic)(x)
+                                                               : x);
+}
+
+/* Two vectors at a time. An odd last one is summed twice. */
 RBMVI_KERNEL void RBMVI_V(mix_lines)(const rbmvi_mixing *mixing) {
     const rbmvi_mixing job = *mixing;
     for (int x = 0; x < job.places; x++) {
@@ -11391,10 +11583,30 @@ RBMVI_KERNEL void RBMVI_V(nudge)(const rbmvi_nudge *given) {
     second##o = rbmvi_vfma(rbmvi_vset(mix[o]), b, second##o);
 #define RBMVI_MIX_PUT(o)                                                                                               \
     scale = rbmvi_vset(job.scales[(o)*job.scales_line + x]);                                                           \
-    rbmvi_vstore(out + (o)*job.out_line, rbmvi_vfma(scale, first##o, rbmvi_vload(job.bias + j)));                      \
-    rbmvi_vstore(out + (o)*job.out_line + next, rbmvi_vfma(scale, second##o, rbmvi_vload(job.bias + j + next)));
+    RBMVI_V(mix_put)(out + (o)*job.out_line, job.activation, rbmvi_vfma(scale, first##o, rbmvi_vload(job.bias + j)));  \
+    if (next)                                                                                                          \
+        RBMVI_V(mix_put)                                                                                               \
+    (out + (o)*job.out_line + next, job.activation, rbmvi_vfma(scale, second##o, rbmvi_vload(job.bias + j + next)));
 
-/* Two vectors at a time. An odd last one is done twice. */
+/* Features are pooled by the hundred, so this logistic gives up a digit for speed: it is good to 1e-6. */
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(rough_logistic)(rbmvi_vf x) {
+    const rbmvi_vf power = RBMVI_V(clamp)(rbmvi_vmul(x, rbmvi_vset(-1.44269504f)), -120, 120), one = rbmvi_vset(1);
+    const rbmvi_vi whole = rbmvi_vround(power);
+    const rbmvi_vf rest = rbmvi_vsub(power, rbmvi_vto_float(whole));
+    rbmvi_vf series = rbmvi_vfma(rest, rbmvi_vset(9.5701e-3f), rbmvi_vset(5.591786e-2f));
+    series = rbmvi_vfma(rest, series, rbmvi_vset(0.2402474f));
+    series = rbmvi_vfma(rest, series, rbmvi_vset(0.6931218f));
+    series = rbmvi_vfma(rest, series, rbmvi_vset(0.9999993f));
+    return rbmvi_vdiv(one, rbmvi_vfma(series, RBMVI_V(power_of_two)(whole), one));
+}
+
+RBMVI_KERNEL_INLINE void RBMVI_V(mix_put)(float *out, rbmv_activation activation, rbmvi_vf x) {
+    rbmvi_vstore(out, activation == RBMV_ACTIVATION_RELU       ? RBMVI_V(relu)(x)
+                      : activation == RBMV_ACTIVATION_LOGISTIC ? RBMVI_V(rough_logistic)(x)
+                                                               : x);
+}
+
+/* Two vectors at a time. An odd last one is summed twice. */
 RBMVI_KERNEL void RBMVI_V(mix_lines)(const rbmvi_mixing *mixing) {
     const rbmvi_mixing job = *mixing;
     for (int x = 0; x < job.places; x++) {
@@ -11617,10 +11829,30 @@ RBMVI_KERNEL void RBMVI_V(nudge)(const rbmvi_nudge *given) {
     second##o = rbmvi_vfma(rbmvi_vset(mix[o]), b, second##o);
 #define RBMVI_MIX_PUT(o)                                                                                               \
     scale = rbmvi_vset(job.scales[(o)*job.scales_line + x]);                                                           \
-    rbmvi_vstore(out + (o)*job.out_line, rbmvi_vfma(scale, first##o, rbmvi_vload(job.bias + j)));                      \
-    rbmvi_vstore(out + (o)*job.out_line + next, rbmvi_vfma(scale, second##o, rbmvi_vload(job.bias + j + next)));
+    RBMVI_V(mix_put)(out + (o)*job.out_line, job.activation, rbmvi_vfma(scale, first##o, rbmvi_vload(job.bias + j)));  \
+    if (next)                                                                                                          \
+        RBMVI_V(mix_put)                                                                                               \
+    (out + (o)*job.out_line + next, job.activation, rbmvi_vfma(scale, second##o, rbmvi_vload(job.bias + j + next)));
 
-/* Two vectors at a time. An odd last one is done twice. */
+/* Features are pooled by the hundred, so this logistic gives up a digit for speed: it is good to 1e-6. */
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(rough_logistic)(rbmvi_vf x) {
+    const rbmvi_vf power = RBMVI_V(clamp)(rbmvi_vmul(x, rbmvi_vset(-1.44269504f)), -120, 120), one = rbmvi_vset(1);
+    const rbmvi_vi whole = rbmvi_vround(power);
+    const rbmvi_vf rest = rbmvi_vsub(power, rbmvi_vto_float(whole));
+    rbmvi_vf series = rbmvi_vfma(rest, rbmvi_vset(9.5701e-3f), rbmvi_vset(5.591786e-2f));
+    series = rbmvi_vfma(rest, series, rbmvi_vset(0.2402474f));
+    series = rbmvi_vfma(rest, series, rbmvi_vset(0.6931218f));
+    series = rbmvi_vfma(rest, series, rbmvi_vset(0.9999993f));
+    return rbmvi_vdiv(one, rbmvi_vfma(series, RBMVI_V(power_of_two)(whole), one));
+}
+
+RBMVI_KERNEL_INLINE void RBMVI_V(mix_put)(float *out, rbmv_activation activation, rbmvi_vf x) {
+    rbmvi_vstore(out, activation == RBMV_ACTIVATION_RELU       ? RBMVI_V(relu)(x)
+                      : activation == RBMV_ACTIVATION_LOGISTIC ? RBMVI_V(rough_logistic)(x)
+                                                               : x);
+}
+
+/* Two vectors at a time. An odd last one is summed twice. */
 RBMVI_KERNEL void RBMVI_V(mix_lines)(const rbmvi_mixing *mixing) {
     const rbmvi_mixing job = *mixing;
     for (int x = 0; x < job.places; x++) {
@@ -11845,10 +12077,30 @@ RBMVI_KERNEL void RBMVI_V(nudge)(const rbmvi_nudge *given) {
     second##o = rbmvi_vfma(rbmvi_vset(mix[o]), b, second##o);
 #define RBMVI_MIX_PUT(o)                                                                                               \
     scale = rbmvi_vset(job.scales[(o)*job.scales_line + x]);                                                           \
-    rbmvi_vstore(out + (o)*job.out_line, rbmvi_vfma(scale, first##o, rbmvi_vload(job.bias + j)));                      \
-    rbmvi_vstore(out + (o)*job.out_line + next, rbmvi_vfma(scale, second##o, rbmvi_vload(job.bias + j + next)));
+    RBMVI_V(mix_put)(out + (o)*job.out_line, job.activation, rbmvi_vfma(scale, first##o, rbmvi_vload(job.bias + j)));  \
+    if (next)                                                                                                          \
+        RBMVI_V(mix_put)                                                                                               \
+    (out + (o)*job.out_line + next, job.activation, rbmvi_vfma(scale, second##o, rbmvi_vload(job.bias + j + next)));
 
-/* Two vectors at a time. An odd last one is done twice. */
+/* Features are pooled by the hundred, so this logistic gives up a digit for speed: it is good to 1e-6. */
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(rough_logistic)(rbmvi_vf x) {
+    const rbmvi_vf power = RBMVI_V(clamp)(rbmvi_vmul(x, rbmvi_vset(-1.44269504f)), -120, 120), one = rbmvi_vset(1);
+    const rbmvi_vi whole = rbmvi_vround(power);
+    const rbmvi_vf rest = rbmvi_vsub(power, rbmvi_vto_float(whole));
+    rbmvi_vf series = rbmvi_vfma(rest, rbmvi_vset(9.5701e-3f), rbmvi_vset(5.591786e-2f));
+    series = rbmvi_vfma(rest, series, rbmvi_vset(0.2402474f));
+    series = rbmvi_vfma(rest, series, rbmvi_vset(0.6931218f));
+    series = rbmvi_vfma(rest, series, rbmvi_vset(0.9999993f));
+    return rbmvi_vdiv(one, rbmvi_vfma(series, RBMVI_V(power_of_two)(whole), one));
+}
+
+RBMVI_KERNEL_INLINE void RBMVI_V(mix_put)(float *out, rbmv_activation activation, rbmvi_vf x) {
+    rbmvi_vstore(out, activation == RBMV_ACTIVATION_RELU       ? RBMVI_V(relu)(x)
+                      : activation == RBMV_ACTIVATION_LOGISTIC ? RBMVI_V(rough_logistic)(x)
+                                                               : x);
+}
+
+/* Two vectors at a time. An odd last one is summed twice. */
 RBMVI_KERNEL void RBMVI_V(mix_lines)(const rbmvi_mixing *mixing) {
     const rbmvi_mixing job = *mixing;
     for (int x = 0; x < job.places; x++) {
@@ -13296,8 +13548,10 @@ typedef struct rbmvi_phase {
     rbmvi_states visible;
     rbmvi_bits turned; /* the transpose of its bits */
     rbmv_matrix hidden;
-    float *shares;                         /* what each row counts for in the step, with its sign and the rate */
-    float *visible_shares, *hidden_shares; /* the same for the two biases, which centering alters */
+    float *shares; /* what each row counts for in the step, with its sign and the rate */
+    /* Centering's products, in parts that threads make apart: (v - m).m, with a row for each band of visible units, and
+     * s (h - l).l likewise. Once one is spent, each band keeps its own bias's shares there. */
+    rbmv_matrix visible_dots, hidden_dots;
 } rbmvi_phase;
 
 typedef struct rbmvi_rbm_trainer {
@@ -13359,8 +13613,8 @@ static void rbmvi_phase_layout(rbmvi_phase *phase, rbmvi_block *block, int rows,
     phase->turned = rbmvi_block_bits(block, visible, rows);
     phase->hidden = rbmvi_block_matrix(block, rows, hidden);
     phase->shares = rbmvi_block_floats(block, (size_t)rows);
-    phase->visible_shares = rbmvi_block_floats(block, (size_t)rows);
-    phase->hidden_shares = rbmvi_block_floats(block, (size_t)rows);
+    phase->visible_dots = rbmvi_block_matrix(block, rbmvi_divide_up(visible, RBMVI_BAND), rows);
+    phase->hidden_dots = rbmvi_block_matrix(block, rbmvi_divide_up(hidden, RBMVI_BAND), rows);
 }
 
 static void rbmvi_rbm_trainer_layout(rbmvi_rbm_trainer *trainer, rbmvi_block *block) {
@@ -13560,11 +13814,6 @@ static float rbmvi_shares_assign(const rbmvi_rbm_trainer *trainer, int rows) {
         model->shares[r] =
             (trainer->conditional - 1) *
             (trainer->desc.method == RBMV_METHOD_CD ? data->shares[r] : total / (float)model->hidden.rows);
-    RBMVI_EACH_PHASE (trainer) {
-        memcpy(phase->visible_shares, phase->shares, (size_t)phase->hidden.rows * sizeof(float));
-        for (int r = 0; r < phase->hidden.rows; r++)
-            phase->hidden_shares[r] = 1;
-    }
     return total;
 }
 
@@ -13659,6 +13908,13 @@ static void rbmvi_band_update(const rbmvi_worker *worker, const rbmvi_rbm_traine
     }
 }
 
+/* dots[r] = row r of the band . offsets */
+static void rbmvi_band_dots(const rbmvi_kernels *kernels, float *dots, rbmv_matrix band, const float *offsets) {
+    const rbmvi_strip strip = {offsets, band.data, NULL,      dots,         0, 1, band.stride,         0,
+                               1,       1,         band.rows, band.columns, 1, 0, RBMV_ACTIVATION_NONE};
+    kernels->dots(&strip);
+}
+
 /* Before the weights, by bands of visible units: their bits are turned, and their offsets follow the data. */
 static void rbmvi_visible_prepare_task(void *job, const rbmvi_worker *worker, int begin, int end) {
     const rbmvi_rbm_trainer *trainer = (const rbmvi_rbm_trainer *)job;
@@ -13674,31 +13930,43 @@ static void rbmvi_visible_prepare_task(void *job, const rbmvi_worker *worker, in
         if (trainer->desc.centering > 0) {
             worker->kernels->affine(offsets, 1 - pace, offsets, 0, band.columns);
             rbmvi_rows_add(worker->kernels, offsets, pace / (float)band.rows, band);
+            const float length = rbmvi_rbm_kernels_of(worker->kernels)->dot(offsets, offsets, band.columns);
+            RBMVI_EACH_PHASE (trainer) {
+                float *dots = rbmvi_row(phase->visible_dots, first / RBMVI_BAND);
+                rbmvi_band_dots(worker->kernels, dots, rbmvi_band_of(phase->visible.values, first), offsets);
+                worker->kernels->affine(dots, 1, dots, -length, phase->hidden.rows);
+            }
         }
     }
+}
+
+/* A band's hidden biases, from its weighed means. */
+static void rbmvi_hidden_bias_update(const rbmvi_kernels *kernels, const rbmvi_rbm_trainer *trainer, int first,
+                                     int count) {
+    float *step = trainer->hidden_step + first;
+    memcpy(step, trainer->totals + first, (size_t)count * sizeof *step);
+    RBMVI_EACH_PHASE (trainer) {
+        const rbmv_matrix band = rbmvi_band_of(phase->hidden, first);
+        float *dots = rbmvi_row(phase->hidden_dots, first / RBMVI_BAND);
+        if (trainer->desc.centering == 0)
+            break;
+        memset(dots, 0, (size_t)band.rows * sizeof *dots);
+        rbmvi_rows_add(kernels, dots, -1, rbmvi_columns(phase->visible_dots, 0, band.rows));
+        kernels->add_rows(step, count, dots, 1, band.data, band.stride, band.rows);
+        rbmvi_band_dots(kernels, dots, band, trainer->hidden_offsets + first);
+    }
+    rbmvi_vector_nudge(kernels, trainer, trainer->rbm->hidden_bias + first, step, count);
 }
 
 static void rbmvi_weights_update_task(void *job, const rbmvi_worker *worker, int begin, int end) {
     const rbmvi_rbm_trainer *trainer = (const rbmvi_rbm_trainer *)job;
     for (int first = begin * RBMVI_BAND; first < end * RBMVI_BAND; first += RBMVI_BAND) {
+        const int count = rbmvi_min(trainer->rbm->shape.hidden - first, RBMVI_BAND);
         if (!rbmvi_biaser_is_active(&trainer->biaser))
             rbmvi_band_observe(worker->kernels, trainer, first);
-        rbmvi_band_weigh(worker->kernels, trainer, first, rbmvi_min(trainer->rbm->shape.hidden - first, RBMVI_BAND));
+        rbmvi_band_weigh(worker->kernels, trainer, first, count);
+        rbmvi_hidden_bias_update(worker->kernels, trainer, first, count);
         rbmvi_band_update(worker, trainer, first);
-    }
-}
-
-/* Centering's part in the biases' shares. Item i is row i of every phase, whose hidden means have been weighed. */
-static void rbmvi_shares_centre_task(void *job, const rbmvi_worker *worker, int begin, int end) {
-    const rbmvi_rbm_trainer *trainer = (const rbmvi_rbm_trainer *)job;
-    const rbmvi_rbm_kernels *own = rbmvi_rbm_kernels_of(worker->kernels);
-    const int visible = trainer->visible.columns, hidden = trainer->rbm->shape.hidden;
-    const float *offsets = trainer->visible_offsets, length = own->dot(offsets, offsets, visible);
-    RBMVI_EACH_PHASE (trainer) {
-        for (int r = begin; r < rbmvi_min(end, phase->hidden.rows); r++) {
-            phase->visible_shares[r] -= own->dot(rbmvi_row(phase->hidden, r), trainer->hidden_offsets, hidden);
-            phase->hidden_shares[r] -= own->dot(rbmvi_row(phase->visible.values, r), offsets, visible) - length;
-        }
     }
 }
 
@@ -13713,26 +13981,19 @@ static void rbmvi_visible_bias_task(void *job, const rbmvi_worker *worker, int b
         memset(step, 0, (size_t)count * sizeof *step);
         RBMVI_EACH_PHASE (trainer) {
             const rbmv_matrix band = rbmvi_band_of(phase->visible.values, first);
-            kernels->add_rows(step, count, phase->visible_shares, 1, band.data, band.stride, band.rows);
+            float *shares = rbmvi_row(phase->visible_dots, first / RBMVI_BAND);
+            memcpy(shares, phase->shares, (size_t)band.rows * sizeof *shares);
+            if (trainer->desc.centering > 0)
+                rbmvi_rows_add(kernels, shares, -1, rbmvi_columns(phase->hidden_dots, 0, band.rows));
+            kernels->add_rows(step, count, shares, 1, band.data, band.stride, band.rows);
             for (int r = 0; r < band.rows; r++)
-                total += phase->visible_shares[r];
+                total += shares[r];
         }
         kernels->blend(step, 1, step, -total, trainer->visible_offsets + first, count);
         if (rbm->shape.scaled && first < rbm->shape.inputs)
             kernels->product(step, 1, step, rbm->deviation + first, rbmvi_min(count, rbm->shape.inputs - first));
         rbmvi_vector_nudge(kernels, trainer, rbm->visible_bias + first, step, count);
     }
-}
-
-static void rbmvi_hidden_bias_update(const rbmvi_kernels *kernels, const rbmvi_rbm_trainer *trainer) {
-    const int hidden = trainer->rbm->shape.hidden, centered = trainer->desc.centering > 0;
-    memset(trainer->hidden_step, 0, (size_t)hidden * sizeof(float));
-    RBMVI_EACH_PHASE (trainer) {
-        kernels->add_rows(trainer->hidden_step, hidden, phase->hidden_shares, 1, phase->hidden.data,
-                          phase->hidden.stride, centered ? phase->hidden.rows : 0);
-    }
-    rbmvi_vector_nudge(kernels, trainer, trainer->rbm->hidden_bias, centered ? trainer->hidden_step : trainer->totals,
-                       hidden);
 }
 
 /* With states from 0 to 1 and a modest rate, no step can be large. The weights then move as their gradient is summed,
@@ -13766,10 +14027,7 @@ static void rbmvi_rbm_update(rbmvi_rbm_trainer *trainer) {
     rbmvi_parallel(context, bands, light_work, rbmvi_visible_prepare_task, trainer);
     rbmvi_parallel(context, rbmvi_divide_up(hidden, RBMVI_BAND), 2.0 * rows * visible * hidden,
                    rbmvi_weights_update_task, trainer);
-    if (trainer->desc.centering > 0)
-        rbmvi_parallel(context, rows, light_work, rbmvi_shares_centre_task, trainer);
     rbmvi_parallel(context, bands, light_work, rbmvi_visible_bias_task, trainer);
-    rbmvi_hidden_bias_update(kernels, trainer);
 }
 
 /* After a step has diverged, nothing that it computed may reach the next. */
@@ -15713,6 +15971,7 @@ static void rbmvi_folding_plan(rbmvi_folding *folding, int patch) {
 #endif
 
 
+#define RBMVI_MAX_GRID 8
 #define RBMVI_FEATURES_KIND "patch_features"
 #define RBMVI_MAX_FILTERS 4096
 #define RBMVI_MAX_PATCH_VALUES (RBMVI_MAX_PATCH * RBMVI_MAX_PATCH * 3)
@@ -15748,7 +16007,7 @@ static const rbmvi_setting rbmvi_features_settings[] = {
     RBMVI_WHOLE(rbmv_features_desc, blur_always, 0, 1),
     RBMVI_WHOLE(rbmv_features_desc, rectified, 0, 1),
     RBMVI_REAL(rbmv_features_desc, threshold, -10, 10),
-    RBMVI_WHOLE(rbmv_features_desc, grid, 1, 8),
+    RBMVI_WHOLE(rbmv_features_desc, grid, 1, RBMVI_MAX_GRID),
     RBMVI_CHOICE(rbmv_features_desc, pooling, rbmvi_reduction_names),
     RBMVI_WHOLE(rbmv_features_desc, root, 0, 1),
     RBMVI_WHOLE(rbmv_features_desc, second, 0, RBMVI_MAX_FILTERS),
@@ -15970,15 +16229,17 @@ static void rbmvi_triangle_encode(const rbmvi_kernels *kernels, const rbmv_featu
     kernels->activate(RBMV_ACTIVATION_RELU, x, 0, 1, count);
 }
 
-/* An RBM's units need only their own outputs, so its rows may be any part of the columns. The others' are whole. */
+/* An RBM's units need only their own outputs, so this is applied as they are filtered. */
+static rbmv_activation rbmvi_filter_activation(const rbmv_features_desc *desc) {
+    if (desc->learner != RBMV_LEARNER_RBM)
+        return RBMV_ACTIVATION_NONE;
+    return desc->rectified ? RBMV_ACTIVATION_RELU : RBMV_ACTIVATION_LOGISTIC;
+}
+
+/* The other learners' features, from whole rows of outputs. */
 static void rbmvi_places_encode(const rbmvi_worker *worker, const rbmv_features *features, rbmv_matrix places) {
     const rbmv_features_desc *desc = &features->desc;
-    if (desc->learner == RBMV_LEARNER_RBM) {
-        worker->kernels->activate(desc->rectified ? RBMV_ACTIVATION_RELU : RBMV_ACTIVATION_LOGISTIC, places.data,
-                                  places.stride, places.rows, places.columns);
-        return;
-    }
-    for (int r = 0; r < places.rows; r++) {
+    for (int r = 0; desc->learner != RBMV_LEARNER_RBM && r < places.rows; r++) {
         float *x = rbmvi_row(places, r);
         if (desc->learner == RBMV_LEARNER_KMEANS)
             rbmvi_triangle_encode(worker->kernels, features, x);
@@ -16303,15 +16564,15 @@ typedef struct rbmvi_regions {
     int width, height, across, down;
     int cell;          /* not 0: regions are this many places each way, and the rest is left out */
     rbmv_matrix pools; /* a row for each region. If there are too few, lines of regions take turns in them. */
+    int edges[2][RBMVI_MAX_GRID + 1]; /* with no cell, where each region begins: across, and then down */
 } rbmvi_regions;
 
-static int rbmvi_region_begin(const rbmvi_regions *regions, int index, int places, int count) {
-    return regions->cell ? index * regions->cell : index * places / count;
+static int rbmvi_region_begin(const rbmvi_regions *regions, int axis, int index) {
+    return regions->cell ? index * regions->cell : regions->edges[axis][index];
 }
 
-static int rbmvi_region_end(const rbmvi_regions *regions, int index, int places, int count) {
-    return rbmvi_max(rbmvi_region_begin(regions, index + 1, places, count),
-                     rbmvi_region_begin(regions, index, places, count) + 1);
+static int rbmvi_region_end(const rbmvi_regions *regions, int axis, int index) {
+    return rbmvi_max(rbmvi_region_begin(regions, axis, index + 1), rbmvi_region_begin(regions, axis, index) + 1);
 }
 
 static float *rbmvi_region_pool(const rbmvi_regions *regions, int x, int y) {
@@ -16326,13 +16587,12 @@ static void rbmvi_rows_clear(rbmv_matrix rows) {
 static void rbmvi_regions_take(const rbmvi_rbm_kernels *own, const rbmvi_regions *regions, rbmv_matrix places, int x,
                                int y, int unit) {
     const int cell = regions->cell;
-    for (int j = cell ? y / cell : 0;
-         j < regions->down && rbmvi_region_begin(regions, j, regions->height, regions->down) <= y; j++) {
-        if (y >= rbmvi_region_end(regions, j, regions->height, regions->down))
+    for (int j = cell ? y / cell : 0; j < regions->down && rbmvi_region_begin(regions, 1, j) <= y; j++) {
+        if (y >= rbmvi_region_end(regions, 1, j))
             continue;
         for (int i = cell ? x / cell : 0; i < regions->across; i++) {
-            const int begin = rbmvi_max(rbmvi_region_begin(regions, i, regions->width, regions->across) - x, 0);
-            const int end = rbmvi_min(rbmvi_region_end(regions, i, regions->width, regions->across) - x, places.rows);
+            const int begin = rbmvi_max(rbmvi_region_begin(regions, 0, i) - x, 0);
+            const int end = rbmvi_min(rbmvi_region_end(regions, 0, i) - x, places.rows);
             if (begin >= places.rows)
                 break;
             if (begin < end)
@@ -16435,7 +16695,8 @@ static void rbmvi_scanner_filter(const rbmvi_kernels *kernels, const rbmvi_scann
                                  columns,
                                  scanner->scales.stride,
                                  count * scanner->places.stride,
-                                 scanner->places.stride};
+                                 scanner->places.stride,
+                                 rbmvi_filter_activation(&features->desc)};
     rbmvi_strip strip = {NULL, NULL,  NULL, NULL,  channels, 1, RBMVI_MAX_PANEL,     RBMVI_MAX_PANEL,
                          1,    count, 0,    depth, 1,        0, RBMV_ACTIVATION_NONE};
     for (int k = 0; k < mixing.points; k++) {
@@ -16528,7 +16789,11 @@ static void rbmvi_extraction_layout(void *object, rbmvi_block *block) {
 }
 
 static rbmvi_regions rbmvi_grid_start(const rbmv_features_desc *desc, int width, int height, rbmv_matrix pools) {
-    const rbmvi_regions regions = {desc->pooling, width, height, desc->grid, desc->grid, 0, pools};
+    rbmvi_regions regions = {desc->pooling, width, height, desc->grid, desc->grid, 0, pools, {{0}}};
+    for (int i = 1; i <= desc->grid; i++) {
+        regions.edges[0][i] = i * width / desc->grid;
+        regions.edges[1][i] = i * height / desc->grid;
+    }
     rbmvi_rows_clear(pools);
     return regions;
 }
@@ -16541,7 +16806,8 @@ static rbmvi_regions rbmvi_cells_start(int cell, int width, int height, rbmv_mat
                                    width / cell,
                                    height / cell,
                                    cell,
-                                   rbmvi_rows(pools, 0, lines * (width / cell))};
+                                   rbmvi_rows(pools, 0, lines * (width / cell)),
+                                   {{0}}};
     rbmvi_rows_clear(regions.pools);
     return regions;
 }
@@ -16577,10 +16843,8 @@ static float *rbmvi_grid_finish(const rbmvi_kernels *kernels, const rbmvi_region
     const int units = grid->pools.columns;
     for (int r = 0; r < grid->pools.rows; r++, out += units) {
         const int x = r % grid->across, y = r / grid->across;
-        const int width = rbmvi_region_end(grid, x, grid->width, grid->across) -
-                          rbmvi_region_begin(grid, x, grid->width, grid->across);
-        const int height =
-            rbmvi_region_end(grid, y, grid->height, grid->down) - rbmvi_region_begin(grid, y, grid->height, grid->down);
+        const int width = rbmvi_region_end(grid, 0, x) - rbmvi_region_begin(grid, 0, x);
+        const int height = rbmvi_region_end(grid, 1, y) - rbmvi_region_begin(grid, 1, y);
         float *pool = rbmvi_row(grid->pools, r);
         if (grid->pooling == RBMV_REDUCTION_MEAN)
             kernels->affine(pool, 1 / (float)(width * height), pool, 0, units);
@@ -18210,6 +18474,8 @@ static void rbmvi_gaze_interpret(const rbmvi_kernels *kernels, const rbmv_pursui
 #define RBMVI_SPOT_PIXELS (RBMVI_SPOT_SIDE * RBMVI_SPOT_SIDE)
 #define RBMVI_SPOT_ROOM (4 * RBMVI_MAP_SIDE + 2 * RBMVI_MAX_LANES) /* for a value at each pixel of a row */
 
+#define RBMVI_CHROMA_STEP 6.0f /* from a bin of U or V to the next */
+
 typedef struct rbmvi_complex {
     float *re, *im;
 } rbmvi_complex;
@@ -18244,6 +18510,11 @@ typedef struct rbmvi_pursuit_kernels {
     void (*spots)(rbmvi_complex out, const rbmvi_bank *bank, const float *pixels, ptrdiff_t stride, int count);
     /* Pools a row of spots, with one more at each end, into `cells`; adds 3/8 to `near_row`, and 1/8 to `far_row`. */
     void (*pool)(float *near_row, float *far_row, const float *spots, int cells);
+
+    /* These two take whole vectors. A colour's bin is 256 Y + 16 U + V, with each cut into 16 levels. */
+    void (*sort)(uint32_t *bins, const float *grey, const float *u, const float *v, int count);
+    /* out = (x + least) / (x + y + 2 least) */
+    void (*odds)(float *out, const float *x, const float *y, float least, int count);
 
     /* The two halves of a step of total-variation flow. */
     void (*flow_step)(const rbmvi_flow_row *row);
@@ -18751,10 +19022,11 @@ static void rbmvi_resample_dense(const rbmvi_worker *worker, const rbmv_image *i
     const int span = (across->far_one[out.columns - 1] - left) * step + 1;
     const ptrdiff_t stride = image->strides[channels->plane];
     const unsigned char *start = top.row - lead + (ptrdiff_t)left * step;
+    const size_t room = (size_t)span + 2 + (size_t)2 * RBMVI_MAX_LANES;
     rbmvi_block spare = worker->spare;
-    float *blend = rbmvi_block_floats(&spare, (size_t)span + 2), *mixed = blend, taps[3] = {0};
+    float *blend = rbmvi_block_floats(&spare, room), *mixed = blend, taps[3] = {0};
     if (mixture.count > 1)
-        mixed = rbmvi_block_floats(&spare, (size_t)span);
+        mixed = rbmvi_block_floats(&spare, room);
     for (int c = 0; c < 3 && mixture.count > 1; c++)
         taps[channels[c].offset] = mixture.weights[c];
     for (int i = 0; i < out.columns; i++) {
@@ -18762,16 +19034,13 @@ static void rbmvi_resample_dense(const rbmvi_worker *worker, const rbmv_image *i
         across->far_one[i] = (across->far_one[i] - left) * step;
     }
     for (int r = 0; r < out.rows; r++) {
-        float *row = rbmvi_row(out, r);
         worker->kernels->blend_bytes(blend, top.gain * (1 - down->share[r]), start + down->near_one[r] * stride,
                                      top.gain * down->share[r], start + down->far_one[r] * stride, top.offset,
                                      span + mixture.count - 1);
         if (mixture.count > 1)
             rbmvi_filter_line(worker->kernels, mixed, blend, span, taps, 3, 1);
-        for (int i = 0; i < out.columns; i++) {
-            const float low = mixed[across->near_one[i]];
-            row[i] = low + across->share[i] * (mixed[across->far_one[i]] - low);
-        }
+        worker->kernels->interpolate(rbmvi_row(out, r), mixed, across->near_one, across->far_one, across->share,
+                                     out.columns);
     }
 }
 
@@ -19072,6 +19341,30 @@ RBMVI_KERNEL void RBMVI_V(pool)(float *near_row, float *far_row, const float *sp
     }
 }
 
+/* Template: sorting colours into bins, and the odds of each bin. */
+
+/* The whole part of x, held from 0 to 15. */
+RBMVI_KERNEL_INLINE rbmvi_vi RBMVI_V(level)(rbmvi_vf x) {
+    return rbmvi_vround(RBMVI_V(clamp)(rbmvi_vsub(x, rbmvi_vset(0.49999f)), 0, 15));
+}
+
+RBMVI_KERNEL void RBMVI_V(sort)(uint32_t *bins, const float *grey, const float *u, const float *v, int count) {
+    const rbmvi_vf per_step = rbmvi_vset(1 / RBMVI_CHROMA_STEP), middle = rbmvi_vset(8.5f);
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        rbmvi_vi bin = RBMVI_V(level)(rbmvi_vmul(rbmvi_vload(grey + i), rbmvi_vset(1.0f / 16)));
+        bin = rbmvi_viadd(rbmvi_vileft(bin, 4), RBMVI_V(level)(rbmvi_vfma(rbmvi_vload(u + i), per_step, middle)));
+        bin = rbmvi_viadd(rbmvi_vileft(bin, 4), RBMVI_V(level)(rbmvi_vfma(rbmvi_vload(v + i), per_step, middle)));
+        memcpy(bins + i, &bin, sizeof bin);
+    }
+}
+
+RBMVI_KERNEL void RBMVI_V(odds)(float *out, const float *x, const float *y, float least, int count) {
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        const rbmvi_vf one = rbmvi_vadd(rbmvi_vload(x + i), rbmvi_vset(least));
+        rbmvi_vstore(out + i, rbmvi_vdiv(one, rbmvi_vadd(one, rbmvi_vadd(rbmvi_vload(y + i), rbmvi_vset(least)))));
+    }
+}
+
 /* Template: the primal-dual steps of flow that keeps brightness, in L1, and has little total variation (Zach, Pock and
  * Bischof, 2007). */
 
@@ -19114,8 +19407,8 @@ RBMVI_KERNEL void RBMVI_V(dual_step)(const rbmvi_flow_row *row) {
 
 
 static const rbmvi_pursuit_kernels RBMVI_V(pursuit_kernels) = {
-    RBMVI_V(fourier), RBMVI_V(correlate), RBMVI_V(add_turned), RBMVI_V(temper),
-    RBMVI_V(spots),   RBMVI_V(pool),      RBMVI_V(flow_step),  RBMVI_V(dual_step)};
+    RBMVI_V(fourier), RBMVI_V(correlate), RBMVI_V(add_turned), RBMVI_V(temper),    RBMVI_V(spots),
+    RBMVI_V(pool),    RBMVI_V(sort),      RBMVI_V(odds),       RBMVI_V(flow_step), RBMVI_V(dual_step)};
 
 #undef RBMVI_TIER
 
@@ -19351,6 +19644,30 @@ RBMVI_KERNEL void RBMVI_V(pool)(float *near_row, float *far_row, const float *sp
     }
 }
 
+/* Template: sorting colours into bins, and the odds of each bin. */
+
+/* The whole part of x, held from 0 to 15. */
+RBMVI_KERNEL_INLINE rbmvi_vi RBMVI_V(level)(rbmvi_vf x) {
+    return rbmvi_vround(RBMVI_V(clamp)(rbmvi_vsub(x, rbmvi_vset(0.49999f)), 0, 15));
+}
+
+RBMVI_KERNEL void RBMVI_V(sort)(uint32_t *bins, const float *grey, const float *u, const float *v, int count) {
+    const rbmvi_vf per_step = rbmvi_vset(1 / RBMVI_CHROMA_STEP), middle = rbmvi_vset(8.5f);
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        rbmvi_vi bin = RBMVI_V(level)(rbmvi_vmul(rbmvi_vload(grey + i), rbmvi_vset(1.0f / 16)));
+        bin = rbmvi_viadd(rbmvi_vileft(bin, 4), RBMVI_V(level)(rbmvi_vfma(rbmvi_vload(u + i), per_step, middle)));
+        bin = rbmvi_viadd(rbmvi_vileft(bin, 4), RBMVI_V(level)(rbmvi_vfma(rbmvi_vload(v + i), per_step, middle)));
+        memcpy(bins + i, &bin, sizeof bin);
+    }
+}
+
+RBMVI_KERNEL void RBMVI_V(odds)(float *out, const float *x, const float *y, float least, int count) {
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        const rbmvi_vf one = rbmvi_vadd(rbmvi_vload(x + i), rbmvi_vset(least));
+        rbmvi_vstore(out + i, rbmvi_vdiv(one, rbmvi_vadd(one, rbmvi_vadd(rbmvi_vload(y + i), rbmvi_vset(least)))));
+    }
+}
+
 /* Template: the primal-dual steps of flow that keeps brightness, in L1, and has little total variation (Zach, Pock and
  * Bischof, 2007). */
 
@@ -19393,8 +19710,8 @@ RBMVI_KERNEL void RBMVI_V(dual_step)(const rbmvi_flow_row *row) {
 
 
 static const rbmvi_pursuit_kernels RBMVI_V(pursuit_kernels) = {
-    RBMVI_V(fourier), RBMVI_V(correlate), RBMVI_V(add_turned), RBMVI_V(temper),
-    RBMVI_V(spots),   RBMVI_V(pool),      RBMVI_V(flow_step),  RBMVI_V(dual_step)};
+    RBMVI_V(fourier), RBMVI_V(correlate), RBMVI_V(add_turned), RBMVI_V(temper),    RBMVI_V(spots),
+    RBMVI_V(pool),    RBMVI_V(sort),      RBMVI_V(odds),       RBMVI_V(flow_step), RBMVI_V(dual_step)};
 
 #undef RBMVI_TIER
 
@@ -19629,6 +19946,30 @@ RBMVI_KERNEL void RBMVI_V(pool)(float *near_row, float *far_row, const float *sp
     }
 }
 
+/* Template: sorting colours into bins, and the odds of each bin. */
+
+/* The whole part of x, held from 0 to 15. */
+RBMVI_KERNEL_INLINE rbmvi_vi RBMVI_V(level)(rbmvi_vf x) {
+    return rbmvi_vround(RBMVI_V(clamp)(rbmvi_vsub(x, rbmvi_vset(0.49999f)), 0, 15));
+}
+
+RBMVI_KERNEL void RBMVI_V(sort)(uint32_t *bins, const float *grey, const float *u, const float *v, int count) {
+    const rbmvi_vf per_step = rbmvi_vset(1 / RBMVI_CHROMA_STEP), middle = rbmvi_vset(8.5f);
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        rbmvi_vi bin = RBMVI_V(level)(rbmvi_vmul(rbmvi_vload(grey + i), rbmvi_vset(1.0f / 16)));
+        bin = rbmvi_viadd(rbmvi_vileft(bin, 4), RBMVI_V(level)(rbmvi_vfma(rbmvi_vload(u + i), per_step, middle)));
+        bin = rbmvi_viadd(rbmvi_vileft(bin, 4), RBMVI_V(level)(rbmvi_vfma(rbmvi_vload(v + i), per_step, middle)));
+        memcpy(bins + i, &bin, sizeof bin);
+    }
+}
+
+RBMVI_KERNEL void RBMVI_V(odds)(float *out, const float *x, const float *y, float least, int count) {
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        const rbmvi_vf one = rbmvi_vadd(rbmvi_vload(x + i), rbmvi_vset(least));
+        rbmvi_vstore(out + i, rbmvi_vdiv(one, rbmvi_vadd(one, rbmvi_vadd(rbmvi_vload(y + i), rbmvi_vset(least)))));
+    }
+}
+
 /* Template: the primal-dual steps of flow that keeps brightness, in L1, and has little total variation (Zach, Pock and
  * Bischof, 2007). */
 
@@ -19671,8 +20012,8 @@ RBMVI_KERNEL void RBMVI_V(dual_step)(const rbmvi_flow_row *row) {
 
 
 static const rbmvi_pursuit_kernels RBMVI_V(pursuit_kernels) = {
-    RBMVI_V(fourier), RBMVI_V(correlate), RBMVI_V(add_turned), RBMVI_V(temper),
-    RBMVI_V(spots),   RBMVI_V(pool),      RBMVI_V(flow_step),  RBMVI_V(dual_step)};
+    RBMVI_V(fourier), RBMVI_V(correlate), RBMVI_V(add_turned), RBMVI_V(temper),    RBMVI_V(spots),
+    RBMVI_V(pool),    RBMVI_V(sort),      RBMVI_V(odds),       RBMVI_V(flow_step), RBMVI_V(dual_step)};
 
 #undef RBMVI_TIER
 
@@ -19907,6 +20248,30 @@ RBMVI_KERNEL void RBMVI_V(pool)(float *near_row, float *far_row, const float *sp
     }
 }
 
+/* Template: sorting colours into bins, and the odds of each bin. */
+
+/* The whole part of x, held from 0 to 15. */
+RBMVI_KERNEL_INLINE rbmvi_vi RBMVI_V(level)(rbmvi_vf x) {
+    return rbmvi_vround(RBMVI_V(clamp)(rbmvi_vsub(x, rbmvi_vset(0.49999f)), 0, 15));
+}
+
+RBMVI_KERNEL void RBMVI_V(sort)(uint32_t *bins, const float *grey, const float *u, const float *v, int count) {
+    const rbmvi_vf per_step = rbmvi_vset(1 / RBMVI_CHROMA_STEP), middle = rbmvi_vset(8.5f);
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        rbmvi_vi bin = RBMVI_V(level)(rbmvi_vmul(rbmvi_vload(grey + i), rbmvi_vset(1.0f / 16)));
+        bin = rbmvi_viadd(rbmvi_vileft(bin, 4), RBMVI_V(level)(rbmvi_vfma(rbmvi_vload(u + i), per_step, middle)));
+        bin = rbmvi_viadd(rbmvi_vileft(bin, 4), RBMVI_V(level)(rbmvi_vfma(rbmvi_vload(v + i), per_step, middle)));
+        memcpy(bins + i, &bin, sizeof bin);
+    }
+}
+
+RBMVI_KERNEL void RBMVI_V(odds)(float *out, const float *x, const float *y, float least, int count) {
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        const rbmvi_vf one = rbmvi_vadd(rbmvi_vload(x + i), rbmvi_vset(least));
+        rbmvi_vstore(out + i, rbmvi_vdiv(one, rbmvi_vadd(one, rbmvi_vadd(rbmvi_vload(y + i), rbmvi_vset(least)))));
+    }
+}
+
 /* Template: the primal-dual steps of flow that keeps brightness, in L1, and has little total variation (Zach, Pock and
  * Bischof, 2007). */
 
@@ -19949,8 +20314,8 @@ RBMVI_KERNEL void RBMVI_V(dual_step)(const rbmvi_flow_row *row) {
 
 
 static const rbmvi_pursuit_kernels RBMVI_V(pursuit_kernels) = {
-    RBMVI_V(fourier), RBMVI_V(correlate), RBMVI_V(add_turned), RBMVI_V(temper),
-    RBMVI_V(spots),   RBMVI_V(pool),      RBMVI_V(flow_step),  RBMVI_V(dual_step)};
+    RBMVI_V(fourier), RBMVI_V(correlate), RBMVI_V(add_turned), RBMVI_V(temper),    RBMVI_V(spots),
+    RBMVI_V(pool),    RBMVI_V(sort),      RBMVI_V(odds),       RBMVI_V(flow_step), RBMVI_V(dual_step)};
 
 #undef RBMVI_TIER
 
@@ -20187,6 +20552,30 @@ RBMVI_KERNEL void RBMVI_V(pool)(float *near_row, float *far_row, const float *sp
     }
 }
 
+/* Template: sorting colours into bins, and the odds of each bin. */
+
+/* The whole part of x, held from 0 to 15. */
+RBMVI_KERNEL_INLINE rbmvi_vi RBMVI_V(level)(rbmvi_vf x) {
+    return rbmvi_vround(RBMVI_V(clamp)(rbmvi_vsub(x, rbmvi_vset(0.49999f)), 0, 15));
+}
+
+RBMVI_KERNEL void RBMVI_V(sort)(uint32_t *bins, const float *grey, const float *u, const float *v, int count) {
+    const rbmvi_vf per_step = rbmvi_vset(1 / RBMVI_CHROMA_STEP), middle = rbmvi_vset(8.5f);
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        rbmvi_vi bin = RBMVI_V(level)(rbmvi_vmul(rbmvi_vload(grey + i), rbmvi_vset(1.0f / 16)));
+        bin = rbmvi_viadd(rbmvi_vileft(bin, 4), RBMVI_V(level)(rbmvi_vfma(rbmvi_vload(u + i), per_step, middle)));
+        bin = rbmvi_viadd(rbmvi_vileft(bin, 4), RBMVI_V(level)(rbmvi_vfma(rbmvi_vload(v + i), per_step, middle)));
+        memcpy(bins + i, &bin, sizeof bin);
+    }
+}
+
+RBMVI_KERNEL void RBMVI_V(odds)(float *out, const float *x, const float *y, float least, int count) {
+    for (int i = 0; i < count; i += RBMVI_LANES) {
+        const rbmvi_vf one = rbmvi_vadd(rbmvi_vload(x + i), rbmvi_vset(least));
+        rbmvi_vstore(out + i, rbmvi_vdiv(one, rbmvi_vadd(one, rbmvi_vadd(rbmvi_vload(y + i), rbmvi_vset(least)))));
+    }
+}
+
 /* Template: the primal-dual steps of flow that keeps brightness, in L1, and has little total variation (Zach, Pock and
  * Bischof, 2007). */
 
@@ -20229,8 +20618,8 @@ RBMVI_KERNEL void RBMVI_V(dual_step)(const rbmvi_flow_row *row) {
 
 
 static const rbmvi_pursuit_kernels RBMVI_V(pursuit_kernels) = {
-    RBMVI_V(fourier), RBMVI_V(correlate), RBMVI_V(add_turned), RBMVI_V(temper),
-    RBMVI_V(spots),   RBMVI_V(pool),      RBMVI_V(flow_step),  RBMVI_V(dual_step)};
+    RBMVI_V(fourier), RBMVI_V(correlate), RBMVI_V(add_turned), RBMVI_V(temper),    RBMVI_V(spots),
+    RBMVI_V(pool),    RBMVI_V(sort),      RBMVI_V(odds),       RBMVI_V(flow_step), RBMVI_V(dual_step)};
 
 #undef RBMVI_TIER
 
@@ -22033,7 +22422,6 @@ static void rbmvi_filter_learn(const rbmvi_eye *outer, rbmvi_complex filter, rbm
 #define RBMVI_TINT_SIDE 64 /* 2x2 tints to a cell */
 #define RBMVI_TINTS (RBMVI_TINT_SIDE * RBMVI_TINT_SIDE)
 #define RBMVI_COLOUR_BINS 4096 /* 16 each of Y, U and V */
-#define RBMVI_CHROMA_STEP 6.0f
 #define RBMVI_COLOUR_CORE 0.8f /* the part of the box, each way, that is counted as target */
 #define RBMVI_COLOUR_RING 0.7f /* how far the surroundings reach past it, in target sizes */
 /* The strengths of the channels that join the learned ones. */
@@ -22043,24 +22431,34 @@ static void rbmvi_filter_learn(const rbmvi_eye *outer, rbmvi_complex filter, rbm
 
 /* The colours under a map. */
 typedef struct rbmvi_tints {
-    uint16_t bins[RBMVI_TINTS];
+    uint32_t bins[RBMVI_TINTS];
     /* The chance that a colour is the target's, summed over the cells above and to the left of each corner. */
     float totals[(RBMVI_MAP_SIDE + 1) * (RBMVI_MAP_SIDE + 1)];
 } rbmvi_tints;
 
-static void rbmvi_tints_halve(const float *from, int stride, int side, float *to) {
-    for (int y = 0; y < side; y++, from += 2 * (ptrdiff_t)stride, to += side)
-        for (int x = 0, at = 0; x < side; x++, at += 2)
-            to[x] = (from[at] + from[at + 1] + from[at + stride] + from[at + stride + 1]) / 4;
+/* The means of squares of 2x2. `to` may be `from`. */
+static void rbmvi_tints_halve(const rbmvi_kernels *kernels, const float *from, int stride, int side, float *to) {
+    float line[2 * RBMVI_TINT_SIDE + 2 * RBMVI_MAX_LANES], halves[RBMVI_TINT_SIDE];
+    int evens[RBMVI_TINT_SIDE], odds[RBMVI_TINT_SIDE];
+    for (int x = 0; x < side; x++) {
+        evens[x] = 2 * x;
+        odds[x] = 2 * x + 1;
+        halves[x] = 0.5f;
+    }
+    for (int y = 0; y < side; y++, from += 2 * (ptrdiff_t)stride, to += side) {
+        kernels->blend(line, 0.5f, from, 0.5f, from + stride, 2 * side);
+        kernels->interpolate(to, line, evens, odds, halves, side);
+    }
 }
 
-static void rbmvi_tints_sort(uint16_t *bins, const float *grey, const float *u, const float *v) {
-    for (int i = 0; i < RBMVI_TINTS; i++) {
-        const int y_bin = (int)rbmvi_clampf(grey[i] / 16, 0, 15);
-        const int u_bin = (int)rbmvi_clampf(u[i] * (1 / RBMVI_CHROMA_STEP) + 8.5f, 0, 15);
-        bins[i] =
-            (uint16_t)(256 * y_bin + 16 * u_bin + (int)rbmvi_clampf(v[i] * (1 / RBMVI_CHROMA_STEP) + 8.5f, 0, 15));
-    }
+/* Each cell's mean chance of being the target. `room` takes a chance for each bin. */
+static void rbmvi_tints_judge(const rbmvi_eye *eye, const float *palette, const uint32_t *bins, float *room,
+                              float *cells) {
+    eye->kernels->odds(room, palette, palette + RBMVI_COLOUR_BINS, 1e-5f, RBMVI_COLOUR_BINS);
+    for (int y = 0; y < RBMVI_MAP_SIDE; y++, bins += RBMVI_TINT_SIDE)
+        for (int x = 0; x < RBMVI_MAP_SIDE; x++, bins += 2)
+            *cells++ =
+                (room[bins[0]] + room[bins[1]] + (room[bins[RBMVI_TINT_SIDE]] + room[bins[RBMVI_TINT_SIDE + 1]])) / 4;
 }
 
 /* Adds `gain` (cells - origin) under the window to one channel of the map. */
@@ -22090,17 +22488,14 @@ static void rbmvi_colour_describe(const rbmvi_eye *outer, const float *palette, 
     float *planes[4], gain;
     rbmvi_spread spreads[3];
     for (int c = 0; c < 4; c++)
-        planes[c] = rbmvi_block_floats(&eye.worker.spare, RBMVI_TINTS);
-    rbmvi_tints_halve(patch + patch_side + 1, patch_side, RBMVI_TINT_SIDE, planes[0]);
+        planes[c] = rbmvi_block_floats(&eye.worker.spare, (size_t)(c < 3 ? RBMVI_TINTS : count));
+    rbmvi_tints_halve(eye.worker.kernels, patch + patch_side + 1, patch_side, RBMVI_TINT_SIDE, planes[0]);
     for (int c = 1; c < 3; c++)
         rbmvi_eye_read(&eye, c, centre, rbmvi_point_scale(cell, 0.5f), RBMVI_TINT_SIDE, planes[c]);
-    rbmvi_tints_sort(tints->bins, planes[0], planes[1], planes[2]);
-    for (int i = 0; i < RBMVI_TINTS; i++) {
-        const float target = palette[tints->bins[i]] + 1e-5f;
-        planes[3][i] = target / (target + palette[RBMVI_COLOUR_BINS + tints->bins[i]] + 1e-5f);
-    }
-    for (int c = 0; c < 4; c++)
-        rbmvi_tints_halve(planes[c], RBMVI_TINT_SIDE, RBMVI_MAP_SIDE, planes[c]);
+    eye.kernels->sort(tints->bins, planes[0], planes[1], planes[2], RBMVI_TINTS);
+    rbmvi_tints_judge(&eye, palette, tints->bins, rbmvi_block_floats(&eye.worker.spare, RBMVI_COLOUR_BINS), planes[3]);
+    for (int c = 0; c < 3; c++)
+        rbmvi_tints_halve(eye.worker.kernels, planes[c], RBMVI_TINT_SIDE, RBMVI_MAP_SIDE, planes[c]);
     for (int c = 0; c < 3; c++)
         spreads[c] = rbmvi_spread_of(eye.worker.kernels, planes[c], count);
     gain = RBMVI_CHROMA_WEIGHT / sqrtf(spreads[1].variance + spreads[2].variance + 50);
@@ -22144,7 +22539,7 @@ static void rbmvi_histogram_learn(const rbmvi_kernels *kernels, float *histogram
     const float each = rate / (float)rbmvi_max(count, 1);
     kernels->affine(histogram, 1 - rate, histogram, 0, RBMVI_COLOUR_BINS);
     for (int y = outer.top; y < outer.bottom; y++) {
-        const uint16_t *bins = tints->bins + (ptrdiff_t)y * RBMVI_TINT_SIDE;
+        const uint32_t *bins = tints->bins + (ptrdiff_t)y * RBMVI_TINT_SIDE;
         const int split = y >= hole.top && y < hole.bottom;
         for (int x = outer.left; x < (split ? hole.left : outer.right); x++)
             histogram[bins[x]] += each;
@@ -22807,8 +23202,9 @@ static int rbmvi_full_sight(const rbmvi_eye *eye, const rbmvi_full *full, rbmvi_
     for (int window = 0; bearing->searches && full->desc->search && window < rbmvi_search_windows(expected); window++) {
         const rbmvi_aim aim = rbmvi_search_aim(expected, bearing->searches - 1, window, eye->frame);
         *sighting = rbmvi_likeness_find(eye, &full->likeness, aim, usual, 0);
-        if (rbmvi_full_judge(full, eye->frame, sighting) >= RBMVI_FIND_ABOVE) {
-            *confidence = rbmvi_full_judge(full, eye->frame, sighting);
+        const float found = rbmvi_full_judge(full, eye->frame, sighting);
+        if (found >= RBMVI_FIND_ABOVE) {
+            *confidence = found;
             return 1;
         }
     }

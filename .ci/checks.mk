@@ -7,7 +7,7 @@ FILES := $(filter-out rbmvision.h,$(wildcard $(shell git ls-files --cached --oth
 C_FILES = $(filter %.c %.h %.inc,$(FILES))
 PYTHON_FILES = $(filter %.py,$(FILES))
 
-all: sanitized programs fast-math aarch64 armv7 s390x i686 tidy headers races bare twice tcc install parts samples format python
+all: sanitized programs fast-math aarch64 armv7 s390x i686 tidy headers races bare twice install parts samples format python
 
 fresh:
 	@mkdir -p $(OUT)
@@ -61,6 +61,7 @@ bare: fresh
 	$(CORTEX_M) $(STRICT) -Os --specs=nosys.specs -nostartfiles -Wl,-e,start -o $(OUT)/$@ tests/builds/bare.c -lm
 	qemu-arm $(OUT)/$@
 
+# This is also what builds and runs the library with tcc.
 install: fresh
 	.ci/install.sh $(OUT)/$@
 
@@ -102,10 +103,7 @@ s390x: fresh
 	+$(call ELSEWHERE,s390x-linux-gnu-gcc,-O1,qemu-s390x)
 
 i686: fresh
-	+$(call ELSEWHERE,i686-linux-gnu-gcc,-O0,qemu-i386,-simd/ -avx)
-
-tcc: fresh
-	+$(call RETEST,CC=tcc PROGRAMS= ONLY='$(PORTABLE)')
+	+$(call ELSEWHERE,i686-linux-gnu-gcc,-O0,qemu-i386,-simd/ -promises/ -block)
 
 .PHONY: all fresh format tidy python parts samples headers twice races bare install programs sanitized fast-math \
-    aarch64 armv7 s390x i686 tcc
+    aarch64 armv7 s390x i686

@@ -11,7 +11,7 @@ work=$PWD
 make -s -C "$source" dist BUILD="$work/dist"
 tar -xzf "$source"/rbmvision-*.tar.gz && rm "$source"/rbmvision-*.tar.gz && mv rbmvision-* archive
 git clone -q "file://$source" clone
-head -c $(($(head -1 archive/demo/cup.y4m | wc -c) + 3 * 28806)) archive/demo/cup.y4m >cup.y4m
+head -c $(($(head -1 archive/demo/cup.y4m | wc -c) + 3 * (6 + 160 * 120))) archive/demo/cup.y4m >cup.y4m
 awk '/^```/ { if (inside) exit; inside = /^```c$/; next } inside' archive/README.md >app.c
 cat >CMakeLists.txt <<'END'
 cmake_minimum_required(VERSION 3.14)
@@ -33,7 +33,7 @@ by_cmake() { # FOLDER OPTION...
 
 for origin in archive clone; do
     prefix="$work/from $origin"
-    make -s -C $origin install PREFIX="$prefix"
+    make -s -C $origin install PREFIX="$prefix" WARNINGS=-w
     rm -rf $origin
     "$prefix/bin/rbmv" track --box 76,31,28,65 cup.y4m | grep -c '^2,7[0-9].*,0$' >/dev/null
     eval "$CC app.c -o app $(PKG_CONFIG_PATH="$prefix/lib/pkgconfig" pkg-config --cflags --libs rbmvision)"

@@ -1,4 +1,4 @@
-.PHONY: bench-resnet
+.PHONY: bench-resnet resnet-precision
 bench-peers: bench-resnet
 
 $(BUILD)/resnet18/model.safetensors: | $(PEERS)/ready
@@ -12,3 +12,6 @@ $(BUILD)/bench/resnet/passes: bench/resnet/passes.c $(SOURCES)
 # COMPILED=1 adds torch.compile with frozen weights, which needs a C++ compiler and some minutes.
 bench-resnet: $(BUILD)/bench/resnet/passes $(BUILD)/rbmv $(RESNET) $(PEERS)/ready
 	@$(PEER_PYTHON) -W ignore bench/resnet/peers.py $< $(BUILD)/rbmv $(RESNET) $(if $(COMPILED),--compile)
+
+resnet-precision: $(BUILD)/rbmv $(RESNET) $(TEST_PHOTOS) $(PEERS)/ready
+	@$(PEER_PYTHON) bench/resnet/precision.py $< $(RESNET) $(TEST_PHOTOS)

@@ -58,10 +58,11 @@ static void rbmvi_resample_dense(const rbmvi_worker *worker, const rbmv_image *i
     const int span = (across->far_one[out.columns - 1] - left) * step + 1;
     const ptrdiff_t stride = image->strides[channels->plane];
     const unsigned char *start = top.row - lead + (ptrdiff_t)left * step;
+    const size_t room = (size_t)span + 2 + (size_t)2 * RBMVI_MAX_LANES;
     rbmvi_block spare = worker->spare;
-    float *blend = rbmvi_block_floats(&spare, (size_t)span + 2), *mixed = blend, taps[3] = {0};
+    float *blend = rbmvi_block_floats(&spare, room), *mixed = blend, taps[3] = {0};
     if (mixture.count > 1)
-        mixed = rbmvi_block_floats(&spare, (size_t)span);
+        mixed = rbmvi_block_floats(&spare, room);
     for (int c = 0; c < 3 && mixture.count > 1; c++)
         taps[channels[c].offset] = mixture.weights[c];
     for (int i = 0; i < out.columns; i++) {
@@ -69,16 +70,13 @@ static void rbmvi_resample_dense(const rbmvi_worker *worker, const rbmv_image *i
         across->far_one[i] = (across->far_one[i] - left) * step;
     }
     for (int r = 0; r < out.rows; r++) {
-        float *row = rbmvi_row(out, r);
         worker->kernels->blend_bytes(blend, top.gain * (1 - down->share[r]), start + down->near_one[r] * stride,
                                      top.gain * down->share[r], start + down->far_one[r] * stride, top.offset,
                                      span + mixture.count - 1);
         if (mixture.count > 1)
             rbmvi_filter_line(worker->kernels, mixed, blend, span, taps, 3, 1);
-        for (int i = 0; i < out.columns; i++) {
-            const float low = mixed[across->near_one[i]];
-            row[i] = low + across->share[i] * (mixed[across->far_one[i]] - low);
-        }
+        worker->kernels->interpolate(rbmvi_row(out, r), mixed, across->near_one, across->far_one, across->share,
+                                     out.columns);
     }
 }
 

@@ -8,7 +8,6 @@
 #define RBMVI_TINT_SIDE 64 /* 2x2 tints to a cell */
 #define RBMVI_TINTS (RBMVI_TINT_SIDE * RBMVI_TINT_SIDE)
 #define RBMVI_COLOUR_BINS 4096 /* 16 each of Y, U and V */
-#define RBMVI_CHROMA_STEP 6.0f
 #define RBMVI_COLOUR_CORE 0.8f /* the part of the box, each way, that is counted as target */
 #define RBMVI_COLOUR_RING 0.7f /* how far the surroundings reach past it, in target sizes */
 /* The strengths of the channels that join the learned ones. */
@@ -18,24 +17,34 @@
 
 /* The colours under a map. */
 typedef struct rbmvi_tints {
-    uint16_t bins[RBMVI_TINTS];
+    uint32_t bins[RBMVI_TINTS];
     /* The chance that a colour is the target's, summed over the cells above and to the left of each corner. */
     float totals[(RBMVI_MAP_SIDE + 1) * (RBMVI_MAP_SIDE + 1)];
 } rbmvi_tints;
 
-static void rbmvi_tints_halve(const float *from, int stride, int side, float *to) {
-    for (int y = 0; y < side; y++, from += 2 * (ptrdiff_t)stride, to += side)
-        for (int x = 0, at = 0; x < side; x++, at += 2)
-            to[x] = (from[at] + from[at + 1] + from[at + stride] + from[at + stride + 1]) / 4;
+/* The means of squares of 2x2. `to` may be `from`. */
+static void rbmvi_tints_halve(const rbmvi_kernels *kernels, const float *from, int stride, int side, float *to) {
+    float line[2 * RBMVI_TINT_SIDE + 2 * RBMVI_MAX_LANES], halves[RBMVI_TINT_SIDE];
+    int evens[RBMVI_TINT_SIDE], odds[RBMVI_TINT_SIDE];
+    for (int x = 0; x < side; x++) {
+        evens[x] = 2 * x;
+        odds[x] = 2 * x + 1;
+        halves[x] = 0.5f;
+    }
+    for (int y = 0; y < side; y++, from += 2 * (ptrdiff_t)stride, to += side) {
+        kernels->blend(line, 0.5f, from, 0.5f, from + stride, 2 * side);
+        kernels->interpolate(to, line, evens, odds, halves, side);
+    }
 }
 
-static void rbmvi_tints_sort(uint16_t *bins, const float *grey, const float *u, const float *v) {
-    for (int i = 0; i < RBMVI_TINTS; i++) {
-        const int y_bin = (int)rbmvi_clampf(grey[i] / 16, 0, 15);
-        const int u_bin = (int)rbmvi_clampf(u[i] * (1 / RBMVI_CHROMA_STEP) + 8.5f, 0, 15);
-        bins[i] =
-            (uint16_t)(256 * y_bin + 16 * u_bin + (int)rbmvi_clampf(v[i] * (1 / RBMVI_CHROMA_STEP) + 8.5f, 0, 15));
-    }
+/* Each cell's mean chance of being the target. `room` takes a chance for each bin. */
+static void rbmvi_tints_judge(const rbmvi_eye *eye, const float *palette, const uint32_t *bins, float *room,
+                              float *cells) {
+    eye->kernels->odds(room, palette, palette + RBMVI_COLOUR_BINS, 1e-5f, RBMVI_COLOUR_BINS);
+    for (int y = 0; y < RBMVI_MAP_SIDE; y++, bins += RBMVI_TINT_SIDE)
+        for (int x = 0; x < RBMVI_MAP_SIDE; x++, bins += 2)
+            *cells++ =
+                (room[bins[0]] + room[bins[1]] + (room[bins[RBMVI_TINT_SIDE]] + room[bins[RBMVI_TINT_SIDE + 1]])) / 4;
 }
 
 /* Adds `gain` (cells - origin) under the window to one channel of the map. */
@@ -65,17 +74,14 @@ static void rbmvi_colour_describe(const rbmvi_eye *outer, const float *palette, 
     float *planes[4], gain;
     rbmvi_spread spreads[3];
     for (int c = 0; c < 4; c++)
-        planes[c] = rbmvi_block_floats(&eye.worker.spare, RBMVI_TINTS);
-    rbmvi_tints_halve(patch + patch_side + 1, patch_side, RBMVI_TINT_SIDE, planes[0]);
+        planes[c] = rbmvi_block_floats(&eye.worker.spare, (size_t)(c < 3 ? RBMVI_TINTS : count));
+    rbmvi_tints_halve(eye.worker.kernels, patch + patch_side + 1, patch_side, RBMVI_TINT_SIDE, planes[0]);
     for (int c = 1; c < 3; c++)
         rbmvi_eye_read(&eye, c, centre, rbmvi_point_scale(cell, 0.5f), RBMVI_TINT_SIDE, planes[c]);
-    rbmvi_tints_sort(tints->bins, planes[0], planes[1], planes[2]);
-    for (int i = 0; i < RBMVI_TINTS; i++) {
-        const float target = palette[tints->bins[i]] + 1e-5f;
-        planes[3][i] = target / (target + palette[RBMVI_COLOUR_BINS + tints->bins[i]] + 1e-5f);
-    }
-    for (int c = 0; c < 4; c++)
-        rbmvi_tints_halve(planes[c], RBMVI_TINT_SIDE, RBMVI_MAP_SIDE, planes[c]);
+    eye.kernels->sort(tints->bins, planes[0], planes[1], planes[2], RBMVI_TINTS);
+    rbmvi_tints_judge(&eye, palette, tints->bins, rbmvi_block_floats(&eye.worker.spare, RBMVI_COLOUR_BINS), planes[3]);
+    for (int c = 0; c < 3; c++)
+        rbmvi_tints_halve(eye.worker.kernels, planes[c], RBMVI_TINT_SIDE, RBMVI_MAP_SIDE, planes[c]);
     for (int c = 0; c < 3; c++)
         spreads[c] = rbmvi_spread_of(eye.worker.kernels, planes[c], count);
     gain = RBMVI_CHROMA_WEIGHT / sqrtf(spreads[1].variance + spreads[2].variance + 50);
@@ -119,7 +125,7 @@ static void rbmvi_histogram_learn(const rbmvi_kernels *kernels, float *histogram
     const float each = rate / (float)rbmvi_max(count, 1);
     kernels->affine(histogram, 1 - rate, histogram, 0, RBMVI_COLOUR_BINS);
     for (int y = outer.top; y < outer.bottom; y++) {
-        const uint16_t *bins = tints->bins + (ptrdiff_t)y * RBMVI_TINT_SIDE;
+        const uint32_t *bins = tints->bins + (ptrdiff_t)y * RBMVI_TINT_SIDE;
         const int split = y >= hole.top && y < hole.bottom;
         for (int x = outer.left; x < (split ? hole.left : outer.right); x++)
             histogram[bins[x]] += each;

@@ -98,8 +98,9 @@ static int rbmvi_full_sight(const rbmvi_eye *eye, const rbmvi_full *full, rbmvi_
     for (int window = 0; bearing->searches && full->desc->search && window < rbmvi_search_windows(expected); window++) {
         const rbmvi_aim aim = rbmvi_search_aim(expected, bearing->searches - 1, window, eye->frame);
         *sighting = rbmvi_likeness_find(eye, &full->likeness, aim, usual, 0);
-        if (rbmvi_full_judge(full, eye->frame, sighting) >= RBMVI_FIND_ABOVE) {
-            *confidence = rbmvi_full_judge(full, eye->frame, sighting);
+        const float found = rbmvi_full_judge(full, eye->frame, sighting);
+        if (found >= RBMVI_FIND_ABOVE) {
+            *confidence = found;
             return 1;
         }
     }

@@ -17,6 +17,8 @@
 #define RBMVI_SPOT_PIXELS (RBMVI_SPOT_SIDE * RBMVI_SPOT_SIDE)
 #define RBMVI_SPOT_ROOM (4 * RBMVI_MAP_SIDE + 2 * RBMVI_MAX_LANES) /* for a value at each pixel of a row */
 
+#define RBMVI_CHROMA_STEP 6.0f /* from a bin of U or V to the next */
+
 typedef struct rbmvi_complex {
     float *re, *im;
 } rbmvi_complex;
@@ -51,6 +53,11 @@ typedef struct rbmvi_pursuit_kernels {
     void (*spots)(rbmvi_complex out, const rbmvi_bank *bank, const float *pixels, ptrdiff_t stride, int count);
     /* Pools a row of spots, with one more at each end, into `cells`; adds 3/8 to `near_row`, and 1/8 to `far_row`. */
     void (*pool)(float *near_row, float *far_row, const float *spots, int cells);
+
+    /* These two take whole vectors. A colour's bin is 256 Y + 16 U + V, with each cut into 16 levels. */
+    void (*sort)(uint32_t *bins, const float *grey, const float *u, const float *v, int count);
+    /* out = (x + least) / (x + y + 2 least) */
+    void (*odds)(float *out, const float *x, const float *y, float least, int count);
 
     /* The two halves of a step of total-variation flow. */
     void (*flow_step)(const rbmvi_flow_row *row);

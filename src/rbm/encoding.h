@@ -46,15 +46,17 @@ static void rbmvi_triangle_encode(const rbmvi_kernels *kernels, const rbmv_featu
     kernels->activate(RBMV_ACTIVATION_RELU, x, 0, 1, count);
 }
 
-/* An RBM's units need only their own outputs, so its rows may be any part of the columns. The others' are whole. */
+/* An RBM's units need only their own outputs, so this is applied as they are filtered. */
+static rbmv_activation rbmvi_filter_activation(const rbmv_features_desc *desc) {
+    if (desc->learner != RBMV_LEARNER_RBM)
+        return RBMV_ACTIVATION_NONE;
+    return desc->rectified ? RBMV_ACTIVATION_RELU : RBMV_ACTIVATION_LOGISTIC;
+}
+
+/* The other learners' features, from whole rows of outputs. */
 static void rbmvi_places_encode(const rbmvi_worker *worker, const rbmv_features *features, rbmv_matrix places) {
     const rbmv_features_desc *desc = &features->desc;
-    if (desc->learner == RBMV_LEARNER_RBM) {
-        worker->kernels->activate(desc->rectified ? RBMV_ACTIVATION_RELU : RBMV_ACTIVATION_LOGISTIC, places.data,
-                                  places.stride, places.rows, places.columns);
-        return;
-    }
-    for (int r = 0; r < places.rows; r++) {
+    for (int r = 0; desc->learner != RBMV_LEARNER_RBM && r < places.rows; r++) {
         float *x = rbmvi_row(places, r);
         if (desc->learner == RBMV_LEARNER_KMEANS)
             rbmvi_triangle_encode(worker->kernels, features, x);

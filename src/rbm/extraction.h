@@ -48,7 +48,11 @@ static void rbmvi_extraction_layout(void *object, rbmvi_block *block) {
 }
 
 static rbmvi_regions rbmvi_grid_start(const rbmv_features_desc *desc, int width, int height, rbmv_matrix pools) {
-    const rbmvi_regions regions = {desc->pooling, width, height, desc->grid, desc->grid, 0, pools};
+    rbmvi_regions regions = {desc->pooling, width, height, desc->grid, desc->grid, 0, pools, {{0}}};
+    for (int i = 1; i <= desc->grid; i++) {
+        regions.edges[0][i] = i * width / desc->grid;
+        regions.edges[1][i] = i * height / desc->grid;
+    }
     rbmvi_rows_clear(pools);
     return regions;
 }
@@ -61,7 +65,8 @@ static rbmvi_regions rbmvi_cells_start(int cell, int width, int height, rbmv_mat
                                    width / cell,
                                    height / cell,
                                    cell,
-                                   rbmvi_rows(pools, 0, lines * (width / cell))};
+                                   rbmvi_rows(pools, 0, lines * (width / cell)),
+                                   {{0}}};
     rbmvi_rows_clear(regions.pools);
     return regions;
 }
@@ -97,10 +102,8 @@ static float *rbmvi_grid_finish(const rbmvi_kernels *kernels, const rbmvi_region
     const int units = grid->pools.columns;
     for (int r = 0; r < grid->pools.rows; r++, out += units) {
         const int x = r % grid->across, y = r / grid->across;
-        const int width = rbmvi_region_end(grid, x, grid->width, grid->across) -
-                          rbmvi_region_begin(grid, x, grid->width, grid->across);
-        const int height =
-            rbmvi_region_end(grid, y, grid->height, grid->down) - rbmvi_region_begin(grid, y, grid->height, grid->down);
+        const int width = rbmvi_region_end(grid, 0, x) - rbmvi_region_begin(grid, 0, x);
+        const int height = rbmvi_region_end(grid, 1, y) - rbmvi_region_begin(grid, 1, y);
         float *pool = rbmvi_row(grid->pools, r);
         if (grid->pooling == RBMV_REDUCTION_MEAN)
             kernels->affine(pool, 1 / (float)(width * height), pool, 0, units);

@@ -6,6 +6,7 @@
 #include "folding.h"
 #include "rbm.h"
 
+#define RBMVI_MAX_GRID 8
 #define RBMVI_FEATURES_KIND "patch_features"
 #define RBMVI_MAX_FILTERS 4096
 #define RBMVI_MAX_PATCH_VALUES (RBMVI_MAX_PATCH * RBMVI_MAX_PATCH * 3)
@@ -41,7 +42,7 @@ static const rbmvi_setting rbmvi_features_settings[] = {
     RBMVI_WHOLE(rbmv_features_desc, blur_always, 0, 1),
     RBMVI_WHOLE(rbmv_features_desc, rectified, 0, 1),
     RBMVI_REAL(rbmv_features_desc, threshold, -10, 10),
-    RBMVI_WHOLE(rbmv_features_desc, grid, 1, 8),
+    RBMVI_WHOLE(rbmv_features_desc, grid, 1, RBMVI_MAX_GRID),
     RBMVI_CHOICE(rbmv_features_desc, pooling, rbmvi_reduction_names),
     RBMVI_WHOLE(rbmv_features_desc, root, 0, 1),
     RBMVI_WHOLE(rbmv_features_desc, second, 0, RBMVI_MAX_FILTERS),

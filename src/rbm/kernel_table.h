@@ -16,13 +16,15 @@ typedef struct rbmvi_nudge {
     float limit; /* not 0: the weights move by the velocity at once, but no further than this from zero */
 } rbmvi_nudge;
 
-/* Output line o, place x = scales[o][x] times the sum over k of mix[k][o] products[k][x], plus the bias. A place has
+/* Output line o, place x = scales[o][x] times the sum over k of mix[k][o] products[k][x], plus the bias, through the
+ * activation, which is none, ReLU or the logistic. A place has
  * RBMVI_MAX_PANEL floats in `products`, and whole vectors of its columns are used. */
 typedef struct rbmvi_mixing {
     const float *products, *mix, *scales, *bias;
     float *out;
     int points, places, columns;
     ptrdiff_t scales_line, out_line, out_place;
+    rbmv_activation activation;
 } rbmvi_mixing;
 
 /* The lines of an image that are filtered at once. */

@@ -161,10 +161,30 @@ RBMVI_KERNEL void RBMVI_V(nudge)(const rbmvi_nudge *given) {
     second##o = rbmvi_vfma(rbmvi_vset(mix[o]), b, second##o);
 #define RBMVI_MIX_PUT(o)                                                                                               \
     scale = rbmvi_vset(job.scales[(o)*job.scales_line + x]);                                                           \
-    rbmvi_vstore(out + (o)*job.out_line, rbmvi_vfma(scale, first##o, rbmvi_vload(job.bias + j)));                      \
-    rbmvi_vstore(out + (o)*job.out_line + next, rbmvi_vfma(scale, second##o, rbmvi_vload(job.bias + j + next)));
+    RBMVI_V(mix_put)(out + (o)*job.out_line, job.activation, rbmvi_vfma(scale, first##o, rbmvi_vload(job.bias + j)));  \
+    if (next)                                                                                                          \
+        RBMVI_V(mix_put)                                                                                               \
+    (out + (o)*job.out_line + next, job.activation, rbmvi_vfma(scale, second##o, rbmvi_vload(job.bias + j + next)));
 
-/* Two vectors at a time. An odd last one is done twice. */
+/* Features are pooled by the hundred, so this logistic gives up a digit for speed: it is good to 1e-6. */
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(rough_logistic)(rbmvi_vf x) {
+    const rbmvi_vf power = RBMVI_V(clamp)(rbmvi_vmul(x, rbmvi_vset(-1.44269504f)), -120, 120), one = rbmvi_vset(1);
+    const rbmvi_vi whole = rbmvi_vround(power);
+    const rbmvi_vf rest = rbmvi_vsub(power, rbmvi_vto_float(whole));
+    rbmvi_vf series = rbmvi_vfma(rest, rbmvi_vset(9.5701e-3f), rbmvi_vset(5.591786e-2f));
+    series = rbmvi_vfma(rest, series, rbmvi_vset(0.2402474f));
+    series = rbmvi_vfma(rest, series, rbmvi_vset(0.6931218f));
+    series = rbmvi_vfma(rest, series, rbmvi_vset(0.9999993f));
+    return rbmvi_vdiv(one, rbmvi_vfma(series, RBMVI_V(power_of_two)(whole), one));
+}
+
+RBMVI_KERNEL_INLINE void RBMVI_V(mix_put)(float *out, rbmv_activation activation, rbmvi_vf x) {
+    rbmvi_vstore(out, activation == RBMV_ACTIVATION_RELU       ? RBMVI_V(relu)(x)
+                      : activation == RBMV_ACTIVATION_LOGISTIC ? RBMVI_V(rough_logistic)(x)
+                                                               : x);
+}
+
+/* Two vectors at a time. An odd last one is summed twice. */
 RBMVI_KERNEL void RBMVI_V(mix_lines)(const rbmvi_mixing *mixing) {
     const rbmvi_mixing job = *mixing;
     for (int x = 0; x < job.places; x++) {

@@ -13,8 +13,10 @@ typedef struct rbmvi_phase {
     rbmvi_states visible;
     rbmvi_bits turned; /* the transpose of its bits */
     rbmv_matrix hidden;
-    float *shares;                         /* what each row counts for in the step, with its sign and the rate */
-    float *visible_shares, *hidden_shares; /* the same for the two biases, which centering alters */
+    float *shares; /* what each row counts for in the step, with its sign and the rate */
+    /* Centering's products, in parts that threads make apart: (v - m).m, with a row for each band of visible units, and
+     * s (h - l).l likewise. Once one is spent, each band keeps its own bias's shares there. */
+    rbmv_matrix visible_dots, hidden_dots;
 } rbmvi_phase;
 
 typedef struct rbmvi_rbm_trainer {
@@ -76,8 +78,8 @@ static void rbmvi_phase_layout(rbmvi_phase *phase, rbmvi_block *block, int rows,
     phase->turned = rbmvi_block_bits(block, visible, rows);
     phase->hidden = rbmvi_block_matrix(block, rows, hidden);
     phase->shares = rbmvi_block_floats(block, (size_t)rows);
-    phase->visible_shares = rbmvi_block_floats(block, (size_t)rows);
-    phase->hidden_shares = rbmvi_block_floats(block, (size_t)rows);
+    phase->visible_dots = rbmvi_block_matrix(block, rbmvi_divide_up(visible, RBMVI_BAND), rows);
+    phase->hidden_dots = rbmvi_block_matrix(block, rbmvi_divide_up(hidden, RBMVI_BAND), rows);
 }
 
 static void rbmvi_rbm_trainer_layout(rbmvi_rbm_trainer *trainer, rbmvi_block *block) {

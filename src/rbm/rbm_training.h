@@ -31,11 +31,6 @@ static float rbmvi_shares_assign(const rbmvi_rbm_trainer *trainer, int rows) {
         model->shares[r] =
             (trainer->conditional - 1) *
             (trainer->desc.method == RBMV_METHOD_CD ? data->shares[r] : total / (float)model->hidden.rows);
-    RBMVI_EACH_PHASE (trainer) {
-        memcpy(phase->visible_shares, phase->shares, (size_t)phase->hidden.rows * sizeof(float));
-        for (int r = 0; r < phase->hidden.rows; r++)
-            phase->hidden_shares[r] = 1;
-    }
     return total;
 }
 
@@ -130,6 +125,13 @@ static void rbmvi_band_update(const rbmvi_worker *worker, const rbmvi_rbm_traine
     }
 }
 
+/* dots[r] = row r of the band . offsets */
+static void rbmvi_band_dots(const rbmvi_kernels *kernels, float *dots, rbmv_matrix band, const float *offsets) {
+    const rbmvi_strip strip = {offsets, band.data, NULL,      dots,         0, 1, band.stride,         0,
+                               1,       1,         band.rows, band.columns, 1, 0, RBMV_ACTIVATION_NONE};
+    kernels->dots(&strip);
+}
+
 /* Before the weights, by bands of visible units: their bits are turned, and their offsets follow the data. */
 static void rbmvi_visible_prepare_task(void *job, const rbmvi_worker *worker, int begin, int end) {
     const rbmvi_rbm_trainer *trainer = (const rbmvi_rbm_trainer *)job;
@@ -145,31 +147,43 @@ static void rbmvi_visible_prepare_task(void *job, const rbmvi_worker *worker, in
         if (trainer->desc.centering > 0) {
             worker->kernels->affine(offsets, 1 - pace, offsets, 0, band.columns);
             rbmvi_rows_add(worker->kernels, offsets, pace / (float)band.rows, band);
+            const float length = rbmvi_rbm_kernels_of(worker->kernels)->dot(offsets, offsets, band.columns);
+            RBMVI_EACH_PHASE (trainer) {
+                float *dots = rbmvi_row(phase->visible_dots, first / RBMVI_BAND);
+                rbmvi_band_dots(worker->kernels, dots, rbmvi_band_of(phase->visible.values, first), offsets);
+                worker->kernels->affine(dots, 1, dots, -length, phase->hidden.rows);
+            }
         }
     }
+}
+
+/* A band's hidden biases, from its weighed means. */
+static void rbmvi_hidden_bias_update(const rbmvi_kernels *kernels, const rbmvi_rbm_trainer *trainer, int first,
+                                     int count) {
+    float *step = trainer->hidden_step + first;
+    memcpy(step, trainer->totals + first, (size_t)count * sizeof *step);
+    RBMVI_EACH_PHASE (trainer) {
+        const rbmv_matrix band = rbmvi_band_of(phase->hidden, first);
+        float *dots = rbmvi_row(phase->hidden_dots, first / RBMVI_BAND);
+        if (trainer->desc.centering == 0)
+            break;
+        memset(dots, 0, (size_t)band.rows * sizeof *dots);
+        rbmvi_rows_add(kernels, dots, -1, rbmvi_columns(phase->visible_dots, 0, band.rows));
+        kernels->add_rows(step, count, dots, 1, band.data, band.stride, band.rows);
+        rbmvi_band_dots(kernels, dots, band, trainer->hidden_offsets + first);
+    }
+    rbmvi_vector_nudge(kernels, trainer, trainer->rbm->hidden_bias + first, step, count);
 }
 
 static void rbmvi_weights_update_task(void *job, const rbmvi_worker *worker, int begin, int end) {
     const rbmvi_rbm_trainer *trainer = (const rbmvi_rbm_trainer *)job;
     for (int first = begin * RBMVI_BAND; first < end * RBMVI_BAND; first += RBMVI_BAND) {
+        const int count = rbmvi_min(trainer->rbm->shape.hidden - first, RBMVI_BAND);
         if (!rbmvi_biaser_is_active(&trainer->biaser))
             rbmvi_band_observe(worker->kernels, trainer, first);
-        rbmvi_band_weigh(worker->kernels, trainer, first, rbmvi_min(trainer->rbm->shape.hidden - first, RBMVI_BAND));
+        rbmvi_band_weigh(worker->kernels, trainer, first, count);
+        rbmvi_hidden_bias_update(worker->kernels, trainer, first, count);
         rbmvi_band_update(worker, trainer, first);
-    }
-}
-
-/* Centering's part in the biases' shares. Item i is row i of every phase, whose hidden means have been weighed. */
-static void rbmvi_shares_centre_task(void *job, const rbmvi_worker *worker, int begin, int end) {
-    const rbmvi_rbm_trainer *trainer = (const rbmvi_rbm_trainer *)job;
-    const rbmvi_rbm_kernels *own = rbmvi_rbm_kernels_of(worker->kernels);
-    const int visible = trainer->visible.columns, hidden = trainer->rbm->shape.hidden;
-    const float *offsets = trainer->visible_offsets, length = own->dot(offsets, offsets, visible);
-    RBMVI_EACH_PHASE (trainer) {
-        for (int r = begin; r < rbmvi_min(end, phase->hidden.rows); r++) {
-            phase->visible_shares[r] -= own->dot(rbmvi_row(phase->hidden, r), trainer->hidden_offsets, hidden);
-            phase->hidden_shares[r] -= own->dot(rbmvi_row(phase->visible.values, r), offsets, visible) - length;
-        }
     }
 }
 
@@ -184,26 +198,19 @@ static void rbmvi_visible_bias_task(void *job, const rbmvi_worker *worker, int b
         memset(step, 0, (size_t)count * sizeof *step);
         RBMVI_EACH_PHASE (trainer) {
             const rbmv_matrix band = rbmvi_band_of(phase->visible.values, first);
-            kernels->add_rows(step, count, phase->visible_shares, 1, band.data, band.stride, band.rows);
+            float *shares = rbmvi_row(phase->visible_dots, first / RBMVI_BAND);
+            memcpy(shares, phase->shares, (size_t)band.rows * sizeof *shares);
+            if (trainer->desc.centering > 0)
+                rbmvi_rows_add(kernels, shares, -1, rbmvi_columns(phase->hidden_dots, 0, band.rows));
+            kernels->add_rows(step, count, shares, 1, band.data, band.stride, band.rows);
             for (int r = 0; r < band.rows; r++)
-                total += phase->visible_shares[r];
+                total += shares[r];
         }
         kernels->blend(step, 1, step, -total, trainer->visible_offsets + first, count);
         if (rbm->shape.scaled && first < rbm->shape.inputs)
             kernels->product(step, 1, step, rbm->deviation + first, rbmvi_min(count, rbm->shape.inputs - first));
         rbmvi_vector_nudge(kernels, trainer, rbm->visible_bias + first, step, count);
     }
-}
-
-static void rbmvi_hidden_bias_update(const rbmvi_kernels *kernels, const rbmvi_rbm_trainer *trainer) {
-    const int hidden = trainer->rbm->shape.hidden, centered = trainer->desc.centering > 0;
-    memset(trainer->hidden_step, 0, (size_t)hidden * sizeof(float));
-    RBMVI_EACH_PHASE (trainer) {
-        kernels->add_rows(trainer->hidden_step, hidden, phase->hidden_shares, 1, phase->hidden.data,
-                          phase->hidden.stride, centered ? phase->hidden.rows : 0);
-    }
-    rbmvi_vector_nudge(kernels, trainer, trainer->rbm->hidden_bias, centered ? trainer->hidden_step : trainer->totals,
-                       hidden);
 }
 
 /* With states from 0 to 1 and a modest rate, no step can be large. The weights then move as their gradient is summed,
@@ -237,10 +244,7 @@ static void rbmvi_rbm_update(rbmvi_rbm_trainer *trainer) {
     rbmvi_parallel(context, bands, light_work, rbmvi_visible_prepare_task, trainer);
     rbmvi_parallel(context, rbmvi_divide_up(hidden, RBMVI_BAND), 2.0 * rows * visible * hidden,
                    rbmvi_weights_update_task, trainer);
-    if (trainer->desc.centering > 0)
-        rbmvi_parallel(context, rows, light_work, rbmvi_shares_centre_task, trainer);
     rbmvi_parallel(context, bands, light_work, rbmvi_visible_bias_task, trainer);
-    rbmvi_hidden_bias_update(kernels, trainer);
 }
 
 /* After a step has diverged, nothing that it computed may reach the next. */

@@ -15,15 +15,15 @@ typedef struct rbmvi_regions {
     int width, height, across, down;
     int cell;          /* not 0: regions are this many places each way, and the rest is left out */
     rbmv_matrix pools; /* a row for each region. If there are too few, lines of regions take turns in them. */
+    int edges[2][RBMVI_MAX_GRID + 1]; /* with no cell, where each region begins: across, and then down */
 } rbmvi_regions;
 
-static int rbmvi_region_begin(const rbmvi_regions *regions, int index, int places, int count) {
-    return regions->cell ? index * regions->cell : index * places / count;
+static int rbmvi_region_begin(const rbmvi_regions *regions, int axis, int index) {
+    return regions->cell ? index * regions->cell : regions->edges[axis][index];
 }
 
-static int rbmvi_region_end(const rbmvi_regions *regions, int index, int places, int count) {
-    return rbmvi_max(rbmvi_region_begin(regions, index + 1, places, count),
-                     rbmvi_region_begin(regions, index, places, count) + 1);
+static int rbmvi_region_end(const rbmvi_regions *regions, int axis, int index) {
+    return rbmvi_max(rbmvi_region_begin(regions, axis, index + 1), rbmvi_region_begin(regions, axis, index) + 1);
 }
 
 static float *rbmvi_region_pool(const rbmvi_regions *regions, int x, int y) {
@@ -38,13 +38,12 @@ static void rbmvi_rows_clear(rbmv_matrix rows) {
 static void rbmvi_regions_take(const rbmvi_rbm_kernels *own, const rbmvi_regions *regions, rbmv_matrix places, int x,
                                int y, int unit) {
     const int cell = regions->cell;
-    for (int j = cell ? y / cell : 0;
-         j < regions->down && rbmvi_region_begin(regions, j, regions->height, regions->down) <= y; j++) {
-        if (y >= rbmvi_region_end(regions, j, regions->height, regions->down))
+    for (int j = cell ? y / cell : 0; j < regions->down && rbmvi_region_begin(regions, 1, j) <= y; j++) {
+        if (y >= rbmvi_region_end(regions, 1, j))
             continue;
         for (int i = cell ? x / cell : 0; i < regions->across; i++) {
-            const int begin = rbmvi_max(rbmvi_region_begin(regions, i, regions->width, regions->across) - x, 0);
-            const int end = rbmvi_min(rbmvi_region_end(regions, i, regions->width, regions->across) - x, places.rows);
+            const int begin = rbmvi_max(rbmvi_region_begin(regions, 0, i) - x, 0);
+            const int end = rbmvi_min(rbmvi_region_end(regions, 0, i) - x, places.rows);
             if (begin >= places.rows)
                 break;
             if (begin < end)
@@ -147,7 +146,8 @@ static void rbmvi_scanner_filter(const rbmvi_kernels *kernels, const rbmvi_scann
                                  columns,
                                  scanner->scales.stride,
                                  count * scanner->places.stride,
-                                 scanner->places.stride};
+                                 scanner->places.stride,
+                                 rbmvi_filter_activation(&features->desc)};
     rbmvi_strip strip = {NULL, NULL,  NULL, NULL,  channels, 1, RBMVI_MAX_PANEL,     RBMVI_MAX_PANEL,
                          1,    count, 0,    depth, 1,        0, RBMV_ACTIVATION_NONE};
     for (int k = 0; k < mixing.points; k++) {

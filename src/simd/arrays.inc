@@ -29,6 +29,31 @@ RBMVI_KERNEL void RBMVI_V(blend_bytes)(float *out, float a, const unsigned char 
     }
 }
 
+/* A vector's points are picked from each stretch of x that they span. Points far apart are loaded one by one. */
+RBMVI_KERNEL void RBMVI_V(interpolate)(float *out, const float *x, const int *lows, const int *highs,
+                                       const float *shares, int count) {
+#if RBMVI_LANES >= 8
+    if (count >= RBMVI_LANES && highs[count - 1] - lows[0] < count * RBMVI_LANES * 3 / 4) {
+        for (int done = 0; done < count; done += RBMVI_LANES) {
+            const int i = rbmvi_min(done, count - RBMVI_LANES);
+            rbmvi_vf low = rbmvi_vset(0), high = low;
+            rbmvi_vi low_places, high_places;
+            memcpy(&low_places, lows + i, sizeof low_places);
+            memcpy(&high_places, highs + i, sizeof high_places);
+            for (int first = lows[i]; first <= highs[i + RBMVI_LANES - 1]; first += 2 * RBMVI_LANES) {
+                const rbmvi_vi back = rbmvi_viset(0u - (uint32_t)first);
+                low = rbmvi_vpick(x + first, rbmvi_viadd(low_places, back), low);
+                high = rbmvi_vpick(x + first, rbmvi_viadd(high_places, back), high);
+            }
+            rbmvi_vstore(out + i, rbmvi_vfma(rbmvi_vload(shares + i), rbmvi_vsub(high, low), low));
+        }
+        return;
+    }
+#endif
+    for (int i = 0; i < count; i++)
+        out[i] = x[lows[i]] + shares[i] * (x[highs[i]] - x[lows[i]]);
+}
+
 RBMVI_KERNEL void RBMVI_V(affine)(float *out, float a, const float *x, float b, int count) {
     RBMVI_EACH(rbmvi_vfma(rbmvi_vset(a), RBMVI_AT(x), rbmvi_vset(b)))
 }

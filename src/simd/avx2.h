@@ -64,6 +64,14 @@ RBMVI_AVX2 void rbmvi_avx2_load_columns(const float *p, ptrdiff_t stride, __m256
     columns[3] = _mm256_shuffle_ps(high01, high23, 0xee);
 }
 
+RBMVI_AVX2 __m256 rbmvi_avx2_pick(const float *p, __m256i places, __m256 others) {
+    const __m256 low = _mm256_permutevar8x32_ps(_mm256_loadu_ps(p), places);
+    const __m256 high = _mm256_permutevar8x32_ps(_mm256_loadu_ps(p + 8), places);
+    const __m256i within = _mm256_cmpeq_epi32(_mm256_srli_epi32(places, 4), _mm256_setzero_si256());
+    const __m256 picked = _mm256_blendv_ps(low, high, _mm256_castsi256_ps(_mm256_slli_epi32(places, 28)));
+    return _mm256_blendv_ps(others, picked, _mm256_castsi256_ps(within));
+}
+
 RBMVI_AVX2 void rbmvi_avx2_sums(__m256 a, __m256 b, __m256 c, __m256 d, float sums[4]) {
     __m256 ab = _mm256_add_ps(_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b));
     __m256 cd = _mm256_add_ps(_mm256_unpacklo_ps(c, d), _mm256_unpackhi_ps(c, d));

@@ -52,6 +52,11 @@ RBMVI_AVX512 void rbmvi_avx512_load_columns(const float *p, ptrdiff_t stride, __
     columns[3] = _mm512_shuffle_ps(high01, high23, 0xee);
 }
 
+RBMVI_AVX512 __m512 rbmvi_avx512_pick(const float *p, __m512i places, __m512 others) {
+    const __m512 picked = _mm512_permutex2var_ps(_mm512_loadu_ps(p), places, _mm512_loadu_ps(p + 16));
+    return _mm512_mask_blend_ps(_mm512_cmplt_epu32_mask(places, _mm512_set1_epi32(32)), others, picked);
+}
+
 RBMVI_AVX512 void rbmvi_avx512_sums(__m512 a, __m512 b, __m512 c, __m512 d, float sums[4]) {
     __m512 ab = _mm512_add_ps(_mm512_unpacklo_ps(a, b), _mm512_unpackhi_ps(a, b));
     __m512 cd = _mm512_add_ps(_mm512_unpacklo_ps(c, d), _mm512_unpackhi_ps(c, d));

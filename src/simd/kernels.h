@@ -47,6 +47,9 @@ typedef struct rbmvi_kernels {
     /* out = a x + b y + c, from bytes, which `out` does not overlap */
     void (*blend_bytes)(float *out, float a, const unsigned char *x, float b, const unsigned char *y, float c,
                         int count);
+    /* out[i] lies shares[i] of the way from x[lows[i]] to x[highs[i]]. Neither list ever falls, no low passes its high,
+     * and two vectors can be read past the last high. `out` does not overlap x. */
+    void (*interpolate)(float *out, const float *x, const int *lows, const int *highs, const float *shares, int count);
     /* out = a x + b */
     void (*affine)(float *out, float a, const float *x, float b, int count);
     /* out = a x y, and out += a x y */

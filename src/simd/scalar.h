@@ -38,6 +38,9 @@ RBMVI_INLINE void rbmvi_scalar_load_columns(const float *p, ptrdiff_t stride, fl
     memcpy(columns, p, 4 * sizeof *p);
 }
 
+/* Tiers of 8 lanes or more also have pick(p, places, others), whose lane i is p[places[i]] if that lies within two
+ * vectors from p, and is otherwise others[i]. With fewer lanes, plain loads are as quick. */
+
 /* The sum of the lanes of each of four vectors. */
 RBMVI_INLINE void rbmvi_scalar_sums(float a, float b, float c, float d, float sums[4]) {
     sums[0] = a;

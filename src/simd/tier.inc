@@ -23,6 +23,7 @@ static const rbmvi_kernels RBMVI_V(kernels) = {
     RBMVI_V(activate),
     RBMVI_V(blend),
     RBMVI_V(blend_bytes),
+    RBMVI_V(interpolate),
     RBMVI_V(affine),
     RBMVI_V(product),
     RBMVI_V(add_product),

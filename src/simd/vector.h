@@ -41,6 +41,7 @@
 #define rbmvi_vload_bytes RBMVI_V(load_bytes)
 #define rbmvi_vload_shorts RBMVI_V(load_shorts)
 #define rbmvi_vload_columns RBMVI_V(load_columns)
+#define rbmvi_vpick RBMVI_V(pick)
 #define rbmvi_vsums RBMVI_V(sums)
 #define rbmvi_vadd RBMVI_V(add)
 #define rbmvi_vsub RBMVI_V(sub)

@@ -51,7 +51,7 @@ static void a_model_comes_back_whole(fixture *t) {
     rbmv_gated *original = tiny_gated(t, UINT64_MAX), *loaded;
     CHECK_OK(rbmv_gated_load(t->context, rbmv_source_callback(bytes_trickle, &trickle), &loaded));
     CHECK(same_bits(original->parameters.values, loaded->parameters.values, original->parameters.count));
-    CHECK(loaded->desc.seed == UINT64_MAX && loaded->desc.initial_deviation == 0.3f);
+    CHECK(loaded->desc.seed == UINT64_MAX && loaded->desc.initial_deviation == (float)0.3);
     CHECK_OK(rbmv_gated_save(t->context, loaded, into(&again)));
     CHECK(same_bytes(file, again));
     CHECK(file.size == 8 + rbmvi_load_little((unsigned char *)file.data, 8) + sizeof(float) * (9 * 5 + 4 + 2));

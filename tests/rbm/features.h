@@ -35,6 +35,7 @@ static rbmv_features *random_features(fixture *t, rbmv_features_desc desc) {
                               random_matrix(t, values, values, -0.2f, 0.2f)));
     CHECK_OK(rbmvi_tensor_set(t->context, rbmvi_features_manifest, features, "hidden_bias",
                               random_matrix(t, 1, desc.hidden, -1, 0)));
+    rbmvi_features_fold(t->kernels, features);
     if (desc.second)
         rbmvi_rbm_scatter(t->kernels, &features->second, 0.5f, &t->random);
     return features;

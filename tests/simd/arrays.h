@@ -33,6 +33,26 @@ static void arithmetic_matches_double(fixture *t) {
     }
 }
 
+/* Points from several to a sample, up to so sparse that every tier loads them one by one. */
+static void interpolation_matches_double(fixture *t) {
+    for (int count = 0; count <= LONGEST_ARRAY; count++) {
+        for (int pitch = 1; pitch < 40; pitch += 1 + pitch / 2, release_kept(t)) {
+            const float *shares = random_floats(t, count, 0, 1), *x;
+            int lows[LONGEST_ARRAY], highs[LONGEST_ARRAY], last = 0;
+            float *out = guarded(t, count);
+            for (int i = 0; i < count; i++) {
+                lows[i] = (i ? lows[i - 1] : 3) + below(t, pitch + 1);
+                last = highs[i] = rbmvi_max(last, lows[i] + below(t, pitch + 1));
+            }
+            x = random_floats(t, last + 2 * t->kernels->lanes, -3, 3);
+            t->kernels->interpolate(out, x, lows, highs, shares, count);
+            for (int i = 0; i < count; i++)
+                CHECK_NEAR(out[i], (1.0 - shares[i]) * x[lows[i]] + (double)shares[i] * x[highs[i]], 2e-6);
+            check_guards(out, count);
+        }
+    }
+}
+
 static void moments_match_double(fixture *t) {
     for (int count = 0; count <= LONGEST_ARRAY; count++, release_kept(t)) {
         const float *x = random_floats(t, count + 1, 99, 102) + 1;
@@ -95,9 +115,13 @@ static void packing_copies_and_pads_with_zeros(fixture *t) {
 }
 
 static const test array_tests[] = {
-    TIER_TEST(arithmetic_matches_double),          TIER_TEST(moments_match_double),
-    TIER_TEST(bounded_finds_any_one_outlier),      TIER_TEST(rows_add_up),
-    TIER_TEST(packing_copies_and_pads_with_zeros), NO_MORE_TESTS,
+    TIER_TEST(arithmetic_matches_double),
+    TIER_TEST(interpolation_matches_double),
+    TIER_TEST(moments_match_double),
+    TIER_TEST(bounded_finds_any_one_outlier),
+    TIER_TEST(rows_add_up),
+    TIER_TEST(packing_copies_and_pads_with_zeros),
+    NO_MORE_TESTS,
 };
 
 #endif
