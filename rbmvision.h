@@ -39,6 +39,7 @@
  * - One build on one tier gives the same bits for the same seed at any number of threads, unless -ffast-math
  *   lets the compiler reorder sums.
  *
+ * Programs and saved models keep working in every later release. Names that start with rbmvi_ are private.
  * The declarations below are the reference, and docs/ in the source tree is the manual.
  *
  * LICENCE

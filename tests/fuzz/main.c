@@ -87,6 +87,29 @@ static const fuzz_target *find_target(const fuzz_target *target, const char *nam
     return target->name ? target : NULL;
 }
 
+size_t LLVMFuzzerMutate(unsigned char *data, size_t size, size_t most);
+
+/* Half the time, a model's setting takes another plausible value, which changes to bytes would seldom give it. */
+size_t LLVMFuzzerCustomMutator(unsigned char *data, size_t size, size_t most, unsigned seed) {
+    static const char *const values[] = {
+        "0",      "1",      "2",          "3",      "4",       "5",        "7",     "16",     "64",   "255",   "1000",
+        "4096",   "65536",  "1000000000", "-1",     "-1e6",    "1e-30",    "0.001", "0.5",    "0.99", "lstm",  "rnn",
+        "unmask", "spacat", "given",      "energy", "average", "gaussian", "tica",  "kmeans", "real", "cortex"};
+    const char *value = values[seed / 2 % (sizeof values / sizeof *values)];
+    size_t starts[200], count = 0, start, end;
+    for (size_t at = 3; seed % 2 && at < size && at < 4000 && count < sizeof starts / sizeof *starts; at++)
+        if (memcmp(data + at - 3, "\":\"", 3) == 0 && data[at] != 'F')
+            starts[count++] = at;
+    if (!count || size + strlen(value) > most)
+        return LLVMFuzzerMutate(data, size, most);
+    for (start = end = starts[seed / 256 % count]; end < size && data[end] != '"';)
+        end++;
+    memmove(data + start + strlen(value), data + end, size - end);
+    for (size_t i = 0; value[i]; i++)
+        data[start + i] = (unsigned char)value[i];
+    return size - (end - start) + strlen(value);
+}
+
 int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size) {
     static const fuzz_target tool_targets[] = {{"flags", fuzz_flags}, {"tables", fuzz_tables}, {NULL, NULL}};
     static const fuzz_target *target;

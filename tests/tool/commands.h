@@ -70,6 +70,7 @@ static void bad_usage_exits_2_and_names_the_cause(fixture *t) {
     CHECK_EXITS("rbmv track --box 1,2,nan,4 clip.y4m", 2, "four finite numbers");
     CHECK_EXITS("rbmv track --box 1,2,0,4 clip.y4m", 2, "empty");
     CHECK_EXITS("rbmv info --fast", 2, "--fast");
+    CHECK_EXITS("rbmv info --isa=best clip.y4m --thr 2", 2, "did you mean --threads");
     CHECK_EXITS("rbmv info --isa mmx", 2, "mmx");
     CHECK_EXITS("rbmv teach --out m --range 9 world.pgm", 2, "range is 9");
     CHECK_EXITS("rbmv convert clip.y4m out.gif", 2, "out.gif");

@@ -73,12 +73,6 @@ static int load_validation(tool_job *job, image_set sets[2], int heads) {
         sets[i].data.values = rbmv_array_rows(sets[0].data.values, begin, end);
         sets[i].data.labels = rbmv_array_rows(sets[0].data.labels, begin, end);
     }
-    for (int label = 0; sets[0].folder && sets[1].folder && rbmv_folder_get_class(sets[0].folder, label); label++) {
-        const char *name = rbmv_folder_get_class(sets[0].folder, label),
-                   *other = rbmv_folder_get_class(sets[1].folder, label);
-        if (!other || strcmp(name, other) != 0)
-            stop(job, EXIT_INPUT, "class %d is \"%s\", but not in the validation folder", label, name);
-    }
     return held || flag_text(job, "validation");
 }
 
@@ -102,6 +96,8 @@ static void run_train(tool_job *job) {
         sets = 1 + (own->sets[1].data.rows > 0);
     else
         sets = 1 + load_validation(job, own->sets, count_heads(&desc));
+    if (!desc.names && own->sets->folder) /* the validation folder must then agree with this one */
+        desc.names = folder_names(job, own->sets->folder);
     for (int i = 0; i < sets; i++) {
         check_set_classes(job, &own->sets[i], &desc);
         clutter_image_set(job, &own->sets[i], training.seed + 1 + (uint64_t)i);

@@ -44,6 +44,11 @@ static int add_options(struct option *options, int count, const flag *flags) {
     return count;
 }
 
+static void check_whole_name(tool_job *job, const char *word, const char *name) {
+    if (strcspn(word + 2, "=") != strlen(name))
+        stop(job, EXIT_USAGE, "%s is not a flag of this command; did you mean --%s?", word, name);
+}
+
 void parse_flags(tool_job *job, int argc, char **argv) {
     struct option options[MOST_FLAGS] = {{NULL, 0, NULL, 0}};
     add_options(options, add_options(options, 0, job->command->flags), common_flags);
@@ -55,6 +60,8 @@ void parse_flags(tool_job *job, int argc, char **argv) {
             stop(job, EXIT_USAGE, "-%c is not a flag of this command", optopt);
         if (found == '?')
             stop(job, EXIT_USAGE, "%s is not a flag of this command", argv[optind - 1]);
+        if (found >= FIRST_FLAG) /* a flag of a later release could make an abbreviation ambiguous */
+            check_whole_name(job, argv[optind - 1 - (optarg == argv[optind - 1])], given.name);
         if (job->setting_count == MOST_SETTINGS)
             stop(job, EXIT_USAGE, "there are more than %d flags", MOST_SETTINGS);
         job->settings[job->setting_count++] = given;
