@@ -3,7 +3,7 @@
 
 /* The whole part of x, held from 0 to 15. */
 RBMVI_KERNEL_INLINE rbmvi_vi RBMVI_V(level)(rbmvi_vf x) {
-    return rbmvi_vround(RBMVI_V(clamp)(rbmvi_vsub(x, rbmvi_vset(0.49999f)), 0, 15));
+    return rbmvi_vround(rbmvi_vmin(rbmvi_vmax(rbmvi_vsub(x, rbmvi_vset(0.49999f)), rbmvi_vset(0)), rbmvi_vset(15)));
 }
 
 RBMVI_KERNEL void RBMVI_V(sort)(uint32_t *bins, const float *grey, const float *u, const float *v, int count) {
