@@ -286,7 +286,7 @@ typedef struct rbmv_source {
     void *user;
 } rbmv_source;
 
-/* Where bytes go. */
+/* Where bytes go. What it points to, a path included, must last as long as it is written. */
 typedef struct rbmv_sink {
     const char *path;
     int (*write)(void *user, const void *bytes, size_t size);
@@ -506,21 +506,21 @@ typedef struct rbmv_example {
     const rbmv_point *fixations;    /* one a step, for a model whose fixations are given; or null */
 } rbmv_example;
 
-/* What a model learns from: arrays, or a callback. An array whose `data` is null is absent. A callback that
- * returns RBMV_ERROR_MEMORY fails the call with that, and any other answer but 0 with RBMV_ERROR_IO. */
+/* What a model learns from: arrays, or a callback. An array whose `data` is null is absent. A callback's
+ * failure, or RBMV_CANCELLED, ends the call with that status. */
 typedef struct rbmv_data {
     rbmv_array values;
     rbmv_array labels;     /* a class for each row, counted from 0 */
     rbmv_array importance; /* a weight for each row, which scales its whole update */
-    /* In place of the arrays: writes rows from `first` on of an epoch that is `rows` long, and returns 0. It is called
+    /* In place of the arrays: writes rows from `first` on of an epoch that is `rows` long. It is called
      * on the calling thread, and may be asked for the same rows again. */
-    int (*fill)(void *user, int epoch, int first, rbmv_batch batch);
+    rbmv_status (*fill)(void *user, int epoch, int first, rbmv_batch batch);
     void *user;
     int rows;
     /* For models that take whole images, in place of the arrays: `rows` examples, or a callback that gives those whose
-     * numbers are in `which`, and returns 0. What it points them to must last until its next call. */
+     * numbers are in `which`. What it points them to must last until its next call. */
     const rbmv_example *examples;
-    int (*fetch)(void *user, int epoch, const int *which, int count, rbmv_example *examples);
+    rbmv_status (*fetch)(void *user, int epoch, const int *which, int count, rbmv_example *examples);
 } rbmv_data;
 
 /* Data with `values` and nothing else. */
@@ -876,7 +876,7 @@ RBMV_API rbmv_status rbmv_features_invariance(rbmv_context *context, const rbmv_
 typedef struct rbmv_svm_desc {
     int inputs, classes; /* up to 2^20, and from 2 to 1,024; default 1,600 and 10 */
     float penalty;       /* times half the squared weights, against the mean loss; default 0, to choose by validation */
-    const char *names;   /* a text to keep with the model, such as the classes' names a line each; or null */
+    const char *names;   /* UTF-8 text to keep with the model, such as the classes' names a line each; or null */
     uint64_t seed;
     uint64_t origin; /* a number to keep with it, such as a checksum of the model that made the rows; or 0 */
 } rbmv_svm_desc;
@@ -1059,9 +1059,9 @@ typedef struct rbmv_tracker rbmv_tracker;
 RBMV_API rbmv_tracker_desc rbmv_tracker_defaults(void);
 RBMV_API rbmv_hint rbmv_hint_defaults(void);
 RBMV_API rbmv_status rbmv_tracker_create(rbmv_context *context, const rbmv_tracker_desc *desc, rbmv_tracker **tracker);
-/* The size for rbmv_allocator_from_block that holds a context and `count` trackers; or 0 if a descriptor is invalid. If
- * `desc` names no model, it holds one copy of the built-in one, which later trackers take from rbmv_tracker_get_model.
- */
+/* The size for rbmv_allocator_from_block that holds a context and `count` trackers on this CPU, with room to resume one
+ * from memory; or 0 if a descriptor is invalid. If `desc` names no model, there is room for one built-in model, so for
+ * several trackers call rbmv_pursuit_load_builtin first, and give that to each. */
 RBMV_API size_t rbmv_tracker_block_size(const rbmv_context_desc *context_desc, const rbmv_tracker_desc *desc,
                                         int count);
 /* The box must overlap the frame. Starting again forgets everything, what was learned included. */
@@ -1077,9 +1077,9 @@ RBMV_API rbmv_status rbmv_tracker_update_many(rbmv_context *context, rbmv_tracke
 /* Saves all that a started tracker knows of its target, but not its model, nor what it has taught that. */
 RBMV_API rbmv_status rbmv_tracker_save(const rbmv_tracker *tracker, rbmv_sink sink);
 /* In place of rbmv_tracker_start: goes on exactly where a tracker with the same model and descriptor was saved.
- * `target` may be null. A failure changes nothing. */
+ * `target` may be null. A state that was learned with other features is refused. A failure changes nothing. */
 RBMV_API rbmv_status rbmv_tracker_resume(rbmv_tracker *tracker, rbmv_source source, rbmv_target *target);
-/* The model in use, with all that the tracker has learned. */
+/* The model in use, which changes if the tracker learns. It may end with the tracker. */
 RBMV_API const rbmv_pursuit *rbmv_tracker_get_model(const rbmv_tracker *tracker);
 RBMV_API void rbmv_tracker_destroy(rbmv_tracker *tracker);
 
@@ -1397,7 +1397,7 @@ typedef struct rbmv_attention_desc {
     float tour;       /* not 0: that head has a last layer for each step, starting on a circle of this radius */
     rbmv_predictor predictor;
     uint64_t seed;
-    const char *names; /* a text to keep with the model, such as the classes' names a line each; or null */
+    const char *names; /* UTF-8 text to keep with the model, such as the classes' names a line each; or null */
 } rbmv_attention_desc;
 
 /* What a model makes of the glimpses so far. Each array has an entry for each head. */
@@ -7010,6 +7010,17 @@ static rbmv_status rbmvi_input_require(rbmvi_input *input, rbmvi_buffer *buffer,
     return RBMV_OK;
 }
 
+/* The next `size` bytes where they lie, if the source is memory that holds them; or null. */
+static const unsigned char *rbmvi_input_borrow(rbmvi_input *input, size_t size) {
+    const unsigned char *bytes = (const unsigned char *)input->source.memory;
+    if (input->source.read || input->ahead_count || input->source.size < size)
+        return NULL;
+    input->source.memory = bytes + size;
+    input->source.size -= size;
+    input->position += (int64_t)size;
+    return bytes;
+}
+
 /* Parsers take a failed read for the end of the input. This puts the true cause in their verdict's place, and names
  * the file. */
 static RBMVI_NO_INLINE rbmv_status rbmvi_input_verdict(rbmvi_input *input, rbmv_status status) {
@@ -8833,7 +8844,9 @@ typedef struct rbmvi_stored_text {
 /* A whole file in memory. Names point into `header`. */
 typedef struct rbmvi_archive {
     rbmv_context *context;
-    rbmvi_buffer header, data, tensors, metadata;
+    rbmvi_buffer header, copy, tensors, metadata;
+    const unsigned char *data; /* the tensors' bytes: in `copy`, or in a source that is memory */
+    size_t size;
 } rbmvi_archive;
 
 static const rbmvi_stored_tensor *rbmvi_archive_tensor(const rbmvi_archive *archive, size_t index) {
@@ -8955,7 +8968,7 @@ static rbmv_status rbmvi_archive_verify(const rbmvi_archive *archive) {
     char actual[RBMVI_NUMBER_SIZE];
     if (!claimed || !rbmvi_archive_get(archive, "format_version")) /* another program's checksum is its own affair */
         return RBMV_OK;
-    rbmvi_checksum_text(actual, rbmvi_crc32(0, archive->data.bytes, archive->data.size));
+    rbmvi_checksum_text(actual, rbmvi_crc32(0, archive->data, archive->size));
     if (strcmp(claimed, actual) != 0)
         return RBMVI_FAIL(archive->context, RBMV_ERROR_FORMAT,
                           "the tensors do not match their checksum, so the file is damaged; if they were edited on "
@@ -8985,13 +8998,18 @@ static rbmv_status rbmvi_archive_read(rbmvi_archive *archive, rbmvi_input *input
     if (end > SIZE_MAX / 2 || end >> 40)
         return RBMVI_FAIL(input->context, RBMV_ERROR_LIMIT, "the model claims %.0f bytes of tensors, over the limit",
                           (double)end);
-    RBMVI_TRY(rbmvi_input_require(input, &archive->data, (size_t)end, "the model's tensor data"));
+    archive->size = (size_t)end;
+    archive->data = rbmvi_input_borrow(input, archive->size);
+    if (!archive->data) {
+        RBMVI_TRY(rbmvi_input_require(input, &archive->copy, archive->size, "the model's tensor data"));
+        archive->data = archive->copy.bytes;
+    }
     return rbmvi_archive_verify(archive);
 }
 
 static void rbmvi_archive_release(rbmvi_archive *archive) {
     rbmvi_release(archive->context, archive->header.bytes);
-    rbmvi_release(archive->context, archive->data.bytes);
+    rbmvi_release(archive->context, archive->copy.bytes);
     rbmvi_release(archive->context, archive->tensors.bytes);
     rbmvi_release(archive->context, archive->metadata.bytes);
 }
@@ -9522,12 +9540,12 @@ static RBMVI_NO_INLINE rbmv_status rbmvi_report(rbmv_context *context, const rbm
     return RBMV_OK;
 }
 
-/* What a data callback's answer means to the call that asked it. */
-static rbmv_status rbmvi_callback_verdict(rbmv_context *context, int answer, int row, int epoch) {
-    if (answer == RBMV_ERROR_MEMORY)
-        return RBMVI_FAIL(context, RBMV_ERROR_MEMORY, "the data's callback ran out of memory at row %d", row);
-    return answer ? RBMVI_FAIL(context, RBMV_ERROR_IO, "the data's callback failed at row %d of epoch %d", row, epoch)
-                  : RBMV_OK;
+/* Passes a data callback's answer on. Data that end early are a failure. */
+static rbmv_status rbmvi_callback_verdict(rbmv_context *context, rbmv_status answer, int row, int epoch) {
+    if (answer == RBMV_OK)
+        return RBMV_OK;
+    return RBMVI_FAIL(context, answer == RBMV_END ? RBMV_ERROR_IO : answer,
+                      "the data's callback failed at row %d of epoch %d: %s", row, epoch, rbmv_status_text(answer));
 }
 
 #endif
@@ -9827,8 +9845,20 @@ static void rbmvi_manifest_write(rbmvi_output *output, const void *user) {
     rbmvi_manifest_data(output, manifest);
 }
 
+static rbmv_status rbmvi_weight_check(rbmv_context *context, const rbmvi_tensor *tensor, uint32_t bits) {
+    if ((bits & 0x7fffffffu) >= rbmvi_float_bits(RBMVI_MAX_WEIGHT))
+        return RBMVI_FAIL(context, RBMV_ERROR_NUMERIC, "tensor \"%s\" holds NaN, infinity or a value beyond 1e6",
+                          tensor->name);
+    return RBMV_OK;
+}
+
+/* What could not be loaded is not saved, so it never replaces a file that could. */
 static RBMVI_NO_INLINE rbmv_status rbmvi_model_save(rbmv_context *context, const rbmvi_manifest *manifest,
                                                     rbmv_sink sink) {
+    for (const rbmvi_tensor *tensor = manifest->tensors; tensor < manifest->tensors + manifest->count; tensor++)
+        for (int r = 0; r < tensor->values.rows; r++)
+            for (int c = 0; c < tensor->values.columns; c++)
+                RBMVI_TRY(rbmvi_weight_check(context, tensor, rbmvi_float_bits(*rbmvi_tensor_at(tensor, r, c))));
     return rbmvi_save(context, sink, rbmvi_manifest_write, manifest);
 }
 
@@ -9889,13 +9919,11 @@ static rbmv_status rbmvi_model_tensor(const rbmvi_archive *archive, const rbmvi_
         return RBMVI_FAIL(archive->context, RBMV_ERROR_FORMAT,
                           "tensor \"%s\" has the wrong shape: the model's settings call for %d x %d", tensor->name,
                           values.rows, values.columns);
-    bytes = archive->data.bytes + stored->begin;
+    bytes = archive->data + stored->begin;
     for (int r = 0; r < values.rows; r++) {
         for (int c = 0; c < values.columns; c++, bytes += 4) {
             const uint32_t bits = (uint32_t)rbmvi_load_little(bytes, 4);
-            if ((bits & 0x7fffffffu) >= rbmvi_float_bits(RBMVI_MAX_WEIGHT))
-                return RBMVI_FAIL(archive->context, RBMV_ERROR_NUMERIC,
-                                  "tensor \"%s\" holds NaN, infinity or a value beyond 1e6", tensor->name);
+            RBMVI_TRY(rbmvi_weight_check(archive->context, tensor, bits));
             if (values.data)
                 *rbmvi_tensor_at(tensor, r, c) = rbmvi_bits_float(bits);
         }
@@ -22600,6 +22628,14 @@ static void rbmvi_bank_fill(rbmvi_bank *bank, const rbmvi_rbm *texture) {
     }
 }
 
+static uint32_t rbmvi_texture_checksum(const rbmvi_rbm *texture) {
+    const rbmv_matrix weights = rbmvi_weights_band(texture->weight, 0);
+    unsigned char bytes[RBMVI_SPOT_PIXELS * RBMVI_TEXTURE_UNITS][4];
+    for (int i = 0; i < RBMVI_COUNT(bytes); i++)
+        rbmvi_store_little(bytes[i], 4, rbmvi_float_bits(*rbmvi_at(weights, i / weights.columns, i % weights.columns)));
+    return rbmvi_crc32(0, (const unsigned char *)bytes, sizeof bytes);
+}
+
 /* Brings each of a row's cells to about unit length, and multiplies it by its weight. */
 static void rbmvi_cells_normalise(const rbmvi_eye *eye, rbmvi_complex row, const float *weights, int cells) {
     float gains[RBMVI_MAP_SIDE];
@@ -23281,6 +23317,8 @@ static void rbmvi_full_update(const rbmvi_eye *eye, rbmvi_full *full, rbmv_hint 
 
 /* About what a frame costs a tracker, in multiply-adds. */
 #define RBMVI_TRACKER_WORK 1e7
+/* What parsing the header of a saved state takes of a block. */
+#define RBMVI_RESUMING_ROOM 12288
 
 struct rbmv_tracker {
     rbmv_context *context;
@@ -23288,6 +23326,7 @@ struct rbmv_tracker {
     rbmv_pursuit *builtin;  /* null if the caller gave a model */
     const rbmvi_pursuit_kernels *kernels;
     int width, height; /* of the frames; 0 until it has started */
+    uint64_t texture;  /* a checksum of the features that a full tracker remembers its target by */
     rbmvi_classic classic;
     rbmvi_full full;
     int sane; /* what came of the last frame */
@@ -23350,6 +23389,7 @@ RBMV_API rbmv_status rbmv_tracker_create(rbmv_context *context, const rbmv_track
         rbmvi_tracker_release_parts(&plan);
         return RBMV_ERROR_MEMORY;
     }
+    (*tracker)->texture = plan.desc.classic ? 0 : rbmvi_texture_checksum(&plan.desc.model->texture);
     rbmvi_classic_forget(&(*tracker)->classic);
     rbmvi_likeness_prepare(&(*tracker)->full.likeness, plan.desc.model, plan.desc.colour);
     return RBMV_OK;
@@ -23366,7 +23406,7 @@ RBMV_API size_t rbmv_tracker_block_size(const rbmv_context_desc *context_desc, c
     if (count < 0 || !rbmvi_context_plan(context_desc, &context) ||
         rbmvi_tracker_check(&context, &plan.desc) != RBMV_OK)
         return 0;
-    shared = rbmvi_context_share(&context);
+    shared = rbmvi_context_share(&context) + RBMVI_RESUMING_ROOM;
     if (!plan.desc.model) {
         const rbmv_pursuit_desc settings = rbmvi_builtin_desc();
         builtin = rbmvi_pursuit_plan(&context, &settings);
@@ -23519,7 +23559,12 @@ RBMV_API rbmv_status rbmv_tracker_update(rbmv_tracker *tracker, rbmv_image frame
 
 static const rbmvi_setting rbmvi_tracker_settings[] = {
     RBMVI_WHOLE(rbmv_tracker, width, 1, RBMV_MAX_SIDE), RBMVI_WHOLE(rbmv_tracker, height, 1, RBMV_MAX_SIDE),
-    RBMVI_WHOLE(rbmv_tracker, desc.classic, 0, 1), RBMVI_LAST_SETTING};
+    RBMVI_WHOLE(rbmv_tracker, texture, 0, UINT32_MAX), RBMVI_LAST_SETTING};
+
+/* The switches that change what is remembered. */
+static const rbmvi_setting rbmvi_remembering_settings[] = {
+    RBMVI_WHOLE(rbmv_tracker_desc, classic, 0, 1), RBMVI_WHOLE(rbmv_tracker_desc, appearance, 0, 1),
+    RBMVI_WHOLE(rbmv_tracker_desc, colour, 0, 1), RBMVI_LAST_SETTING};
 
 static const rbmvi_setting rbmvi_bearing_settings[] = {
     RBMVI_POINT_SETTINGS(RBMVI_REAL, rbmvi_bearing, aim.centre, 0, RBMV_MAX_SIDE),
@@ -23558,6 +23603,7 @@ static void rbmvi_tracker_manifest(const void *object, rbmvi_manifest *manifest)
     const rbmvi_classic *classic = &tracker->classic;
     const int look = rbmvi_look_side(&tracker->desc.model->desc), wide = rbmvi_wide_side(&tracker->desc.model->desc);
     rbmvi_manifest_start(manifest, RBMVI_TRACKER_KIND, rbmvi_tracker_settings, tracker);
+    rbmvi_manifest_section(manifest, "", rbmvi_remembering_settings, &tracker->desc, 0);
     if (tracker->desc.classic) {
         rbmvi_manifest_section(manifest, "", rbmvi_classic_settings, &classic->state, 1);
         rbmvi_tracker_list(manifest, "look", classic->before, look, look);
@@ -23589,9 +23635,16 @@ static rbmv_status rbmvi_tracker_adopt(const rbmvi_archive *archive, void **obje
     rbmv_tracker *tracker = (rbmv_tracker *)*object, saved = *tracker;
     rbmvi_block nowhere = {NULL, 0};
     RBMVI_TRY(rbmvi_model_settings(archive, RBMVI_TRACKER_KIND, rbmvi_tracker_settings, &saved));
+    RBMVI_TRY(rbmvi_model_section(archive, "", rbmvi_remembering_settings, &saved.desc));
     if (saved.desc.classic != tracker->desc.classic)
         return RBMVI_FAIL(archive->context, RBMV_ERROR_FORMAT, "this state is a %s tracker's",
                           saved.desc.classic ? "classic" : "full");
+    if (!saved.desc.classic &&
+        (saved.desc.appearance != tracker->desc.appearance || saved.desc.colour != tracker->desc.colour))
+        return RBMVI_FAIL(archive->context, RBMV_ERROR_FORMAT, "this state was saved with appearance %s and colour %s",
+                          saved.desc.appearance ? "on" : "off", saved.desc.colour ? "on" : "off");
+    if (saved.texture != tracker->texture)
+        return RBMVI_FAIL(archive->context, RBMV_ERROR_FORMAT, "this state was saved with another model");
     RBMVI_TRY(saved.desc.classic ? rbmvi_model_section(archive, "", rbmvi_classic_settings, &saved.classic.state)
                                  : rbmvi_model_section(archive, "", rbmvi_bearing_settings, &saved.full.bearing));
     if (saved.desc.classic && saved.classic.state.age >= rbmvi_cycle(&saved.desc.model->desc))
@@ -29816,8 +29869,7 @@ static rbmv_status rbmvi_published_check(const rbmvi_archive *archive, const rbm
         return RBMVI_FAIL(archive->context, RBMV_ERROR_FORMAT, "tensor \"%s\" has the wrong shape: it must be %s",
                           tensor->name, wanted);
     for (uint64_t at = stored->begin; at < stored->end; at += 4)
-        if (((archive->data.bytes[at + 3] & 0x7fu) << 8 | archive->data.bytes[at + 2]) >=
-            rbmvi_float_bits(RBMVI_MAX_WEIGHT) >> 16)
+        if (((archive->data[at + 3] & 0x7fu) << 8 | archive->data[at + 2]) >= rbmvi_float_bits(RBMVI_MAX_WEIGHT) >> 16)
             return RBMVI_FAIL(archive->context, RBMV_ERROR_NUMERIC,
                               "tensor \"%s\" holds NaN, infinity or a value beyond 1e6", tensor->name);
     return RBMV_OK;
@@ -29825,7 +29877,7 @@ static rbmv_status rbmvi_published_check(const rbmvi_archive *archive, const rbm
 
 /* A cache line of outputs at a time, since the two orders are each other's transpose. */
 static void rbmvi_published_copy(const rbmvi_archive *archive, const rbmvi_published *tensor) {
-    const unsigned char *bytes = archive->data.bytes + rbmvi_archive_find(archive, tensor->name)->begin;
+    const unsigned char *bytes = archive->data + rbmvi_archive_find(archive, tensor->name)->begin;
     const rbmv_matrix values = tensor->values;
     const int inputs = tensor->shape[1], taps = values.rows / inputs;
     for (int first = 0; first < values.columns; first += RBMVI_LINE_FLOATS)
@@ -31574,7 +31626,8 @@ static rbmv_status rbmvi_supply_feed(rbmvi_supply *supply, const rbmv_data *data
     if (!data->fetch && !data->examples)
         rbmvi_supply_from_arrays(supply, data, serving.rows);
     if (data->fetch) {
-        const int answer = data->fetch(data->user, serving.epoch, supply->which, serving.rows, supply->examples);
+        const rbmv_status answer =
+            data->fetch(data->user, serving.epoch, supply->which, serving.rows, supply->examples);
         RBMVI_TRY(rbmvi_callback_verdict(supply->context, answer, serving.first, serving.epoch));
     }
     for (int r = 0; data->fetch && r < serving.rows; r++)
@@ -31627,7 +31680,7 @@ static void rbmvi_clutter_drop(const rbmv_clutter *clutter, int row, int width, 
     }
 }
 
-static int rbmvi_clutter_fetch(void *user, int epoch, const int *which, int count, rbmv_example *examples) {
+static rbmv_status rbmvi_clutter_fetch(void *user, int epoch, const int *which, int count, rbmv_example *examples) {
     rbmv_clutter *clutter = (rbmv_clutter *)user;
     const rbmv_clutter_desc *desc = &clutter->desc;
     const size_t area = (size_t)desc->side * (size_t)desc->side;
@@ -31643,7 +31696,7 @@ static int rbmvi_clutter_fetch(void *user, int epoch, const int *which, int coun
         rbmvi_random random = rbmvi_random_stream(key, (uint64_t)which[i]);
         rbmv_example example = {&views[i], 1, {-1, -1, -1, -1}, NULL};
         if (which[i] < 0 || which[i] >= rows)
-            return 1;
+            return RBMV_ERROR_ARGUMENT;
         rbmvi_clutter_drop(clutter, which[i], clutter->images.shape[2], clutter->images.shape[1], &random, canvas);
         for (int scrap = 0; scrap < desc->scraps; scrap++) {
             const int other = (which[i] + 1 + rbmvi_random_below(&random, rows - 1)) % rows;
@@ -31653,7 +31706,7 @@ static int rbmvi_clutter_fetch(void *user, int epoch, const int *which, int coun
         example.labels[0] = (int32_t)rbmvi_array_item(&clutter->data.labels, which[i]);
         examples[i] = example;
     }
-    return 0;
+    return RBMV_OK;
 }
 
 static void rbmvi_clutter_layout(void *object, rbmvi_block *block) {

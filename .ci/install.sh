@@ -27,8 +27,10 @@ add_executable(app app.c)
 target_link_libraries(app rbmvision::rbmvision)
 END
 
+tracks() { "$1" cup.y4m >rows && [ "$(wc -l <rows)" = 3 ]; }
+
 by_cmake() { # FOLDER OPTION...
-    cmake -S . -B "$@" >/dev/null && cmake --build "$1" >/dev/null && [ "$("$1/app" cup.y4m | wc -l)" -ge 2 ]
+    cmake -S . -B "$@" >/dev/null && cmake --build "$1" >/dev/null && tracks "$1/app"
 }
 
 for origin in archive clone; do
@@ -37,7 +39,7 @@ for origin in archive clone; do
     rm -rf $origin
     "$prefix/bin/rbmv" track --box 76,31,28,65 cup.y4m | grep -c '^2,7[0-9].*,0$' >/dev/null
     eval "$CC app.c -o app $(PKG_CONFIG_PATH="$prefix/lib/pkgconfig" pkg-config --cflags --libs rbmvision)"
-    [ "$(./app cup.y4m | wc -l)" -ge 2 ]
+    tracks ./app
     by_cmake "cmake-$origin" -DCMAKE_PREFIX_PATH="$prefix"
 done
 by_cmake cmake-fetched -DURL="file://$source" -DTAG="$(git -C "$source" rev-parse HEAD)"

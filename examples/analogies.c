@@ -18,7 +18,7 @@ static void shift(const float *x, int number, float *y) {
 }
 
 /* Each row is fresh noise, and then the same shifted. */
-static int make_pairs(void *user, int epoch, int first, rbmv_batch batch) {
+static rbmv_status make_pairs(void *user, int epoch, int first, rbmv_batch batch) {
     uint32_t *state = user;
     (void)epoch;
     for (int row = 0; row < batch.values.rows; row++) {
@@ -27,7 +27,7 @@ static int make_pairs(void *user, int epoch, int first, rbmv_batch batch) {
             x[i] = (*state = *state * 1664525 + 1013904223) >> 31 ? 1.0f : -1.0f;
         shift(x, (first + row) % SHIFTS, x + PIXELS);
     }
-    return 0;
+    return RBMV_OK;
 }
 
 static rbmv_status answer(rbmv_context *context, const rbmv_gated *gated, uint32_t *state, rbmv_writer *writer) {

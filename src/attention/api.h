@@ -97,7 +97,7 @@ typedef struct rbmv_attention_desc {
     float tour;       /* not 0: that head has a last layer for each step, starting on a circle of this radius */
     rbmv_predictor predictor;
     uint64_t seed;
-    const char *names; /* a text to keep with the model, such as the classes' names a line each; or null */
+    const char *names; /* UTF-8 text to keep with the model, such as the classes' names a line each; or null */
 } rbmv_attention_desc;
 
 /* What a model makes of the glimpses so far. Each array has an entry for each head. */

@@ -46,7 +46,7 @@ static void rbmvi_clutter_drop(const rbmv_clutter *clutter, int row, int width, 
     }
 }
 
-static int rbmvi_clutter_fetch(void *user, int epoch, const int *which, int count, rbmv_example *examples) {
+static rbmv_status rbmvi_clutter_fetch(void *user, int epoch, const int *which, int count, rbmv_example *examples) {
     rbmv_clutter *clutter = (rbmv_clutter *)user;
     const rbmv_clutter_desc *desc = &clutter->desc;
     const size_t area = (size_t)desc->side * (size_t)desc->side;
@@ -62,7 +62,7 @@ static int rbmvi_clutter_fetch(void *user, int epoch, const int *which, int coun
         rbmvi_random random = rbmvi_random_stream(key, (uint64_t)which[i]);
         rbmv_example example = {&views[i], 1, {-1, -1, -1, -1}, NULL};
         if (which[i] < 0 || which[i] >= rows)
-            return 1;
+            return RBMV_ERROR_ARGUMENT;
         rbmvi_clutter_drop(clutter, which[i], clutter->images.shape[2], clutter->images.shape[1], &random, canvas);
         for (int scrap = 0; scrap < desc->scraps; scrap++) {
             const int other = (which[i] + 1 + rbmvi_random_below(&random, rows - 1)) % rows;
@@ -72,7 +72,7 @@ static int rbmvi_clutter_fetch(void *user, int epoch, const int *which, int coun
         example.labels[0] = (int32_t)rbmvi_array_item(&clutter->data.labels, which[i]);
         examples[i] = example;
     }
-    return 0;
+    return RBMV_OK;
 }
 
 static void rbmvi_clutter_layout(void *object, rbmvi_block *block) {

@@ -210,7 +210,8 @@ static rbmv_status rbmvi_supply_feed(rbmvi_supply *supply, const rbmv_data *data
     if (!data->fetch && !data->examples)
         rbmvi_supply_from_arrays(supply, data, serving.rows);
     if (data->fetch) {
-        const int answer = data->fetch(data->user, serving.epoch, supply->which, serving.rows, supply->examples);
+        const rbmv_status answer =
+            data->fetch(data->user, serving.epoch, supply->which, serving.rows, supply->examples);
         RBMVI_TRY(rbmvi_callback_verdict(supply->context, answer, serving.first, serving.epoch));
     }
     for (int r = 0; data->fetch && r < serving.rows; r++)

@@ -19,7 +19,7 @@ typedef struct rbmv_source {
     void *user;
 } rbmv_source;
 
-/* Where bytes go. */
+/* Where bytes go. What it points to, a path included, must last as long as it is written. */
 typedef struct rbmv_sink {
     const char *path;
     int (*write)(void *user, const void *bytes, size_t size);

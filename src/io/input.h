@@ -160,6 +160,17 @@ static rbmv_status rbmvi_input_require(rbmvi_input *input, rbmvi_buffer *buffer,
     return RBMV_OK;
 }
 
+/* The next `size` bytes where they lie, if the source is memory that holds them; or null. */
+static const unsigned char *rbmvi_input_borrow(rbmvi_input *input, size_t size) {
+    const unsigned char *bytes = (const unsigned char *)input->source.memory;
+    if (input->source.read || input->ahead_count || input->source.size < size)
+        return NULL;
+    input->source.memory = bytes + size;
+    input->source.size -= size;
+    input->position += (int64_t)size;
+    return bytes;
+}
+
 /* Parsers take a failed read for the end of the input. This puts the true cause in their verdict's place, and names
  * the file. */
 static RBMVI_NO_INLINE rbmv_status rbmvi_input_verdict(rbmvi_input *input, rbmv_status status) {

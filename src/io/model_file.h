@@ -163,8 +163,20 @@ static void rbmvi_manifest_write(rbmvi_output *output, const void *user) {
     rbmvi_manifest_data(output, manifest);
 }
 
+static rbmv_status rbmvi_weight_check(rbmv_context *context, const rbmvi_tensor *tensor, uint32_t bits) {
+    if ((bits & 0x7fffffffu) >= rbmvi_float_bits(RBMVI_MAX_WEIGHT))
+        return RBMVI_FAIL(context, RBMV_ERROR_NUMERIC, "tensor \"%s\" holds NaN, infinity or a value beyond 1e6",
+                          tensor->name);
+    return RBMV_OK;
+}
+
+/* What could not be loaded is not saved, so it never replaces a file that could. */
 static RBMVI_NO_INLINE rbmv_status rbmvi_model_save(rbmv_context *context, const rbmvi_manifest *manifest,
                                                     rbmv_sink sink) {
+    for (const rbmvi_tensor *tensor = manifest->tensors; tensor < manifest->tensors + manifest->count; tensor++)
+        for (int r = 0; r < tensor->values.rows; r++)
+            for (int c = 0; c < tensor->values.columns; c++)
+                RBMVI_TRY(rbmvi_weight_check(context, tensor, rbmvi_float_bits(*rbmvi_tensor_at(tensor, r, c))));
     return rbmvi_save(context, sink, rbmvi_manifest_write, manifest);
 }
 
@@ -225,13 +237,11 @@ static rbmv_status rbmvi_model_tensor(const rbmvi_archive *archive, const rbmvi_
         return RBMVI_FAIL(archive->context, RBMV_ERROR_FORMAT,
                           "tensor \"%s\" has the wrong shape: the model's settings call for %d x %d", tensor->name,
                           values.rows, values.columns);
-    bytes = archive->data.bytes + stored->begin;
+    bytes = archive->data + stored->begin;
     for (int r = 0; r < values.rows; r++) {
         for (int c = 0; c < values.columns; c++, bytes += 4) {
             const uint32_t bits = (uint32_t)rbmvi_load_little(bytes, 4);
-            if ((bits & 0x7fffffffu) >= rbmvi_float_bits(RBMVI_MAX_WEIGHT))
-                return RBMVI_FAIL(archive->context, RBMV_ERROR_NUMERIC,
-                                  "tensor \"%s\" holds NaN, infinity or a value beyond 1e6", tensor->name);
+            RBMVI_TRY(rbmvi_weight_check(archive->context, tensor, bits));
             if (values.data)
                 *rbmvi_tensor_at(tensor, r, c) = rbmvi_bits_float(bits);
         }

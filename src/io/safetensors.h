@@ -20,7 +20,9 @@ typedef struct rbmvi_stored_text {
 /* A whole file in memory. Names point into `header`. */
 typedef struct rbmvi_archive {
     rbmv_context *context;
-    rbmvi_buffer header, data, tensors, metadata;
+    rbmvi_buffer header, copy, tensors, metadata;
+    const unsigned char *data; /* the tensors' bytes: in `copy`, or in a source that is memory */
+    size_t size;
 } rbmvi_archive;
 
 static const rbmvi_stored_tensor *rbmvi_archive_tensor(const rbmvi_archive *archive, size_t index) {
@@ -142,7 +144,7 @@ static rbmv_status rbmvi_archive_verify(const rbmvi_archive *archive) {
     char actual[RBMVI_NUMBER_SIZE];
     if (!claimed || !rbmvi_archive_get(archive, "format_version")) /* another program's checksum is its own affair */
         return RBMV_OK;
-    rbmvi_checksum_text(actual, rbmvi_crc32(0, archive->data.bytes, archive->data.size));
+    rbmvi_checksum_text(actual, rbmvi_crc32(0, archive->data, archive->size));
     if (strcmp(claimed, actual) != 0)
         return RBMVI_FAIL(archive->context, RBMV_ERROR_FORMAT,
                           "the tensors do not match their checksum, so the file is damaged; if they were edited on "
@@ -172,13 +174,18 @@ static rbmv_status rbmvi_archive_read(rbmvi_archive *archive, rbmvi_input *input
     if (end > SIZE_MAX / 2 || end >> 40)
         return RBMVI_FAIL(input->context, RBMV_ERROR_LIMIT, "the model claims %.0f bytes of tensors, over the limit",
                           (double)end);
-    RBMVI_TRY(rbmvi_input_require(input, &archive->data, (size_t)end, "the model's tensor data"));
+    archive->size = (size_t)end;
+    archive->data = rbmvi_input_borrow(input, archive->size);
+    if (!archive->data) {
+        RBMVI_TRY(rbmvi_input_require(input, &archive->copy, archive->size, "the model's tensor data"));
+        archive->data = archive->copy.bytes;
+    }
     return rbmvi_archive_verify(archive);
 }
 
 static void rbmvi_archive_release(rbmvi_archive *archive) {
     rbmvi_release(archive->context, archive->header.bytes);
-    rbmvi_release(archive->context, archive->data.bytes);
+    rbmvi_release(archive->context, archive->copy.bytes);
     rbmvi_release(archive->context, archive->tensors.bytes);
     rbmvi_release(archive->context, archive->metadata.bytes);
 }

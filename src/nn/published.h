@@ -42,8 +42,7 @@ static rbmv_status rbmvi_published_check(const rbmvi_archive *archive, const rbm
         return RBMVI_FAIL(archive->context, RBMV_ERROR_FORMAT, "tensor \"%s\" has the wrong shape: it must be %s",
                           tensor->name, wanted);
     for (uint64_t at = stored->begin; at < stored->end; at += 4)
-        if (((archive->data.bytes[at + 3] & 0x7fu) << 8 | archive->data.bytes[at + 2]) >=
-            rbmvi_float_bits(RBMVI_MAX_WEIGHT) >> 16)
+        if (((archive->data[at + 3] & 0x7fu) << 8 | archive->data[at + 2]) >= rbmvi_float_bits(RBMVI_MAX_WEIGHT) >> 16)
             return RBMVI_FAIL(archive->context, RBMV_ERROR_NUMERIC,
                               "tensor \"%s\" holds NaN, infinity or a value beyond 1e6", tensor->name);
     return RBMV_OK;
@@ -51,7 +50,7 @@ static rbmv_status rbmvi_published_check(const rbmvi_archive *archive, const rbm
 
 /* A cache line of outputs at a time, since the two orders are each other's transpose. */
 static void rbmvi_published_copy(const rbmvi_archive *archive, const rbmvi_published *tensor) {
-    const unsigned char *bytes = archive->data.bytes + rbmvi_archive_find(archive, tensor->name)->begin;
+    const unsigned char *bytes = archive->data + rbmvi_archive_find(archive, tensor->name)->begin;
     const rbmv_matrix values = tensor->values;
     const int inputs = tensor->shape[1], taps = values.rows / inputs;
     for (int first = 0; first < values.columns; first += RBMVI_LINE_FLOATS)

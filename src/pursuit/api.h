@@ -148,9 +148,9 @@ typedef struct rbmv_tracker rbmv_tracker;
 RBMV_API rbmv_tracker_desc rbmv_tracker_defaults(void);
 RBMV_API rbmv_hint rbmv_hint_defaults(void);
 RBMV_API rbmv_status rbmv_tracker_create(rbmv_context *context, const rbmv_tracker_desc *desc, rbmv_tracker **tracker);
-/* The size for rbmv_allocator_from_block that holds a context and `count` trackers; or 0 if a descriptor is invalid. If
- * `desc` names no model, it holds one copy of the built-in one, which later trackers take from rbmv_tracker_get_model.
- */
+/* The size for rbmv_allocator_from_block that holds a context and `count` trackers on this CPU, with room to resume one
+ * from memory; or 0 if a descriptor is invalid. If `desc` names no model, there is room for one built-in model, so for
+ * several trackers call rbmv_pursuit_load_builtin first, and give that to each. */
 RBMV_API size_t rbmv_tracker_block_size(const rbmv_context_desc *context_desc, const rbmv_tracker_desc *desc,
                                         int count);
 /* The box must overlap the frame. Starting again forgets everything, what was learned included. */
@@ -166,9 +166,9 @@ RBMV_API rbmv_status rbmv_tracker_update_many(rbmv_context *context, rbmv_tracke
 /* Saves all that a started tracker knows of its target, but not its model, nor what it has taught that. */
 RBMV_API rbmv_status rbmv_tracker_save(const rbmv_tracker *tracker, rbmv_sink sink);
 /* In place of rbmv_tracker_start: goes on exactly where a tracker with the same model and descriptor was saved.
- * `target` may be null. A failure changes nothing. */
+ * `target` may be null. A state that was learned with other features is refused. A failure changes nothing. */
 RBMV_API rbmv_status rbmv_tracker_resume(rbmv_tracker *tracker, rbmv_source source, rbmv_target *target);
-/* The model in use, with all that the tracker has learned. */
+/* The model in use, which changes if the tracker learns. It may end with the tracker. */
 RBMV_API const rbmv_pursuit *rbmv_tracker_get_model(const rbmv_tracker *tracker);
 RBMV_API void rbmv_tracker_destroy(rbmv_tracker *tracker);
 

@@ -32,6 +32,14 @@ static void rbmvi_bank_fill(rbmvi_bank *bank, const rbmvi_rbm *texture) {
     }
 }
 
+static uint32_t rbmvi_texture_checksum(const rbmvi_rbm *texture) {
+    const rbmv_matrix weights = rbmvi_weights_band(texture->weight, 0);
+    unsigned char bytes[RBMVI_SPOT_PIXELS * RBMVI_TEXTURE_UNITS][4];
+    for (int i = 0; i < RBMVI_COUNT(bytes); i++)
+        rbmvi_store_little(bytes[i], 4, rbmvi_float_bits(*rbmvi_at(weights, i / weights.columns, i % weights.columns)));
+    return rbmvi_crc32(0, (const unsigned char *)bytes, sizeof bytes);
+}
+
 /* Brings each of a row's cells to about unit length, and multiplies it by its weight. */
 static void rbmvi_cells_normalise(const rbmvi_eye *eye, rbmvi_complex row, const float *weights, int cells) {
     float gains[RBMVI_MAP_SIDE];

@@ -9,6 +9,8 @@
 
 /* About what a frame costs a tracker, in multiply-adds. */
 #define RBMVI_TRACKER_WORK 1e7
+/* What parsing the header of a saved state takes of a block. */
+#define RBMVI_RESUMING_ROOM 12288
 
 struct rbmv_tracker {
     rbmv_context *context;
@@ -16,6 +18,7 @@ struct rbmv_tracker {
     rbmv_pursuit *builtin;  /* null if the caller gave a model */
     const rbmvi_pursuit_kernels *kernels;
     int width, height; /* of the frames; 0 until it has started */
+    uint64_t texture;  /* a checksum of the features that a full tracker remembers its target by */
     rbmvi_classic classic;
     rbmvi_full full;
     int sane; /* what came of the last frame */
@@ -78,6 +81,7 @@ RBMV_API rbmv_status rbmv_tracker_create(rbmv_context *context, const rbmv_track
         rbmvi_tracker_release_parts(&plan);
         return RBMV_ERROR_MEMORY;
     }
+    (*tracker)->texture = plan.desc.classic ? 0 : rbmvi_texture_checksum(&plan.desc.model->texture);
     rbmvi_classic_forget(&(*tracker)->classic);
     rbmvi_likeness_prepare(&(*tracker)->full.likeness, plan.desc.model, plan.desc.colour);
     return RBMV_OK;
@@ -94,7 +98,7 @@ RBMV_API size_t rbmv_tracker_block_size(const rbmv_context_desc *context_desc, c
     if (count < 0 || !rbmvi_context_plan(context_desc, &context) ||
         rbmvi_tracker_check(&context, &plan.desc) != RBMV_OK)
         return 0;
-    shared = rbmvi_context_share(&context);
+    shared = rbmvi_context_share(&context) + RBMVI_RESUMING_ROOM;
     if (!plan.desc.model) {
         const rbmv_pursuit_desc settings = rbmvi_builtin_desc();
         builtin = rbmvi_pursuit_plan(&context, &settings);

@@ -15,7 +15,12 @@
 
 static const rbmvi_setting rbmvi_tracker_settings[] = {
     RBMVI_WHOLE(rbmv_tracker, width, 1, RBMV_MAX_SIDE), RBMVI_WHOLE(rbmv_tracker, height, 1, RBMV_MAX_SIDE),
-    RBMVI_WHOLE(rbmv_tracker, desc.classic, 0, 1), RBMVI_LAST_SETTING};
+    RBMVI_WHOLE(rbmv_tracker, texture, 0, UINT32_MAX), RBMVI_LAST_SETTING};
+
+/* The switches that change what is remembered. */
+static const rbmvi_setting rbmvi_remembering_settings[] = {
+    RBMVI_WHOLE(rbmv_tracker_desc, classic, 0, 1), RBMVI_WHOLE(rbmv_tracker_desc, appearance, 0, 1),
+    RBMVI_WHOLE(rbmv_tracker_desc, colour, 0, 1), RBMVI_LAST_SETTING};
 
 static const rbmvi_setting rbmvi_bearing_settings[] = {
     RBMVI_POINT_SETTINGS(RBMVI_REAL, rbmvi_bearing, aim.centre, 0, RBMV_MAX_SIDE),
@@ -54,6 +59,7 @@ static void rbmvi_tracker_manifest(const void *object, rbmvi_manifest *manifest)
     const rbmvi_classic *classic = &tracker->classic;
     const int look = rbmvi_look_side(&tracker->desc.model->desc), wide = rbmvi_wide_side(&tracker->desc.model->desc);
     rbmvi_manifest_start(manifest, RBMVI_TRACKER_KIND, rbmvi_tracker_settings, tracker);
+    rbmvi_manifest_section(manifest, "", rbmvi_remembering_settings, &tracker->desc, 0);
     if (tracker->desc.classic) {
         rbmvi_manifest_section(manifest, "", rbmvi_classic_settings, &classic->state, 1);
         rbmvi_tracker_list(manifest, "look", classic->before, look, look);
@@ -85,9 +91,16 @@ static rbmv_status rbmvi_tracker_adopt(const rbmvi_archive *archive, void **obje
     rbmv_tracker *tracker = (rbmv_tracker *)*object, saved = *tracker;
     rbmvi_block nowhere = {NULL, 0};
     RBMVI_TRY(rbmvi_model_settings(archive, RBMVI_TRACKER_KIND, rbmvi_tracker_settings, &saved));
+    RBMVI_TRY(rbmvi_model_section(archive, "", rbmvi_remembering_settings, &saved.desc));
     if (saved.desc.classic != tracker->desc.classic)
         return RBMVI_FAIL(archive->context, RBMV_ERROR_FORMAT, "this state is a %s tracker's",
                           saved.desc.classic ? "classic" : "full");
+    if (!saved.desc.classic &&
+        (saved.desc.appearance != tracker->desc.appearance || saved.desc.colour != tracker->desc.colour))
+        return RBMVI_FAIL(archive->context, RBMV_ERROR_FORMAT, "this state was saved with appearance %s and colour %s",
+                          saved.desc.appearance ? "on" : "off", saved.desc.colour ? "on" : "off");
+    if (saved.texture != tracker->texture)
+        return RBMVI_FAIL(archive->context, RBMV_ERROR_FORMAT, "this state was saved with another model");
     RBMVI_TRY(saved.desc.classic ? rbmvi_model_section(archive, "", rbmvi_classic_settings, &saved.classic.state)
                                  : rbmvi_model_section(archive, "", rbmvi_bearing_settings, &saved.full.bearing));
     if (saved.desc.classic && saved.classic.state.age >= rbmvi_cycle(&saved.desc.model->desc))

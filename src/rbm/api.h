@@ -309,7 +309,7 @@ RBMV_API rbmv_status rbmv_features_invariance(rbmv_context *context, const rbmv_
 typedef struct rbmv_svm_desc {
     int inputs, classes; /* up to 2^20, and from 2 to 1,024; default 1,600 and 10 */
     float penalty;       /* times half the squared weights, against the mean loss; default 0, to choose by validation */
-    const char *names;   /* a text to keep with the model, such as the classes' names a line each; or null */
+    const char *names;   /* UTF-8 text to keep with the model, such as the classes' names a line each; or null */
     uint64_t seed;
     uint64_t origin; /* a number to keep with it, such as a checksum of the model that made the rows; or 0 */
 } rbmv_svm_desc;

@@ -78,21 +78,21 @@ typedef struct rbmv_example {
     const rbmv_point *fixations;    /* one a step, for a model whose fixations are given; or null */
 } rbmv_example;
 
-/* What a model learns from: arrays, or a callback. An array whose `data` is null is absent. A callback that
- * returns RBMV_ERROR_MEMORY fails the call with that, and any other answer but 0 with RBMV_ERROR_IO. */
+/* What a model learns from: arrays, or a callback. An array whose `data` is null is absent. A callback's
+ * failure, or RBMV_CANCELLED, ends the call with that status. */
 typedef struct rbmv_data {
     rbmv_array values;
     rbmv_array labels;     /* a class for each row, counted from 0 */
     rbmv_array importance; /* a weight for each row, which scales its whole update */
-    /* In place of the arrays: writes rows from `first` on of an epoch that is `rows` long, and returns 0. It is called
+    /* In place of the arrays: writes rows from `first` on of an epoch that is `rows` long. It is called
      * on the calling thread, and may be asked for the same rows again. */
-    int (*fill)(void *user, int epoch, int first, rbmv_batch batch);
+    rbmv_status (*fill)(void *user, int epoch, int first, rbmv_batch batch);
     void *user;
     int rows;
     /* For models that take whole images, in place of the arrays: `rows` examples, or a callback that gives those whose
-     * numbers are in `which`, and returns 0. What it points them to must last until its next call. */
+     * numbers are in `which`. What it points them to must last until its next call. */
     const rbmv_example *examples;
-    int (*fetch)(void *user, int epoch, const int *which, int count, rbmv_example *examples);
+    rbmv_status (*fetch)(void *user, int epoch, const int *which, int count, rbmv_example *examples);
 } rbmv_data;
 
 /* Data with `values` and nothing else. */

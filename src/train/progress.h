@@ -12,12 +12,12 @@ static RBMVI_NO_INLINE rbmv_status rbmvi_report(rbmv_context *context, const rbm
     return RBMV_OK;
 }
 
-/* What a data callback's answer means to the call that asked it. */
-static rbmv_status rbmvi_callback_verdict(rbmv_context *context, int answer, int row, int epoch) {
-    if (answer == RBMV_ERROR_MEMORY)
-        return RBMVI_FAIL(context, RBMV_ERROR_MEMORY, "the data's callback ran out of memory at row %d", row);
-    return answer ? RBMVI_FAIL(context, RBMV_ERROR_IO, "the data's callback failed at row %d of epoch %d", row, epoch)
-                  : RBMV_OK;
+/* Passes a data callback's answer on. Data that end early are a failure. */
+static rbmv_status rbmvi_callback_verdict(rbmv_context *context, rbmv_status answer, int row, int epoch) {
+    if (answer == RBMV_OK)
+        return RBMV_OK;
+    return RBMVI_FAIL(context, answer == RBMV_END ? RBMV_ERROR_IO : answer,
+                      "the data's callback failed at row %d of epoch %d: %s", row, epoch, rbmv_status_text(answer));
 }
 
 #endif

@@ -55,10 +55,10 @@ static void attention_learns_the_same_on_any_threads(fixture *t) {
     rbmv_context_destroy(context);
 }
 
-static int fetch_examples(void *user, int epoch, const int *which, int count, rbmv_example *examples) {
+static rbmv_status fetch_examples(void *user, int epoch, const int *which, int count, rbmv_example *examples) {
     for (int i = 0; i < count; i++)
         examples[i] = ((const rbmv_example *)user)[which[i]];
-    return epoch > 5;
+    return epoch > 5 ? RBMV_ERROR_FORMAT : RBMV_OK;
 }
 
 static void every_form_of_the_data_gives_the_same_model(fixture *t) {
@@ -201,7 +201,7 @@ static void bad_data_is_refused_by_its_cause(fixture *t) {
     examples[9].frames = &(rbmv_image){RBMV_FORMAT_GREY_FLOAT, 24, 24, {floats + 38 * TOY_AREA}, {96}, 0, 0};
     CHECK_FAILS(rbmv_trainer_run(m.trainer, &data, NULL), RBMV_ERROR_NUMERIC, "an image holds NaN");
     examples[9] = examples[8];
-    CHECK_FAILS(rbmv_trainer_run(m.trainer, &data, NULL), RBMV_ERROR_IO, "callback failed at row 0 of epoch 6");
+    CHECK_FAILS(rbmv_trainer_run(m.trainer, &data, NULL), RBMV_ERROR_FORMAT, "callback failed at row 0 of epoch 6");
     toy_end(m);
     toy_end(fresh);
     toy_end(given);

@@ -2,6 +2,7 @@
 #ifndef TESTS_FAULTS_BLOCK_H
 #define TESTS_FAULTS_BLOCK_H
 
+#include "../bytes.h"
 #include "../scenery.h"
 
 static void pieces_of_a_block_never_overlap_and_merge_again(fixture *t) {
@@ -29,24 +30,33 @@ static void pieces_of_a_block_never_overlap_and_merge_again(fixture *t) {
     CHECK(!allocator.allocate(allocator.user, SIZE_MAX) && allocator.allocate(allocator.user, SIZE - 256));
 }
 
-/* Makes three trackers that share a model, and has the last one follow a pan. */
+/* Three trackers share a model. One is replaced, and the new one takes up another's state and follows a pan. */
 static rbmv_status track_within(fixture *t, rbmv_context_desc desc, rbmv_tracker_desc tracking, size_t size) {
     const rbmv_image world = fallen_leaves(t, 100, 80);
+    bytes state = empty_bytes(t, 400000);
     rbmv_tracker *trackers[3] = {NULL};
     rbmv_context *context;
+    rbmv_pursuit *model;
     rbmv_target target = {0};
     rbmv_status status;
     desc.allocator = rbmv_allocator_from_block((char *)keep(t, size + 1) + 1, size);
     RBMVI_TRY(rbmv_context_create(&desc, &context));
-    for (int i = 0; i < 3 && (status = rbmv_tracker_create(context, &tracking, &trackers[i])) == RBMV_OK; i++)
-        tracking.model = rbmv_tracker_get_model(trackers[0]);
+    status = rbmv_pursuit_load_builtin(context, &model);
+    tracking.model = model;
+    for (int i = 0; status == RBMV_OK && i < 4; i++) {
+        rbmv_tracker_destroy(trackers[i % 3]);
+        status = rbmv_tracker_create(context, &tracking, &trackers[i % 3]);
+    }
     if (status == RBMV_OK) {
         CHECK(rbmv_tracker_start(trackers[2], camera(world, 8, 8, 80, 64), (rbmv_box){30, 20, 24, 24}) == RBMV_OK);
-        CHECK(rbmv_tracker_update(trackers[2], camera(world, 6, 8, 80, 64), NULL, &target) == RBMV_OK);
+        CHECK(rbmv_tracker_save(trackers[2], into(&state)) == RBMV_OK);
+        CHECK(rbmv_tracker_resume(trackers[0], from(state), NULL) == RBMV_OK);
+        CHECK(rbmv_tracker_update(trackers[0], camera(world, 6, 8, 80, 64), NULL, &target) == RBMV_OK);
         CHECK_NEAR(target.box.x + target.box.width / 2, 44, 0.5);
     }
-    for (int i = 3; i--;)
+    for (int i = 0; i < 3; i++)
         rbmv_tracker_destroy(trackers[i]);
+    rbmv_pursuit_destroy(model);
     rbmv_context_destroy(context);
     return status;
 }
@@ -62,7 +72,7 @@ static void a_block_of_the_stated_size_is_just_enough(fixture *t) {
         tracking.samples = variant > 1 ? 10 : 0;
         size = rbmv_tracker_block_size(&desc, &tracking, 3);
         CHECK(track_within(t, desc, tracking, size) == RBMV_OK);
-        CHECK(track_within(t, desc, tracking, size - 1) == RBMV_ERROR_MEMORY);
+        CHECK(track_within(t, desc, tracking, size - RBMVI_RESUMING_ROOM - 1) == RBMV_ERROR_MEMORY);
     }
     CHECK(track_within(t, desc, tracking, 100) == RBMV_ERROR_MEMORY);
     tracking.classic = 0;

@@ -55,7 +55,7 @@ static inline void frozen_simd(void) {
     NEXT(columns, stride, ptrdiff_t *p) NEXT(stride, transposed, int *p) }
     { STRUCT(rbmv_multiply_desc) FIRST(alpha, float *p) NEXT(alpha, beta, float *p) NEXT(beta, bias, const float **p)
     NEXT(bias, activation, rbmv_activation *p) }
-    CALL(rbmv_matrix, rbmv_matrix_view, const float *, int, int)
+    CALL(RBMVI_VIEWS rbmv_matrix, rbmv_matrix_view, const float *, int, int)
     CALL(rbmv_matrix, rbmv_matrix_transpose, rbmv_matrix)
     CALL(rbmv_multiply_desc, rbmv_multiply_defaults, void)
     CALL(rbmv_status, rbmv_matrix_multiply, rbmv_context *, const rbmv_multiply_desc *, rbmv_matrix, rbmv_matrix,
@@ -78,7 +78,7 @@ static inline void frozen_image(void) {
     NEXT(limited_range, bt709, int *p) }
     { STRUCT(rbmv_box) FIRST(x, float *p) NEXT(x, y, float *p) NEXT(y, width, float *p) NEXT(width, height, float *p) }
     { STRUCT(rbmv_point) FIRST(x, float *p) NEXT(x, y, float *p) }
-    CALL(rbmv_image, rbmv_image_view, const void *, rbmv_format, int, int, ptrdiff_t)
+    CALL(RBMVI_VIEWS rbmv_image, rbmv_image_view, const void *, rbmv_format, int, int, ptrdiff_t)
     CALL(size_t, rbmv_image_size, rbmv_format, int, int, ptrdiff_t)
     CALL(const char *, rbmv_format_name, rbmv_format)
     CALL(rbmv_status, rbmv_image_convert, rbmv_context *, rbmv_image, rbmv_image)
@@ -162,9 +162,9 @@ static inline void frozen_train(void) {
     { STRUCT(rbmv_example) FIRST(frames, const rbmv_image **p) NEXT(frames, frame_count, int *p)
     NEXT(frame_count, labels, int32_t (*p)[RBMV_MAX_HEADS]) NEXT(labels, fixations, const rbmv_point **p) }
     { STRUCT(rbmv_data) FIRST(values, rbmv_array *p) NEXT(values, labels, rbmv_array *p)
-    NEXT(labels, importance, rbmv_array *p) NEXT(importance, fill, int (**p)(void *, int, int, rbmv_batch))
+    NEXT(labels, importance, rbmv_array *p) NEXT(importance, fill, rbmv_status (**p)(void *, int, int, rbmv_batch))
     NEXT(fill, user, void **p) NEXT(user, rows, int *p) NEXT(rows, examples, const rbmv_example **p)
-    NEXT(examples, fetch, int (**p)(void *, int, const int *, int, rbmv_example *)) }
+    NEXT(examples, fetch, rbmv_status (**p)(void *, int, const int *, int, rbmv_example *)) }
     { STRUCT(rbmv_monitor) FIRST(progress, rbmv_progress *p) NEXT(progress, log, rbmv_sink *p)
     NEXT(log, validation, const rbmv_data **p) NEXT(validation, checkpoint, rbmv_sink *p) }
     CALL(rbmv_data, rbmv_data_from_array, rbmv_array)

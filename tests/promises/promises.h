@@ -57,7 +57,7 @@ static void check_contained(fixture *t, const char *name, bytes part, bytes whol
         const rbmvi_stored_tensor *other = rbmvi_archive_find(&b, tensor->name);
         const size_t size = (size_t)(tensor->end - tensor->begin);
         if (!other || other->end - other->begin != size ||
-            memcmp(a.data.bytes + tensor->begin, b.data.bytes + other->begin, size) != 0)
+            memcmp(a.data + tensor->begin, b.data + other->begin, size) != 0)
             fail_at(__FILE__, __LINE__, "%s: the tensor %s has changed", name, tensor->name);
     }
     for (size_t i = 0; (text = rbmvi_archive_text(&a, i)) != NULL; i++) {

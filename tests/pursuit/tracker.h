@@ -59,6 +59,38 @@ static void a_restored_tracker_goes_on_exactly(fixture *t) {
     }
 }
 
+static void a_state_serves_only_the_features_that_learned_it(fixture *t) {
+    staging scene = stage_of(t, card_box);
+    rbmv_pursuit *untrained = model_with(t, "");
+    rbmv_tracker *tracker = tracker_on(t, NULL, shoot(t, &scene), scene.box);
+    bytes file = empty_bytes(t, 1 << 19);
+    CHECK_OK(rbmv_tracker_save(tracker, into(&file)));
+    for (int change = 0; change < 3; change++) {
+        rbmv_tracker_desc desc = rbmv_tracker_defaults();
+        desc.model = change == 0 ? untrained : NULL;
+        desc.colour = change != 1;
+        desc.appearance = change != 2;
+        rbmv_tracker_destroy(tracker);
+        CHECK_OK(rbmv_tracker_create(t->context, &desc, &tracker));
+        CHECK_FAILS(rbmv_tracker_resume(tracker, from(file), NULL), RBMV_ERROR_FORMAT,
+                    change ? "appearance on and colour on" : "another model");
+    }
+    rbmv_tracker_destroy(tracker);
+    rbmv_pursuit_destroy(untrained);
+}
+
+/* Floats in a sensor's raw counts, far above 1. */
+static void a_state_that_could_not_be_resumed_is_not_saved(fixture *t) {
+    staging scene = stage_of(t, card_box);
+    const rbmv_image counts = converted(t, shoot(t, &scene), RBMV_FORMAT_GREY_FLOAT);
+    rbmv_tracker *tracker;
+    t->kernels->affine(counts.planes[0], 16383, counts.planes[0], 0, counts.width * counts.height);
+    tracker = tracker_on(t, NULL, counts, scene.box);
+    CHECK_FAILS(rbmv_tracker_save(tracker, rbmv_sink_path("state")), RBMV_ERROR_NUMERIC, "beyond 1e6");
+    CHECK(!file_exists("state"));
+    rbmv_tracker_destroy(tracker);
+}
+
 static void what_is_refused_changes_nothing(fixture *t) {
     for (int classic = 0; classic < 2; classic++) {
         const rbmv_tracker_desc desc = tracker_kind(classic);
@@ -159,6 +191,8 @@ static void each_allocation_of_a_tracker_may_fail(fixture *t) {
 static const test tracker_tests[] = {
     TEST(a_second_start_equals_a_fresh_tracker),
     TEST(a_restored_tracker_goes_on_exactly),
+    TEST(a_state_serves_only_the_features_that_learned_it),
+    TEST(a_state_that_could_not_be_resumed_is_not_saved),
     TEST(what_is_refused_changes_nothing),
     TEST(many_trackers_on_any_threads_equal_each_alone),
     TEST(the_largest_model_tracks_in_under_a_megabyte),

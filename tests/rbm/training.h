@@ -255,9 +255,9 @@ static void a_resumed_run_on_any_threads_ends_with_the_same_bits(fixture *t) {
     rbmv_context_destroy(threaded);
 }
 
-static int copy_rows(void *user, int epoch, int first, rbmv_batch batch) {
+static rbmv_status copy_rows(void *user, int epoch, int first, rbmv_batch batch) {
     rbmvi_matrix_copy(batch.values, rbmvi_rows(*(const rbmv_matrix *)user, first, first + batch.values.rows));
-    return epoch > 99;
+    return epoch > 99 ? RBMV_ERROR_IO : RBMV_OK;
 }
 
 static void a_callback_teaches_what_its_array_does(fixture *t) {

@@ -78,6 +78,8 @@ static void bad_usage_exits_2_and_names_the_cause(fixture *t) {
 }
 
 static void every_command_has_help_with_an_example(fixture *t) {
+    CHECK(strcmp(OUTPUT_OF("rbmv gated --help | grep -c '^  [a-z]'"), "3\n") == 0);
+    CHECK_EXITS("rbmv gated", 2, "gated analogy");
     CHECK(strstr(
         OUTPUT_OF("for name in info convert track teach shifts; do rbmv $name --help; done | grep -c ^example"), "5"));
 }

@@ -34,6 +34,7 @@ static void a_full_disk_exits_1_with_a_message(fixture *t) {
         CHECK_EXITS(writing_line(line, "", i, "/dev/full", ""), 1, "cannot write");
         CHECK_EXITS(writing_line(line, "", i, "-", ">/dev/full"), i == 1 ? 2 : 1, i == 1 ? "" : "cannot write");
     }
+    CHECK_EXITS("rbmv rbm train --data x.npy --out - --log -", 2, "cannot both go to standard output");
     CHECK_EXITS("echo old >m; (ulimit -f 1; rbmv teach --samples 0 --out m world.pgm)", 1, "m: cannot write");
     CHECK(strcmp(OUTPUT_OF("cat m*"), "old\n") == 0);
 }

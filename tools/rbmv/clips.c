@@ -11,14 +11,14 @@ struct clip {
 
 static text_table table;
 
-static int fetch_clips(void *user, int epoch, const int *which, int count, rbmv_example *examples) {
+static rbmv_status fetch_clips(void *user, int epoch, const int *which, int count, rbmv_example *examples) {
     const clip_list *list = user;
     (void)epoch;
     for (int i = 0; i < count; i++) {
         shelve(list->job, i, list->clips[which[i]].path, list->every, list->most_frames, &examples[i]);
         memcpy(examples[i].labels, list->clips[which[i]].labels, sizeof examples[i].labels);
     }
-    return 0;
+    return RBMV_OK;
 }
 
 static void add_clip(clip_list *list, const char *path) {

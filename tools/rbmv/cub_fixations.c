@@ -82,7 +82,7 @@ static void plan_fixations(const cub_tour *tour, const cub_bird *bird, rbmv_imag
     }
 }
 
-static int fetch_birds(void *user, int epoch, const int *which, int count, rbmv_example *examples) {
+static rbmv_status fetch_birds(void *user, int epoch, const int *which, int count, rbmv_example *examples) {
     const cub_tour *tour = user;
     for (int i = 0; i < count; i++) {
         const cub_bird *bird = &tour->set->birds[tour->rows[which[i]]];
@@ -91,7 +91,7 @@ static int fetch_birds(void *user, int epoch, const int *which, int count, rbmv_
         examples[i].fixations = tour->steps ? fixations : NULL;
         examples[i].labels[0] = bird->label;
     }
-    return 0;
+    return RBMV_OK;
 }
 
 /* With --tuning, every fifth training image stands in for the test set. Testing always has the same jitter. */

@@ -146,6 +146,9 @@ const char *output_path(tool_job *job, const char *name, int required) {
     if (!path)
         return NULL;
     check_destination(job, path, job->operand_count);
+    if (strcmp(path, "-") == 0 && job->piped && strcmp(job->piped, name) != 0)
+        stop(job, EXIT_USAGE, "--%s and --%s cannot both go to standard output", job->piped, name);
+    job->piped = strcmp(path, "-") == 0 ? name : job->piped;
     for (const setting *other = job->settings; other < job->settings + job->setting_count; other++) {
         if (strcmp(other->name, name) != 0 && names_a_file(job, other->name) && same_place(path, other->value) &&
             !may_replace(job, name, other->name))

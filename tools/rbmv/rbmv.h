@@ -2,7 +2,7 @@
 #ifndef RBMV_TOOL_H
 #define RBMV_TOOL_H
 
-#define _POSIX_C_SOURCE 200809L
+#define _XOPEN_SOURCE 700
 #include "../../rbmvision.h"
 
 #include <stdlib.h>
@@ -29,6 +29,7 @@ typedef struct tool_job {
     int operand_count;
     rbmv_context *context;
     rbmv_video_desc video;
+    const char *piped; /* the flag whose result goes to standard output, or null */
     /* Released when the run ends. */
     rbmv_source *sources;
     rbmv_video *input;
