@@ -8,7 +8,7 @@
 int main(void) {
     static const float inputs[4][2] = {{0, 0}, {0, 1}, {1, 0}, {1, 1}};
     static const float first[2][2] = {{1, 1}, {1, 1}}, bias[2] = {0, -1}, second[2] = {1, -2};
-    float hidden[4][2], outputs[4];
+    float hidden[4][2], outputs[4] = {0};
     rbmv_multiply_desc layer = rbmv_multiply_defaults();
     rbmv_context *context = NULL;
     rbmv_packed *weights = NULL; /* packed once, for any number of batches */

@@ -31,7 +31,7 @@ rbm-likelihood: $(BUILD)/rbmv $(MNIST_FILES)
 dbn-error: $(BUILD)/rbmv $(MNIST_FILES)
 	$< dbn train --data $(MNIST)/train-images-idx3-ubyte --labels $(MNIST)/train-labels-idx1-ubyte \
 	    --epochs 20 --method cd --mean-field --rate 0.05 --momentum 0.9 --decay 0.0002 --sparsity 0.08 \
-	    --sparsity-rate 0.02 --out $(BUILD)/dbn.safetensors
+	    --sparsity-rate 0.02 --tuning-epochs 80 --tuning-dropout 0.25 --out $(BUILD)/dbn.safetensors
 	$< dbn classify --model $(BUILD)/dbn.safetensors --data $(MNIST)/t10k-images-idx3-ubyte \
 	    --labels $(MNIST)/t10k-labels-idx1-ubyte
 

@@ -45,7 +45,7 @@ static int add_options(struct option *options, int count, const flag *flags) {
 }
 
 static void check_whole_name(tool_job *job, const char *word, const char *name) {
-    if (strcspn(word + 2, "=") != strlen(name))
+    if (name && strcspn(word + 2, "=") != strlen(name))
         stop(job, EXIT_USAGE, "%s is not a flag of this command; did you mean --%s?", word, name);
 }
 
