@@ -64,8 +64,8 @@ $(BUILD)/tests: $(BUILD)/tests.o
 	$(LINK)
 
 # RUN is an emulator, for a cross build. ONLY picks the tests whose names hold it. PROGRAMS= leaves out the command
-# and the examples, which only the tests of tool/ need.
-test:
+# and the examples, which only the tests of tool/ need. It builds two at a time, after other goals that build the same.
+test: | $(filter all demo install,$(MAKECMDGOALS))
 	@$(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j2) $(BUILD)/tests $(PROGRAMS)
 	RBMV_BUILD='$(BUILD)' RBMV_RUN='$(RUN)' RBMV_SOURCE='$(CURDIR)' $(RUN) $(BUILD)/tests $(ONLY)
 
