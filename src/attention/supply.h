@@ -2,6 +2,7 @@
 #ifndef RBMVI_ATTENTION_SUPPLY_H
 #define RBMVI_ATTENTION_SUPPLY_H
 
+#include "../io/array_images.h"
 #include "../train/trainer.h"
 #include "recipe.h"
 
@@ -30,43 +31,6 @@ static void rbmvi_supply_layout(rbmvi_supply *supply, rbmvi_block *block) {
     supply->importance = rbmvi_block_floats(block, count);
     supply->which = (int *)rbmvi_block_take(block, count, sizeof(int));
     supply->images = (rbmv_image *)rbmvi_block_take(block, count, sizeof(rbmv_image));
-}
-
-/* A checked array as rows x height x width x channels. Flat rows are taken for square grey images, and channels may
- * come first. The rank is 0 if it holds no images. */
-static rbmv_array rbmvi_array_as_images(rbmv_array array) {
-    const int side = (int)(sqrt((double)array.shape[1]) + 0.5);
-    const rbmv_array given = array;
-    if (given.rank == 2 && side > 1 && side * side == given.shape[1]) {
-        array.shape[1] = array.shape[2] = side;
-        array.strides[1] = given.strides[1] * side;
-        array.strides[2] = given.strides[1];
-        array.rank = 3;
-    }
-    for (int i = 1; given.rank == 4 && given.shape[3] != 1 && given.shape[3] != 3 && i < 4; i++) {
-        array.shape[i] = given.shape[i % 3 + 1];
-        array.strides[i] = given.strides[i % 3 + 1];
-    }
-    if (array.rank == 3 || (array.rank == 4 && array.shape[3] == 1)) {
-        array.rank = 4;
-        array.shape[3] = 1;
-        array.strides[3] = array.strides[2];
-    }
-    array.rank = array.rank == 4 && (array.shape[3] == 1 || array.shape[3] == 3) ? 4 : 0;
-    return array;
-}
-
-static rbmv_status rbmvi_images_check(rbmv_context *context, const rbmv_array *values) {
-    rbmv_array images;
-    RBMVI_TRY(rbmvi_array_check(context, "the image array", values, 0));
-    images = rbmvi_array_as_images(*values);
-    if (!images.rank)
-        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT,
-                          "the image array has %d side%s and rows of %d; it must be rows x height x width, with or "
-                          "without 1 or 3 channels%s",
-                          values->rank, values->rank > 1 ? "s" : "", rbmv_array_columns(*values),
-                          rbmv_array_columns(*values) == 1 ? ". Are the images and the labels swapped?" : "");
-    return rbmvi_size_check(context, "each image", images.shape[2], images.shape[1], RBMV_ERROR_ARGUMENT);
 }
 
 static int rbmvi_images_are_bytes(const rbmv_array *images) {

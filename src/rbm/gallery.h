@@ -3,7 +3,7 @@
 #define RBMVI_RBM_GALLERY_H
 
 #include "../image/pixels.h"
-#include "../io/array.h"
+#include "../io/array_images.h"
 #include "biasing.h"
 
 typedef struct rbmvi_gallery {
@@ -30,31 +30,6 @@ static rbmvi_photo rbmvi_gallery_photo(const rbmvi_gallery *gallery, int index, 
     return photo;
 }
 
-static int rbmvi_is_channel_count(int count) { return count == 1 || count == 3 || count == 4; }
-
-/* Gives an array its four sides. Flat rows are square grey images, and channels may come first, as PyTorch has them. */
-static rbmv_status rbmvi_images_arrange(rbmv_context *context, rbmv_array *array) {
-    const rbmv_array given = *array;
-    const int side = rbmvi_side_within(given.shape[1], 2);
-    if (given.rank == 2 && side * side == given.shape[1]) {
-        array->shape[1] = array->shape[2] = side;
-        array->strides[1] = side * (array->strides[2] = given.strides[1]);
-    } else if (given.rank == 4 && !rbmvi_is_channel_count(given.shape[3]) && rbmvi_is_channel_count(given.shape[1])) {
-        for (int i = 1; i < 4; i++) {
-            array->shape[i] = given.shape[i % 3 + 1];
-            array->strides[i] = given.strides[i % 3 + 1];
-        }
-    } else if (given.rank != 3 && (given.rank != 4 || !rbmvi_is_channel_count(given.shape[3]))) {
-        return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT,
-                          "the images are an array of %d sides that ends in %d; reshape it to images x height x width, "
-                          "or that x 3 for colour",
-                          given.rank, given.shape[given.rank - 1]);
-    }
-    array->shape[3] = given.rank == 4 ? array->shape[3] : 1;
-    array->rank = 4;
-    return rbmvi_size_check(context, "each image", array->shape[2], array->shape[1], RBMV_ERROR_ARGUMENT);
-}
-
 static rbmv_status rbmvi_gallery_check(rbmv_context *context, rbmvi_gallery *gallery, int index, int least_side) {
     if (gallery->examples && (!gallery->examples[index].frames || gallery->examples[index].frame_count < 1))
         return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "image %d has no frames", index);
@@ -77,11 +52,10 @@ static rbmv_status rbmvi_gallery_open(rbmv_context *context, rbmvi_gallery *gall
     if (images->fill || images->fetch)
         return RBMVI_FAIL(context, RBMV_ERROR_ARGUMENT, "patch features take an array or examples, not a callback");
     gallery->examples = images->examples;
-    gallery->array = images->values;
     gallery->count = images->examples ? rbmvi_max(images->rows, 0) : images->values.shape[0];
     if (!images->examples) {
-        RBMVI_TRY(rbmvi_array_check(context, "the images", &gallery->array, 0));
-        RBMVI_TRY(rbmvi_images_arrange(context, &gallery->array));
+        RBMVI_TRY(rbmvi_images_check(context, &images->values));
+        gallery->array = rbmvi_array_as_images(images->values);
     }
     for (int index = 0; index < (images->examples ? gallery->count : 1); index++)
         RBMVI_TRY(rbmvi_gallery_check(context, gallery, index, least_side));
@@ -91,7 +65,7 @@ static rbmv_status rbmvi_gallery_open(rbmv_context *context, rbmvi_gallery *gall
 static void rbmvi_array_run_read(const rbmv_array *array, int index, int x, int y, int count, int channels,
                                  rbmvi_run *run) {
     const unsigned char *first = rbmvi_array_at(array, index, 0, 0) + y * array->strides[1] + x * array->strides[2];
-    const int stored = rbmvi_min(array->shape[3], 3);
+    const int stored = array->shape[3];
     for (int c = 0; c < rbmvi_max(stored, channels); c++)
         rbmvi_values_convert(array->type, first + c % stored * array->strides[3], array->strides[2], count,
                              run->channels[c]);

@@ -61,6 +61,18 @@ static void planar_records_read_as_interleaved_images(fixture *t) {
     CHECK_NEAR(dataset_rows(t, RBMV_DATASET_STL10_LABELS, LITERAL("\12\1")).data[0], 9.0 / 255, 1e-6);
 }
 
+static void images_read_alike_wherever_their_channels_and_alpha_lie(fixture *t) {
+    const float *values = random_floats(t, 2 * 5 * 6 * 4, 0, 1);
+    const rbmv_array forms[2] = {{values, RBMV_TYPE_FLOAT32, 4, {2, 5, 6, 4}, {480, 96, 16, 4}, 1, 0},
+                                 {values, RBMV_TYPE_FLOAT32, 4, {2, 4, 5, 6}, {480, 4, 96, 16}, 1, 0}};
+    for (int form = 0; form < 2; form++) {
+        const rbmv_matrix rows = random_matrix(t, 2, 5 * 6 * 3, 7, 7);
+        CHECK_OK(rbmv_array_read(t->context, rbmvi_array_as_images(forms[form]), rows));
+        for (int i = 0; i < 2 * 5 * 6 * 3; i++)
+            CHECK(rows.data[i] == values[i / 3 * 4 + i % 3]);
+    }
+}
+
 static void a_saved_array_loads_as_it_was(fixture *t) {
     const rbmv_matrix values = rbmv_matrix_transpose(random_matrix(t, 5, 37, -2, 2));
     bytes file = empty_bytes(t, 1000);
@@ -104,6 +116,7 @@ static const test dataset_tests[] = {
     TEST(the_same_pixels_read_alike_however_they_were_saved),
     TEST(bytes_of_zero_and_one_are_already_binary),
     TEST(planar_records_read_as_interleaved_images),
+    TEST(images_read_alike_wherever_their_channels_and_alpha_lie),
     TEST(a_saved_array_loads_as_it_was),
     TEST(a_bad_array_file_names_its_fault),
     TEST(a_shuffle_visits_every_row_once),
