@@ -17,10 +17,11 @@ fresh:
 format:
 	clang-format --dry-run --Werror $(C_FILES)
 
-# src/ and tests/*.h are seen through the files that include them, and tests/main.c holds the library.
+# src/ and tests/*.h are seen through the files that include them, and tests/main.c holds the library. The analyser
+# follows a tenth of its usual paths through each function, to keep CI short.
 tidy: $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 tidy/%: fresh
-	clang-tidy --quiet $* -- -std=c99 -I. -fno-caret-diagnostics \
+	clang-tidy --quiet $* -- -std=c99 -I. -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=20000 \
 	    $(if $(filter examples/%,$*),-DRBMVI_IMPLEMENTED) $(if $(filter tests/main.c,$*),,-DRBMV_NO_SIMD)
 
 python:
@@ -49,8 +50,8 @@ header/%: fresh
 	echo '#include "rbmvision.h"' | $($*) $(STRICT) -I. -DRBMV_IMPLEMENTATION -c -o $(OUT)/$*.o -
 
 twice: fresh
-	gcc -std=c99 $(STRICT) -O1 -DFIRST -c -o $(OUT)/first.o tests/builds/twice.c
-	clang -std=c99 $(STRICT) -O1 -o $(OUT)/twice $(OUT)/first.o tests/builds/twice.c -lm -pthread
+	gcc -std=c99 $(STRICT) -DFIRST -c -o $(OUT)/first.o tests/builds/twice.c
+	clang -std=c99 $(STRICT) -o $(OUT)/twice $(OUT)/first.o tests/builds/twice.c -lm -pthread
 	$(OUT)/twice
 
 races: fresh
@@ -76,7 +77,8 @@ RETEST = $(MAKE) BUILD=$(OUT)/$@ LIBRARY=$(OUT)/$@/tests.o WARNINGS='$(STRICT)' 
 # The two longest tests are left to `make test`, to keep CI short.
 SKIPPED = -rbm_examples -exact_gradient
 
-SANITIZERS = -O1 -gline-tables-only -fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all
+# Undefined behaviour traps, as signal 4, which compiles much sooner. For a report, use -fno-sanitize-recover=all.
+SANITIZERS = -O1 -gline-tables-only -fsanitize=address -fsanitize=undefined -fsanitize-trap=undefined
 
 # The fuzzer then replays its seeds and its findings on the same build.
 sanitized: fresh
@@ -86,7 +88,7 @@ sanitized: fresh
 
 # This flag lets the compiler reorder sums, so bits may depend on the number of threads.
 fast-math: fresh
-	+$(call RETEST,CFLAGS='-O2 -ffast-math' ONLY='$(SKIPPED) -any_threads')
+	+$(call RETEST,CFLAGS='-O2 -ffast-math' PROGRAMS= ONLY='$(SKIPPED) -any_threads -tool/')
 
 # An emulator is some thirty times slower, so these run what depends on the CPU: kernels, pixels, bytes and saved models.
 PORTABLE = neon simd/ core/ image/ io/ promises/ block

@@ -443,7 +443,7 @@ static void features_name_the_numbers_and_keep_the_model(fixture *t) {
                 RBMV_ERROR_ARGUMENT, "9x5 pixels, smaller than the 6x6 patch");
     CHECK_FAILS(learn_features(features, training, small, NULL), RBMV_ERROR_ARGUMENT, "9x5 pixels");
     CHECK_FAILS(learn_features(features, training, rows_of(random_matrix(t, 2, 3072, 0, 1)), NULL), RBMV_ERROR_ARGUMENT,
-                "ends in 3072; reshape");
+                "rows of 3072; it must be rows x height x width");
     for (int call = 1; status != RBMV_OK; call++) {
         CHECK(same_bytes(before, features_file(t, features)));
         t->heap.failing_call = t->heap.calls + call;
