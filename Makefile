@@ -69,10 +69,11 @@ test: | $(filter all demo install,$(MAKECMDGOALS))
 	@$(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j2) $(BUILD)/tests $(PROGRAMS)
 	RBMV_BUILD='$(BUILD)' RBMV_RUN='$(RUN)' RBMV_SOURCE='$(CURDIR)' $(RUN) $(BUILD)/tests $(ONLY)
 
-# The share of the lines of src/ that the tests run, by gcov.
+# The share of the lines of src/ that the tests run, by gcov. Threads share its counters, so GCC must not count a loop
+# with one, which is what the last flag prevents.
 coverage:
 	find $(BUILD)/coverage -name '*.gcda' -delete 2>/dev/null || true
-	$(MAKE) BUILD=$(BUILD)/coverage LIBRARY=$(BUILD)/coverage/tests.o CFLAGS='-O1 --coverage' test
+	$(MAKE) BUILD=$(BUILD)/coverage LIBRARY=$(BUILD)/coverage/tests.o CFLAGS='-O1 --coverage -fno-ivopts' test
 	@gcov --stdout $(BUILD)/coverage/tests.o | awk -f tests/coverage.awk
 
 # Saves each kind of model that the present format's folder lacks.

@@ -47,9 +47,8 @@ static double now(void) {
 }
 
 static rbmv_image new_image(rbmv_format format, int width, int height) {
-    void *pixels = calloc(rbmv_image_size(format, width, height, 0), 1);
-    return rbmv_image_view(pixels, format, width, height,
-                           0); /* NOLINT(clang-analyzer-unix.Malloc): the view holds it */
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the view holds it */
+    return rbmv_image_view(calloc(rbmv_image_size(format, width, height, 0), 1), format, width, height, 0);
 }
 
 /* Puts `small`, which is I420, in the corner of a larger one, `zoom` times as large. */
