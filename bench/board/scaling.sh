@@ -24,7 +24,7 @@ prepare() { # SCALE
 
 jobs=(
     'frames|track --size 320x240 --format grey --box 100,80,64,78 video'
-    'frames|convert --size 320x240 --format grey video out.y4m'
+    'frames|convert --size 320x240 --format grey video -'
     'pixels|flow --out out.flo a.pgm b.pgm'
     'samples|teach --out out.model --samples SCALE00000 a.pgm'
     'rows|rbm train --data images --binarize --hidden 500 --epochs 1 --out out.model'
