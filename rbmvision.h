@@ -10909,8 +10909,8 @@ typedef struct rbmvi_nudge {
 } rbmvi_nudge;
 
 /* Output line o, place x = scales[o][x] times the sum over k of mix[k][o] products[k][x], plus the bias, through the
- * activation, which is none, ReLU or the logistic. A place has
- * RBMVI_MAX_PANEL floats in `products`, and whole vectors of its columns are used. */
+ * activation, which is none, ReLU or the logistic. A place has RBMVI_MAX_PANEL floats in `products`, and whole vectors
+ * of its columns are used. */
 typedef struct rbmvi_mixing {
     const float *products, *mix, *scales, *bias;
     float *out;
@@ -11117,12 +11117,12 @@ RBMVI_KERNEL void RBMVI_V(nudge)(const rbmvi_nudge *given) {
 #define RBMVI_MIX_STEP(o)                                                                                              \
     first##o = rbmvi_vfma(rbmvi_vset(mix[o]), a, first##o);                                                            \
     second##o = rbmvi_vfma(rbmvi_vset(mix[o]), b, second##o);
+#define RBMVI_MIX_VALUE(sum, at) RBMVI_V(mixed)(job.activation, rbmvi_vfma(scale, sum, rbmvi_vload(job.bias + (at))))
 #define RBMVI_MIX_PUT(o)                                                                                               \
     scale = rbmvi_vset(job.scales[(o)*job.scales_line + x]);                                                           \
-    RBMVI_V(mix_put)(out + (o)*job.out_line, job.activation, rbmvi_vfma(scale, first##o, rbmvi_vload(job.bias + j)));  \
+    rbmvi_vstore(out + (o)*job.out_line, RBMVI_MIX_VALUE(first##o, j));                                                \
     if (next)                                                                                                          \
-        RBMVI_V(mix_put)                                                                                               \
-    (out + (o)*job.out_line + next, job.activation, rbmvi_vfma(scale, second##o, rbmvi_vload(job.bias + j + next)));
+        rbmvi_vstore(out + (o)*job.out_line + next, RBMVI_MIX_VALUE(second##o, j + next));
 
 /* Features are pooled by the hundred, so this logistic gives up a digit for speed: it is good to 1e-6. */
 RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(rough_logistic)(rbmvi_vf x) {
@@ -11136,10 +11136,10 @@ RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(rough_logistic)(rbmvi_vf x) {
     return rbmvi_vdiv(one, rbmvi_vfma(series, RBMVI_V(power_of_two)(whole), one));
 }
 
-RBMVI_KERNEL_INLINE void RBMVI_V(mix_put)(float *out, rbmv_activation activation, rbmvi_vf x) {
-    rbmvi_vstore(out, activation == RBMV_ACTIVATION_RELU       ? RBMVI_V(relu)(x)
-                      : activation == RBMV_ACTIVATION_LOGISTIC ? RBMVI_V(rough_logistic)(x)
-                                                               : x);
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(mixed)(rbmv_activation activation, rbmvi_vf x) {
+    if (activation == RBMV_ACTIVATION_RELU)
+        return RBMVI_V(relu)(x);
+    return activation == RBMV_ACTIVATION_LOGISTIC ? RBMVI_V(rough_logistic)(x) : x;
 }
 
 /* Two vectors at a time. An odd last one is summed twice. */
@@ -11166,6 +11166,7 @@ RBMVI_KERNEL void RBMVI_V(mix_lines)(const rbmvi_mixing *mixing) {
 }
 
 #undef RBMVI_MIX_STEP
+#undef RBMVI_MIX_VALUE
 #undef RBMVI_MIX_PUT
 
 RBMVI_KERNEL void RBMVI_V(pool_rows)(rbmv_reduction pooling, float *pool, const float *rows, ptrdiff_t stride,
@@ -11364,12 +11365,12 @@ RBMVI_KERNEL void RBMVI_V(nudge)(const rbmvi_nudge *given) {
 #define RBMVI_MIX_STEP(o)                                                                                              \
     first##o = rbmvi_vfma(rbmvi_vset(mix[o]), a, first##o);                                                            \
     second##o = rbmvi_vfma(rbmvi_vset(mix[o]), b, second##o);
+#define RBMVI_MIX_VALUE(sum, at) RBMVI_V(mixed)(job.activation, rbmvi_vfma(scale, sum, rbmvi_vload(job.bias + (at))))
 #define RBMVI_MIX_PUT(o)                                                                                               \
     scale = rbmvi_vset(job.scales[(o)*job.scales_line + x]);                                                           \
-    RBMVI_V(mix_put)(out + (o)*job.out_line, job.activation, rbmvi_vfma(scale, first##o, rbmvi_vload(job.bias + j)));  \
+    rbmvi_vstore(out + (o)*job.out_line, RBMVI_MIX_VALUE(first##o, j));                                                \
     if (next)                                                                                                          \
-        RBMVI_V(mix_put)                                                                                               \
-    (out + (o)*job.out_line + next, job.activation, rbmvi_vfma(scale, second##o, rbmvi_vload(job.bias + j + next)));
+        rbmvi_vstore(out + (o)*job.out_line + next, RBMVI_MIX_VALUE(second##o, j + next));
 
 /* Features are pooled by the hundred, so this logistic gives up a digit for speed: it is good to 1e-6. */
 RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(rough_logistic)(rbmvi_vf x) {
@@ -11383,10 +11384,10 @@ RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(rough_logistic)(rbmvi_vf x) {
     return rbmvi_vdiv(one, rbmvi_vfma(series, RBMVI_V(power_of_two)(whole), one));
 }
 
-RBMVI_KERNEL_INLINE void RBMVI_V(mix_put)(float *out, rbmv_activation activation, rbmvi_vf x) {
-    rbmvi_vstore(out, activation == RBMV_ACTIVATION_RELU       ? RBMVI_V(relu)(x)
-                      : activation == RBMV_ACTIVATION_LOGISTIC ? RBMVI_V(rough_logistic)(x)
-                                                               : x);
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(mixed)(rbmv_activation activation, rbmvi_vf x) {
+    if (activation == RBMV_ACTIVATION_RELU)
+        return RBMVI_V(relu)(x);
+    return activation == RBMV_ACTIVATION_LOGISTIC ? RBMVI_V(rough_logistic)(x) : x;
 }
 
 /* Two vectors at a time. An odd last one is summed twice. */
@@ -11413,6 +11414,7 @@ RBMVI_KERNEL void RBMVI_V(mix_lines)(const rbmvi_mixing *mixing) {
 }
 
 #undef RBMVI_MIX_STEP
+#undef RBMVI_MIX_VALUE
 #undef RBMVI_MIX_PUT
 
 RBMVI_KERNEL void RBMVI_V(pool_rows)(rbmv_reduction pooling, float *pool, const float *rows, ptrdiff_t stride,
@@ -11610,12 +11612,12 @@ RBMVI_KERNEL void RBMVI_V(nudge)(const rbmvi_nudge *given) {
 #define RBMVI_MIX_STEP(o)                                                                                              \
     first##o = rbmvi_vfma(rbmvi_vset(mix[o]), a, first##o);                                                            \
     second##o = rbmvi_vfma(rbmvi_vset(mix[o]), b, second##o);
+#define RBMVI_MIX_VALUE(sum, at) RBMVI_V(mixed)(job.activation, rbmvi_vfma(scale, sum, rbmvi_vload(job.bias + (at))))
 #define RBMVI_MIX_PUT(o)                                                                                               \
     scale = rbmvi_vset(job.scales[(o)*job.scales_line + x]);                                                           \
-    RBMVI_V(mix_put)(out + (o)*job.out_line, job.activation, rbmvi_vfma(scale, first##o, rbmvi_vload(job.bias + j)));  \
+    rbmvi_vstore(out + (o)*job.out_line, RBMVI_MIX_VALUE(first##o, j));                                                \
     if (next)                                                                                                          \
-        RBMVI_V(mix_put)                                                                                               \
-    (out + (o)*job.out_line + next, job.activation, rbmvi_vfma(scale, second##o, rbmvi_vload(job.bias + j + next)));
+        rbmvi_vstore(out + (o)*job.out_line + next, RBMVI_MIX_VALUE(second##o, j + next));
 
 /* Features are pooled by the hundred, so this logistic gives up a digit for speed: it is good to 1e-6. */
 RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(rough_logistic)(rbmvi_vf x) {
@@ -11629,10 +11631,10 @@ RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(rough_logistic)(rbmvi_vf x) {
     return rbmvi_vdiv(one, rbmvi_vfma(series, RBMVI_V(power_of_two)(whole), one));
 }
 
-RBMVI_KERNEL_INLINE void RBMVI_V(mix_put)(float *out, rbmv_activation activation, rbmvi_vf x) {
-    rbmvi_vstore(out, activation == RBMV_ACTIVATION_RELU       ? RBMVI_V(relu)(x)
-                      : activation == RBMV_ACTIVATION_LOGISTIC ? RBMVI_V(rough_logistic)(x)
-                                                               : x);
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(mixed)(rbmv_activation activation, rbmvi_vf x) {
+    if (activation == RBMV_ACTIVATION_RELU)
+        return RBMVI_V(relu)(x);
+    return activation == RBMV_ACTIVATION_LOGISTIC ? RBMVI_V(rough_logistic)(x) : x;
 }
 
 /* Two vectors at a time. An odd last one is summed twice. */
@@ -11659,6 +11661,7 @@ RBMVI_KERNEL void RBMVI_V(mix_lines)(const rbmvi_mixing *mixing) {
 }
 
 #undef RBMVI_MIX_STEP
+#undef RBMVI_MIX_VALUE
 #undef RBMVI_MIX_PUT
 
 RBMVI_KERNEL void RBMVI_V(pool_rows)(rbmv_reduction pooling, float *pool, const float *rows, ptrdiff_t stride,
@@ -11856,12 +11859,12 @@ RBMVI_KERNEL void RBMVI_V(nudge)(const rbmvi_nudge *given) {
 #define RBMVI_MIX_STEP(o)                                                                                              \
     first##o = rbmvi_vfma(rbmvi_vset(mix[o]), a, first##o);                                                            \
     second##o = rbmvi_vfma(rbmvi_vset(mix[o]), b, second##o);
+#define RBMVI_MIX_VALUE(sum, at) RBMVI_V(mixed)(job.activation, rbmvi_vfma(scale, sum, rbmvi_vload(job.bias + (at))))
 #define RBMVI_MIX_PUT(o)                                                                                               \
     scale = rbmvi_vset(job.scales[(o)*job.scales_line + x]);                                                           \
-    RBMVI_V(mix_put)(out + (o)*job.out_line, job.activation, rbmvi_vfma(scale, first##o, rbmvi_vload(job.bias + j)));  \
+    rbmvi_vstore(out + (o)*job.out_line, RBMVI_MIX_VALUE(first##o, j));                                                \
     if (next)                                                                                                          \
-        RBMVI_V(mix_put)                                                                                               \
-    (out + (o)*job.out_line + next, job.activation, rbmvi_vfma(scale, second##o, rbmvi_vload(job.bias + j + next)));
+        rbmvi_vstore(out + (o)*job.out_line + next, RBMVI_MIX_VALUE(second##o, j + next));
 
 /* Features are pooled by the hundred, so this logistic gives up a digit for speed: it is good to 1e-6. */
 RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(rough_logistic)(rbmvi_vf x) {
@@ -11875,10 +11878,10 @@ RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(rough_logistic)(rbmvi_vf x) {
     return rbmvi_vdiv(one, rbmvi_vfma(series, RBMVI_V(power_of_two)(whole), one));
 }
 
-RBMVI_KERNEL_INLINE void RBMVI_V(mix_put)(float *out, rbmv_activation activation, rbmvi_vf x) {
-    rbmvi_vstore(out, activation == RBMV_ACTIVATION_RELU       ? RBMVI_V(relu)(x)
-                      : activation == RBMV_ACTIVATION_LOGISTIC ? RBMVI_V(rough_logistic)(x)
-                                                               : x);
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(mixed)(rbmv_activation activation, rbmvi_vf x) {
+    if (activation == RBMV_ACTIVATION_RELU)
+        return RBMVI_V(relu)(x);
+    return activation == RBMV_ACTIVATION_LOGISTIC ? RBMVI_V(rough_logistic)(x) : x;
 }
 
 /* Two vectors at a time. An odd last one is summed twice. */
@@ -11905,6 +11908,7 @@ RBMVI_KERNEL void RBMVI_V(mix_lines)(const rbmvi_mixing *mixing) {
 }
 
 #undef RBMVI_MIX_STEP
+#undef RBMVI_MIX_VALUE
 #undef RBMVI_MIX_PUT
 
 RBMVI_KERNEL void RBMVI_V(pool_rows)(rbmv_reduction pooling, float *pool, const float *rows, ptrdiff_t stride,
@@ -12104,12 +12108,12 @@ RBMVI_KERNEL void RBMVI_V(nudge)(const rbmvi_nudge *given) {
 #define RBMVI_MIX_STEP(o)                                                                                              \
     first##o = rbmvi_vfma(rbmvi_vset(mix[o]), a, first##o);                                                            \
     second##o = rbmvi_vfma(rbmvi_vset(mix[o]), b, second##o);
+#define RBMVI_MIX_VALUE(sum, at) RBMVI_V(mixed)(job.activation, rbmvi_vfma(scale, sum, rbmvi_vload(job.bias + (at))))
 #define RBMVI_MIX_PUT(o)                                                                                               \
     scale = rbmvi_vset(job.scales[(o)*job.scales_line + x]);                                                           \
-    RBMVI_V(mix_put)(out + (o)*job.out_line, job.activation, rbmvi_vfma(scale, first##o, rbmvi_vload(job.bias + j)));  \
+    rbmvi_vstore(out + (o)*job.out_line, RBMVI_MIX_VALUE(first##o, j));                                                \
     if (next)                                                                                                          \
-        RBMVI_V(mix_put)                                                                                               \
-    (out + (o)*job.out_line + next, job.activation, rbmvi_vfma(scale, second##o, rbmvi_vload(job.bias + j + next)));
+        rbmvi_vstore(out + (o)*job.out_line + next, RBMVI_MIX_VALUE(second##o, j + next));
 
 /* Features are pooled by the hundred, so this logistic gives up a digit for speed: it is good to 1e-6. */
 RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(rough_logistic)(rbmvi_vf x) {
@@ -12123,10 +12127,10 @@ RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(rough_logistic)(rbmvi_vf x) {
     return rbmvi_vdiv(one, rbmvi_vfma(series, RBMVI_V(power_of_two)(whole), one));
 }
 
-RBMVI_KERNEL_INLINE void RBMVI_V(mix_put)(float *out, rbmv_activation activation, rbmvi_vf x) {
-    rbmvi_vstore(out, activation == RBMV_ACTIVATION_RELU       ? RBMVI_V(relu)(x)
-                      : activation == RBMV_ACTIVATION_LOGISTIC ? RBMVI_V(rough_logistic)(x)
-                                                               : x);
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(mixed)(rbmv_activation activation, rbmvi_vf x) {
+    if (activation == RBMV_ACTIVATION_RELU)
+        return RBMVI_V(relu)(x);
+    return activation == RBMV_ACTIVATION_LOGISTIC ? RBMVI_V(rough_logistic)(x) : x;
 }
 
 /* Two vectors at a time. An odd last one is summed twice. */
@@ -12153,6 +12157,7 @@ RBMVI_KERNEL void RBMVI_V(mix_lines)(const rbmvi_mixing *mixing) {
 }
 
 #undef RBMVI_MIX_STEP
+#undef RBMVI_MIX_VALUE
 #undef RBMVI_MIX_PUT
 
 RBMVI_KERNEL void RBMVI_V(pool_rows)(rbmv_reduction pooling, float *pool, const float *rows, ptrdiff_t stride,
@@ -17523,8 +17528,7 @@ static void rbmvi_probe_respond(const rbmvi_worker *worker, rbmvi_probe *probe, 
                                           RBMV_ACTIVATION_NONE, rbmvi_columns(responses, 0, desc->hidden)));
     if (desc->learner == RBMV_LEARNER_KMEANS)
         rbmvi_matrix_copy(rbmvi_columns(responses, desc->hidden, responses.columns), patches);
-    if (desc->learner != RBMV_LEARNER_RBM)
-        rbmvi_places_encode(worker, features, responses);
+    rbmvi_places_encode(worker, features, responses);
 }
 
 /* Takes in a batch of random bars, after `seen` others. */

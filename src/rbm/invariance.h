@@ -91,8 +91,7 @@ static void rbmvi_probe_respond(const rbmvi_worker *worker, rbmvi_probe *probe, 
                                           RBMV_ACTIVATION_NONE, rbmvi_columns(responses, 0, desc->hidden)));
     if (desc->learner == RBMV_LEARNER_KMEANS)
         rbmvi_matrix_copy(rbmvi_columns(responses, desc->hidden, responses.columns), patches);
-    if (desc->learner != RBMV_LEARNER_RBM)
-        rbmvi_places_encode(worker, features, responses);
+    rbmvi_places_encode(worker, features, responses);
 }
 
 /* Takes in a batch of random bars, after `seen` others. */

@@ -17,8 +17,8 @@ typedef struct rbmvi_nudge {
 } rbmvi_nudge;
 
 /* Output line o, place x = scales[o][x] times the sum over k of mix[k][o] products[k][x], plus the bias, through the
- * activation, which is none, ReLU or the logistic. A place has
- * RBMVI_MAX_PANEL floats in `products`, and whole vectors of its columns are used. */
+ * activation, which is none, ReLU or the logistic. A place has RBMVI_MAX_PANEL floats in `products`, and whole vectors
+ * of its columns are used. */
 typedef struct rbmvi_mixing {
     const float *products, *mix, *scales, *bias;
     float *out;

@@ -159,12 +159,12 @@ RBMVI_KERNEL void RBMVI_V(nudge)(const rbmvi_nudge *given) {
 #define RBMVI_MIX_STEP(o)                                                                                              \
     first##o = rbmvi_vfma(rbmvi_vset(mix[o]), a, first##o);                                                            \
     second##o = rbmvi_vfma(rbmvi_vset(mix[o]), b, second##o);
+#define RBMVI_MIX_VALUE(sum, at) RBMVI_V(mixed)(job.activation, rbmvi_vfma(scale, sum, rbmvi_vload(job.bias + (at))))
 #define RBMVI_MIX_PUT(o)                                                                                               \
     scale = rbmvi_vset(job.scales[(o)*job.scales_line + x]);                                                           \
-    RBMVI_V(mix_put)(out + (o)*job.out_line, job.activation, rbmvi_vfma(scale, first##o, rbmvi_vload(job.bias + j)));  \
+    rbmvi_vstore(out + (o)*job.out_line, RBMVI_MIX_VALUE(first##o, j));                                                \
     if (next)                                                                                                          \
-        RBMVI_V(mix_put)                                                                                               \
-    (out + (o)*job.out_line + next, job.activation, rbmvi_vfma(scale, second##o, rbmvi_vload(job.bias + j + next)));
+        rbmvi_vstore(out + (o)*job.out_line + next, RBMVI_MIX_VALUE(second##o, j + next));
 
 /* Features are pooled by the hundred, so this logistic gives up a digit for speed: it is good to 1e-6. */
 RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(rough_logistic)(rbmvi_vf x) {
@@ -178,10 +178,10 @@ RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(rough_logistic)(rbmvi_vf x) {
     return rbmvi_vdiv(one, rbmvi_vfma(series, RBMVI_V(power_of_two)(whole), one));
 }
 
-RBMVI_KERNEL_INLINE void RBMVI_V(mix_put)(float *out, rbmv_activation activation, rbmvi_vf x) {
-    rbmvi_vstore(out, activation == RBMV_ACTIVATION_RELU       ? RBMVI_V(relu)(x)
-                      : activation == RBMV_ACTIVATION_LOGISTIC ? RBMVI_V(rough_logistic)(x)
-                                                               : x);
+RBMVI_KERNEL_INLINE rbmvi_vf RBMVI_V(mixed)(rbmv_activation activation, rbmvi_vf x) {
+    if (activation == RBMV_ACTIVATION_RELU)
+        return RBMVI_V(relu)(x);
+    return activation == RBMV_ACTIVATION_LOGISTIC ? RBMVI_V(rough_logistic)(x) : x;
 }
 
 /* Two vectors at a time. An odd last one is summed twice. */
@@ -208,6 +208,7 @@ RBMVI_KERNEL void RBMVI_V(mix_lines)(const rbmvi_mixing *mixing) {
 }
 
 #undef RBMVI_MIX_STEP
+#undef RBMVI_MIX_VALUE
 #undef RBMVI_MIX_PUT
 
 RBMVI_KERNEL void RBMVI_V(pool_rows)(rbmv_reduction pooling, float *pool, const float *rows, ptrdiff_t stride,
