@@ -87,6 +87,7 @@ static void start(const char *name, const test *chosen, rbmv_isa isa) {
     CHECK((lanes[lane].child = fork()) >= 0);
     if (!lanes[lane].child) {
         CHECK(shell(line) == 0 && chdir(folder) == 0);
+        preamble = strncmp(name, "tool/", 5) == 0 ? PROGRAMS : "";
         run_here(chosen, isa);
         exit(0);
     }

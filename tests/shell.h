@@ -6,14 +6,18 @@
 
 #include <sys/wait.h>
 
-/* The exit code. `rbmv` is the built command, and `example NAME` runs a built example. */
+/* What each line starts with. Only the tests of tool/ get PROGRAMS, because some builds leave those out. */
+static const char *preamble = "";
+
+/* `rbmv` is the built command, and `example NAME` runs a built example. */
+#define PROGRAMS                                                                                                       \
+    "rbmv() { $RBMV_RUN ../rbmv \"$@\"; }; example() { name=$1; shift; $RBMV_RUN ../examples/$name \"$@\"; }; "
+
+/* The exit code. */
 static int shell(const char *line) {
     char script[2000];
     int status;
-    snprintf(
-        script, sizeof script,
-        "rbmv() { $RBMV_RUN ../rbmv \"$@\"; }; example() { name=$1; shift; $RBMV_RUN ../examples/$name \"$@\"; }; %s",
-        line);
+    snprintf(script, sizeof script, "%s%s", preamble, line);
     status = system(script); /* NOLINT(cert-env33-c): the shell is what is being tested */
     return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }

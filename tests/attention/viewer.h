@@ -1,8 +1,8 @@
-/* Looking a glimpse at a time, and the commands. */
+/* Looking a glimpse at a time. */
 #ifndef TESTS_ATTENTION_VIEWER_H
 #define TESTS_ATTENTION_VIEWER_H
 
-#include "../shell.h"
+#include "../bytes.h"
 #include "training.h"
 
 static void a_viewer_agrees_with_a_batch_and_allocates_nothing(fixture *t) {
@@ -84,73 +84,10 @@ static void a_model_file_whose_settings_were_changed_is_refused(fixture *t) {
     toy_end(m);
 }
 
-static rbmv_data write_toy_files(fixture *t, int rows) {
-    rbmv_data data = toy_data(t, rows);
-    const rbmv_array images = {data.values.data, RBMV_TYPE_UINT8, 3, {rows, 24, 24}, {TOY_AREA, 24, 1}, 255, 0};
-    CHECK_OK(rbmv_array_save(t->context, images, rbmv_sink_path("x.npy")));
-    CHECK_OK(rbmv_array_save(t->context, data.labels, rbmv_sink_path("y.npy")));
-    return data;
-}
-
-#define SMALL " --set features=24 --set units=24 --set steps=2 --batch 16 "
-
-static void the_attend_commands_train_score_and_draw(fixture *t) {
-    const char *output;
-    write_toy_files(t, 600);
-    OUTPUT_OF("rbmv attend train --preset digits --images x.npy --labels y.npy --epochs 8 --out m --log log.csv "
-              "--hold-out 100 --set side=20" SMALL);
-    CHECK(strstr(read_file(t, "log.csv").data, "\nattention,8,"));
-    output = OUTPUT_OF("rbmv attend eval --model m --images x.npy --labels y.npy");
-    CHECK(strncmp(output, "accuracy ", 9) == 0 && figure(output, "accuracy") > 0.9);
-    CHECK(figure(output, "after_step_2") == figure(output, "accuracy") && figure(output, "mean_steps") == 2);
-    CHECK(figure(OUTPUT_OF("rbmv attend eval --model m --images x.npy --labels y.npy --confidence 0.1"),
-                 "mean_steps") == 1);
-    OUTPUT_OF("rbmv attend clutter --images x.npy --clutter 30 --first 5 --count 1 --out a.pgm");
-    output = OUTPUT_OF("rbmv attend look --model m --out sheet.ppm a.pgm a.pgm");
-    CHECK(strstr(output, "input,step,x,y,class,confidence\n0,1,15.00,15.00,") && strstr(output, "\n1,2,"));
-    CHECK(strstr(OUTPUT_OF("rbmv attend look --model m --fixate 3,4 --fixate 5,6 a.pgm"), "\n0,2,5.00,6.00,"));
-    CHECK(strncmp(read_file(t, "sheet.ppm").data, "P6\n364 364\n", 11) == 0);
-    OUTPUT_OF(
-        "rbmv attend train --from m --images x.npy --labels y.npy --epochs 1 --clutter 30 --out m2 --set frozen=2");
-    CHECK_EXITS("rbmv attend train --from m --images x.npy --labels y.npy --out m2 --set units=9", 2,
-                "only its training");
-    CHECK_EXITS("rbmv attend train --images x.npy --labels y.npy --out m --set memory=ww_rnn", 2, "dense encoder");
-    CHECK_EXITS("rbmv attend train --images x.npy --out m", 2, "--labels is required");
-    CHECK_EXITS("rbmv attend train --images y.npy --labels x.npy --out m", 1, "labels have 576 values");
-    CHECK_EXITS("rbmv attend train --images x.npy --labels y.npy --out x.npy", 2, "would destroy it");
-    CHECK_EXITS("rbmv attend train --images x.npy --labels y.npy --out m --rate 1000", 1, "diverged");
-    CHECK(figure(OUTPUT_OF("rbmv attend eval --model m --images x.npy --labels y.npy"), "accuracy") > 0.9);
-    write_toy_files(t, 20);
-    CHECK(strstr(OUTPUT_OF("example attend x.npy y.npy"), "glimpse 1 at (12.0, 12.0): class"));
-}
-
-static void the_attend_commands_take_folders_of_mixed_sizes(fixture *t) {
-    const rbmv_data data = toy_data(t, 12);
-    CHECK(shell("mkdir -p set/across set/down") == 0);
-    for (int r = 0; r < 12; r++) {
-        rbmv_image image = toy_image(&data, r);
-        char path[40];
-        image.width -= r % 3;
-        snprintf(path, sizeof path, "set/%s/%d.pnm", toy_label(&data, r) ? "down" : "across", r);
-        write_frames(t, path, r % 2 ? RBMV_CONTAINER_PGM : RBMV_CONTAINER_PPM, &image, 1);
-    }
-    CHECK(!strcmp(
-        OUTPUT_OF(
-            "rbmv attend train --images set --validation set --epochs 250 --set side=24 --set tour=0 --out m" SMALL),
-        "class_0 across\nclass_1 down\n"));
-    CHECK(figure(OUTPUT_OF("rbmv attend eval --model m --images set"), "accuracy") > 0.9);
-    CHECK_EXITS("rbmv attend eval --model m --images set/down", 1, "one for each class");
-    CHECK_EXITS("mv set/down set/up && rbmv attend eval --model m --images set", 1, "class 1 is \"down\"");
-    CHECK_EXITS("rm -r set/across && rbmv attend eval --model m --images set", 1, "2 classes, but the folder has 1");
-    CHECK_EXITS("rbmv attend train --images set --out m", 1, "fewer than 2 classes");
-}
-
 static const test viewer_tests[] = {
     TEST(a_viewer_agrees_with_a_batch_and_allocates_nothing),
     TEST(a_relative_move_is_half_the_sensor_and_stays_on_the_image),
     TEST(a_model_file_whose_settings_were_changed_is_refused),
-    TEST(the_attend_commands_train_score_and_draw),
-    TEST(the_attend_commands_take_folders_of_mixed_sizes),
     NO_MORE_TESTS,
 };
 

@@ -1,6 +1,7 @@
 #ifndef TESTS_TOOL_SUITES_H
 #define TESTS_TOOL_SUITES_H
 
+#include "attention.h"
 #include "birds.h"
 #include "commands.h"
 #include "hardship.h"
@@ -9,8 +10,8 @@
 #include "retina.h"
 #include "tracking.h"
 
-static const test *const tool_suites[] = {
-    command_tests,          hardship_tests,       tracking_tests,     rbm_command_tests,
-    features_command_tests, retina_command_tests, bird_command_tests, NULL};
+static const test *const tool_suites[] = {command_tests,           hardship_tests,         tracking_tests,
+                                          rbm_command_tests,       features_command_tests, retina_command_tests,
+                                          attention_command_tests, bird_command_tests,     NULL};
 
 #endif
