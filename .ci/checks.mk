@@ -91,7 +91,7 @@ fast-math: fresh
 	+$(call RETEST,CFLAGS='-O2 -ffast-math' PROGRAMS= ONLY='$(SKIPPED) -any_threads -tool/')
 
 # An emulator is some thirty times slower, so these run what depends on the CPU: kernels, pixels, bytes and saved models.
-PORTABLE = neon simd/ core/ image/ io/ promises/ block
+PORTABLE = neon simd/ core/ image/ io/ promises/ block -saved_resnet
 ELSEWHERE = $(call RETEST,CC=$(1) CFLAGS='$(2)' LDFLAGS=-static RUN=$(3) PROGRAMS= ONLY='$(PORTABLE) $(4)')
 
 aarch64: fresh

@@ -93,7 +93,42 @@ static void saved_models_open_whole_with_the_same_outputs(fixture *t) {
     }
 }
 
+/* The file that has this header, and weights that follow from their places. This rule is as frozen as the header. */
+static bytes file_under(fixture *t, bytes header, size_t data_size) {
+    bytes file = empty_bytes(t, 8 + header.size + data_size);
+    unsigned char *data = (unsigned char *)file.data + 8 + header.size;
+    const rbmvi_stored_tensor *tensor;
+    rbmvi_archive archive;
+    uint32_t draw = 1;
+    rbmvi_store_little((unsigned char *)file.data, 8, header.size);
+    memcpy(file.data + 8, header.data, header.size);
+    file.size = file.capacity;
+    read_archive(t, file, &archive);
+    for (size_t i = 0; (tensor = rbmvi_archive_tensor(&archive, i)) != NULL; i++) {
+        const float scale = tensor->rank == 2 ? 2 / sqrtf((float)tensor->shape[1]) : 0.25f;
+        const int about_one = tensor->rank == 1 && !strstr(tensor->name, "bias") && !strstr(tensor->name, "mean");
+        for (uint64_t at = tensor->begin; at < tensor->end; at += 4) {
+            draw = 1664525 * draw + 1013904223;
+            rbmvi_store_little(data + at, 4, rbmvi_float_bits((float)about_one + scale * ((float)draw * 0x1p-31f - 1)));
+        }
+    }
+    rbmvi_archive_release(&archive);
+    return file;
+}
+
+/* It is too large to keep, so only its header is. */
+static void a_saved_resnet_opens_whole_with_the_same_outputs(fixture *t) {
+    static const model_kind kind = {"attention-resnet", NULL, open_attention, 0, MAKE_MODEL};
+    const bytes file = file_under(t, stored_model(t, 1, &kind, "json"), 44877096);
+    bytes again = empty_bytes(t, file.size + MOST_STORED);
+    const model_trial *trial = try_kind(t->context, &kind, OPEN, from(file), into(&again));
+    CHECK_OK(trial->status);
+    check_outputs(kind.name, trial, stored_model(t, 1, &kind, "txt").data);
+    check_contained(t, kind.name, file, again);
+}
+
 static const test promise_tests[] = {TEST(every_public_name_is_frozen), TEST(the_two_version_macros_agree),
-                                     TIER_TEST(saved_models_open_whole_with_the_same_outputs), NO_MORE_TESTS};
+                                     TIER_TEST(saved_models_open_whole_with_the_same_outputs),
+                                     TEST(a_saved_resnet_opens_whole_with_the_same_outputs), NO_MORE_TESTS};
 
 #endif
