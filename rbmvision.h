@@ -24392,11 +24392,13 @@ static rbmv_status rbmvi_retina_assemble(rbmv_context *context, const rbmv_retin
     return RBMV_OK;
 }
 
-/* The spiral's is 0.18 up to 16,384 nodes and 0.08 from 50,000, as in the published retinas. */
+/* What fits the published retinas: one value up to 16,384 nodes, and about half of it from 50,000. */
 static float rbmvi_usual_fovea(const rbmv_retina_desc *desc) {
     const float way = rbmvi_clampf(logf((float)desc->nodes / 16384) / logf(50000.0f / 16384), 0, 1);
     if (desc->tessellation == RBMV_TESSELLATION_SPIRAL)
         return 0.18f * powf(0.08f / 0.18f, way);
+    if (desc->tessellation == RBMV_TESSELLATION_NETWORK)
+        return 0.2f * powf(0.1f / 0.2f, way);
     return desc->tessellation == RBMV_TESSELLATION_POINTS ? 0 : 0.1f;
 }
 

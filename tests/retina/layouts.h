@@ -131,6 +131,16 @@ static void density_falls_as_each_tessellation_says(fixture *t) {
     rbmv_retina_destroy(retina);
 }
 
+/* The published retina of 8,192 nodes has 0.051 of them within a tenth of its radius. */
+static void a_small_network_has_the_published_fovea(fixture *t) {
+    rbmv_retina_desc desc = layout_of(RBMV_TESSELLATION_NETWORK, 2000);
+    rbmv_retina *retina;
+    desc.iterations = 4000;
+    CHECK_OK(rbmv_retina_create(t->context, &desc, &retina));
+    CHECK_NEAR(share_within(retina, 0.1), 0.051, 0.008);
+    rbmv_retina_destroy(retina);
+}
+
 static void bad_layouts_are_refused_by_name(fixture *t) {
     rbmv_retina_desc desc = layout_of(RBMV_TESSELLATION_SPIRAL, 5);
     rbmv_point points[8] = {{0, 0}, {1, 0}, {2, 5}, {3, 1}, {4, 4}, {2, 5}, {6, 0}, {1e5f, 0}};
@@ -219,6 +229,7 @@ static const test layout_tests[] = {
     TEST(spirals_match_the_published_retinas),
     TEST(a_width_is_met_with_the_centre_still_a_pixel_apart),
     TEST(density_falls_as_each_tessellation_says),
+    TEST(a_small_network_has_the_published_fovea),
     TEST(bad_layouts_are_refused_by_name),
     TEST(a_saved_retina_loads_as_it_was),
     TEST(every_allocation_of_a_retina_may_fail),
